@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.25)
+project(Phantomscope VERSION 0.1.0 LANGUAGES C CXX)
+
+option(PHANTOMSCOPE_CUDA "Build the CUDA projector when a toolkit is found" ON)
+option(PHANTOMSCOPE_WINDOW "Build the window, which needs Qt" ON)
+option(PHANTOMSCOPE_TESTS "Build the tests and benchmarks" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+    set(CMAKE_CUDA_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+set(cxx_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wnon-virtual-dtor -Woverloaded-virtual
+    -Wold-style-cast -Wno-sign-conversion -Wno-missing-field-initializers)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_warnings}>")
+
+include(gpu/FindToolkit.cmake)
+
+add_subdirectory(gpu)
+add_subdirectory(resources)
+add_subdirectory(app)
+if(PHANTOMSCOPE_WINDOW)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets Svg)
+    add_subdirectory(ui)
+endif()
+if(PHANTOMSCOPE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,35 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
+find_package(Threads REQUIRED)
+find_package(TIFF 4.5 REQUIRED)
+
+add_library(phantomscope_app STATIC
+    formats/files.cpp
+    formats/json_text.cpp
+    formats/png_writer.cpp
+    formats/presets.cpp
+    formats/raw_writers.cpp
+    formats/scene_file.cpp
+    formats/scene_json.cpp
+    formats/scene_overrides.cpp
+    formats/stack_formats.cpp
+    formats/tiff_writer.cpp
+    jobs/backend.cpp
+    jobs/doctor.cpp
+    jobs/export.cpp
+    jobs/scan.cpp
+    queries/blank_view.cpp
+    queries/outline.cpp
+    scene/fields.cpp
+    scene/scan_geometry.cpp
+    scene/spelling.cpp
+    scene/view_selection.cpp)
+target_compile_definitions(phantomscope_app PUBLIC PHANTOMSCOPE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(phantomscope_app
+    PUBLIC phantomscope_gpu
+    PRIVATE phantomscope_presets nlohmann_json::nlohmann_json PNG::PNG TIFF::TIFF Threads::Threads)
+
+add_executable(phantomscope-cli cli/commands.cpp cli/main.cpp cli/progress_bar.cpp)
+target_link_libraries(phantomscope-cli PRIVATE phantomscope_app CLI11::CLI11 nlohmann_json::nlohmann_json)

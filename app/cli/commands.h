@@ -1,0 +1,34 @@
+// What each command does once its flags are read. Each returns the exit code.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/jobs/backend.h"
+#include "app/jobs/scan.h"
+
+namespace phantomscope::app::cli {
+
+enum ExitCode : int { Done = 0, CheckFailed = 1, BadInput = 2, MachineFailed = 3, Interrupted = 130 };
+
+struct Options {
+    std::string scene;
+    std::vector<std::string> overrides;
+    std::string views = ":";
+    std::optional<double> angleDeg;
+    Quantity quantity = Quantity::LineIntegral;
+    BackendOptions backend;
+    std::string output;
+    bool force = false;
+    gpu::CellFilter filter;
+    bool json = false;
+    gpu::StopCheck interrupted;
+};
+
+ExitCode listPresets(const Options& options);
+ExitCode doctor(const Options& options);
+ExitCode project(const Options& options);
+ExitCode stats(const Options& options);
+
+}  // namespace phantomscope::app::cli

@@ -1,0 +1,167 @@
+// phantomscope-cli: reads the flags, runs one command, and turns errors into exit codes.
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <csignal>
+#include <cstdio>
+
+#include "app/cli/commands.h"
+#include "app/errors.h"
+#include "app/scene/spelling.h"
+
+namespace phantomscope::app::cli {
+namespace {
+
+std::atomic<bool> interrupted{false};
+
+/// Lets the job unwind and remove its unfinished file. A second signal ends the process at once.
+void catchSignals() {
+    struct sigaction action {};
+    action.sa_handler = [](int /*signal*/) { interrupted = true; };
+    action.sa_flags = static_cast<int>(SA_RESETHAND);
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
+    // A file-size limit then fails the write, like a full disk.
+    std::signal(SIGXFSZ, SIG_IGN);
+}
+
+/// `names` are in the order of the enumeration.
+template <class Enum>
+void addChoice(CLI::App& command, const std::string& flag, Enum& target, const std::vector<std::string>& names,
+               const std::string& help) {
+    const auto store = [&target, names](const std::string& name) {
+        target = static_cast<Enum>(std::ranges::find(names, lowerCase(name)) - names.begin());
+    };
+    command.add_option_function<std::string>(flag, store, help)
+        ->check(CLI::IsMember(names, CLI::ignore_case))
+        ->default_str(names.front());
+}
+
+/// CLI11 reads "nan" as a number and nothing as 0.
+CLI::Validator finiteNumber() {
+    return {[](const std::string& text) -> std::string {
+                double number = 0;
+                if (CLI::detail::lexical_cast(text, number) && std::isfinite(number)) return {};
+                return fmt::format("{:?} is not a finite number", text);
+            },
+            ""};
+}
+
+CLI::Option* addNumber(CLI::App& command, const std::string& flag, std::optional<double>& target,
+                       const std::string& help) {
+    return command.add_option_function<double>(flag, [&target](double number) { target = number; }, help)
+        ->check(finiteNumber());
+}
+
+void addMachineFlags(CLI::App& command, Options& options) {
+    addChoice(command, "--backend", options.backend.backend, {"auto", "cuda", "cpu"},
+              "auto falls back to the CPU and says why; cuda fails instead");
+    command.add_option("--threads", options.backend.threads, "CPU threads (default: all)")->check(CLI::Range(1, 65536));
+    command.add_option("--device", options.backend.device, "Which GPU, from 0")->check(CLI::Range(0, 65536));
+}
+
+void addScanFlags(CLI::App& command, Options& options) {
+    command.add_option("SCENE", options.scene, "A scene file, or preset:NAME")->required();
+    CLI::Option* views = command.add_option("--views", options.views, "One view, or a range as in Python (default: all)")
+                             ->type_name("A:B[:STEP]");
+    addNumber(command, "--angle", options.angleDeg, "The one fractional view at this angle")
+        ->type_name("DEG")
+        ->excludes(views);
+    addChoice(command, "--quantity", options.quantity, {"line-integral", "transmission"}, "What a cell holds");
+    command.add_option("--set", options.overrides, "Override one field with a JSON value or a bare word; repeatable")
+        ->type_name("PATH=VALUE")
+        ->allow_extra_args(false);
+    addChoice(command, "--precision", options.backend.precision, {"single", "double"},
+              "double is the plain reference loop");
+    addMachineFlags(command, options);
+}
+
+void addFilterFlags(CLI::App& command, gpu::CellFilter& filter) {
+    addNumber(command, "--below", filter.below, "Count only cells strictly below this");
+    addNumber(command, "--above", filter.above, "Count only cells strictly above this");
+    const auto storeCircle = [&filter](const std::vector<double>& numbers) {
+        if (numbers.size() != 3 || numbers[2] < 0) {
+            throw CLI::ValidationError("--circle", "write COLUMN,ROW,RADIUS, with a radius of 0 or more");
+        }
+        filter.circle = {numbers[0], numbers[1], numbers[2]};
+    };
+    command.add_option_function<std::vector<double>>("--circle", storeCircle, "Count only cells strictly inside this")
+        ->type_name("COLUMN,ROW,RADIUS")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(finiteNumber());
+}
+
+ExitCode run(int argc, char** argv) {
+    Options options{.interrupted = [] { return interrupted.load(); }};
+    ExitCode (*action)(const Options&) = nullptr;
+
+    CLI::App program("Exact cone-beam projections of analytic CT phantoms", "phantomscope-cli");
+    program.set_version_flag("--version", "Phantomscope " PHANTOMSCOPE_VERSION);
+    program.require_subcommand(0, 1);
+    const auto addCommand = [&](const char* name, const char* help, auto function) -> CLI::App& {
+        CLI::App& command = *program.add_subcommand(name, help);
+        command.add_flag("--json", options.json, "Report as one JSON object");
+        return *command.callback([&action, function] { action = function; });
+    };
+    addCommand("presets", "List the built-in scenes", listPresets);
+    addMachineFlags(addCommand("doctor", "Describe this machine and check each back end", doctor), options);
+
+    CLI::App& projecting = addCommand("project", "Write projections to files", project);
+    addScanFlags(projecting, options);
+    projecting.add_option("-o,--output", options.output, ".tif, .npy, .raw, .proj or .png; #### is the view's number")
+        ->required();
+    projecting.add_flag("--force", options.force, "Replace existing files");
+
+    CLI::App& counting = addCommand("stats", "Report the range, sum and counts of a scene's projections", stats);
+    addScanFlags(counting, options);
+    addFilterFlags(counting, options.filter);
+
+    if (argc > 1 && argv[1][0] != '-' &&
+        program.get_subcommands([&](CLI::App* command) { return command->check_name(argv[1]); }).empty()) {
+        throw InputError("this version has no command {:?}; it has presets, doctor, project and stats",
+                         std::string_view(argv[1]));
+    }
+    try {
+        program.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        program.exit(request);
+        return Done;
+    } catch (const CLI::ParseError& error) {
+        throw InputError("{}; --help lists what this version accepts", error.what());
+    }
+    if (action == nullptr) throw InputError("a command is needed\n\n{}", program.help());
+
+    catchSignals();
+    const ExitCode code = action(options);
+    if (std::fflush(stdout) != 0) throw MachineError("cannot write the report to standard output");
+    return code;
+}
+
+ExitCode report(ExitCode code, const char* message) {
+    std::fprintf(stderr, "error: %s\n", message);
+    return code;
+}
+
+}  // namespace
+}  // namespace phantomscope::app::cli
+
+int main(int argc, char** argv) {
+    using namespace phantomscope;
+    using namespace app::cli;
+    try {
+        return run(argc, argv);
+    } catch (const app::InputError& error) {
+        return report(BadInput, error.what());
+    } catch (const gpu::Cancelled&) {
+        return report(Interrupted, "interrupted; no unfinished file was kept");
+    } catch (const gpu::GpuError& error) {
+        std::fprintf(stderr, "error: %s. --backend cpu works without a GPU\n", error.what());
+        return MachineFailed;
+    } catch (const std::bad_alloc&) {
+        return report(MachineFailed, "out of memory; use a smaller detector or fewer shapes");
+    } catch (const std::exception& error) {
+        return report(MachineFailed, error.what());
+    }
+}

@@ -1,0 +1,59 @@
+#include "app/formats/scene_overrides.h"
+
+#include <charconv>
+
+#include "app/errors.h"
+#include "app/formats/scene_json.h"
+
+namespace phantomscope::app {
+namespace {
+
+/// An unknown key is created here, and named with its nearest known one when the scene is read.
+Json& stepInto(Json& parent, std::string_view step, std::string_view parentPath) {
+    if (parent.is_object() || parent.is_null()) return parent[std::string(step)];
+    if (!parent.is_array()) throw InputError("{:?} is one value, and has no part {:?}", parentPath, step);
+    std::size_t index = 0;
+    const auto [end, error] = std::from_chars(step.begin(), step.end(), index);
+    if (error != std::errc() || end != step.end() || index >= parent.size()) {
+        throw InputError("{:?} has {} entries, numbered from 0, and no entry {:?}", parentPath, parent.size(), step);
+    }
+    return parent[index];
+}
+
+Json valueOf(std::string_view text, const Json& old) {
+    const bool quoted = text.starts_with('"');
+    // A name stays text even if it looks like a number or a list.
+    if (old.is_string() && !quoted) return text;
+    if (quoted || text.starts_with('[') || text.starts_with('{') || Json::accept(text)) return parseJson(text);
+    return text;
+}
+
+void applyOverride(Json& document, std::string_view assignment) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string_view::npos) {
+        throw InputError("{:?} has no \"=\"; write PATH=VALUE, such as scanner.detector.subsamples=1", assignment);
+    }
+    const std::string_view path = assignment.substr(0, equals);
+    Json* target = &document;
+    for (std::size_t start = 0; start <= path.size();) {
+        const std::string_view step = path.substr(start, path.find('.', start) - start);
+        target = &stepInto(*target, step, path.substr(0, start == 0 ? 0 : start - 1));
+        start += step.size() + 1;
+    }
+    *target = valueOf(assignment.substr(equals + 1), *target);
+}
+
+}  // namespace
+
+Scene withOverrides(Scene scene, std::span<const std::string> overrides) {
+    if (overrides.empty()) return scene;
+    try {
+        Json document = Json::parse(sceneToText(scene));
+        for (const std::string& assignment : overrides) applyOverride(document, assignment);
+        return sceneFromJson(document);
+    } catch (const InputError& error) {
+        throw InputError("--set: {}", error.what());
+    }
+}
+
+}  // namespace phantomscope::app

@@ -1,0 +1,54 @@
+// The formats that projections are written in. To add one, write its opener and give it a row in stack_formats.cpp.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "app/formats/files.h"
+#include "app/queries/grey_window.h"
+#include "gpu/images.h"
+
+namespace phantomscope::app {
+
+/// What one file will hold.
+struct StackLayout {
+    gpu::Detector detector;
+    std::size_t views = 0;
+    gpu::Precision precision = gpu::Precision::Single;
+    GreyWindow window;  ///< Set for a format that is a picture.
+};
+
+class StackWriter {
+public:
+    virtual ~StackWriter() = default;
+    /// After the layout's last view, the file is whole.
+    virtual void write(const gpu::HostCells& view) = 0;
+};
+
+struct StackFormat {
+    std::string_view extension;
+    std::string_view description;
+    /// Bytes for each cell under single and double precision, to check the disk's space.
+    std::size_t singleBytes, doubleBytes;
+    bool oneViewPerFile;
+    bool isPicture;
+    std::unique_ptr<StackWriter> (*open)(AtomicFile& file, const StackLayout& layout);
+};
+
+std::span<const StackFormat> stackFormats();
+
+/// By the name's ending. Null if there is none.
+const StackFormat* findStackFormat(const std::filesystem::path& path);
+
+/// The cells as float32, rounded into `scratch` if they are not.
+std::span<const float> asFloats(const gpu::HostCells& cells, std::vector<float>& scratch);
+
+std::unique_ptr<StackWriter> openRaw(AtomicFile& file, const StackLayout& layout);
+std::unique_ptr<StackWriter> openNpy(AtomicFile& file, const StackLayout& layout);
+std::unique_ptr<StackWriter> openTiff(AtomicFile& file, const StackLayout& layout);
+std::unique_ptr<StackWriter> openPng(AtomicFile& file, const StackLayout& layout);
+
+}  // namespace phantomscope::app

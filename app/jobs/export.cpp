@@ -1,0 +1,132 @@
+#include "app/jobs/export.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "app/errors.h"
+
+namespace phantomscope::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+const StackFormat& formatOf(const fs::path& name) {
+    if (const StackFormat* format = findStackFormat(name)) return *format;
+    std::vector<std::string_view> endings;
+    for (const StackFormat& format : stackFormats()) endings.push_back(format.extension);
+    throw InputError("cannot write {:?}: this version does not support the ending {:?}; use one of {}", name.string(),
+                     name.extension().string(), fmt::join(endings, ", "));
+}
+
+fs::path numbered(fs::path pattern, int view) {
+    std::string name = pattern.filename().string();
+    for (std::size_t start = name.find('#'); start != std::string::npos; start = name.find('#')) {
+        const std::size_t width = std::min(name.find_first_not_of('#', start), name.size()) - start;
+        name.replace(start, width, fmt::format("{:0{}}", view, width));
+    }
+    return pattern.replace_filename(name);
+}
+
+void checkDiskSpace(const ExportPlan& plan, std::uintmax_t bytes) {
+    // Files are replaced one by one, so all but one of the old ones give their room back in time.
+    std::error_code error;
+    for (const fs::path& file : std::span(plan.files).subspan(1)) {
+        if (const std::uintmax_t old = fs::file_size(file, error); !error) bytes -= std::min(bytes, old);
+    }
+    const fs::path folder = fs::absolute(plan.files.front()).parent_path();
+    const fs::space_info space = fs::space(folder, error);
+    if (!error && bytes > space.available) {
+        throw MachineError("the export needs {} MiB, and {:?} has {} MiB free; free some space or choose fewer views",
+                           (bytes >> 20U) + 1, folder.string(), space.available >> 20U);
+    }
+}
+
+/// One of `passes` equal parts of a job, numbered from 0.
+JobControl passOf(const JobControl& whole, std::size_t pass, std::size_t passes) {
+    return {[&whole, pass, passes](std::size_t done, std::size_t total) {
+                if (whole.progress) whole.progress((pass * total + done) / passes, total);
+            },
+            whole.stop};
+}
+
+/// Sends views to the plan's files in order.
+class FileSequence {
+public:
+    FileSequence(const ExportPlan& plan, const StackLayout& layout) : plan_(plan), layout_(layout) { open(); }
+
+    void write(const gpu::HostCells& view) {
+        if (!writer_) open();
+        writer_->write(view);
+        if (++written_ % layout_.views != 0) return;
+        writer_.reset();
+        file_->commit();
+    }
+
+private:
+    void open() {
+        file_.emplace(plan_.files[written_ / layout_.views]);
+        writer_ = plan_.format->open(*file_, layout_);
+    }
+
+    const ExportPlan& plan_;
+    StackLayout layout_;
+    std::optional<AtomicFile> file_;
+    std::unique_ptr<StackWriter> writer_;
+    std::size_t written_ = 0;
+};
+
+}  // namespace
+
+std::vector<fs::path> ExportPlan::existingFiles() const {
+    std::vector<fs::path> existing;
+    std::error_code error;
+    for (const fs::path& file : files) {
+        if (fs::exists(fs::symlink_status(file, error))) existing.push_back(file);
+    }
+    return existing;
+}
+
+ExportPlan planExport(const Scan& scan, const fs::path& name, gpu::Precision precision) {
+    ExportPlan plan{&formatOf(name)};
+    if (name.filename().string().find('#') != std::string::npos) {
+        for (const SelectedView& view : scan.views) plan.files.push_back(numbered(name, view.number));
+    } else if (plan.format->oneViewPerFile && scan.views.size() > 1) {
+        const fs::path pattern = name.parent_path() / (name.stem().string() + "####" + name.extension().string());
+        throw InputError("a {} file holds one view, and {} are asked for; put a run of # in the name, as in {:?}",
+                         plan.format->extension, scan.views.size(), pattern.string());
+    } else {
+        plan.files.push_back(name);
+    }
+    for (const fs::path& file : plan.files) checkOutputPath(file);
+
+    const std::size_t cellBytes =
+        precision == gpu::Precision::Single ? plan.format->singleBytes : plan.format->doubleBytes;
+    checkDiskSpace(plan, scan.views.size() * detectorOf(scan.scene.scanner).cells() * cellBytes);
+    return plan;
+}
+
+std::optional<GreyWindow> runExport(const Scan& scan, const ExportPlan& plan, gpu::Projector& projector,
+                                    const JobControl& control) {
+    StackLayout layout{detectorOf(scan.scene.scanner), scan.views.size() / plan.files.size(), projector.precision()};
+    // Pictures share one grey window, and only a first pass over every view can find it.
+    const std::size_t passes = plan.format->isPicture ? 2 : 1;
+    if (plan.format->isPicture) {
+        const gpu::Statistics range = statisticsOf(scan, {}, projector, passOf(control, 0, passes));
+        layout.window = automaticWindow(range.min, range.max);
+    }
+
+    FileSequence files(plan, layout);
+    const std::size_t cells = layout.detector.cells();
+    const auto writeBatch = [&](gpu::Images& images, std::span<const SelectedView> views) {
+        const gpu::HostCells batch = images.onHost();
+        for (std::size_t view = 0; view < views.size(); ++view) {
+            gpu::throwIfStopped(control.stop);
+            files.write(std::visit([&](auto all) { return gpu::HostCells(all.subspan(view * cells, cells)); }, batch));
+        }
+    };
+    forEachBatch(scan, projector, passOf(control, passes - 1, passes), writeBatch);
+    return plan.format->isPicture ? std::optional(layout.window) : std::nullopt;
+}
+
+}  // namespace phantomscope::app

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "app/formats/stack_formats.h"
+#include "app/jobs/scan.h"
+
+namespace phantomscope::app {
+
+/// Where the views of an export go.
+struct ExportPlan {
+    const StackFormat* format = nullptr;
+    /// One file for each view if the name has a run of #, and otherwise one for all.
+    std::vector<std::filesystem::path> files;
+
+    /// The files that the export would replace.
+    std::vector<std::filesystem::path> existingFiles() const;
+};
+
+/// Checks the name, the folder and the disk's space, and writes nothing. Throws InputError or MachineError.
+ExportPlan planExport(const Scan& scan, const std::filesystem::path& name, gpu::Precision precision);
+
+/// Replaces existing files. Each appears only when whole; those finished before a failure or a stop remain.
+/// Returns the grey window, if the format has one.
+std::optional<GreyWindow> runExport(const Scan& scan, const ExportPlan& plan, gpu::Projector& projector,
+                                    const JobControl& control);
+
+}  // namespace phantomscope::app

@@ -1,0 +1,41 @@
+#include "app/queries/outline.h"
+
+#include <cmath>
+#include <numbers>
+
+namespace phantomscope::app {
+
+std::vector<Polyline> outlineOf(const gpu::Solid& solid, const gpu::Pose& pose) {
+    // Enough that the chords stay within a hundredth of a cell of a shadow that fills the default detector.
+    constexpr int segments = 512;
+
+    // In the unit ball's frame, the rays that graze the solid touch it along a circle.
+    const gpu::Vec3 source = ((pose.sourceMm - solid.centerMm) * solid.axes) / solid.halfAxesMm;
+    const double distanceSquared = glm::dot(source, source);
+    if (distanceSquared <= 1) return {};
+    const gpu::Vec3 toward = glm::normalize(source);
+    const gpu::Vec3 first =
+        glm::normalize(glm::cross(toward, std::abs(toward.x) < 0.5 ? gpu::Vec3(1, 0, 0) : gpu::Vec3(0, 1, 0)));
+    const gpu::Vec3 second = glm::cross(toward, first);
+    const double radius = std::sqrt(1 - 1 / distanceSquared);
+
+    const gpu::Vec3 middle = pose.detectorCenterMm - pose.sourceMm;
+    const gpu::Vec3 normal = glm::cross(pose.right, pose.up);
+    std::vector<Polyline> pieces(1);
+    for (int step = 0; step <= segments; ++step) {
+        const double angle = 2 * std::numbers::pi * step / segments;
+        const gpu::Vec3 touch = source / distanceSquared + radius * (std::cos(angle) * first + std::sin(angle) * second);
+        const gpu::Vec3 ray = solid.centerMm + solid.axes * (touch * solid.halfAxesMm) - pose.sourceMm;
+        const double stretch = glm::dot(middle, normal) / glm::dot(ray, normal);
+        if (stretch > 0 && std::isfinite(stretch)) {
+            const gpu::Vec3 hit = stretch * ray - middle;
+            pieces.back().push_back({glm::dot(hit, pose.right), glm::dot(hit, pose.up)});
+        } else if (!pieces.back().empty()) {
+            pieces.emplace_back();
+        }
+    }
+    if (pieces.back().empty()) pieces.pop_back();
+    return pieces;
+}
+
+}  // namespace phantomscope::app

@@ -1,0 +1,243 @@
+#include "app/scene/fields.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <type_traits>
+
+#include "app/errors.h"
+#include "gpu/geometry.h"
+
+namespace phantomscope::app {
+namespace {
+
+constexpr Range size{1e-6, 1e7};
+constexpr Range anySign{-1e7, 1e7};
+constexpr Range notNegative{0, 1e7};
+
+template <class Owner, class AnyScene>
+auto& ownerIn(AnyScene& scene, std::size_t shape) {
+    if constexpr (std::is_same_v<Owner, Phantom>) return scene.phantom;
+    if constexpr (std::is_same_v<Owner, Shape>) return scene.phantom.shapes.at(shape);
+    if constexpr (std::is_same_v<Owner, Scanner>) return scene.scanner;
+    if constexpr (std::is_same_v<Owner, Detector>) return scene.scanner.detector;
+    if constexpr (std::is_same_v<Owner, Trajectory>) return scene.scanner.trajectory;
+    if constexpr (std::is_same_v<Owner, Exposure>) return scene.exposure;
+}
+
+template <class T>
+FieldValue toValue(const T& member, const std::vector<std::string_view>& names) {
+    if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, std::string>) {
+        return member;
+    } else if constexpr (std::is_enum_v<T>) {
+        return std::string(names.at(static_cast<std::size_t>(member)));
+    } else if constexpr (std::is_arithmetic_v<T>) {
+        return Numbers{static_cast<double>(member)};
+    } else {
+        return Numbers(member.begin(), member.end());
+    }
+}
+
+template <class T>
+void assign(T& member, const FieldValue& value, const std::vector<std::string_view>& names) {
+    if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, std::string>) {
+        member = std::get<T>(value);
+    } else if constexpr (std::is_enum_v<T>) {
+        member = static_cast<T>(std::ranges::find(names, std::get<std::string>(value)) - names.begin());
+    } else if constexpr (std::is_arithmetic_v<T>) {
+        member = static_cast<T>(std::get<Numbers>(value).front());
+    } else {
+        std::ranges::copy(std::get<Numbers>(value), member.begin());
+    }
+}
+
+template <class T>
+constexpr FieldKind kindOf = std::is_same_v<T, bool>          ? FieldKind::Flag
+                             : std::is_same_v<T, std::string> ? FieldKind::Text
+                             : std::is_enum_v<T>              ? FieldKind::Choice
+                             : std::is_integral_v<T>          ? FieldKind::Whole
+                                                              : FieldKind::Real;
+
+/// Completes a declaration with what follows from the member's type.
+template <class Owner, class T>
+Field declare(T Owner::*member, Field field) {
+    field.kind = kindOf<T>;
+    if (field.kind == FieldKind::Real && !field.names.empty()) field.components = field.names.size();
+    field.get = [member, names = field.names](const Scene& scene, std::size_t shape) {
+        return toValue(ownerIn<Owner>(scene, shape).*member, names);
+    };
+    field.set = [member, names = field.names](Scene& scene, std::size_t shape, const FieldValue& value) {
+        assign(ownerIn<Owner>(scene, shape).*member, value, names);
+    };
+    return field;
+}
+
+// clang-format off
+std::map<Section, std::vector<Field>> declareFields() {
+    std::map<Section, std::vector<Field>> sections;
+    sections[Section::Phantom] = {
+        declare(&Phantom::name, {.key = "name", .label = "Name", .help = "What the phantom is called"}),
+        declare(&Phantom::overlap, {.key = "overlap", .label = "Overlap",
+            .help = "What happens where shapes overlap", .names = {"add", "replace"}, .defaultOnly = true}),
+    };
+    sections[Section::Shape] = {
+        declare(&Shape::name, {.key = "name", .label = "Name", .help = "What the shape is called"}),
+        declare(&Shape::type, {.key = "type", .label = "Type", .help = "The kind of solid",
+            .names = {"ellipsoid", "box", "cylinder", "cone"}, .defaultOnly = true}),
+        declare(&Shape::enabled, {.key = "enabled", .label = "Switched on",
+            .help = "A shape that is switched off stays in the scene, and casts no shadow"}),
+        declare(&Shape::density, {.key = "density", .label = "Density",
+            .help = "Added to the density of any shape that it overlaps. Water is 1, and a negative value carves out",
+            .range = anySign, .step = 0.01, .required = true}),
+        declare(&Shape::centerMm, {.key = "center_mm", .label = "Centre", .unit = "mm",
+            .help = "Where the shape's centre lies. The scanner turns about z",
+            .range = anySign, .step = 0.5, .names = {"x", "y", "z"}}),
+        declare(&Shape::halfAxesMm, {.key = "half_axes_mm", .label = "Half axes", .unit = "mm",
+            .help = "Half the shape's size along each of its own axes",
+            .range = size, .step = 0.5, .names = {"a", "b", "c"}, .required = true}),
+        declare(&Shape::rotationDeg, {.key = "rotation_deg", .label = "Rotation", .unit = "°",
+            .help = "Right-handed turns about x, y and z, which make the matrix Rx·Ry·Rz",
+            .range = anySign, .names = {"x", "y", "z"}}),
+    };
+    sections[Section::Scanner] = {
+        declare(&Scanner::beam, {.key = "beam", .label = "Beam", .help = "How the rays spread",
+            .names = {"cone", "parallel"}, .defaultOnly = true}),
+        declare(&Scanner::sourceToAxisMm, {.key = "source_to_axis_mm", .label = "Source to axis", .unit = "mm",
+            .help = "From the source to the rotation axis", .range = size, .step = 5}),
+        declare(&Scanner::axisToDetectorMm, {.key = "axis_to_detector_mm", .label = "Axis to detector", .unit = "mm",
+            .help = "From the rotation axis to the detector. At 0 the detector passes through the axis",
+            .range = notNegative, .step = 5}),
+    };
+    sections[Section::Detector] = {
+        declare(&Detector::columns, {.key = "columns", .label = "Columns", .help = "Cells across the detector",
+            .range = {1, 16384}}),
+        declare(&Detector::rows, {.key = "rows", .label = "Rows",
+            .help = "Cells down the detector. One row makes a fan beam", .range = {1, 16384}}),
+        declare(&Detector::cellMm, {.key = "cell_mm", .label = "Cell size", .unit = "mm",
+            .help = "The width and height of one cell", .range = size, .step = 0.002, .names = {"w", "h"}}),
+        declare(&Detector::subsamples, {.key = "subsamples", .label = "Sub-rays a side",
+            .help = "A cell's value is the mean of n × n rays", .range = {1, gpu::maxSubsamples}}),
+        declare(&Detector::offsetMm, {.key = "offset_mm", .label = "Offset", .unit = "mm",
+            .help = "Moves the detector sideways and upward", .range = anySign, .names = {"u", "v"},
+            .defaultOnly = true}),
+        declare(&Detector::rotationDeg, {.key = "rotation_deg", .label = "Tilt", .unit = "°",
+            .help = "Turns the detector about its own axes", .range = anySign, .names = {"u", "v", "n"},
+            .defaultOnly = true}),
+        declare(&Detector::curveRadiusMm, {.key = "curve_radius_mm", .label = "Curve radius", .unit = "mm",
+            .help = "0 is a flat detector", .range = notNegative, .defaultOnly = true}),
+    };
+    sections[Section::Trajectory] = {
+        declare(&Trajectory::views, {.key = "views", .label = "Views", .help = "Projections in the whole scan",
+            .range = {1, 100'000}}),
+        declare(&Trajectory::startDeg, {.key = "start_deg", .label = "Start angle", .unit = "°",
+            .help = "The angle of view 0. At 0° the source is on +x, and at 90° on +y", .range = anySign}),
+        declare(&Trajectory::arcDeg, {.key = "arc_deg", .label = "Arc", .unit = "°",
+            .help = "How far the gantry turns in the whole scan. A negative arc turns the other way",
+            .range = anySign}),
+        declare(&Trajectory::pitchMm, {.key = "pitch_mm", .label = "Rise per turn", .unit = "mm",
+            .help = "How far the source rises in 360°. 0 is a circle, and anything else a helix", .range = anySign}),
+        declare(&Trajectory::startZMm, {.key = "start_z_mm", .label = "Start height", .unit = "mm",
+            .help = "The z of the source and the detector at view 0", .range = anySign}),
+        declare(&Trajectory::passes, {.key = "passes", .label = "Passes",
+            .help = "How many times the table travels from its start while the gantry keeps turning",
+            .range = {1, 100'000}}),
+    };
+    sections[Section::Exposure] = {
+        declare(&Exposure::attenuationPerMm, {.key = "attenuation_per_mm", .label = "Attenuation", .unit = "/mm",
+            .help = "Of a density of 1. Transmission is exp(−attenuation × line integral)",
+            .range = {0, std::numeric_limits<double>::max(), true}, .step = 0.0005}),
+        declare(&Exposure::photons, {.key = "photons", .label = "Photons",
+            .help = "Photons that reach a bare cell. 0 is free of noise", .range = {0, 1e12}, .defaultOnly = true}),
+        declare(&Exposure::seed, {.key = "seed", .label = "Seed", .help = "Picks the noise",
+            .range = {0, 0x1p53 - 1}}),
+    };
+    for (auto& [section, fields] : sections) {
+        for (Field& field : fields) field.section = section;
+    }
+    return sections;
+}
+// clang-format on
+
+void checkNumber(const Field& field, double number, std::string_view subject) {
+    const Range& range = field.range;
+    const std::string_view verb = field.components == 1 ? "is" : "has";
+    if (field.kind == FieldKind::Whole && number != std::floor(number)) {
+        throw InputError("{} is {}, but must be a whole number", subject, number);
+    }
+    if (number <= range.most && (range.excludesLeast ? number > range.least : number >= range.least)) return;
+    if (range.excludesLeast) throw InputError("{} {} {}, but must be above {}", subject, verb, number, range.least);
+    throw InputError("{} {} {}, but must be from {} to {}{}{}", subject, verb, number, range.least, range.most,
+                     field.unit.empty() || field.unit == "°" ? "" : " ", field.unit);
+}
+
+std::string asInFile(const FieldValue& value) {
+    if (const auto* text = std::get_if<std::string>(&value)) return fmt::format("{:?}", *text);
+    const auto& numbers = std::get<Numbers>(value);
+    return numbers.size() == 1 ? fmt::to_string(numbers.front()) : fmt::format("{}", numbers);
+}
+
+}  // namespace
+
+std::span<const Field> fieldsOf(Section section) {
+    static const auto sections = declareFields();
+    return sections.at(section);
+}
+
+const Field* findField(Section section, std::string_view key) {
+    const auto fields = fieldsOf(section);
+    const auto found = std::ranges::find(fields, key, &Field::key);
+    return found == fields.end() ? nullptr : &*found;
+}
+
+std::string pathOf(Section section, std::size_t shape) {
+    switch (section) {
+        case Section::Phantom:
+            return "phantom";
+        case Section::Shape:
+            return fmt::format("phantom.shapes.{}", shape);
+        case Section::Scanner:
+            return "scanner";
+        case Section::Detector:
+            return "scanner.detector";
+        case Section::Trajectory:
+            return "scanner.trajectory";
+        case Section::Exposure:
+            return "exposure";
+    }
+    return {};
+}
+
+void checkValue(const Field& field, const FieldValue& value, std::string_view subject) {
+    if (const auto* numbers = std::get_if<Numbers>(&value)) {
+        for (const double number : *numbers) checkNumber(field, number, subject);
+    }
+    if (field.kind == FieldKind::Choice && std::ranges::count(field.names, std::get<std::string>(value)) == 0) {
+        throw InputError("{} is {}, but must be one of: {}", subject, asInFile(value), fmt::join(field.names, ", "));
+    }
+    static const Scene defaults{.phantom = {.shapes = {Shape{}}}};
+    if (field.defaultOnly && value != field.get(defaults, 0)) {
+        throw InputError("{} is {}, which this version does not support; it must be {}", subject, asInFile(value),
+                         asInFile(field.get(defaults, 0)));
+    }
+}
+
+void checkTogether(const Scene& scene) {
+    if (scene.phantom.shapes.size() > maxShapes) {
+        throw InputError("phantom.shapes has {} shapes, and the limit is {}", scene.phantom.shapes.size(), maxShapes);
+    }
+    const Detector& detector = scene.scanner.detector;
+    if (std::int64_t{detector.columns} * detector.rows > maxDetectorCells) {
+        throw InputError("the detector's {} columns and {} rows make more than the limit of {} cells", detector.columns,
+                         detector.rows, maxDetectorCells);
+    }
+    const Trajectory& trajectory = scene.scanner.trajectory;
+    if (trajectory.views % trajectory.passes != 0) {
+        throw InputError("the trajectory's views ({}) must be a multiple of its passes ({})", trajectory.views,
+                         trajectory.passes);
+    }
+}
+
+}  // namespace phantomscope::app

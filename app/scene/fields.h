@@ -1,0 +1,69 @@
+// Each field of a scene, declared once. The file reader and writer, validation, --set and the editor all use it.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "app/scene/scene.h"
+
+namespace phantomscope::app {
+
+/// The object of the scene file that holds a field.
+enum class Section : std::uint8_t { Phantom, Shape, Scanner, Detector, Trajectory, Exposure };
+
+enum class FieldKind : std::uint8_t { Text, Flag, Choice, Whole, Real };
+
+/// One number, or the components of a vector.
+using Numbers = std::vector<double>;
+/// Text and a choice are both strings.
+using FieldValue = std::variant<bool, std::string, Numbers>;
+
+struct Range {
+    double least = 0;
+    double most = 0;
+    bool excludesLeast = false;
+};
+
+struct Field {
+    Section section;
+    std::string_view key;
+    std::string_view label;
+    std::string_view unit;
+    std::string_view help;
+    Range range;
+    double step = 1;  ///< Of an arrow key, or of a few pixels of dragging.
+    /// A choice's spellings, or the labels of a vector's components.
+    std::vector<std::string_view> names;
+    bool required = false;
+    /// The file format has the field, but this version projects only its default and refuses the rest.
+    bool defaultOnly = false;
+
+    FieldKind kind = FieldKind::Real;
+    std::size_t components = 1;
+    /// The index picks the shape, and matters only in Section::Shape.
+    std::function<FieldValue(const Scene&, std::size_t)> get;
+    /// The value must have passed checkValue.
+    std::function<void(Scene&, std::size_t, const FieldValue&)> set;
+};
+
+/// In the order of the file and of the editor.
+std::span<const Field> fieldsOf(Section section);
+
+/// Null if there is none.
+const Field* findField(Section section, std::string_view key);
+
+/// Such as "scanner.detector", or "phantom.shapes.2".
+std::string pathOf(Section section, std::size_t shape);
+
+/// Throws an InputError that starts with `subject`: a path in a file, or a label in the editor.
+void checkValue(const Field& field, const FieldValue& value, std::string_view subject);
+
+/// The rules that tie two fields together, and the number of shapes. Throws InputError.
+void checkTogether(const Scene& scene);
+
+}  // namespace phantomscope::app

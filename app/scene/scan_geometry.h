@@ -1,0 +1,47 @@
+// From the scene's angles and distances to the projector's solids and poses. docs/geometry.md has the conventions.
+#pragma once
+
+#include <vector>
+
+#include "app/scene/scene.h"
+#include "gpu/geometry.h"
+
+namespace phantomscope::app {
+
+/// Where the gantry stands.
+struct ScanPosition {
+    double angleDeg = 0;
+    double heightMm = 0;
+
+    bool operator==(const ScanPosition&) const = default;
+};
+
+/// Rx(a) · Ry(b) · Rz(c), exact at multiples of 90°.
+gpu::Mat3 rotationOf(const Triple& anglesDeg);
+
+gpu::Solid solidOf(const Shape& shape);
+/// The shapes that are switched on.
+std::vector<gpu::Solid> solidsOf(const Phantom& phantom);
+gpu::Detector detectorOf(const Scanner& scanner);
+gpu::Pose poseOf(const Scanner& scanner, const ScanPosition& position);
+
+bool isHelix(const Trajectory& trajectory);
+/// `view` may be fractional.
+ScanPosition positionOfView(const Trajectory& trajectory, double view);
+/// The fractional view with that angle, which may lie outside the scan. A circle's angle is first wrapped into
+/// the scan where whole turns allow.
+double viewAtAngle(const Trajectory& trajectory, double angleDeg);
+/// Throws InputError for an angle outside a helix. On a circle any angle will do.
+ScanPosition positionAtAngle(const Trajectory& trajectory, double angleDeg);
+
+/// Figures that follow from the scanner's fields.
+struct ScannerFigures {
+    double magnification;  ///< At the axis.
+    double fieldRadiusMm;  ///< Of the circle that every view covers.
+    double coverageMm;     ///< The beam's height at the axis.
+    double coneAngleDeg;   ///< From the top row to the bottom one.
+};
+
+ScannerFigures figuresOf(const Scanner& scanner);
+
+}  // namespace phantomscope::app

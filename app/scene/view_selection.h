@@ -1,0 +1,24 @@
+// Which views of a scan a job works on.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "app/scene/scan_geometry.h"
+
+namespace phantomscope::app {
+
+struct SelectedView {
+    int number;  ///< Names the view's file.
+    ScanPosition position;
+};
+
+using ViewSelection = std::vector<SelectedView>;
+
+/// `range` is "K", or "A:B[:STEP]" as in Python, where ":" is every view. Throws InputError.
+ViewSelection selectViews(const Trajectory& trajectory, std::string_view range);
+
+/// The one fractional view with that angle, numbered as the nearest whole view. Throws InputError.
+ViewSelection selectAngle(const Trajectory& trajectory, double angleDeg);
+
+}  // namespace phantomscope::app

@@ -1,0 +1,43 @@
+find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
+find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
+
+add_library(phantomscope_gpu STATIC
+    host/host_images.cpp
+    host/host_projector.cpp
+    host/simd_band.cpp)
+target_include_directories(phantomscope_gpu PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(phantomscope_gpu PUBLIC glm::glm fmt::fmt PRIVATE hwy::hwy TBB::tbb)
+# NumPy rounds each product, and the counts of `stats` must equal its counts.
+set_source_files_properties(host/host_images.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+
+if(WITH_CUDA)
+    list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
+    set_source_files_properties(device/devices.cpp PROPERTIES
+        COMPILE_DEFINITIONS "PHANTOMSCOPE_ARCHITECTURES=\"${architectures}\"")
+    set_source_files_properties(device/image_kernels.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
+    target_sources(phantomscope_gpu PRIVATE
+        device/device_images.cpp
+        device/device_projector.cpp
+        device/devices.cpp
+        device/image_kernels.cu
+        device/probe_kernel.cu
+        device/reference_kernel.cu
+        device/runtime.cpp
+        device/tile_kernels.cu)
+    target_link_libraries(phantomscope_gpu PRIVATE CUDA::cudart_static)
+else()
+    target_sources(phantomscope_gpu PRIVATE device/without_cuda.cpp)
+endif()
+
+if(PHANTOMSCOPE_WINDOW)
+    add_library(phantomscope_interop STATIC)
+    target_link_libraries(phantomscope_interop PUBLIC phantomscope_gpu)
+    if(WITH_CUDA)
+        target_sources(phantomscope_interop PRIVATE interop/texture_link.cpp)
+        target_link_libraries(phantomscope_interop PRIVATE CUDA::cudart_static)
+    else()
+        target_sources(phantomscope_interop PRIVATE interop/without_cuda.cpp)
+    endif()
+endif()

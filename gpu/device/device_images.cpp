@@ -1,0 +1,66 @@
+#include "gpu/device/device_images.h"
+
+#include "gpu/device/kernels.h"
+
+namespace phantomscope::gpu::device {
+
+template <class Value>
+DeviceImages<Value>::DeviceImages(const Detector& detector, int views, int device)
+    : Images(detector, views, precisionOf<Value>), stream_(device) {
+    cells_.reserve(cells());
+}
+
+template <class Value>
+HostCells DeviceImages<Value>::onHost() {
+    stream_.activate();
+    if (!hostCopy_) {
+        void* memory = nullptr;
+        check(cudaMallocHost(&memory, bytes()), "allocate pinned memory");
+        hostCopy_.reset(static_cast<Value*>(memory));
+    }
+    download(cells_.get(), std::span(hostCopy_.get(), cells()), stream_);
+    return std::span<const Value>(hostCopy_.get(), cells());
+}
+
+template <class Value>
+std::vector<double> DeviceImages<Value>::read(const CellBox& box) {
+    if (box.empty()) return {};
+    stream_.activate();
+    const std::size_t columns = detector().columns;
+    const std::size_t rowBytes = box.columns() * sizeof(Value);
+    std::vector<Value> values(static_cast<std::size_t>(box.columns()) * box.rows());
+    check(cudaMemcpy2DAsync(values.data(), rowBytes, view(0) + box.firstRow * columns + box.firstColumn,
+                            columns * sizeof(Value), rowBytes, box.rows(), cudaMemcpyDeviceToHost, stream_.get()),
+          "read cells from the GPU");
+    stream_.finish("read cells from the GPU");
+    return {values.begin(), values.end()};
+}
+
+template <class Value>
+Statistics DeviceImages<Value>::statistics(const CellFilter& filter) {
+    stream_.activate();
+    launchStatistics(cells_.get(), cells(), detector(), filter, statistics_.reserve(1), reductionScratch_, stream_);
+    Statistics result;
+    download(statistics_.get(), std::span(&result, 1), stream_);
+    return result;
+}
+
+template <class Value>
+void DeviceImages<Value>::convertToTransmission(double attenuationPerMm) {
+    stream_.activate();
+    launchTransmission(cells_.get(), cells(), attenuationPerMm, stream_);
+    stream_.finish("convert to transmission");
+}
+
+template <class Value>
+void DeviceImages<Value>::fillWithNan() {
+    stream_.activate();
+    // All bits set is a NaN in both precisions.
+    check(cudaMemsetAsync(cells_.get(), 0xFF, bytes(), stream_.get()), "fill an image");
+    stream_.finish("fill an image");
+}
+
+template class DeviceImages<float>;
+template class DeviceImages<double>;
+
+}  // namespace phantomscope::gpu::device

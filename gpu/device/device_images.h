@@ -1,0 +1,37 @@
+#pragma once
+
+#include "gpu/device/runtime.h"
+#include "gpu/images.h"
+
+namespace phantomscope::gpu::device {
+
+/// Images on the card. `Value` is float or double.
+/// They have a stream of their own, so that reading one never waits for the projection of another.
+template <class Value>
+class DeviceImages final : public Images {
+public:
+    DeviceImages(const Detector& detector, int views, int device);
+
+    Value* view(std::size_t index) const { return cells_.get() + index * detector().cells(); }
+    const Stream& stream() const { return stream_; }
+
+    bool onDevice() const override { return true; }
+    HostCells onHost() override;
+    std::vector<double> read(const CellBox& box) override;
+    Statistics statistics(const CellFilter& filter) override;
+    void convertToTransmission(double attenuationPerMm) override;
+    void fillWithNan() override;
+
+private:
+    struct FreePinned {
+        void operator()(Value* memory) const noexcept { discard(cudaFreeHost(memory)); }
+    };
+
+    Stream stream_;
+    DeviceArray<Value> cells_;
+    DeviceArray<Statistics> statistics_;
+    DeviceArray<std::byte> reductionScratch_;
+    std::unique_ptr<Value, FreePinned> hostCopy_;
+};
+
+}  // namespace phantomscope::gpu::device

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <oneapi/tbb/task_arena.h>
+
+#include <memory>
+
+#include "gpu/images.h"
+
+namespace phantomscope::gpu::host {
+
+/// Images in host memory. `Value` is float or double.
+template <class Value>
+class HostImages final : public Images {
+public:
+    /// Work on the images runs in `arena`, so that it keeps to the projector's threads.
+    HostImages(const Detector& detector, int views, std::shared_ptr<tbb::task_arena> arena);
+
+    Value* view(std::size_t index) { return cells_.get() + index * detector().cells(); }
+
+    bool onDevice() const override { return false; }
+    HostCells onHost() override { return std::span<const Value>(cells_.get(), cells()); }
+    std::vector<double> read(const CellBox& box) override;
+    Statistics statistics(const CellFilter& filter) override;
+    void convertToTransmission(double attenuationPerMm) override;
+    void fillWithNan() override;
+
+private:
+    std::unique_ptr<Value[]> cells_;
+    std::shared_ptr<tbb::task_arena> arena_;
+};
+
+}  // namespace phantomscope::gpu::host

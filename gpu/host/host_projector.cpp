@@ -1,0 +1,121 @@
+// The two CPU projectors: the SIMD twin, and the reference spread over threads.
+#include <fmt/format.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+
+#include <algorithm>
+
+#include "gpu/hardware.h"
+#include "gpu/host/host_images.h"
+#include "gpu/host/simd_band.h"
+#include "gpu/projector.h"
+#include "gpu/reference/reference.h"
+
+namespace phantomscope::gpu {
+namespace host {
+namespace {
+
+template <class Value>
+class HostProjector : public Projector {
+public:
+    explicit HostProjector(int threads) : arena_(std::make_shared<tbb::task_arena>(threads)) {}
+
+    std::string description() const override {
+        const int threads = arena_->max_concurrency();
+        return fmt::format("{}, {} thread{}", method(), threads, threads == 1 ? "" : "s");
+    }
+
+    bool onDevice() const override { return false; }
+    Precision precision() const override { return precisionOf<Value>; }
+
+    std::unique_ptr<Images> allocate(const Detector& detector, int views) override {
+        return std::make_unique<HostImages<Value>>(detector, views, arena_);
+    }
+
+    void setSolids(std::span<const Solid> solids) override { solids_.assign(solids.begin(), solids.end()); }
+
+    void project(std::span<const Pose> poses, Images& images, const StopCheck& stop) override {
+        auto& target = dynamic_cast<HostImages<Value>&>(images);
+        if (std::ssize(poses) != images.views()) throw std::logic_error("each view needs one pose");
+        arena_->execute([&] {
+            for (std::size_t view = 0; view < poses.size(); ++view) {
+                throwIfStopped(stop);
+                projectView(solids_, poses[view], images.detector(), target.view(view), stop);
+            }
+        });
+    }
+
+private:
+    virtual std::string method() const = 0;
+    virtual void projectView(std::span<const Solid> solids, const Pose& pose, const Detector& detector, Value* image,
+                             const StopCheck& stop) = 0;
+
+    std::shared_ptr<tbb::task_arena> arena_;
+    std::vector<Solid> solids_;
+};
+
+class SimdProjector final : public HostProjector<float> {
+public:
+    using HostProjector::HostProjector;
+
+private:
+    std::string method() const override { return simdTarget(); }
+
+    void projectView(std::span<const Solid> solids, const Pose& pose, const Detector& detector, float* image,
+                     const StopCheck& stop) override {
+        const ViewFrame frame = frameOf(pose, detector);
+        const Sampling sampling = samplingOf(detector);
+        const std::size_t words = (solids.size() + 63) / 64;
+        const int bands = (detector.rows + bandRows - 1) / bandRows;
+        shadows_.resize(solids.size());
+        present_.assign(bands * words, 0);
+
+        // A task owns one word of every band's mask, so no two tasks write the same word.
+        tbb::parallel_for(std::size_t{0}, words, [&](std::size_t word) {
+            for (std::size_t solid = word * 64; solid < std::min(solids.size(), (word + 1) * 64); ++solid) {
+                shadows_[solid] = shadowOf(solids[solid], frame, detector);
+                const CellBox& box = shadows_[solid].box;
+                if (box.empty()) continue;
+                for (int band = box.firstRow / bandRows; band * bandRows < box.endRow; ++band) {
+                    present_[band * words + word] |= std::uint64_t{1} << (solid % 64);
+                }
+            }
+        });
+        tbb::parallel_for(0, bands, [&](int band) {
+            projectBand({detector, sampling, frame, solids, shadows_, std::span(present_).subspan(band * words, words),
+                         band * bandRows, std::min(detector.rows, (band + 1) * bandRows), image, stop});
+        });
+    }
+
+    std::vector<Shadow> shadows_;
+    std::vector<std::uint64_t> present_;
+};
+
+class ReferenceProjector final : public HostProjector<double> {
+public:
+    using HostProjector::HostProjector;
+
+private:
+    std::string method() const override { return "float64 reference"; }
+
+    void projectView(std::span<const Solid> solids, const Pose& pose, const Detector& detector, double* image,
+                     const StopCheck& stop) override {
+        tbb::parallel_for(0, static_cast<int>(detector.cells()), [&](int cell) {
+            throwIfStopped(stop);
+            image[cell] = reference::cellValue(solids.data(), static_cast<int>(solids.size()), pose, detector,
+                                               cell % detector.columns, cell / detector.columns);
+        });
+    }
+};
+
+}  // namespace
+}  // namespace host
+
+std::unique_ptr<Projector> makeCpuProjector(Precision precision, int threads) {
+    const int cores = tbb::info::default_concurrency();
+    const int used = threads > 0 ? std::min(threads, cores) : cores;
+    if (precision == Precision::Single) return std::make_unique<host::SimdProjector>(used);
+    return std::make_unique<host::ReferenceProjector>(used);
+}
+
+}  // namespace phantomscope::gpu

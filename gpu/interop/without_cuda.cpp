@@ -1,0 +1,15 @@
+// Stands in for texture_link.cpp in a build without CUDA, where no image is ever on a card.
+#include "gpu/errors.h"
+#include "gpu/interop/texture_link.h"
+
+namespace phantomscope::gpu {
+
+TextureLink::TextureLink(unsigned /*texture*/, const Images& /*images*/) {
+    throw NoGpu("this build has no CUDA");
+}
+
+TextureLink::~TextureLink() = default;
+
+void TextureLink::copyFrom(const Images& /*images*/) {}
+
+}  // namespace phantomscope::gpu

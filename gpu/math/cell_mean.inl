@@ -1,0 +1,119 @@
+// The mean over a cell's sub-rays, for one shape. `Real` is one number on CUDA and a vector of cells on the CPU.
+//
+// Highway compiles this once for each instruction set, so it has no include guard and no namespace. The file that
+// includes it has included shadow.h, and defines PS_PER_CELL and these functions of Real:
+// reciprocal, inverseRoot, root, rootOfPositive (0 below 0), lesser and greater.
+
+/// A cell's centre, on the detector and in the shadow's circle.
+template <class Real>
+struct CellCenter {
+    Real column, row;
+    Real x, y, q;
+};
+
+template <class Real, class Scalar>
+PS_PER_CELL CellCenter<Real> centerOf(const CircleMap<Scalar>& map, Real column, Real row) {
+    const Real down = row - map.originRow;
+    const Real x = (column - map.originColumn) * map.xPerColumn + (down * map.xPerRow + map.xAtOrigin);
+    const Real y = down * map.yPerRow + map.yAtOrigin;
+    return {column, row, x, y, (Real(1) - y * y) - x * x};
+}
+
+/// The weight at a cell's centre, and the slopes per cell of q and of the weight's logarithm.
+template <class Real>
+struct Slopes {
+    Real weight;
+    Real qPerColumn, qPerRow;
+    Real weightPerColumn, weightPerRow;
+};
+
+template <class Real>
+PS_PER_CELL Slopes<Real> slopesAt(const Shadow& shadow, const Obliquity& obliquity, const CellCenter<Real>& cell) {
+    const Real qPerColumn = cell.x * (-2 * shadow.map.xPerColumn);
+    const Real qPerRow = cell.x * (-2 * shadow.map.xPerRow) + cell.y * (-2 * shadow.map.yPerRow);
+
+    const Real across = cell.column * obliquity.acrossPerColumn + obliquity.acrossAtFirst;
+    const Real down = cell.row * obliquity.downPerRow + obliquity.downAtFirst;
+    const Real lengthSquared = across * across + (down * down + 1.0F);
+    const Real perLength = inverseRoot(lengthSquared);
+    const Real perLengthSquared = perLength * perLength;
+
+    const Real slant = cell.x * shadow.slantPerX + (cell.y * shadow.slantPerY + 1.0F);
+    const Real perDenominator = reciprocal(slant * slant - cell.q * shadow.bulge);
+    return {lengthSquared * perLength * perDenominator * shadow.scale, qPerColumn, qPerRow,
+            across * obliquity.acrossPerColumn * perLengthSquared +
+                (qPerColumn * shadow.bulge - slant * (2 * shadow.slantPerColumn)) * perDenominator,
+            down * obliquity.downPerRow * perLengthSquared +
+                (qPerRow * shadow.bulge - slant * (2 * shadow.slantPerRow)) * perDenominator};
+}
+
+/// Well inside the silhouette the mean is f + laplacianShare * ∇²f at the centre, with no sub-rays.
+template <class Real>
+PS_PER_CELL Real interiorMean(const Shadow& shadow, const Obliquity& obliquity, const Sampling& sampling,
+                              const CellCenter<Real>& cell) {
+    const CircleMap<float>& map = shadow.map;
+    const Slopes<Real> at = slopesAt(shadow, obliquity, cell);
+    const float qCurvature = map.xPerColumn * map.xPerColumn + map.xPerRow * map.xPerRow + map.yPerRow * map.yPerRow;
+    const Real perRoot = inverseRoot(cell.q);
+    const Real fall = perRoot * perRoot * -0.25F;
+    const Real laplacianTimesRoot = at.qPerColumn * (at.qPerColumn * fall + at.weightPerColumn) +
+                                    (at.qPerRow * (at.qPerRow * fall + at.weightPerRow) - qCurvature);
+    return at.weight * perRoot * (laplacianTimesRoot * sampling.laplacianShare + cell.q);
+}
+
+/// Near the silhouette every sub-ray is summed. Each q is a small step from the centre's, which came from float64.
+template <class Real>
+PS_PER_CELL Real silhouetteMean(const Shadow& shadow, const Obliquity& obliquity, const Sampling& sampling,
+                                const CellCenter<Real>& cell) {
+    const CircleMap<float>& map = shadow.map;
+    const Slopes<Real> at = slopesAt(shadow, obliquity, cell);
+    const float columnCurvature = map.xPerColumn * map.xPerColumn;
+    const float mixedCurvature = 2 * map.xPerColumn * map.xPerRow;
+    const float rowCurvature = map.xPerRow * map.xPerRow + map.yPerRow * map.yPerRow;
+    Real total(0);
+    for (int j = 0; j < sampling.count; ++j) {
+        const float down = sampling.offsets[j];
+        const Real lineQ = (at.qPerRow - rowCurvature * down) * down + cell.q;
+        const Real lineSlope = at.qPerColumn - mixedCurvature * down;
+        Real sum(0);
+        Real moment(0);
+        for (int i = 0; i < sampling.count; ++i) {
+            const Real across(sampling.offsets[i]);
+            const Real chord = rootOfPositive((lineSlope - across * columnCurvature) * across + lineQ);
+            sum = sum + chord;
+            moment = moment + chord * across;
+        }
+        total = total + (sum * (at.weightPerRow * down + 1.0F) + moment * at.weightPerColumn);
+    }
+    return total * at.weight * sampling.share;
+}
+
+/// With no shortcut, in float64: for a source in or near the shape, a hair-thin shadow, or a coarse cell.
+template <class Real>
+PS_PER_CELL Real perRayMean(const BallFrame& ball, const ViewFrame& frame, int subsamples, Real column, Real row) {
+    const Vec3& s = ball.source;
+    const double spacing = 1.0 / subsamples;
+    Real total(0);
+    for (int j = 0; j < subsamples; ++j) {
+        const Real v = row + ((j + 0.5) * spacing - 0.5);
+        for (int i = 0; i < subsamples; ++i) {
+            const Real u = column + ((i + 0.5) * spacing - 0.5);
+            const Real x = u * ball.perColumn.x + (v * ball.perRow.x + ball.first.x);
+            const Real y = u * ball.perColumn.y + (v * ball.perRow.y + ball.first.y);
+            const Real z = u * ball.perColumn.z + (v * ball.perRow.z + ball.first.z);
+            const Real crossX = z * s.y - y * s.z;
+            const Real crossY = x * s.z - z * s.x;
+            const Real crossZ = y * s.x - x * s.y;
+            const Real raySquared = x * x + y * y + z * z;
+            const Real half = rootOfPositive(raySquared - (crossX * crossX + crossY * crossY + crossZ * crossZ));
+            const Real ahead = greater(half - (x * s.x + y * s.y + z * s.z), Real(0));
+            const Real worldX = u * frame.perColumn.x + (v * frame.perRow.x + frame.first.x);
+            const Real worldY = u * frame.perColumn.y + (v * frame.perRow.y + frame.first.y);
+            const Real worldZ = u * frame.perColumn.z + (v * frame.perRow.z + frame.first.z);
+            // The floor keeps a ray of no length, from a source on the detector, at 0.
+            total = total + lesser(half + half, ahead) * root(worldX * worldX + worldY * worldY + worldZ * worldZ) *
+                                reciprocal(greater(raySquared, Real(1e-300)));
+        }
+    }
+    return total * (ball.density * spacing * spacing);
+}

@@ -1,0 +1,253 @@
+// The float64 set-up of one ellipsoid in one view, and the decision on which shortcuts it may take.
+//
+// An ellipsoid ahead of the source casts an ellipse. In coordinates (x, y) that make that ellipse the unit circle,
+// and with q = 1 - x² - y², the line integral is
+//
+//     weight * sqrt(q),    weight = scale * sqrt(1 + tangents²) / (slant² - bulge * q),
+//
+// where slant is affine in x and y, and the tangents are those of Obliquity. docs/architecture.md derives it.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "gpu/math/view_frame.h"
+
+namespace phantomscope::gpu {
+
+/// The conditions of the shortcuts. tests/gpu/shadow_test.cpp checks accuracy on both sides of each.
+namespace gate {
+/// The shape's centre lies this many of its own half depths ahead of the source. At 1 the shadow is unbounded.
+inline constexpr double minDepthRatio = 1.25;
+/// The most that x and y may change across one cell. A thinner shadow loses its sub-rays' places in float32.
+inline constexpr double maxSteepness = 4;
+/// The weight is taken as linear across a cell. This bounds its relative second derivative, in cells.
+inline constexpr double maxWeightCurvature = 1e-4;
+/// Cells this far inside the silhouette need no sub-rays. Small shadows get a wider margin.
+inline constexpr double interiorMarginCells = 2;
+/// The share of an interior cell's value that may be lost to rounding q in float32.
+inline constexpr double maxInteriorRounding = 3e-5;
+}  // namespace gate
+
+enum class Method : std::uint8_t {
+    Shortcut,  ///< Float32: a closed form for interior cells, and sub-rays near the silhouette.
+    PerRay,    ///< Float64 sub-rays for every cell that the shape may cover.
+};
+
+/// x = xAtOrigin + xPerColumn * (column - originColumn) + xPerRow * (row - originRow), and likewise y.
+/// This is the completed square: multiplied out, q would cancel badly on a tilted needle.
+template <class Real>
+struct CircleMap {
+    Real originColumn, originRow;
+    Real xAtOrigin, xPerColumn, xPerRow;
+    Real yAtOrigin, yPerRow;
+};
+
+struct alignas(16) Shadow {
+    CellBox box;               ///< Holds every cell that the shape touches. Empty if it misses the detector.
+    CircleMap<float> map;      ///< Sorts the cells, and serves the interior ones.
+    float outerQ;              ///< A cell whose centre has at most this q is not touched.
+    float innerQ;              ///< A cell whose centre has a greater q is interior.
+    float scale, bulge;
+    float slantPerX, slantPerY, slantPerColumn, slantPerRow;
+    Method method;
+    CircleMap<double> exactMap;  ///< Places the cells near the silhouette, where q is a small difference.
+};
+
+namespace detail {
+
+inline constexpr float noInterior = 2;
+
+PS_BOTH_SIDES double square(double value) {
+    return value * value;
+}
+
+/// Rounds to a cell index from 0 to `size`, before the conversion to int can overflow.
+PS_BOTH_SIDES int clampedIndex(double index, int size) {
+    return static_cast<int>(std::fmin(std::fmax(index, 0.0), static_cast<double>(size)));
+}
+
+/// For a shape whose outline is unknown: every cell of the box has q = 1, near enough.
+PS_BOTH_SIDES Shadow perRayInBox(const CellBox& box) {
+    Shadow shadow{};
+    shadow.box = box;
+    shadow.map = {0, 0, 0, 1e-9F, 0, 0, 1e-9F};
+    shadow.exactMap = {0, 0, 0, 1e-9, 0, 0, 1e-9};
+    shadow.innerQ = noInterior;
+    shadow.method = Method::PerRay;
+    return shadow;
+}
+
+/// A linear function of the vector from the source, over the solid: `center + dot(spread, p)` for p in the unit ball.
+struct OverSolid {
+    double center;
+    Vec3 spread;
+};
+
+PS_BOTH_SIDES OverSolid overSolid(const Vec3& gradient, const Solid& solid, const Vec3& sourceMm) {
+    return {glm::dot(gradient, solid.centerMm - sourceMm), (gradient * solid.axes) * solid.halfAxesMm};
+}
+
+/// Whether the solid lies wholly beyond one of the two planes through the source and opposite edges of the detector.
+PS_BOTH_SIDES bool passesBeside(const OverSolid& index, const OverSolid& depth, int size) {
+    const double last = size - 0.5;
+    return index.center + 0.5 * depth.center + glm::length(index.spread + 0.5 * depth.spread) < 0 ||
+           index.center - last * depth.center - glm::length(index.spread - last * depth.spread) > 0;
+}
+
+/// The shadow's outline: its centre, its half extents, and the map of CircleMap about that centre.
+struct Ellipse {
+    double column, row;
+    double halfColumns, halfRows;
+    double xPerColumn, xPerRow, yPerRow;
+    double steepness;  ///< One over the shorter half axis, in cells.
+};
+
+/// From the dual conic. Every term is a sum of squares, so thin and distant shapes lose nothing.
+PS_BOTH_SIDES Ellipse ellipseOf(const OverSolid& column, const OverSolid& row, const OverSolid& depth,
+                                double clearance) {
+    const double perDepth = 1 / depth.center;
+    const double perClearance = 1 / clearance;
+    const Vec3 across = column.spread - column.center * perDepth * depth.spread;
+    const Vec3 down = row.spread - row.center * perDepth * depth.spread;
+    const double shiftAcross = glm::dot(across, depth.spread) * perClearance;
+    const double shiftDown = glm::dot(down, depth.spread) * perClearance;
+    const double acrossSquared = glm::dot(across, across) * perClearance + square(shiftAcross);
+    const double downSquared = glm::dot(down, down) * perClearance + square(shiftDown);
+    const double mixed = glm::dot(across, down) * perClearance + shiftAcross * shiftDown;
+    const Vec3 area = glm::cross(across, down);
+    const Vec3 skew = across * shiftDown - down * shiftAcross;
+    const double determinant = (glm::dot(area, area) * perClearance + glm::dot(skew, skew)) * perClearance;
+
+    Ellipse ellipse{};
+    ellipse.column = column.center * perDepth - shiftAcross;
+    ellipse.row = row.center * perDepth - shiftDown;
+    ellipse.halfColumns = std::sqrt(acrossSquared);
+    ellipse.halfRows = std::sqrt(downSquared);
+    ellipse.yPerRow = 1 / ellipse.halfRows;
+    ellipse.xPerColumn = std::sqrt(downSquared / determinant);
+    ellipse.xPerRow = -ellipse.xPerColumn * mixed * square(ellipse.yPerRow);
+    const double longerSquared =
+        (acrossSquared + downSquared) / 2 + std::sqrt(square((acrossSquared - downSquared) / 2) + square(mixed));
+    ellipse.steepness = std::sqrt(longerSquared) * ellipse.xPerColumn * ellipse.yPerRow;
+    return ellipse;
+}
+
+/// How far the outermost sub-ray lies from its cell's centre, along a row or a column.
+PS_BOTH_SIDES double subRayReach(const Detector& detector) {
+    return 0.5 - 0.5 / detector.subsamples;
+}
+
+PS_BOTH_SIDES CellBox boxOf(const Ellipse& ellipse, const Detector& detector) {
+    const double margin = subRayReach(detector) + 1e-3;
+    const double across = ellipse.halfColumns + margin;
+    const double down = ellipse.halfRows + margin;
+    return {clampedIndex(std::ceil(ellipse.column - across), detector.columns),
+            clampedIndex(std::floor(ellipse.column + across) + 1, detector.columns),
+            clampedIndex(std::ceil(ellipse.row - down), detector.rows),
+            clampedIndex(std::floor(ellipse.row + down) + 1, detector.rows)};
+}
+
+/// Sets the maps, about the middle of the box, and the two thresholds that sort its cells.
+PS_BOTH_SIDES void mapCells(Shadow& shadow, const Ellipse& ellipse, const Detector& detector) {
+    const CellBox& box = shadow.box;
+    const int column = box.firstColumn + box.columns() / 2;
+    const int row = box.firstRow + box.rows() / 2;
+    const double x = ellipse.xPerColumn * (column - ellipse.column) + ellipse.xPerRow * (row - ellipse.row);
+    const double y = ellipse.yPerRow * (row - ellipse.row);
+    shadow.exactMap = {static_cast<double>(column), static_cast<double>(row), x, ellipse.xPerColumn, ellipse.xPerRow, y,
+                       ellipse.yPerRow};
+    shadow.map = {static_cast<float>(column),
+                  static_cast<float>(row),
+                  static_cast<float>(x),
+                  static_cast<float>(ellipse.xPerColumn),
+                  static_cast<float>(ellipse.xPerRow),
+                  static_cast<float>(y),
+                  static_cast<float>(ellipse.yPerRow)};
+
+    const double largestTerms =
+        std::fabs(x) + (ellipse.xPerColumn * box.columns() + std::fabs(ellipse.xPerRow) * box.rows()) / 2;
+    const double rounding = 0x1p-24 * (largestTerms + 2);
+    const double outerRadius = 1 + 1.415 * subRayReach(detector) * ellipse.steepness + 8 * rounding;
+    const double marginCells = detector.subsamples == 1 ? 0 : gate::interiorMarginCells + 8 * ellipse.steepness;
+    const double innerRadius = 1 - marginCells * ellipse.steepness;
+    shadow.outerQ = static_cast<float>(1 - square(outerRadius));
+    shadow.innerQ = innerRadius <= 0
+                        ? noInterior
+                        : static_cast<float>(std::fmax(1 - square(innerRadius), rounding / gate::maxInteriorRounding));
+}
+
+/// Sets the terms of the weight, and returns a bound on its relative curvature across a cell.
+PS_BOTH_SIDES double setWeight(Shadow& shadow, const Solid& solid, const ViewFrame& frame, const Ellipse& ellipse,
+                               double depth, double clearance) {
+    const Vec3 perHalfAxis = 1.0 / solid.halfAxesMm;
+    const Vec3 source = ((frame.sourceMm - solid.centerMm) * solid.axes) * perHalfAxis;
+    const double power = glm::dot(source, source) - 1;
+    const double bulge = clearance / (power * square(depth));
+    const Vec3 slantGradient = (solid.axes * (source * perHalfAxis)) * (-bulge * depth);
+    const double perColumn = glm::dot(slantGradient, frame.perColumn);
+    const double perRow = glm::dot(slantGradient, frame.perRow);
+    const double perX = perColumn / ellipse.xPerColumn;
+    const double perY = (perRow - perX * ellipse.xPerRow) * ellipse.halfRows;
+
+    shadow.scale = static_cast<float>(2 * solid.density * frame.planeDistanceMm * bulge * std::sqrt(clearance * power));
+    shadow.bulge = static_cast<float>(bulge);
+    shadow.slantPerX = static_cast<float>(perX);
+    shadow.slantPerY = static_cast<float>(perY);
+    shadow.slantPerColumn = static_cast<float>(perColumn);
+    shadow.slantPerRow = static_cast<float>(perRow);
+
+    const double leastSlant = 1 - std::sqrt(square(perX) + square(perY));
+    const double perDenominator = (power + 1) / (power * square(leastSlant));
+    const double slantSlope = std::sqrt(square(perColumn) + square(perRow));
+    const double slope = 2 * (leastSlant * slantSlope + bulge * ellipse.steepness) * perDenominator + frame.cellAngle;
+    return 1.5 * square(slope) + 2 * bulge * square(ellipse.steepness) * perDenominator + square(frame.cellAngle);
+}
+
+}  // namespace detail
+
+PS_BOTH_SIDES Shadow shadowOf(const Solid& solid, const ViewFrame& frame, const Detector& detector) {
+    using namespace detail;
+    const CellBox wholeDetector{0, detector.columns, 0, detector.rows};
+    if (frame.grazing) return perRayInBox(wholeDetector);
+
+    const OverSolid column = overSolid(frame.toColumn, solid, frame.sourceMm);
+    const OverSolid row = overSolid(frame.toRow, solid, frame.sourceMm);
+    const OverSolid depth = overSolid(frame.toDepth, solid, frame.sourceMm);
+    const double halfDepth = glm::length(depth.spread);
+    if (depth.center < gate::minDepthRatio * halfDepth) {
+        const bool missed = depth.center < -halfDepth || passesBeside(column, depth, detector.columns) ||
+                            passesBeside(row, depth, detector.rows);
+        return perRayInBox(missed ? CellBox{} : wholeDetector);
+    }
+
+    const double clearance = square(depth.center) - square(halfDepth);
+    const Ellipse ellipse = ellipseOf(column, row, depth, clearance);
+    Shadow shadow = perRayInBox(boxOf(ellipse, detector));
+    // Beyond these, float32 could not hold the map.
+    if (shadow.box.empty() || !(ellipse.steepness < 1e6 && ellipse.steepness > 1e-12)) return shadow;
+
+    mapCells(shadow, ellipse, detector);
+    const double weightCurvature = setWeight(shadow, solid, frame, ellipse, depth.center, clearance);
+    const bool smooth = detector.subsamples == 1 || weightCurvature <= gate::maxWeightCurvature;
+    if (smooth && ellipse.steepness <= gate::maxSteepness) {
+        shadow.method = Method::Shortcut;
+    } else {
+        shadow.innerQ = noInterior;
+    }
+    return shadow;
+}
+
+/// A solid's frame scaled to the unit ball, with the source and the rays of ViewFrame in it. For Method::PerRay.
+struct BallFrame {
+    Vec3 source, first, perColumn, perRow;
+    double density;
+};
+
+PS_BOTH_SIDES BallFrame ballFrameOf(const Solid& solid, const ViewFrame& frame) {
+    const Vec3 perHalfAxis = 1.0 / solid.halfAxesMm;
+    return {((frame.sourceMm - solid.centerMm) * solid.axes) * perHalfAxis, (frame.first * solid.axes) * perHalfAxis,
+            (frame.perColumn * solid.axes) * perHalfAxis, (frame.perRow * solid.axes) * perHalfAxis, solid.density};
+}
+
+}  // namespace phantomscope::gpu

@@ -1,0 +1,77 @@
+// What the tuned projectors work out once for each detector and each view.
+// Here a position on the detector is in cell indices, with a cell's centre at whole numbers.
+#pragma once
+
+#include <cmath>
+
+#include "gpu/geometry.h"
+
+namespace phantomscope::gpu {
+
+/// Where a cell's sub-rays lie.
+struct Sampling {
+    int count;
+    float share;           ///< 1 / count².
+    float laplacianShare;  ///< (1 - 1 / count²) / 24: half the variance of the offsets.
+    float offsets[maxSubsamples];
+};
+
+inline Sampling samplingOf(const Detector& detector) {
+    const int n = detector.subsamples;
+    const double share = 1.0 / (n * n);
+    Sampling sampling{n, static_cast<float>(share), static_cast<float>((1 - share) / 24), {}};
+    for (int i = 0; i < n; ++i) sampling.offsets[i] = static_cast<float>((i + 0.5) / n - 0.5);
+    return sampling;
+}
+
+/// The tangents of a ray's angle from the detector's normal, as float32 functions of the cell.
+struct Obliquity {
+    float acrossAtFirst, acrossPerColumn;
+    float downAtFirst, downPerRow;
+};
+
+struct ViewFrame {
+    Vec3 sourceMm;
+    /// The ray from the source to a cell is first + column * perColumn + row * perRow.
+    Vec3 first, perColumn, perRow;
+    /// The inverse. With these, a vector from the source gives (column * depth, row * depth, depth),
+    /// where depth is 1 on the detector.
+    Vec3 toColumn, toRow, toDepth;
+    double planeDistanceMm;  ///< From the source to the detector's plane.
+    double cellAngle;        ///< The most that one cell subtends at the source, in radians.
+    bool grazing;            ///< The source is almost in the detector's plane, and the inverse is left unset.
+    Obliquity obliquity;
+};
+
+/// A view is grazing when a ray to a corner is this many times longer than the way to the detector's plane.
+inline constexpr double grazingRatio = 100;
+
+PS_BOTH_SIDES ViewFrame frameOf(const Pose& pose, const Detector& detector) {
+    ViewFrame frame{};
+    const Vec3 middle = pose.detectorCenterMm - pose.sourceMm;
+    frame.sourceMm = pose.sourceMm;
+    frame.perColumn = pose.right * detector.cellWidthMm;
+    frame.perRow = pose.up * -detector.cellHeightMm;
+    frame.first = middle - (detector.columns - 1) / 2.0 * frame.perColumn - (detector.rows - 1) / 2.0 * frame.perRow;
+
+    const Vec3 normal = glm::cross(pose.right, pose.up);
+    const double signedDistance = glm::dot(middle, normal);
+    frame.planeDistanceMm = std::fabs(signedDistance);
+    const double acrossMm = std::fabs(glm::dot(middle, pose.right)) + detector.widthMm() / 2;
+    const double downMm = std::fabs(glm::dot(middle, pose.up)) + detector.heightMm() / 2;
+    frame.grazing = std::fmax(acrossMm, downMm) > grazingRatio * frame.planeDistanceMm;
+    if (frame.grazing) return frame;
+
+    const double firstAcrossMm = glm::dot(frame.first, pose.right);
+    const double firstDownMm = -glm::dot(frame.first, pose.up);
+    const double perMm = 1 / frame.planeDistanceMm;
+    frame.toDepth = normal * (signedDistance > 0 ? perMm : -perMm);
+    frame.toColumn = (pose.right - firstAcrossMm * frame.toDepth) * (1 / detector.cellWidthMm);
+    frame.toRow = (-pose.up - firstDownMm * frame.toDepth) * (1 / detector.cellHeightMm);
+    frame.cellAngle = std::fmax(detector.cellWidthMm, detector.cellHeightMm) * perMm;
+    frame.obliquity = {static_cast<float>(firstAcrossMm * perMm), static_cast<float>(detector.cellWidthMm * perMm),
+                       static_cast<float>(firstDownMm * perMm), static_cast<float>(detector.cellHeightMm * perMm)};
+    return frame;
+}
+
+}  // namespace phantomscope::gpu

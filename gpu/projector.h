@@ -1,0 +1,36 @@
+// The one interface of the projectors. Single precision is the tuned path, and double the plain reference.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "gpu/errors.h"
+#include "gpu/geometry.h"
+#include "gpu/images.h"
+
+namespace phantomscope::gpu {
+
+/// One thread at a time may use a projector. Any call on a CUDA one may throw GpuError.
+class Projector {
+public:
+    virtual ~Projector() = default;
+
+    /// The hardware, for people: the card's name, or the instruction set and threads.
+    virtual std::string description() const = 0;
+    virtual bool onDevice() const = 0;
+    virtual Precision precision() const = 0;
+    virtual std::unique_ptr<Images> allocate(const Detector& detector, int views) = 0;
+    virtual void setSolids(std::span<const Solid> solids) = 0;
+    /// Fills images from this projector's `allocate`, one view for each pose, and returns when they are whole.
+    /// Throws Cancelled when `stop` says so.
+    virtual void project(std::span<const Pose> poses, Images& images, const StopCheck& stop) = 0;
+};
+
+/// `threads` of 0 uses every core.
+std::unique_ptr<Projector> makeCpuProjector(Precision precision, int threads = 0);
+
+/// Proves with a real launch that the card runs this build, and throws GpuError or NoGpu otherwise.
+std::unique_ptr<Projector> makeCudaProjector(Precision precision, int device = 0);
+
+}  // namespace phantomscope::gpu
