@@ -1,0 +1,34 @@
+find_package(benchmark REQUIRED)
+find_package(GTest REQUIRED)
+find_package(hwy REQUIRED)
+include(GoogleTest)
+
+add_library(test_support STATIC support/accuracy.cpp)
+target_link_libraries(test_support PUBLIC phantomscope_app GTest::gmock)
+
+add_executable(core_tests
+    app/export_test.cpp
+    app/queries_test.cpp
+    app/scan_geometry_test.cpp
+    app/scene_file_test.cpp
+    gpu/images_test.cpp
+    gpu/preset_accuracy_test.cpp
+    gpu/projector_test.cpp
+    gpu/property_test.cpp
+    gpu/reference_test.cpp
+    gpu/shadow_test.cpp)
+target_link_libraries(core_tests PRIVATE test_support hwy::hwy GTest::gtest_main)
+gtest_discover_tests(core_tests WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60)
+
+add_executable(phantomscope-bench bench/main.cpp)
+target_link_libraries(phantomscope-bench PRIVATE phantomscope_app benchmark::benchmark)
+if(WITH_CUDA)
+    target_sources(phantomscope-bench PRIVATE bench/baseline_kernels.cu)
+    target_compile_definitions(phantomscope-bench PRIVATE WITH_CUDA)
+    target_link_libraries(phantomscope-bench PRIVATE CUDA::cudart_static)
+endif()
+
+# Debian's packages of NumPy and pytest belong to its own interpreter, which need not be the first on PATH.
+find_program(TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
+add_test(NAME command_line COMMAND ${TEST_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+set_tests_properties(command_line PROPERTIES ENVIRONMENT PHANTOMSCOPE_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

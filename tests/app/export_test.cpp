@@ -1,0 +1,75 @@
+// Jobs under faults. The formats themselves are read back by other libraries in tests/cli/.
+#include "app/jobs/export.h"
+
+#include <gmock/gmock.h>
+
+#include <atomic>
+
+#include "app/formats/scene_file.h"
+#include "app/jobs/doctor.h"
+#include "tests/support/faulty_projector.h"
+#include "tests/support/scratch_folder.h"
+
+namespace phantomscope::test {
+namespace {
+
+using testing::ElementsAre;
+
+class Export : public testing::Test {
+protected:
+    void run(const std::string& name, gpu::Projector& projector, const app::JobControl& control = {}) {
+        const app::Scan scan{scene, views};
+        app::runExport(scan, app::planExport(scan, folder / name, gpu::Precision::Single), projector, control);
+    }
+
+    ScratchFolder folder;
+    app::Scene scene{.phantom = {.shapes = {app::Shape{}}}};
+    app::ViewSelection views = app::selectViews(scene.scanner.trajectory, "0:6");
+};
+
+TEST_F(Export, AFailingGpuLeavesTheOldFileWhole) {
+    for (const char* name : {"scan.raw", "scan.npy", "scan.tif"}) {
+        folder.write(name, "old");
+        int calls = 0;
+        FaultyProjector projector([&](auto&, auto&) { return ++calls < 4 ? true : throw gpu::GpuError("lost"); });
+        EXPECT_THROW(run(name, projector), gpu::GpuError);
+        EXPECT_EQ(app::readText(folder / name), "old");
+    }
+    EXPECT_THAT(folder.names(), ElementsAre("scan.npy", "scan.raw", "scan.tif"));
+}
+
+TEST_F(Export, StoppingKeepsOnlyWholeFiles) {
+    std::atomic<bool> stop = false;
+    const app::JobControl control{[&](std::size_t done, std::size_t) { stop = done >= 2; }, [&] { return stop.load(); }};
+    EXPECT_THROW(run("v##.proj", *gpu::makeCpuProjector(gpu::Precision::Single), control), gpu::Cancelled);
+    EXPECT_THAT(folder.names(), ElementsAre("v00.proj", "v01.proj"));
+    EXPECT_EQ(std::filesystem::file_size(folder / "v01.proj"), 960 * 768 * 4);
+}
+
+TEST_F(Export, ProgressRisesToTheTotalAcrossBothPassesOfAPicture) {
+    std::vector<std::size_t> seen;
+    run("v#.png", *gpu::makeCpuProjector(gpu::Precision::Single),
+        {[&](std::size_t done, std::size_t) { seen.push_back(done); }});
+    EXPECT_TRUE(std::ranges::is_sorted(seen));
+    EXPECT_EQ(seen.back(), 6);
+}
+
+TEST(Doctor, CatchesAKernelThatNeverRan) {
+    FaultyProjector idle([](auto&, auto&) { return false; });
+    const app::BackendCheck check = app::checkProjector(idle);
+    EXPECT_EQ(check.verdict, app::Verdict::Failed);
+    EXPECT_THAT(check.detail, testing::HasSubstr("unwritten"));
+}
+
+TEST(Doctor, CatchesValuesThatAreSlightlyWrong) {
+    FaultyProjector wrong([&](auto&, auto&) {
+        wrong.setSolids(app::solidsOf(app::loadScene("preset:head").phantom));
+        return true;
+    });
+    const app::BackendCheck check = app::checkProjector(wrong);
+    EXPECT_EQ(check.verdict, app::Verdict::Failed);
+    EXPECT_GT(check.maxError, check.bound);
+}
+
+}  // namespace
+}  // namespace phantomscope::test

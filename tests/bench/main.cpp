@@ -1,0 +1,165 @@
+// `./run bench`: the projectors beside their yardsticks, in one run. Times are wall-clock, until the result is whole.
+#include <benchmark/benchmark.h>
+#include <fmt/format.h>
+
+#include <map>
+
+#include "app/formats/scene_file.h"
+#include "app/jobs/backend.h"
+#include "app/scene/view_selection.h"
+#include "tests/bench/plain_loop.h"
+
+#ifdef WITH_CUDA
+#include "gpu/device/device_images.h"
+#include "tests/bench/baseline_kernels.h"
+#endif
+
+namespace phantomscope::bench {
+namespace {
+
+struct Work {
+    Work(const app::Scene& scene, std::string_view views)
+        : solids(app::solidsOf(scene.phantom)), detector(app::detectorOf(scene.scanner)) {
+        for (const app::SelectedView& view : app::selectViews(scene.scanner.trajectory, views)) {
+            poses.push_back(app::poseOf(scene.scanner, view.position));
+        }
+    }
+
+    int viewCount() const { return static_cast<int>(poses.size()); }
+    int shapeCount() const { return static_cast<int>(solids.size()); }
+
+    std::vector<gpu::Solid> solids;
+    gpu::Detector detector;
+    std::vector<gpu::Pose> poses;
+};
+
+/// Each turn sends the solids and poses anew and does all their set-up.
+void timeProjector(benchmark::State& state, const Work& work, const app::BackendOptions& options) {
+    const auto projector = app::chooseProjector(options).projector;
+    const auto images = projector->allocate(work.detector, work.viewCount());
+    const auto project = [&] {
+        projector->setSolids(work.solids);
+        projector->project(work.poses, *images, {});
+    };
+    if (options.precision == gpu::Precision::Single) project();
+    while (state.KeepRunning()) project();
+    state.SetLabel(fmt::format("sum {:.6e}, {}", images->statistics({}).sum, projector->description()));
+}
+
+void timePlainOnCpu(benchmark::State& state, const Work& work) {
+    const PlainScan<double> scan(work.solids, work.poses, work.detector);
+    const gpu::Detector& detector = work.detector;
+    double sum = 0;
+    while (state.KeepRunning()) {
+        sum = 0;
+        for (int cell = 0; cell < detector.rows * detector.columns; ++cell) {
+            sum += plainCell(scan.views[0], scan.shapes.data(), work.shapeCount(), detector.subsamples,
+                             cell % detector.columns, cell / detector.columns);
+        }
+        benchmark::DoNotOptimize(sum);
+    }
+    state.SetLabel(fmt::format("sum {:.6e}", sum));
+}
+
+#ifdef WITH_CUDA
+/// The plain kernel's set-up is not timed.
+void timePlainOnCuda(benchmark::State& state, const Work& work) {
+    gpu::device::DeviceImages<float> images(work.detector, work.viewCount(), 0);
+    const PlainScan<float> scan(work.solids, work.poses, work.detector);
+    gpu::device::DeviceArray<PlainRays<float>> views;
+    gpu::device::DeviceArray<PlainShape<float>> shapes;
+    views.upload(scan.views, images.stream());
+    shapes.upload(scan.shapes, images.stream());
+    while (state.KeepRunning()) {
+        launchPlain(views.get(), work.viewCount(), shapes.get(), work.shapeCount(), work.detector, images.view(0),
+                    images.stream());
+        images.stream().finish("run the plain kernel");
+    }
+    state.SetLabel(fmt::format("sum {:.6e}", images.statistics({}).sum));
+}
+
+void timeMemset(benchmark::State& state, const Work& work) {
+    gpu::device::DeviceImages<float> images(work.detector, work.viewCount(), 0);
+    while (state.KeepRunning()) images.fillWithNan();
+}
+#endif
+
+template <class Function, class... Args>
+void add(const std::string& name, Function function, const Args&... args) {
+    benchmark::RegisterBenchmark(name.c_str(), function, args...)
+        ->Unit(benchmark::kMillisecond)
+        ->UseRealTime()
+        ->MinTime(0.1)
+        ->Repetitions(5)
+        ->ReportAggregatesOnly();
+}
+
+void addCudaBenchmarks([[maybe_unused]] const std::string& name, [[maybe_unused]] const Work& work) {
+#ifdef WITH_CUDA
+    add(name + "/tuned", timeProjector, work, app::BackendOptions{app::Backend::Cuda});
+    add(name + "/plain", timePlainOnCuda, work);
+    add(name + "/reference", timeProjector, work, app::BackendOptions{app::Backend::Cuda, gpu::Precision::Double});
+    add(name + "/cudaMemset", timeMemset, work);
+#endif
+}
+
+void addBenchmarks() {
+    const Work head(app::loadScene("preset:head"), "60");
+    const app::Scene helix = app::loadScene("preset:triple-helix");
+    if (const std::string why = app::chooseProjector({}).whyNotCuda; why.empty()) {
+        addCudaBenchmarks("cuda/head, one view", head);
+        addCudaBenchmarks("cuda/triple-helix, 1440 views", Work(helix, ":"));
+    } else {
+        fmt::print("The CUDA benchmarks are skipped, because {}.\n", why);
+    }
+    const Work centred(helix, "240");
+    const std::string name = "cpu/triple-helix, view 240";
+    add(name + "/tuned", timeProjector, centred, app::BackendOptions{app::Backend::Cpu, gpu::Precision::Single, 1});
+    add(name + "/tuned, 2 threads", timeProjector, centred,
+        app::BackendOptions{app::Backend::Cpu, gpu::Precision::Single, 2});
+    add(name + "/plain", timePlainOnCpu, centred);
+    add(name + "/reference", timeProjector, centred, app::BackendOptions{app::Backend::Cpu, gpu::Precision::Double, 1});
+}
+
+/// One line for each benchmark: its median, and that as a multiple of the tuned projector's on the same work.
+class RatioReporter final : public benchmark::BenchmarkReporter {
+public:
+    bool ReportContext(const Context& context) override {
+        PrintBasicContext(&GetOutputStream(), context);
+        fmt::print("\n{:<46}{:>12}{:>10}\n", "median of 5", "ms", "× tuned");
+        return true;
+    }
+
+    void ReportRuns(const std::vector<Run>& runs) override {
+        for (const Run& run : runs) {
+            if (run.aggregate_name != "median") continue;
+            const std::string& name = run.run_name.function_name;
+            const std::string work = name.substr(0, name.rfind('/'));
+            const double milliseconds = run.GetAdjustedRealTime();
+            if (name.ends_with("/tuned")) tuned_[work] = milliseconds;
+            fmt::print("{:<46}{:>12.4f}{:>10}  {}\n", name, milliseconds,
+                       tuned_.contains(work) ? fmt::format("{:.2f}", milliseconds / tuned_[work]) : "",
+                       run.report_label);
+            std::fflush(stdout);
+        }
+    }
+
+private:
+    std::map<std::string, double> tuned_;
+};
+
+}  // namespace
+}  // namespace phantomscope::bench
+
+int main(int argc, char** argv) {
+    benchmark::Initialize(&argc, argv);
+    if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+    try {
+        phantomscope::bench::addBenchmarks();
+        phantomscope::bench::RatioReporter reporter;
+        benchmark::RunSpecifiedBenchmarks(&reporter);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "error: %s\n", error.what());
+        return 3;
+    }
+}

@@ -1,0 +1,71 @@
+// The yardstick: the textbook discriminant for every sub-ray and shape, with all that can be hoisted hoisted.
+#pragma once
+
+#include <cmath>
+#include <span>
+#include <vector>
+
+#include "gpu/math/shadow.h"
+
+namespace phantomscope::bench {
+
+/// The ray to (u, v), in cells, is first + u * perColumn + v * perRow.
+template <class Real>
+struct PlainRays {
+    glm::vec<3, Real> first, perColumn, perRow;
+
+    PS_BOTH_SIDES glm::vec<3, Real> to(Real u, Real v) const { return first + u * perColumn + v * perRow; }
+};
+
+template <class Real>
+struct PlainShape {
+    PlainRays<Real> rays;
+    glm::vec<3, Real> source;
+    Real power, density;
+};
+
+template <class Real>
+struct PlainScan {
+    PlainScan(std::span<const gpu::Solid> solids, std::span<const gpu::Pose> poses, const gpu::Detector& detector) {
+        for (const gpu::Pose& pose : poses) {
+            const gpu::ViewFrame frame = gpu::frameOf(pose, detector);
+            views.push_back({frame.first, frame.perColumn, frame.perRow});
+            for (const gpu::Solid& solid : solids) {
+                const gpu::BallFrame ball = gpu::ballFrameOf(solid, frame);
+                shapes.push_back({{ball.first, ball.perColumn, ball.perRow},
+                                  ball.source,
+                                  static_cast<Real>(glm::dot(ball.source, ball.source) - 1),
+                                  static_cast<Real>(ball.density)});
+            }
+        }
+    }
+
+    std::vector<PlainRays<Real>> views;
+    std::vector<PlainShape<Real>> shapes;  ///< [view][solid]
+};
+
+template <class Real>
+PS_BOTH_SIDES Real plainCell(const PlainRays<Real>& view, const PlainShape<Real>* shapes, int shapeCount, int n,
+                             int column, int row) {
+    const Real step = 1 / Real(n);
+    Real total = 0;
+    for (int j = 0; j < n; ++j) {
+        const Real v = Real(row) + (Real(j) + Real(0.5)) * step - Real(0.5);
+        for (int i = 0; i < n; ++i) {
+            const Real u = Real(column) + (Real(i) + Real(0.5)) * step - Real(0.5);
+            Real sum = 0;
+            for (int index = 0; index < shapeCount; ++index) {
+                const PlainShape<Real>& shape = shapes[index];
+                const auto ray = shape.rays.to(u, v);
+                const Real a = glm::dot(ray, ray);
+                const Real b = glm::dot(ray, shape.source);
+                const Real discriminant = b * b - a * shape.power;
+                if (discriminant > 0) sum += shape.density * std::sqrt(discriminant) / a;
+            }
+            total += sum * glm::length(view.to(u, v));
+        }
+    }
+    return 2 * total * step * step;
+}
+
+}  // namespace phantomscope::bench

@@ -1,0 +1,61 @@
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = Path(os.environ.get("PHANTOMSCOPE_BIN", ROOT / "build/bin")).resolve() / "phantomscope-cli"
+
+
+class Cli:
+    """Runs the program in a folder of its own."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def command(self, *args):
+        return [str(PROGRAM), *map(str, args)]
+
+    def __call__(self, *args, code=0, **options):
+        result = subprocess.run(self.command(*args), cwd=self.folder, capture_output=True, text=True, **options)
+        assert result.returncode == code, result.stderr
+        return result
+
+    def json(self, *args, **options):
+        return json.loads(self(*args, "--json", **options).stdout)
+
+    def files(self):
+        return sorted(path.name for path in self.folder.iterdir())
+
+
+@pytest.fixture
+def cli(tmp_path):
+    return Cli(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def has_gpu():
+    return bool(Cli(ROOT).json("doctor", "--backend", "cpu")["gpus"])
+
+
+@pytest.fixture(params=["cpu", "cuda"])
+def backend(request, has_gpu):
+    if request.param == "cuda" and not has_gpu:
+        pytest.skip("no GPU")
+    return ["--backend", request.param]
+
+
+@pytest.fixture
+def small():
+    """Flags for a coarse detector of odd size, 97 columns by 61 rows."""
+    return ["--set", 'scanner.detector={"columns": 97, "rows": 61, "cell_mm": [2.5, 3.2], "subsamples": 2}']
+
+
+@pytest.fixture
+def shared():
+    folder = ROOT.parent / "shared"
+    if not (folder / "data").is_dir():
+        pytest.skip("the folder of other people's phantom files is absent")
+    return folder

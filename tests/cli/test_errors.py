@@ -1,0 +1,83 @@
+"""Bad input and failing machines: the exit code, the cause, and no partial file."""
+import resource
+import signal
+import subprocess
+import time
+
+import pytest
+
+HEAD = ["project", "preset:head"]
+
+
+@pytest.mark.parametrize("args, cause", [
+    ([], "a command is needed"),
+    (["voxelize", "preset:head"], 'no command "voxelize"'),
+    (HEAD, "--output is required"),
+    (["project", "missing.json", "-o", "a.npy"], '"missing.json": cannot open the file: No such file'),
+    (["project", ".", "-o", "a.npy"], "Is a directory"),
+    (["project", "preset:foot", "-o", "a.npy"], "the presets are head, triple-helix"),
+    ([*HEAD, "-o", "a.jpg"], 'the ending ".jpg"'),
+    ([*HEAD, "-o", "a.mha"], 'does not support the ending ".mha"'),
+    ([*HEAD, "-o", "no/a.npy"], 'there is no folder "no"'),
+    ([*HEAD, "-o", "CT.proj"], "CT####.proj"),
+    ([*HEAD, "-o", "CT.png", "--views", "0:2"], "CT####.png"),
+    ([*HEAD, "-o", "a.npy", "--views", "700:721"], "view 720 lies outside the scan"),
+    ([*HEAD, "-o", "a.npy", "--views", "1-5"], "A:B:STEP"),
+    ([*HEAD, "-o", "a.npy", "--views", "1", "--angle", "3"], "excludes"),
+    ([*HEAD, "-o", "a.npy", "--angle", "nan"], "not a finite number"),
+    ([*HEAD, "-o", "a.npy", "--angle", "1,5"], "not a finite number"),
+    (["project", "preset:triple-helix", "-o", "a.npy", "--angle", "800"], "outside the helix"),
+    ([*HEAD, "-o", "a.npy", "--threads", "0"], "--threads"),
+    ([*HEAD, "-o", "a.npy", "--backend", "opencl"], "opencl"),
+    ([*HEAD, "-o", "a.npy", "--geometry", "g.xml"], "--geometry"),
+    ([*HEAD, "-o", "a.npy", "--set", "scanner.detector.rows=16385"], "scanner.detector.rows is 16385"),
+    (["stats", "preset:head", "--circle", "1,2"], "COLUMN,ROW,RADIUS"),
+    (["stats", "scan.npy"], "stack of projections"),
+])
+def test_bad_input_exits_2_with_the_cause(cli, args, cause):
+    result = cli(*args, code=2)
+    assert cause in result.stderr
+    assert result.stdout == ""
+    assert cli.files() == []
+
+
+def test_users_text_cannot_drive_the_terminal(cli):
+    assert "\x1b" not in cli(*HEAD, "-o", "a.npy", "--set", "phantom.\x1b[2J=1", code=2).stderr
+
+
+def test_existing_output_needs_force(cli, small):
+    (cli.folder / "v2.proj").write_text("old")
+    command = [*HEAD, "--views", "0:3", "-o", "v#.proj", *small]
+    assert "--force" in cli(*command, code=2).stderr
+    assert cli.files() == ["v2.proj"]
+    cli(*command, "--force")
+    assert (cli.folder / "v2.proj").stat().st_size == 97 * 61 * 4
+
+
+@pytest.mark.parametrize("name", ["a.raw", "a.npy", "a.tif", "a.png"])
+def test_a_failed_write_exits_3_and_keeps_the_old_file(cli, name):
+    (cli.folder / name).write_text("old")
+    result = cli(*HEAD, "--views", 0, "-o", name, "--force", code=3,
+                 preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)))
+    assert f'cannot write "{name}": File too large' in result.stderr
+    assert cli.files() == [name]
+    assert (cli.folder / name).read_text() == "old"
+
+
+def test_an_export_larger_than_the_disk_is_refused_at_once(cli):
+    result = cli(*HEAD, "-o", "a.raw", "--set", "scanner.trajectory.views=100000", "--set",
+                 'scanner.detector={"rows": 8192, "columns": 8192}', code=3, timeout=10)
+    assert "MiB free" in result.stderr
+    assert cli.files() == []
+
+
+def test_ctrl_c_exits_130_and_leaves_nothing(cli):
+    process = subprocess.Popen(cli.command(*HEAD, "--views", "0:50", "-o", "a.npy", "--backend", "cpu", "--precision",
+                                           "double"), cwd=cli.folder, stderr=subprocess.PIPE)
+    deadline = time.monotonic() + 20
+    while not cli.files() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert "a.npy" not in cli.files()
+    process.send_signal(signal.SIGINT)
+    assert process.wait(timeout=10) == 130
+    assert cli.files() == []

@@ -1,0 +1,110 @@
+// What every projector promises besides accuracy.
+#include <gmock/gmock.h>
+
+#include <atomic>
+#include <random>
+
+#include "app/formats/presets.h"
+#include "app/formats/scene_file.h"
+#include "app/jobs/doctor.h"
+#include "app/scene/scan_geometry.h"
+#include "tests/support/accuracy.h"
+
+namespace phantomscope::test {
+namespace {
+
+View smallHead(double angleDeg) {
+    return {app::solidsOf(app::loadScene("preset:head").phantom), app::poseOf({}, {angleDeg, 0}), {203, 157, 1.2, 1.3, 3}};
+}
+
+View manySpheres(int count, const gpu::Detector& detector) {
+    std::mt19937 random(7);
+    std::uniform_real_distribution place(-20.0, 20.0);
+    View view{{}, app::poseOf({}, {10, 0}), detector};
+    for (int i = 0; i < count; ++i) {
+        view.solids.push_back(
+            app::solidOf({.centerMm = {place(random), place(random), place(random)}, .halfAxesMm = {2, 2, 2}}));
+    }
+    return view;
+}
+
+using Promises = ProjectorTest;
+
+TEST_P(Promises, NoShapesGiveExactZeros) {
+    EXPECT_THAT(project(projector(), {{}, app::poseOf({}, {}), {33, 9, 1, 1, 2}}), testing::Each(0.0));
+}
+
+TEST_P(Promises, AViewDoesNotDependOnItsBatchOrTheRun) {
+    const std::vector<gpu::Pose> poses{smallHead(0).pose, smallHead(33).pose, smallHead(250).pose};
+    const std::vector<double> alone = project(projector(), smallHead(33));
+    EXPECT_EQ(project(projector(), smallHead(33)), alone);
+
+    const auto batch = projector().allocate(smallHead(0).detector, 3);
+    projector().project(poses, *batch, {});
+    const auto middleOf = [&](auto cells) {
+        return std::vector<double>(cells.begin() + alone.size(), cells.end() - alone.size());
+    };
+    EXPECT_EQ(std::visit(middleOf, batch->onHost()), alone);
+}
+
+TEST_P(Promises, EveryPresetMeetsTheBound) {
+    for (const app::Preset& preset : app::presets()) {
+        const app::Scene scene = app::loadScene("preset:" + std::string(preset.name));
+        gpu::Detector strip = app::detectorOf(scene.scanner);
+        strip.rows = optimised ? 60 : 3;
+        strip.subsamples = 4;
+        gpu::Pose pose = app::poseOf(scene.scanner, {50, 0});
+        pose.detectorCenterMm.z = -32;
+        EXPECT_TRUE(isAccurate({app::solidsOf(scene.phantom), pose, strip})) << preset.name;
+    }
+}
+
+TEST_P(Promises, MoreShapesThanOneRoundOfMasksHolds) {
+    EXPECT_TRUE(isAccurate(manySpheres(1100, {41, 37, 1.2, 1.2, optimised ? 2 : 1})));
+}
+
+TEST_P(Promises, TheWidestAndTheTallestDetector) {
+    View view = smallHead(20);
+    view.detector = {16384, 1, 0.015, 0.015, 2};
+    EXPECT_TRUE(isAccurate(view));
+    view.detector = {1, 16384, 0.015, 0.015, 2};
+    EXPECT_TRUE(isAccurate(view));
+}
+
+TEST_P(Promises, TheMostSubRays) {
+    EXPECT_TRUE(isAccurate(manySpheres(3, {19, 17, 2, 2, gpu::maxSubsamples})));
+}
+
+TEST_P(Promises, HeavyWorkIsCutUpAndCanBeStopped) {
+    // The source is inside each of these, so every sub-ray is traced.
+    const View view{std::vector(6, app::solidOf({.halfAxesMm = {2000, 2000, 2000}})), app::poseOf({}, {}),
+                    {960, 768, 0.254, 0.254, 20}};
+    const auto images = projector().allocate(view.detector, 1);
+    projector().setSolids(view.solids);
+    std::atomic<int> asked = 0;
+    EXPECT_THROW(projector().project({&view.pose, 1}, *images, [&] { return ++asked > 3; }), gpu::Cancelled);
+    EXPECT_TRUE(isAccurate(smallHead(5)));
+}
+
+TEST_P(Promises, WorkThatWasCutUpIsWhole) {
+    if (!projector().onDevice()) GTEST_SKIP() << "only the card cuts a view into launches";
+    const View view{std::vector(4, app::solidOf({.centerMm = {1000, 0, 0}})), app::poseOf({}, {}),
+                    {1001, 701, 0.254, 0.254, 20}};
+    EXPECT_THAT(project(projector(), view), testing::Each(testing::DoubleNear(200, 1e-4)));
+}
+
+TEST_P(Promises, PassesTheDoctor) {
+    const app::BackendCheck check = app::checkProjector(projector());
+    EXPECT_EQ(check.verdict, app::Verdict::Passed) << check.detail;
+}
+
+INSTANTIATE_FOR_PROJECTORS(Promises);
+
+TEST(Threads, DoNotChangeAValue) {
+    const View view = manySpheres(300, {203, 157, 0.3, 0.3, 3});
+    EXPECT_EQ(project(*gpu::makeCpuProjector(gpu::Precision::Single, 1), view),
+              project(*gpu::makeCpuProjector(gpu::Precision::Single, 0), view));
+}
+
+}  // namespace
+}  // namespace phantomscope::test

@@ -1,0 +1,102 @@
+// Each condition of the shortcuts, found by bisection and checked on both of its sides.
+#include "gpu/math/shadow.h"
+
+#include <functional>
+
+#include "app/formats/scene_file.h"
+#include "app/scene/scan_geometry.h"
+#include "tests/support/accuracy.h"
+
+namespace phantomscope::test {
+namespace {
+
+gpu::Shadow shadowIn(const View& view) {
+    return gpu::shadowOf(view.solids.front(), gpu::frameOf(view.pose, view.detector), view.detector);
+}
+
+bool takesShortcut(const View& view) {
+    return shadowIn(view).method == gpu::Method::Shortcut;
+}
+
+View viewOf(const app::Shape& shape, const gpu::Detector& detector, double sourceToAxisMm = 1000) {
+    return {{app::solidOf(shape)}, app::poseOf({.sourceToAxisMm = sourceToAxisMm}, {}), detector};
+}
+
+class Gate : public ProjectorTest {
+protected:
+    /// Returns the parameter at which `holds` changes.
+    double expectAccurateAtEdge(const std::function<View(double)>& arrange, double inside, double outside,
+                                bool (*holds)(const View&) = takesShortcut) {
+        EXPECT_TRUE(holds(arrange(inside)));
+        EXPECT_FALSE(holds(arrange(outside)));
+        for (int step = 0; step < 50; ++step) {
+            const double middle = (inside + outside) / 2;
+            (holds(arrange(middle)) ? inside : outside) = middle;
+        }
+        EXPECT_TRUE(isAccurate(arrange(inside))) << "inside, at " << inside;
+        EXPECT_TRUE(isAccurate(arrange(outside))) << "outside, at " << outside;
+        return inside;
+    }
+};
+
+TEST_P(Gate, ShapeAheadOfTheSource) {
+    const auto arrange = [](double distanceMm) { return viewOf({}, {121, 101, 8, 8, 1}, distanceMm); };
+    EXPECT_NEAR(expectAccurateAtEdge(arrange, 100, 40), 50 * gpu::gate::minDepthRatio, 1e-6);
+}
+
+TEST_P(Gate, ShadowWideEnough) {
+    const auto arrange = [](double widthMm) {
+        return viewOf({.halfAxesMm = {widthMm, 40, widthMm}, .rotationDeg = {33, 0, 0}}, {91, 71, 0.254, 0.254, 7});
+    };
+    EXPECT_NEAR(expectAccurateAtEdge(arrange, 1, 0.001) * 1.23 / 0.254, 1 / gpu::gate::maxSteepness, 1e-3);
+}
+
+TEST_P(Gate, WeightSmoothAcrossCoarseCells) {
+    const auto arrange = [](double cellMm) { return viewOf({}, {61, 61, cellMm, cellMm, 8}, 300); };
+    expectAccurateAtEdge(arrange, 0.1, 30);
+}
+
+TEST_P(Gate, WeightSmoothAcrossAnEdgeOnDisc) {
+    const auto arrange = [](double tiltDeg) {
+        return viewOf({.halfAxesMm = {150, 8, 0.3}, .rotationDeg = {0, tiltDeg, 0}}, {81, 301, 0.254, 0.254, 5});
+    };
+    expectAccurateAtEdge(arrange, 40, 0.5);
+}
+
+TEST_P(Gate, ShadowLargeEnoughForAnInterior) {
+    const auto arrange = [](double radiusMm) {
+        return viewOf({.halfAxesMm = {radiusMm, radiusMm, radiusMm}}, {21, 21, 0.254, 0.254, 10});
+    };
+    expectAccurateAtEdge(arrange, 3, 0.1, [](const View& view) { return shadowIn(view).innerQ < 1; });
+}
+
+TEST_P(Gate, SourceOffTheDetectorsPlane) {
+    const auto arrange = [](double turnDeg) {
+        View view = viewOf({.halfAxesMm = {1, 1, 1}}, {61, 31, 10, 0.1, 1});
+        view.pose.right = app::rotationOf({0, 0, turnDeg}) * view.pose.right;
+        return view;
+    };
+    expectAccurateAtEdge(arrange, 45, 90,
+                         [](const View& view) { return !gpu::frameOf(view.pose, view.detector).grazing; });
+}
+
+INSTANTIATE_FOR_PROJECTORS(Gate);
+
+TEST(Shadow, TheHeadTakesTheShortcutsAtEveryAngle) {
+    const app::Scene scene = app::loadScene("preset:head");
+    for (int angle = 0; angle < 360; angle += 5) {
+        for (const gpu::Solid& solid : app::solidsOf(scene.phantom)) {
+            const gpu::Pose pose = app::poseOf(scene.scanner, {static_cast<double>(angle), 0});
+            EXPECT_TRUE(takesShortcut({{solid}, pose, app::detectorOf(scene.scanner)})) << angle;
+        }
+    }
+}
+
+TEST(Shadow, ShapesThatMissTheBeamCostNothing) {
+    for (const app::Triple& center : {app::Triple{1100, 0, 0}, {1000, 300, 0}, {1000, 0, -300}, {0, 0, 300}}) {
+        EXPECT_TRUE(shadowIn(viewOf({.centerMm = center}, app::detectorOf({}))).box.empty());
+    }
+}
+
+}  // namespace
+}  // namespace phantomscope::test

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <utility>
+
+#include "gpu/projector.h"
+
+namespace phantomscope::test {
+
+/// The SIMD twin, with a hook before each projection. The hook may throw or wait, or return false to write nothing.
+class FaultyProjector final : public gpu::Projector {
+public:
+    using Hook = std::function<bool(const gpu::Detector&, const gpu::StopCheck&)>;
+
+    explicit FaultyProjector(Hook hook) : hook_(std::move(hook)) {}
+
+    std::string description() const override { return "test projector"; }
+    bool onDevice() const override { return false; }
+    gpu::Precision precision() const override { return real_->precision(); }
+    std::unique_ptr<gpu::Images> allocate(const gpu::Detector& detector, int views) override {
+        return real_->allocate(detector, views);
+    }
+    void setSolids(std::span<const gpu::Solid> solids) override { real_->setSolids(solids); }
+    void project(std::span<const gpu::Pose> poses, gpu::Images& images, const gpu::StopCheck& stop) override {
+        if (hook_(images.detector(), stop)) real_->project(poses, images, stop);
+    }
+
+private:
+    Hook hook_;
+    std::unique_ptr<gpu::Projector> real_ = gpu::makeCpuProjector(gpu::Precision::Single);
+};
+
+}  // namespace phantomscope::test
