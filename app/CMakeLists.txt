@@ -31,5 +31,8 @@ target_link_libraries(phantomscope_app
     PUBLIC phantomscope_gpu
     PRIVATE phantomscope_presets nlohmann_json::nlohmann_json PNG::PNG TIFF::TIFF Threads::Threads)
 
+add_library(phantomscope_boundary STATIC cli/boundary.cpp)
+target_link_libraries(phantomscope_boundary PUBLIC phantomscope_app CLI11::CLI11)
+
 add_executable(phantomscope-cli cli/commands.cpp cli/main.cpp cli/progress_bar.cpp)
-target_link_libraries(phantomscope-cli PRIVATE phantomscope_app CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(phantomscope-cli PRIVATE phantomscope_boundary nlohmann_json::nlohmann_json)

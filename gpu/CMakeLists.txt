@@ -9,14 +9,15 @@ add_library(phantomscope_gpu STATIC
     host/simd_band.cpp)
 target_include_directories(phantomscope_gpu PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(phantomscope_gpu PUBLIC glm::glm fmt::fmt PRIVATE hwy::hwy TBB::tbb)
-# NumPy rounds each product, and the counts of `stats` must equal its counts.
-set_source_files_properties(host/host_images.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+# Without fused multiply-adds, the reference gives the same bits on both sides and under any optimisation,
+# and `stats` rounds as NumPy does.
+set_source_files_properties(host/host_images.cpp host/host_projector.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 
 if(WITH_CUDA)
     list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
     set_source_files_properties(device/devices.cpp PROPERTIES
         COMPILE_DEFINITIONS "PHANTOMSCOPE_ARCHITECTURES=\"${architectures}\"")
-    set_source_files_properties(device/image_kernels.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
+    set_source_files_properties(device/image_kernels.cu device/reference_kernel.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
     target_sources(phantomscope_gpu PRIVATE
         device/device_images.cpp
         device/device_projector.cpp

@@ -23,6 +23,8 @@ struct Solid {
     Mat3 axes;  ///< The columns are the solid's own unit axes, in the world.
     Vec3 halfAxesMm;
     double density;
+
+    bool operator==(const Solid&) const = default;
 };
 
 /// One view. `right` and `up` are perpendicular unit vectors in the detector's plane.
@@ -31,6 +33,8 @@ struct Pose {
     Vec3 detectorCenterMm;
     Vec3 right;
     Vec3 up;
+
+    bool operator==(const Pose&) const = default;
 };
 
 inline constexpr int maxSubsamples = 32;

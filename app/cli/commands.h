@@ -5,12 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "app/cli/exit_code.h"
 #include "app/jobs/backend.h"
 #include "app/jobs/scan.h"
 
 namespace phantomscope::app::cli {
-
-enum ExitCode : int { Done = 0, CheckFailed = 1, BadInput = 2, MachineFailed = 3, Interrupted = 130 };
 
 struct Options {
     std::string scene;

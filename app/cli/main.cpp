@@ -1,14 +1,9 @@
-// phantomscope-cli: reads the flags, runs one command, and turns errors into exit codes.
-#include <CLI/CLI.hpp>
-#include <algorithm>
+// phantomscope-cli: reads the flags and runs one command.
 #include <atomic>
-#include <cmath>
 #include <csignal>
-#include <cstdio>
 
+#include "app/cli/boundary.h"
 #include "app/cli/commands.h"
-#include "app/errors.h"
-#include "app/scene/spelling.h"
 
 namespace phantomscope::app::cli {
 namespace {
@@ -22,41 +17,10 @@ void catchSignals() {
     action.sa_flags = static_cast<int>(SA_RESETHAND);
     sigaction(SIGINT, &action, nullptr);
     sigaction(SIGTERM, &action, nullptr);
-    // A file-size limit then fails the write, like a full disk.
-    std::signal(SIGXFSZ, SIG_IGN);
-}
-
-/// `names` are in the order of the enumeration.
-template <class Enum>
-void addChoice(CLI::App& command, const std::string& flag, Enum& target, const std::vector<std::string>& names,
-               const std::string& help) {
-    const auto store = [&target, names](const std::string& name) {
-        target = static_cast<Enum>(std::ranges::find(names, lowerCase(name)) - names.begin());
-    };
-    command.add_option_function<std::string>(flag, store, help)
-        ->check(CLI::IsMember(names, CLI::ignore_case))
-        ->default_str(names.front());
-}
-
-/// CLI11 reads "nan" as a number and nothing as 0.
-CLI::Validator finiteNumber() {
-    return {[](const std::string& text) -> std::string {
-                double number = 0;
-                if (CLI::detail::lexical_cast(text, number) && std::isfinite(number)) return {};
-                return fmt::format("{:?} is not a finite number", text);
-            },
-            ""};
-}
-
-CLI::Option* addNumber(CLI::App& command, const std::string& flag, std::optional<double>& target,
-                       const std::string& help) {
-    return command.add_option_function<double>(flag, [&target](double number) { target = number; }, help)
-        ->check(finiteNumber());
 }
 
 void addMachineFlags(CLI::App& command, Options& options) {
-    addChoice(command, "--backend", options.backend.backend, {"auto", "cuda", "cpu"},
-              "auto falls back to the CPU and says why; cuda fails instead");
+    addBackendFlag(command, options.backend.backend);
     command.add_option("--threads", options.backend.threads, "CPU threads (default: all)")->check(CLI::Range(1, 65536));
     command.add_option("--device", options.backend.device, "Which GPU, from 0")->check(CLI::Range(0, 65536));
 }
@@ -98,7 +62,6 @@ ExitCode run(int argc, char** argv) {
     ExitCode (*action)(const Options&) = nullptr;
 
     CLI::App program("Exact cone-beam projections of analytic CT phantoms", "phantomscope-cli");
-    program.set_version_flag("--version", "Phantomscope " PHANTOMSCOPE_VERSION);
     program.require_subcommand(0, 1);
     const auto addCommand = [&](const char* name, const char* help, auto function) -> CLI::App& {
         CLI::App& command = *program.add_subcommand(name, help);
@@ -123,45 +86,17 @@ ExitCode run(int argc, char** argv) {
         throw InputError("this version has no command {:?}; it has presets, doctor, project and stats",
                          std::string_view(argv[1]));
     }
-    try {
-        program.parse(argc, argv);
-    } catch (const CLI::Success& request) {
-        program.exit(request);
-        return Done;
-    } catch (const CLI::ParseError& error) {
-        throw InputError("{}; --help lists what this version accepts", error.what());
-    }
+    if (!parseFlags(program, argc, argv)) return Done;
     if (action == nullptr) throw InputError("a command is needed\n\n{}", program.help());
 
     catchSignals();
-    const ExitCode code = action(options);
-    if (std::fflush(stdout) != 0) throw MachineError("cannot write the report to standard output");
-    return code;
-}
-
-ExitCode report(ExitCode code, const char* message) {
-    std::fprintf(stderr, "error: %s\n", message);
-    return code;
+    return action(options);
 }
 
 }  // namespace
 }  // namespace phantomscope::app::cli
 
 int main(int argc, char** argv) {
-    using namespace phantomscope;
-    using namespace app::cli;
-    try {
-        return run(argc, argv);
-    } catch (const app::InputError& error) {
-        return report(BadInput, error.what());
-    } catch (const gpu::Cancelled&) {
-        return report(Interrupted, "interrupted; no unfinished file was kept");
-    } catch (const gpu::GpuError& error) {
-        std::fprintf(stderr, "error: %s. --backend cpu works without a GPU\n", error.what());
-        return MachineFailed;
-    } catch (const std::bad_alloc&) {
-        return report(MachineFailed, "out of memory; use a smaller detector or fewer shapes");
-    } catch (const std::exception& error) {
-        return report(MachineFailed, error.what());
-    }
+    using namespace phantomscope::app::cli;
+    return runProgram([&] { return run(argc, argv); });
 }

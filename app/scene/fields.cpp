@@ -152,7 +152,7 @@ std::map<Section, std::vector<Field>> declareFields() {
         declare(&Exposure::photons, {.key = "photons", .label = "Photons",
             .help = "Photons that reach a bare cell. 0 is free of noise", .range = {0, 1e12}, .defaultOnly = true}),
         declare(&Exposure::seed, {.key = "seed", .label = "Seed", .help = "Picks the noise",
-            .range = {0, 0x1p53 - 1}}),
+            .range = {0, 0x1p53 - 1}, .inEditor = false}),
     };
     for (auto& [section, fields] : sections) {
         for (Field& field : fields) field.section = section;

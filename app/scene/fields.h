@@ -42,6 +42,7 @@ struct Field {
     bool required = false;
     /// The file format has the field, but this version projects only its default and refuses the rest.
     bool defaultOnly = false;
+    bool inEditor = true;
 
     FieldKind kind = FieldKind::Real;
     std::size_t components = 1;

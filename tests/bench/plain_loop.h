@@ -49,21 +49,22 @@ PS_BOTH_SIDES Real plainCell(const PlainRays<Real>& view, const PlainShape<Real>
                              int column, int row) {
     const Real step = 1 / Real(n);
     Real total = 0;
-    for (int j = 0; j < n; ++j) {
-        const Real v = Real(row) + (Real(j) + Real(0.5)) * step - Real(0.5);
-        for (int i = 0; i < n; ++i) {
-            const Real u = Real(column) + (Real(i) + Real(0.5)) * step - Real(0.5);
-            Real sum = 0;
-            for (int index = 0; index < shapeCount; ++index) {
-                const PlainShape<Real>& shape = shapes[index];
-                const auto ray = shape.rays.to(u, v);
+    for (int index = 0; index < shapeCount; ++index) {
+        const PlainShape<Real> shape = shapes[index];
+        Real sum = 0;
+        for (int j = 0; j < n; ++j) {
+            const Real firstU = Real(column) + (step - 1) / 2;
+            const Real v = Real(row) + (Real(j) + Real(0.5)) * step - Real(0.5);
+            auto ray = shape.rays.to(firstU, v);
+            auto inWorld = view.to(firstU, v);
+            for (int i = 0; i < n; ++i, ray += step * shape.rays.perColumn, inWorld += step * view.perColumn) {
                 const Real a = glm::dot(ray, ray);
                 const Real b = glm::dot(ray, shape.source);
                 const Real discriminant = b * b - a * shape.power;
-                if (discriminant > 0) sum += shape.density * std::sqrt(discriminant) / a;
+                if (discriminant > 0) sum += std::sqrt(discriminant * glm::dot(inWorld, inWorld)) / a;
             }
-            total += sum * glm::length(view.to(u, v));
         }
+        total += shape.density * sum;
     }
     return 2 * total * step * step;
 }

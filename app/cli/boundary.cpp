@@ -1,0 +1,69 @@
+#include "app/cli/boundary.h"
+
+#include <cmath>
+#include <csignal>
+#include <cstdio>
+
+namespace phantomscope::app::cli {
+namespace {
+
+ExitCode report(ExitCode code, const char* message, const char* advice = "") {
+    std::fprintf(stderr, "error: %s%s\n", message, advice);
+    return code;
+}
+
+}  // namespace
+
+CLI::Validator finiteNumber() {
+    return {[](const std::string& text) -> std::string {
+                double number = 0;
+                if (CLI::detail::lexical_cast(text, number) && std::isfinite(number)) return {};
+                return fmt::format("{:?} is not a finite number", text);
+            },
+            ""};
+}
+
+CLI::Option* addNumber(CLI::App& command, const std::string& flag, std::optional<double>& target,
+                       const std::string& help) {
+    const auto store = [&target](double number) { target = number; };
+    return command.add_option_function<double>(flag, store, help)->check(finiteNumber());
+}
+
+void addBackendFlag(CLI::App& command, Backend& target) {
+    addChoice(command, "--backend", target, {"auto", "cuda", "cpu"},
+              "auto falls back to the CPU and says why; cuda fails instead");
+}
+
+bool parseFlags(CLI::App& program, int argc, char** argv) {
+    program.set_version_flag("--version", "Phantomscope " PHANTOMSCOPE_VERSION);
+    try {
+        program.parse(argc, argv);
+        return true;
+    } catch (const CLI::Success& request) {
+        program.exit(request);
+        return false;
+    } catch (const CLI::ParseError& error) {
+        throw InputError("{}; --help lists what this version accepts", error.what());
+    }
+}
+
+ExitCode runProgram(const std::function<ExitCode()>& program) noexcept {
+    // A limit on file size then fails the write, like a full disk, and does not kill the process.
+    std::signal(SIGXFSZ, SIG_IGN);
+    try {
+        const ExitCode code = program();
+        return std::fflush(stdout) == 0 ? code : report(MachineFailed, "cannot write to standard output");
+    } catch (const InputError& error) {
+        return report(BadInput, error.what());
+    } catch (const gpu::Cancelled&) {
+        return report(Interrupted, "interrupted; no unfinished file was kept");
+    } catch (const gpu::GpuError& error) {
+        return report(MachineFailed, error.what(), ". --backend cpu works without a GPU");
+    } catch (const std::bad_alloc&) {
+        return report(MachineFailed, "out of memory; use a smaller detector or fewer shapes");
+    } catch (const std::exception& error) {
+        return report(MachineFailed, error.what());
+    }
+}
+
+}  // namespace phantomscope::app::cli

@@ -1,0 +1,61 @@
+#include "ui/detector/axis.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "ui/widgets/common.h"
+
+namespace phantomscope::ui {
+
+std::vector<double> Axis::ticks(double spacingPixels) const {
+    const auto [least, most] = std::minmax(firstValue, lastValue);
+    const double wanted = (most - least) * spacingPixels / std::abs(lastPixel - firstPixel);
+    if (!std::isnormal(wanted)) return {};
+    const double power = std::pow(10, std::floor(std::log10(wanted)));
+    const double step = power * (wanted <= power ? 1 : wanted <= 2 * power ? 2 : wanted <= 5 * power ? 5 : 10);
+    const double first = std::ceil(least / step - 1e-9);
+    std::vector<double> values;
+    for (int index = 0; index < 200 && first + index <= most / step + 1e-9; ++index) {
+        values.push_back((first + index) * step);
+    }
+    return values;
+}
+
+std::vector<double> drawAxis(QPainter& painter, const Axis& axis, const QRectF& frame, Qt::Edge edge) {
+    constexpr double tickLength = 4;
+    constexpr double gap = tickLength + 3;
+    const double line = painter.fontMetrics().height();
+    std::vector<double> pixels;
+    for (const double value : axis.ticks(edge == Qt::BottomEdge ? 4 * line : 1.7 * line)) {
+        const double at = pixels.emplace_back(std::floor(axis.pixelOf(value)));
+        const QString text = formatNumber(value, edge == Qt::BottomEdge ? 8 : 6);
+        if (edge == Qt::BottomEdge) {
+            painter.drawLine(QLineF(at, frame.bottom(), at, frame.bottom() + tickLength));
+            painter.drawText(QRectF(at - 100, frame.bottom() + tickLength + 1, 200, line), Qt::AlignCenter, text);
+        } else if (edge == Qt::LeftEdge) {
+            painter.drawLine(QLineF(frame.left() - tickLength - 1, at, frame.left() - 1, at));
+            painter.drawText(QRectF(frame.left() - gap - 200, at - line / 2, 200, line), Qt::AlignRight, text);
+        } else {
+            painter.drawLine(QLineF(frame.right(), at, frame.right() + tickLength, at));
+            painter.drawText(QRectF(frame.right() + gap, at - line / 2, 200, line), Qt::AlignLeft, text);
+        }
+    }
+    return pixels;
+}
+
+void drawUpright(QPainter& painter, const QRectF& area, const QString& text) {
+    painter.save();
+    painter.translate(area.center());
+    painter.rotate(-90);
+    painter.drawText(QRectF(-area.height() / 2, -area.width() / 2, area.height(), area.width()),
+                     Qt::AlignCenter | Qt::TextDontClip, text);
+    painter.restore();
+}
+
+QMargins plotMargins(const QFontMetrics& metrics) {
+    const int line = metrics.height();
+    const int number = metrics.horizontalAdvance("-00.00") + 8;
+    return {line + number + 4, line / 2 + 2, 3 * line + number, 2 * line + 8};
+}
+
+}  // namespace phantomscope::ui

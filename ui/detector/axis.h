@@ -1,0 +1,31 @@
+// Ticks at round numbers, for the detector's axes, the colour bar and the profile.
+#pragma once
+
+#include <QPainter>
+#include <vector>
+
+namespace phantomscope::ui {
+
+/// Maps values to pixels along one direction.
+struct Axis {
+    double firstValue, lastValue;
+    double firstPixel, lastPixel;
+
+    double pixelOf(double value) const {
+        return firstPixel + (value - firstValue) / (lastValue - firstValue) * (lastPixel - firstPixel);
+    }
+
+    /// Multiples of 1, 2 or 5 times a power of ten, at least this far apart.
+    std::vector<double> ticks(double spacingPixels) const;
+};
+
+/// Draws ticks and numbers outside one edge of `frame`, and returns the ticks' pixels.
+std::vector<double> drawAxis(QPainter& painter, const Axis& axis, const QRectF& frame, Qt::Edge edge);
+
+/// Draws text upward, centred in `area`.
+void drawUpright(QPainter& painter, const QRectF& area, const QString& text);
+
+/// The room that the detector and its profile both leave at their sides, so that their axes line up.
+QMargins plotMargins(const QFontMetrics& metrics);
+
+}  // namespace phantomscope::ui

@@ -1,0 +1,175 @@
+#include "ui/detector/detector_pane.h"
+
+#include <QActionGroup>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLabel>
+#include <QToolButton>
+#include <cmath>
+
+#include "ui/detector/colour_maps.h"
+#include "ui/detector/profile_plot.h"
+#include "ui/widgets/common.h"
+#include "ui/widgets/number_field.h"
+
+namespace phantomscope::ui {
+
+DetectorPane::DetectorPane(ViewState& state)
+    : state_(state), view_(new DetectorView(state)), menu_(new QMenu(tr("&View"), this)) {
+    auto* profile = new ProfilePlot(state);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 3, 0, 2);
+    column->setSpacing(3);
+    column->addLayout(makeHeader());
+    column->addLayout(makeLookControls());
+    column->addWidget(view_, 4);
+    column->addWidget(profile, 1);
+    setFocusProxy(view_);
+
+    menu_->addSeparator();
+    addToggle(tr("&Outline the Selected Shape"), Qt::Key_O, &Look::outline);
+    addToggle(tr("&Profile"), Qt::Key_P, &Look::profile);
+    follow([this, profile] { profile->setVisible(state_.look().profile); });
+}
+
+void DetectorPane::follow(const std::function<void()>& show) {
+    connect(&state_, &ViewState::lookChanged, this, show);
+    show();
+}
+
+QLayout* DetectorPane::makeHeader() {
+    QLabel* size = makeMutedLabel();
+    size->setObjectName("detector size");
+    size->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QLabel* coarse = makeLabel(tr("Coarse preview; the exact picture follows"), "error");
+    coarse->setObjectName("coarse mark");
+    coarse->hide();
+    connect(&state_.live(), &LiveProjection::frameChanged, this, [this, size, coarse] {
+        const gpu::Detector cells = state_.detector();
+        size->setText(tr("%1 × %2 cells, %3 × %4 mm")
+                          .arg(cells.columns)
+                          .arg(cells.rows)
+                          .arg(formatNumber(cells.widthMm(), 5), formatNumber(cells.heightMm(), 5)));
+        coarse->setVisible(state_.live().frame().coarse);
+    });
+
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(10, 0, 8, 0);
+    row->setSpacing(2);
+    row->addWidget(makeLabel(tr("Detector"), "title"));
+    row->addSpacing(10);
+    row->addWidget(size, 1);
+    row->addWidget(coarse);
+    row->addSpacing(10);
+    const auto addZoom = [&](QAction* action, auto zoom) {
+        connect(action, &QAction::triggered, this, zoom);
+        menu_->addAction(action);
+        row->addWidget(makeToolButton(action));
+    };
+    addZoom(makeAction(this, tr("Zoom O&ut"), {Qt::Key_Minus, QKeySequence::ZoomOut}, "zoom-out"),
+            [this] { state_.zoomBy(1 / 1.5); });
+    addZoom(makeAction(this, tr("Zoom &In"), {Qt::Key_Plus, Qt::Key_Equal, QKeySequence::ZoomIn}, "zoom-in"),
+            [this] { state_.zoomBy(1.5); });
+    addZoom(makeAction(this, tr("&Fit"), {Qt::Key_F}, "fit"), [this] { state_.fit(); });
+    QAction* actual = makeAction(this, tr("One &Cell to a Pixel"), {Qt::Key_1});
+    actual->setIconText("1:1");
+    actual->setToolTip(tr("One Cell to a Pixel"));
+    addZoom(actual, [this] { state_.zoomBy(1 / (state_.rectOfCell({}).width() * devicePixelRatioF())); });
+    menu_->addSeparator();
+    return row;
+}
+
+QLayout* DetectorPane::makeLookControls() {
+    QStringList maps;
+    for (const ColourMap& map : colourMaps()) maps << map.name;
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(10, 0, 10, 0);
+    row->setSpacing(6);
+    row->addWidget(makeChoice(tr("Quantity"), {tr("Line integral"), tr("Transmission")}, &Look::quantity, Qt::Key_T));
+    row->addWidget(makeChoice(tr("Colour Map"), maps, &Look::colourMap, Qt::Key_C));
+    row->addWidget(
+        makeChoice(tr("Profile Direction"), {tr("Column profile"), tr("Row profile")}, &Look::profileAlongRow, Qt::Key_R));
+    row->addStretch();
+    addGreyWindow(row);
+    return row;
+}
+
+void DetectorPane::addGreyWindow(QBoxLayout* row) {
+    auto* automatic = new QCheckBox(tr("Auto"));
+    automatic->setToolTip(plainToolTip(tr("The grey window follows each view's least and greatest value.")));
+    QAction* action = makeAction(this, tr("&Automatic Grey Window"), {Qt::Key_A});
+    action->setCheckable(true);
+    menu_->addAction(action);
+    const auto setAutomatic = [this](bool on) {
+        state_.set(&Look::manualWindow, on ? std::nullopt : std::optional(state_.greyWindow()));
+    };
+    connect(automatic, &QCheckBox::clicked, this, setAutomatic);
+    connect(action, &QAction::triggered, this, setAutomatic);
+    follow([this, automatic, action] {
+        automatic->setChecked(!state_.look().manualWindow);
+        action->setChecked(automatic->isChecked());
+    });
+
+    const auto addEnd = [&](const QString& name, double app::GreyWindow::*end) {
+        auto* field = new NumberField({.range = {-1e30, 1e30}});
+        field->setObjectName(name);
+        field->setAccessibleName(name);
+        field->setToolTip(plainToolTip(name + tr(". Type a value, or drag sideways.")));
+        field->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+        connect(field, &NumberField::unreadable, this, &DetectorPane::refused);
+        connect(field, &NumberField::edited, this, [this, end](double value, Gesture gesture) {
+            app::GreyWindow window = state_.greyWindow();
+            window.*end = value;
+            if (window.black < window.white) {
+                state_.set(&Look::manualWindow, window);
+            } else if (gesture == 0) {
+                Q_EMIT refused(tr("The grey window's lower end must be below its upper end."));
+            }
+        });
+        const auto show = [this, field, end] {
+            const app::GreyWindow window = state_.greyWindow();
+            field->setValue(window.*end);
+            field->setStep(std::pow(10, std::round(std::log10(window.white - window.black)) - 2));
+        };
+        follow(show);
+        connect(&state_.live(), &LiveProjection::frameChanged, field, show);
+        connect(&state_.document(), &Document::sceneChanged, field, show);
+        row->addWidget(field);
+    };
+    row->addWidget(makeLabel(tr("Window")));
+    addEnd(tr("Lower end of the grey window"), &app::GreyWindow::black);
+    addEnd(tr("Upper end of the grey window"), &app::GreyWindow::white);
+    row->addWidget(automatic);
+}
+
+template <class T>
+QWidget* DetectorPane::makeChoice(const QString& title, const QStringList& names, T Look::*member, Qt::Key cycleKey) {
+    const auto choose = [this, member](int index) { state_.set(member, static_cast<T>(index)); };
+    auto* box = new QComboBox;
+    box->addItems(names);
+    box->setObjectName(title);
+    box->setAccessibleName(title);
+    box->setToolTip(QString("%1 (%2)").arg(title, QKeySequence(cycleKey).toString()));
+    connect(box, &QComboBox::activated, this, choose);
+
+    QMenu* submenu = menu_->addMenu(title);
+    auto* group = new QActionGroup(submenu);
+    for (int index = 0; index < names.size(); ++index) {
+        group->addAction(submenu->addAction(names[index], this, [choose, index] { choose(index); }))->setCheckable(true);
+    }
+    submenu->addSeparator();
+    submenu->addAction(tr("Next"), cycleKey, this, [box, choose] { choose((box->currentIndex() + 1) % box->count()); });
+    follow([this, member, box, group] {
+        box->setCurrentIndex(static_cast<int>(state_.look().*member));
+        group->actions().at(box->currentIndex())->setChecked(true);
+    });
+    return box;
+}
+
+void DetectorPane::addToggle(const QString& text, Qt::Key key, bool Look::*member) {
+    QAction* action = menu_->addAction(text, key, this, [this, member](bool on) { state_.set(member, on); });
+    action->setCheckable(true);
+    follow([this, member, action] { action->setChecked(state_.look().*member); });
+}
+
+}  // namespace phantomscope::ui

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/detector/image_surface.h"
+
+namespace phantomscope::ui {
+
+/// What is drawn over the image: the selected shape's outline, the cursor, the cells' values at high zoom,
+/// and the reason for a blank view.
+class ImageOverlay : public QWidget {
+    Q_OBJECT
+
+public:
+    ImageOverlay(ViewState& state, const ImageSurface& surface, QWidget* parent);
+
+    /// Why the view shows nothing. Empty if it shows something.
+    QString blankReason() const;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void drawValues(QPainter& painter) const;
+    void drawOutline(QPainter& painter) const;
+    void drawCursor(QPainter& painter) const;
+    void drawNotice(QPainter& painter, const QString& text) const;
+
+    ViewState& state_;
+    const ImageSurface& surface_;
+};
+
+}  // namespace phantomscope::ui

@@ -1,0 +1,105 @@
+// phantomscope: reads the flags and opens the window. Exit codes are those of phantomscope-cli.
+#include <QApplication>
+#include <QBuffer>
+#include <cstdio>
+
+#include "app/cli/boundary.h"
+#include "app/formats/scene_file.h"
+#include "app/scene/spelling.h"
+#include "ui/widgets/common.h"
+#include "ui/window/main_window.h"
+
+namespace phantomscope::ui {
+namespace {
+
+using app::cli::ExitCode;
+
+struct Options {
+    std::string scene = "preset:head";
+    app::Backend backend = app::Backend::Auto;
+    std::optional<double> angleDeg;
+    std::string workspace = "design";
+    std::string screenshot;
+};
+
+void checkOptions(const Options& options) {
+    if (app::lowerCase(options.workspace) != "design") {
+        throw app::InputError("this version does not have the workspace {:?}; it has design", options.workspace);
+    }
+    if (options.screenshot.empty()) return;
+    if (!app::lowerCase(options.screenshot).ends_with(".png")) {
+        throw app::InputError("the screenshot's name {:?} must end in .png", options.screenshot);
+    }
+    app::checkOutputPath(options.screenshot);
+}
+
+/// Qt aborts when it cannot reach a display. This turns that into a message and an exit code.
+void explainMissingDisplay(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
+    if (type != QtFatalMsg) {
+        if (type != QtInfoMsg) std::fprintf(stderr, "%s\n", qPrintable(message));
+        return;
+    }
+    std::fputs("error: cannot open a window; run this on a desktop or under xvfb-run, or use phantomscope-cli\n", stderr);
+    std::_Exit(ExitCode::MachineFailed);
+}
+
+void takeScreenshot(MainWindow& window, const std::string& path) {
+    ImageSurface& surface = window.surface();
+    while (!surface.showsCurrentPicture()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    QApplication::processEvents();
+    if (!surface.failure().isEmpty()) throw app::MachineError("{}", surface.failure().toStdString());
+
+    QBuffer png;
+    if (!window.grab().save(&png, "PNG")) throw app::MachineError("cannot encode the screenshot");
+    app::AtomicFile file(path);
+    file.write(std::string_view(png.data().constData(), png.size()));
+    file.commit();
+    if (!surface.reason().isEmpty()) std::fprintf(stderr, "note: %s\n", qPrintable(surface.reason()));
+    std::puts(nameOf(surface.path().value()));
+}
+
+ExitCode run(int argc, char** argv) {
+    Options options;
+    CLI::App program("Edit a CT phantom and watch its projection", "phantomscope");
+    program.add_option("SCENE", options.scene, "A scene file, or preset:NAME")->capture_default_str();
+    app::cli::addBackendFlag(program, options.backend);
+    app::cli::addNumber(program, "--angle", options.angleDeg, "The angle to start at")->type_name("DEG");
+    program.add_option("--workspace", options.workspace, "The arrangement of panes")->capture_default_str();
+    program.add_option("--screenshot", options.screenshot, "Save the window, print the display path and exit")
+        ->type_name("FILE.png");
+    if (!app::cli::parseFlags(program, argc, argv)) return ExitCode::Done;
+
+    checkOptions(options);
+    app::Scene scene = app::loadScene(options.scene);
+    if (options.angleDeg) app::positionAtAngle(scene.scanner.trajectory, *options.angleDeg);
+    app::ChosenProjector projector = app::chooseProjector({options.backend});
+
+    prepareOpenGl();
+    int qtArgumentCount = 1;
+    const QtMessageHandler usualHandler = qInstallMessageHandler(explainMissingDisplay);
+    const QApplication application(qtArgumentCount, argv);
+    qInstallMessageHandler(usualHandler);
+    QApplication::setOrganizationName("Phantomscope");
+    QApplication::setApplicationName("Phantomscope");
+    QApplication::setApplicationDisplayName("Phantomscope");
+    if (!isOpenGlAvailable()) {
+        throw app::MachineError("the window needs OpenGL 3.3; install the graphics driver, or Mesa (libgl1-mesa-dri)");
+    }
+
+    MainWindow window(std::move(projector), std::move(scene), toQt(options.scene));
+    if (options.angleDeg) window.document().setAngle(*options.angleDeg);
+    window.show();
+    if (options.screenshot.empty()) {
+        QApplication::exec();
+    } else {
+        takeScreenshot(window, options.screenshot);
+    }
+    return ExitCode::Done;
+}
+
+}  // namespace
+}  // namespace phantomscope::ui
+
+int main(int argc, char** argv) {
+    return phantomscope::app::cli::runProgram([&] { return phantomscope::ui::run(argc, argv); });
+}

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <QElapsedTimer>
+#include <QLabel>
+#include <QMenu>
+#include <QSlider>
+#include <QTimer>
+
+#include "ui/widgets/number_field.h"
+
+namespace phantomscope::ui {
+
+/// The angle's slider, number box and play button. The slider spans the whole scan, so it also runs along a helix.
+class AngleBar : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit AngleBar(Document& document);
+
+    QMenu* menu() const { return menu_; }
+
+Q_SIGNALS:
+    /// A typed angle could not be used.
+    void refused(const QString& message);
+
+private:
+    /// The scene's trajectory, or a full circle where the scene's gantry stands still.
+    app::Trajectory track() const;
+    /// A scan of few views gets slider positions between them.
+    int positionsPerView() const;
+    void moveTo(double view);
+    void tryAngle(double angleDeg, bool typed);
+    void stepViews(int count);
+    void setPlaying(bool playing);
+    void advance();
+    void refresh();
+
+    Document& document_;
+    QSlider* slider_;
+    NumberField* angle_;
+    QLabel* place_;
+    QAction* play_;
+    QMenu* menu_;
+    QTimer timer_;
+    QElapsedTimer clock_;
+    double positionsOwed_ = 0;
+};
+
+}  // namespace phantomscope::ui

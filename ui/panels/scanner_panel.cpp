@@ -1,0 +1,60 @@
+#include "ui/panels/scanner_panel.h"
+
+#include <QVBoxLayout>
+
+#include "ui/panels/field_form.h"
+#include "ui/widgets/common.h"
+
+namespace phantomscope::ui {
+namespace {
+
+QLayout* makeFigures(Document& document) {
+    auto* grid = new QGridLayout;
+    grid->setVerticalSpacing(3);
+    const auto add = [&](const QString& name, const QString& help, auto textOf) {
+        QLabel* label = makeMutedLabel(name);
+        QLabel* value = makeLabel();
+        value->setObjectName(name);
+        value->setContentsMargins(0, 0, 6, 0);
+        const int row = grid->rowCount();
+        grid->addWidget(label, row, 0);
+        grid->addWidget(value, row, 1, Qt::AlignRight);
+        for (QLabel* part : {label, value}) part->setToolTip(plainToolTip(help));
+        QObject::connect(&document, &Document::sceneChanged, value,
+                         [&document, value, textOf] { value->setText(textOf(figuresOf(document.scene().scanner))); });
+    };
+    using Figures = app::ScannerFigures;
+    add(QObject::tr("Magnification"), QObject::tr("How much larger an object on the axis is on the detector."),
+        [](const Figures& figures) { return formatNumber(figures.magnification, 4) + " ×"; });
+    add(QObject::tr("Field of view"), QObject::tr("The diameter of the circle that every view covers."),
+        [](const Figures& figures) { return "ø " + formatNumber(2 * figures.fieldRadiusMm, 4) + " mm"; });
+    add(QObject::tr("Coverage along z"), QObject::tr("The height of the beam at the axis."),
+        [](const Figures& figures) { return formatNumber(figures.coverageMm, 4) + " mm"; });
+    add(QObject::tr("Cone angle"), QObject::tr("From the top row to the bottom row, seen from the source."),
+        [](const Figures& figures) { return formatNumber(figures.coneAngleDeg, 3) + "°"; });
+    return grid;
+}
+
+}  // namespace
+
+QWidget* makeScannerPanel(Document& document) {
+    auto* panel = new QWidget;
+    auto* column = new QVBoxLayout(panel);
+    column->setContentsMargins(10, 0, 10, 8);
+    column->setSpacing(4);
+    const auto addForm = [&](const QString& heading, app::Section section) {
+        if (!heading.isEmpty()) column->addWidget(makeLabel(heading, "heading"));
+        auto* form = new FieldForm(document, section);
+        form->setLabelWidth(panel->fontMetrics().horizontalAdvance("Axis to detector "));
+        column->addWidget(form);
+    };
+    addForm({}, app::Section::Scanner);
+    column->addLayout(makeFigures(document));
+    addForm(QObject::tr("Detector"), app::Section::Detector);
+    addForm(QObject::tr("Trajectory"), app::Section::Trajectory);
+    addForm(QObject::tr("Exposure"), app::Section::Exposure);
+    column->addStretch();
+    return panel;
+}
+
+}  // namespace phantomscope::ui

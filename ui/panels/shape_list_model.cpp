@@ -1,0 +1,61 @@
+#include "ui/panels/shape_list_model.h"
+
+#include "ui/widgets/common.h"
+
+namespace phantomscope::ui {
+
+ShapeListModel::ShapeListModel(Document& document, QObject* parent) : QAbstractListModel(parent), document_(document) {
+    connect(&document, &Document::shapesAboutToBeRearranged, this, &ShapeListModel::beginResetModel);
+    connect(&document, &Document::shapesRearranged, this, &ShapeListModel::endResetModel);
+    // An edit, or its undoing, selects the shape that it changes.
+    connect(&document, &Document::sceneChanged, this, [this] {
+        if (const auto shape = document_.selected()) {
+            const QModelIndex row = index(static_cast<int>(*shape));
+            Q_EMIT dataChanged(row, row);
+        }
+    });
+}
+
+int ShapeListModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(document_.scene().phantom.shapes.size());
+}
+
+QVariant ShapeListModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid()) return {};
+    const app::Shape& shape = document_.scene().phantom.shapes.at(index.row());
+    switch (role) {
+        case Qt::DisplayRole:
+            return toQt(shape.name).simplified();
+        case Qt::EditRole:
+            return toQt(shape.name);
+        case Qt::CheckStateRole:
+            return shape.enabled ? Qt::Checked : Qt::Unchecked;
+        case densityRole:
+            return shape.density;
+        default:
+            return {};
+    }
+}
+
+bool ShapeListModel::setData(const QModelIndex& index, const QVariant& value, int role) {
+    if (role == Qt::EditRole) {
+        document_.setField(*app::findField(app::Section::Shape, "name"), index.row(), value.toString().toStdString());
+    } else if (role == Qt::CheckStateRole) {
+        document_.setField(*app::findField(app::Section::Shape, "enabled"), index.row(), value.toInt() == Qt::Checked);
+    }
+    return role == Qt::EditRole || role == Qt::CheckStateRole;
+}
+
+Qt::ItemFlags ShapeListModel::flags(const QModelIndex& index) const {
+    if (!index.isValid()) return Qt::ItemIsDropEnabled;
+    return QAbstractListModel::flags(index) | Qt::ItemIsEditable | Qt::ItemIsUserCheckable | Qt::ItemIsDragEnabled;
+}
+
+bool ShapeListModel::moveRows(const QModelIndex& /*fromParent*/, int from, int count, const QModelIndex& /*toParent*/,
+                              int before) {
+    if (count != 1) return false;
+    document_.moveShape(from, before > from ? before - 1 : before);
+    return true;
+}
+
+}  // namespace phantomscope::ui

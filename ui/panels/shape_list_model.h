@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QAbstractListModel>
+
+#include "ui/document/document.h"
+
+namespace phantomscope::ui {
+
+/// The document's shapes as rows. Renaming, ticking and moving a row are undoable edits.
+class ShapeListModel : public QAbstractListModel {
+    Q_OBJECT
+
+public:
+    static constexpr int densityRole = Qt::UserRole;
+
+    ShapeListModel(Document& document, QObject* parent);
+
+    int rowCount(const QModelIndex& parent) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+    bool setData(const QModelIndex& index, const QVariant& value, int role) override;
+    Qt::ItemFlags flags(const QModelIndex& index) const override;
+    Qt::DropActions supportedDropActions() const override { return Qt::MoveAction; }
+    bool moveRows(const QModelIndex& fromParent, int from, int count, const QModelIndex& toParent, int before) override;
+
+private:
+    Document& document_;
+};
+
+}  // namespace phantomscope::ui

@@ -1,0 +1,55 @@
+#include "ui/render/live_projection.h"
+
+namespace phantomscope::ui {
+
+LiveProjection::LiveProjection(Document& document, app::ChosenProjector projector)
+    : document_(document), worker_(std::move(projector), [this] {
+          const auto take = [this] {
+              if (worker_.exchange(frame_)) Q_EMIT frameChanged();
+          };
+          QMetaObject::invokeMethod(this, take, Qt::QueuedConnection);
+      }) {
+    connect(&document, &Document::sceneChanged, this, [this] { requestIfChanged(true); });
+    connect(&document, &Document::angleChanged, this, [this] { requestIfChanged(false); });
+}
+
+std::vector<double> LiveProjection::read(const gpu::CellBox& box) {
+    if (!frame_.images || frame_.coarse || box.empty() || box.firstColumn < 0 || box.firstRow < 0 ||
+        box.endColumn > frame_.images->detector().columns || box.endRow > frame_.images->detector().rows) {
+        return {};
+    }
+    try {
+        return frame_.images->read(box);
+    } catch (const gpu::GpuError& error) {
+        loseGpu(error);
+        return {};
+    }
+}
+
+void LiveProjection::loseGpu(const gpu::GpuError& error) {
+    frame_.images.reset();
+    worker_.abandonGpu(error.what());
+    submit();
+}
+
+void LiveProjection::requestIfChanged(bool sceneChanged) {
+    const app::Scene& scene = document_.scene();
+    const RenderRequest before = request_;
+    if (sceneChanged || !request_.solids) {
+        std::vector<gpu::Solid> solids = app::solidsOf(scene.phantom);
+        if (!request_.solids || solids != *request_.solids) {
+            request_.solids = std::make_shared<const std::vector<gpu::Solid>>(std::move(solids));
+        }
+    }
+    request_.pose = app::poseOf(scene.scanner, document_.position());
+    request_.detector = app::detectorOf(scene.scanner);
+    // A new name, say, must not throw away a picture that took long to make.
+    if (request_ != before) submit();
+}
+
+void LiveProjection::submit() {
+    ++request_.number;
+    worker_.submit(request_);
+}
+
+}  // namespace phantomscope::ui

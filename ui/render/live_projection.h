@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QObject>
+
+#include "ui/document/document.h"
+#include "ui/render/render_worker.h"
+
+namespace phantomscope::ui {
+
+/// The window's side of the render worker: it asks for a picture whenever the document needs one,
+/// and holds the newest.
+class LiveProjection : public QObject {
+    Q_OBJECT
+
+public:
+    LiveProjection(Document& document, app::ChosenProjector projector);
+
+    const Frame& frame() const { return frame_; }
+    /// The frame is the exact picture of the document as it stands, or its failure.
+    bool isCurrent() const { return frame_.request == request_.number && !frame_.coarse; }
+
+    /// Line integrals, row by row. Empty unless the frame is exact and has all of those cells.
+    std::vector<double> read(const gpu::CellBox& box);
+
+    /// For a GPU failure met on the window's thread. The picture returns from the CPU.
+    void loseGpu(const gpu::GpuError& error);
+
+Q_SIGNALS:
+    void frameChanged();
+
+private:
+    void requestIfChanged(bool sceneChanged);
+    void submit();
+
+    Document& document_;
+    RenderRequest request_;
+    Frame frame_;
+    RenderWorker worker_;
+};
+
+}  // namespace phantomscope::ui

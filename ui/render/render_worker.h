@@ -1,0 +1,77 @@
+// The thread that projects the live picture, so that the window never waits for it.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <vector>
+
+#include "app/jobs/backend.h"
+
+namespace phantomscope::ui {
+
+struct RenderRequest {
+    std::uint64_t number = 0;
+    std::shared_ptr<const std::vector<gpu::Solid>> solids;
+    gpu::Pose pose{};
+    gpu::Detector detector;
+
+    bool operator==(const RenderRequest&) const = default;
+};
+
+struct Frame {
+    std::uint64_t request = 0;
+    std::unique_ptr<gpu::Images> images;  ///< Null if the projection failed.
+    std::string failure;
+    gpu::Statistics range;
+    bool coarse = false;  ///< Fewer cells and one ray each, over the same area. The exact picture follows.
+    double milliseconds = 0;
+    std::string hardware;
+    std::string whyNotCuda;
+};
+
+/// There are two images: the worker fills one while the window shows the other.
+class RenderWorker {
+public:
+    /// `onFrame` is called on the worker's thread when `exchange` has something new.
+    RenderWorker(app::ChosenProjector projector, std::function<void()> onFrame);
+
+    /// Replaces any request that is waiting, and cancels a slow one that is running.
+    void submit(RenderRequest request);
+    /// Swaps the newest frame into `shown` and takes the old image back. False if there is none.
+    bool exchange(Frame& shown);
+    /// Projects every later request on the CPU.
+    void abandonGpu(const std::string& reason);
+
+private:
+    void run(const std::stop_token& quit);
+    void serve(const RenderRequest& request, const std::stop_token& quit);
+    void renderCoarseThenExact(const RenderRequest& request, const std::stop_token& quit);
+    /// Throws Cancelled if `stop` says so. Returns the time taken, in milliseconds.
+    double render(const RenderRequest& request, bool coarse, const gpu::StopCheck& stop, const std::stop_token& quit);
+    void publish(Frame frame);
+    void switchToCpu(const std::string& reason);
+
+    // The worker's own.
+    app::ChosenProjector chosen_;
+    std::function<void()> onFrame_;
+    std::shared_ptr<const std::vector<gpu::Solid>> solidsSent_;
+    std::unique_ptr<gpu::Images> canvas_;
+    bool heavy_ = false;
+
+    // Shared, under the mutex.
+    std::mutex mutex_;
+    std::condition_variable_any changed_;
+    std::optional<RenderRequest> waiting_;
+    std::optional<Frame> ready_;
+    std::unique_ptr<gpu::Images> returned_;
+    std::optional<std::string> gpuLoss_;
+    std::atomic<bool> superseded_ = false;
+
+    std::jthread thread_;  ///< Last, so that it stops before the rest goes.
+};
+
+}  // namespace phantomscope::ui

@@ -1,0 +1,43 @@
+// Small helpers for every pane. Labels and boxes made here show plain text, so users' text is never markup.
+#pragma once
+
+#include <QMessageBox>
+#include <QString>
+#include <string_view>
+
+class QAction;
+class QLabel;
+class QToolButton;
+
+namespace phantomscope::ui {
+
+inline QString toQt(std::string_view text) {
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+/// An error's message, with a capital and a full stop.
+QString sentenceOf(const std::exception& error);
+
+/// With a point for the decimal mark, as in the files.
+QString formatNumber(double value, int digits = 6);
+
+/// Wraps long text, and shows markup as it is.
+QString plainToolTip(const QString& text);
+
+/// `role` picks a rule of resources/style.qss.
+QLabel* makeLabel(const QString& text = {}, const char* role = "");
+QLabel* makeMutedLabel(const QString& text = {});
+
+/// The tooltip names the action's shortcut.
+QToolButton* makeToolButton(QAction* action);
+
+/// An action whose shortcut works in the whole window once it is in a menu.
+QAction* makeAction(QObject* owner, const QString& text, const QList<QKeySequence>& keys = {},
+                    const QString& icon = {});
+
+QMessageBox::StandardButton showMessage(QWidget* parent, QMessageBox::Icon icon, const QString& headline,
+                                        const QString& detail,
+                                        QMessageBox::StandardButtons buttons = QMessageBox::Ok,
+                                        QMessageBox::StandardButton preferred = QMessageBox::NoButton);
+
+}  // namespace phantomscope::ui

@@ -1,0 +1,162 @@
+#include "ui/widgets/number_field.h"
+
+#include <QGuiApplication>
+#include <QMouseEvent>
+#include <QPainter>
+#include <algorithm>
+#include <cmath>
+
+#include "ui/widgets/common.h"
+
+namespace phantomscope::ui {
+namespace {
+
+constexpr double pixelsPerStep = 3;
+constexpr int labelInset = 6;
+
+Gesture newGesture() {
+    static Gesture last = 0;
+    return ++last;
+}
+
+}  // namespace
+
+NumberField::NumberField(Options options) : options_(std::move(options)) {
+    // A press may begin a drag, so a click takes the focus only on release.
+    setFocusPolicy(Qt::TabFocus);
+    setCursor(Qt::SizeHorCursor);
+    setAlignment(Qt::AlignRight);
+    const auto marginFor = [&](const QString& label) {
+        return label.isEmpty() ? 0 : fontMetrics().horizontalAdvance(label) + (label == "°" ? 0 : 3);
+    };
+    setTextMargins(marginFor(options_.prefix), 0, marginFor(options_.unit), 0);
+    connect(this, &TextField::typed, this, &NumberField::parse);
+    setValue(0);
+}
+
+void NumberField::setValue(double value) {
+    value_ = value;
+    display(options_.whole ? QString::number(value, 'f', 0) : formatNumber(value, hasFocus() ? 12 : 6));
+}
+
+QSize NumberField::sizeHint() const {
+    const QMargins margins = textMargins();
+    return {fontMetrics().horizontalAdvance("-00.0000") + margins.left() + margins.right() + 14,
+            QLineEdit::sizeHint().height()};
+}
+
+void NumberField::parse(const QString& text) {
+    QString number = text.trimmed().replace(QChar(0x2212), '-');
+    if (number.endsWith(options_.unit)) number.chop(options_.unit.size());
+    // A point always works, and so does the user's own decimal mark. With groups refused, 1.5 is never 15.
+    for (QLocale reader : {QLocale::c(), locale()}) {
+        reader.setNumberOptions(QLocale::RejectGroupSeparator);
+        bool valid = false;
+        const double value = reader.toDouble(number, &valid);
+        if (valid && std::isfinite(value)) {
+            Q_EMIT edited(value, 0);
+            return;
+        }
+    }
+    Q_EMIT unreadable(tr("“%1” is not a number. Write it like 12.5 or 1e-3.").arg(text.left(40)));
+}
+
+double NumberField::stepFor(Qt::KeyboardModifiers modifiers) const {
+    if (modifiers.testFlag(Qt::ControlModifier)) return options_.step * 10;
+    return modifiers.testFlag(Qt::ShiftModifier) && !options_.whole ? options_.step / 10 : options_.step;
+}
+
+double NumberField::settled(double value, double step) const {
+    const double grid = std::min(step, options_.step);
+    const double rounded = formatNumber(std::round(value / grid) * grid, 12).toDouble();
+    const app::Range& range = options_.range;
+    // A size stops one step above zero, which is more use than its true limit.
+    const bool positive = range.excludesLeast || (range.least > 0 && !options_.whole);
+    return std::clamp(rounded, positive ? std::min(grid, value_) : range.least, range.most);
+}
+
+void NumberField::paintEvent(QPaintEvent* event) {
+    TextField::paintEvent(event);
+    QPainter painter(this);
+    painter.setPen(QGuiApplication::palette().color(QPalette::PlaceholderText));
+    const QRect inner = rect().adjusted(labelInset, 0, -labelInset, 0);
+    painter.drawText(inner, Qt::AlignVCenter | Qt::AlignLeft, options_.prefix);
+    painter.drawText(inner, Qt::AlignVCenter | Qt::AlignRight, options_.unit);
+}
+
+void NumberField::mousePressEvent(QMouseEvent* event) {
+    // Only text that is being changed needs the mouse for its cursor.
+    if (event->button() != Qt::LeftButton || isModified() || (hasFocus() && !hasSelectedText())) {
+        TextField::mousePressEvent(event);
+        return;
+    }
+    commitFocused();
+    drag_ = Drag{value_, value_, event->globalPosition().x()};
+    gesture_ = newGesture();
+}
+
+void NumberField::mouseMoveEvent(QMouseEvent* event) {
+    if (!drag_) {
+        if (hasFocus()) TextField::mouseMoveEvent(event);
+        return;
+    }
+    const double travelled = event->globalPosition().x() - drag_->lastX;
+    if (!drag_->moved) {
+        if (std::abs(travelled) < pixelsPerStep) return;
+        drag_->moved = true;
+        grabKeyboard();  // For Escape.
+    }
+    const double step = stepFor(event->modifiers());
+    drag_->lastX += travelled;
+    drag_->unrounded =
+        std::clamp(drag_->unrounded + travelled / pixelsPerStep * step, options_.range.least, options_.range.most);
+    Q_EMIT edited(settled(drag_->unrounded, step), gesture_);
+}
+
+void NumberField::mouseReleaseEvent(QMouseEvent* event) {
+    if (!drag_) {
+        TextField::mouseReleaseEvent(event);
+        return;
+    }
+    const bool clicked = !drag_->moved;
+    endDrag();
+    if (clicked && hasFocus()) {
+        setCursorPosition(cursorPositionAt(event->pos()));
+    } else if (clicked) {
+        setFocus(Qt::TabFocusReason);
+    }
+}
+
+void NumberField::endDrag() {
+    drag_.reset();
+    releaseKeyboard();
+}
+
+void NumberField::keyPressEvent(QKeyEvent* event) {
+    if (drag_) {
+        if (event->key() != Qt::Key_Escape) return;
+        Q_EMIT edited(drag_->startValue, gesture_);
+        endDrag();
+    } else if (event->key() == Qt::Key_Up || event->key() == Qt::Key_Down) {
+        commit();
+        if (!event->isAutoRepeat()) gesture_ = newGesture();
+        const double step = stepFor(event->modifiers());
+        Q_EMIT edited(settled(value_ + (event->key() == Qt::Key_Up ? step : -step), step), gesture_);
+    } else {
+        TextField::keyPressEvent(event);
+    }
+}
+
+void NumberField::focusInEvent(QFocusEvent* event) {
+    setValue(value_);
+    setCursor(Qt::IBeamCursor);
+    TextField::focusInEvent(event);
+}
+
+void NumberField::focusOutEvent(QFocusEvent* event) {
+    TextField::focusOutEvent(event);
+    setCursor(Qt::SizeHorCursor);
+    setValue(value_);
+}
+
+}  // namespace phantomscope::ui

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+
+#include "app/scene/fields.h"
+#include "ui/document/document.h"
+#include "ui/widgets/text_field.h"
+
+namespace phantomscope::ui {
+
+/// A number to type, to step with the arrow keys, or to scrub by dragging sideways. Shift is finer and Ctrl coarser.
+/// It never rounds the value that it is given, and only proposes new ones: its owner calls setValue.
+class NumberField : public TextField {
+    Q_OBJECT
+
+public:
+    struct Options {
+        QString prefix;
+        QString unit;
+        app::Range range;  ///< Stops scrubbing. Typed values are the owner's to judge.
+        double step = 1;
+        bool whole = false;
+    };
+
+    explicit NumberField(Options options);
+
+    double value() const { return value_; }
+    void setValue(double value);
+    void setStep(double step) { options_.step = step; }
+    QSize sizeHint() const override;
+    QSize minimumSizeHint() const override { return sizeHint(); }
+
+Q_SIGNALS:
+    void edited(double value, Gesture gesture);
+    void unreadable(const QString& message);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void focusInEvent(QFocusEvent* event) override;
+    void focusOutEvent(QFocusEvent* event) override;
+
+private:
+    struct Drag {
+        double startValue;
+        double unrounded;
+        double lastX;
+        bool moved = false;
+    };
+
+    void parse(const QString& text);
+    double stepFor(Qt::KeyboardModifiers modifiers) const;
+    /// Rounds to the step's last decimal, within the range.
+    double settled(double value, double step) const;
+    void endDrag();
+
+    Options options_;
+    double value_ = 0;
+    std::optional<Drag> drag_;
+    Gesture gesture_ = 0;
+};
+
+}  // namespace phantomscope::ui

@@ -1,0 +1,20 @@
+// The light and dark looks, and icons that follow them.
+#pragma once
+
+#include <QColor>
+#include <QIcon>
+#include <cstdint>
+
+namespace phantomscope::ui {
+
+enum class Theme : std::uint8_t { System, Light, Dark };
+
+void applyTheme(Theme theme);
+
+/// resources/icons/NAME.svg, whose currentColor is the palette's text colour.
+QIcon themedIcon(const QString& name);
+
+/// Marks the selected shape. It stands out on every colour map.
+inline const QColor selectionColour(255, 176, 46);
+
+}  // namespace phantomscope::ui

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <QComboBox>
+#include <QDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QRadioButton>
+
+#include "app/jobs/export.h"
+#include "ui/document/document.h"
+
+namespace phantomscope::ui {
+
+/// An export that has been checked. It has its own copy of the scene, so editing may go on.
+struct ExportOrder {
+    app::Scene scene;
+    app::ViewSelection views;
+    app::Quantity quantity = app::Quantity::LineIntegral;
+    app::ExportPlan plan;
+
+    app::Scan scan() const { return {scene, views, quantity}; }
+};
+
+/// Asks what to export and where. It stays open, with the cause, until the answer can be carried out.
+class ExportDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    ExportDialog(const Document& document, bool wholeScan, app::Quantity quantity, QWidget* parent);
+
+    /// Valid once accepted.
+    ExportOrder takeOrder() { return std::move(order_); }
+    void accept() override;
+
+private:
+    const app::StackFormat& format() const { return app::stackFormats()[format_->currentIndex()]; }
+    /// Gives the name the format's ending, and a run of # if it needs one.
+    void suitName();
+    void followName();
+    void browse();
+
+    const Document& document_;
+    QRadioButton* thisView_;
+    QRadioButton* someViews_;
+    QLineEdit* range_;
+    QComboBox* quantity_;
+    QComboBox* format_;
+    QLineEdit* name_;
+    QLabel* error_;
+    ExportOrder order_;
+};
+
+}  // namespace phantomscope::ui

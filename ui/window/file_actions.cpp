@@ -1,0 +1,132 @@
+#include "ui/window/file_actions.h"
+
+#include <QDir>
+#include <QFileDialog>
+#include <QSettings>
+
+#include "app/formats/presets.h"
+#include "app/formats/scene_file.h"
+#include "ui/widgets/common.h"
+#include "ui/widgets/text_field.h"
+
+namespace phantomscope::ui {
+namespace {
+
+constexpr auto recentKey = "recentFiles";
+constexpr qsizetype recentCount = 8;
+
+QStringList recentFiles() {
+    return QSettings().value(recentKey).toStringList();
+}
+
+void remember(const QString& path) {
+    QStringList paths = recentFiles();
+    paths.removeAll(path);
+    paths.prepend(path);
+    QSettings().setValue(recentKey, paths.mid(0, recentCount));
+}
+
+QString sceneFilter() {
+    return FileActions::tr("Phantomscope scenes (*.json);;All files (*)");
+}
+
+}  // namespace
+
+FileActions::FileActions(Document& document, QWidget* window, QMenu* menu)
+    : QObject(window), document_(document), window_(window) {
+    menu->addAction(tr("&New"), QKeySequence::New, this, [this] {
+        if (mayDiscard()) document_.reset({}, {});
+    });
+    menu->addAction(tr("&Open…"), QKeySequence::Open, this, &FileActions::chooseAndOpen);
+    recent_ = menu->addMenu(tr("Open &Recent"));
+    connect(recent_, &QMenu::aboutToShow, this, &FileActions::fillRecentMenu);
+    QMenu* presets = menu->addMenu(tr("Open &Preset"));
+    presets->setToolTipsVisible(true);
+    for (const app::Preset& preset : app::presets()) {
+        const QString source = toQt(app::presetPrefix) + toQt(preset.name);
+        presets->addAction(toQt(preset.name), this, [this, source] { open(source); })
+            ->setToolTip(toQt(preset.description()));
+    }
+    menu->addSeparator();
+    menu->addAction(tr("&Save"), QKeySequence::Save, this, &FileActions::save);
+    menu->addAction(tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, &FileActions::saveAs);
+}
+
+void FileActions::open(const QString& source) {
+    if (!mayDiscard()) return;
+    try {
+        adopt(app::loadScene(source.toStdString()), source);
+    } catch (const std::exception& error) {
+        showMessage(window_, QMessageBox::Warning, tr("The scene was not opened."), sentenceOf(error));
+    }
+}
+
+void FileActions::adopt(app::Scene scene, const QString& source) {
+    const QString path = source.startsWith(toQt(app::presetPrefix)) ? "" : QFileInfo(source).absoluteFilePath();
+    document_.reset(std::move(scene), path);
+    if (!path.isEmpty()) remember(path);
+}
+
+bool FileActions::mayDiscard() {
+    TextField::commitFocused();
+    if (!document_.isModified()) return true;
+    const auto answer =
+        showMessage(window_, QMessageBox::Question, tr("Save the changes to “%1”?").arg(document_.title().left(80)),
+                    tr("They will be lost otherwise."), QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel,
+                    QMessageBox::Save);
+    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+}
+
+void FileActions::chooseAndOpen() {
+    const QString path = QFileDialog::getOpenFileName(window_, tr("Open Scene"), startFolder(), sceneFilter());
+    if (!path.isEmpty()) open(path);
+}
+
+bool FileActions::save() {
+    TextField::commitFocused();
+    return document_.path().isEmpty() ? saveAs() : saveTo(document_.path());
+}
+
+bool FileActions::saveAs() {
+    TextField::commitFocused();
+    QFileDialog dialog(window_, tr("Save Scene"), startFolder(), sceneFilter());
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix("json");
+    dialog.selectFile(document_.path().isEmpty() ? document_.fileStem() + ".json" : document_.path());
+    return dialog.exec() == QDialog::Accepted && saveTo(dialog.selectedFiles().constFirst());
+}
+
+bool FileActions::saveTo(const QString& path) {
+    try {
+        app::saveScene(document_.scene(), path.toStdString());
+    } catch (const std::exception& error) {
+        showMessage(window_, QMessageBox::Warning, tr("The scene was not saved. Your edits are still here."),
+                    sentenceOf(error));
+        return false;
+    }
+    document_.markSaved(path);
+    remember(path);
+    Q_EMIT saved(tr("Saved %1").arg(path));
+    return true;
+}
+
+QString FileActions::startFolder() const {
+    const QString near = document_.path().isEmpty() ? recentFiles().value(0) : document_.path();
+    return near.isEmpty() ? QDir::currentPath() : QFileInfo(near).absolutePath();
+}
+
+void FileActions::fillRecentMenu() {
+    recent_->clear();
+    for (const QString& path : recentFiles()) {
+        // A lone & would become a mnemonic.
+        recent_->addAction(QString(path).replace('&', "&&"), this, [this, path] { open(path); });
+    }
+    if (recent_->isEmpty()) {
+        recent_->addAction(tr("No recent files"))->setEnabled(false);
+        return;
+    }
+    recent_->addSeparator();
+    recent_->addAction(tr("&Clear the List"), this, [] { QSettings().remove(recentKey); });
+}
+
+}  // namespace phantomscope::ui

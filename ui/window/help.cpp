@@ -1,0 +1,90 @@
+#include "ui/window/help.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFontDatabase>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QVBoxLayout>
+#include <thread>
+
+#include "app/jobs/doctor.h"
+#include "ui/widgets/common.h"
+
+namespace phantomscope::ui {
+namespace {
+
+/// Runs the checks on a thread, and shows their report.
+class DoctorDialog final : public QDialog {
+public:
+    explicit DoctorDialog(QWidget* parent) : QDialog(parent) {
+        setWindowTitle(QObject::tr("Doctor"));
+        setAttribute(Qt::WA_DeleteOnClose);
+        auto* report = new QPlainTextEdit(QObject::tr("Checking each back end against the reference…"));
+        report->setObjectName("doctor's report");
+        report->setReadOnly(true);
+        report->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+        report->setMinimumSize(report->fontMetrics().averageCharWidth() * 106, report->fontMetrics().height() * 16);
+        auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+        connect(buttons->addButton(QObject::tr("&Copy"), QDialogButtonBox::ActionRole), &QPushButton::clicked, this,
+                [report] { QApplication::clipboard()->setText(report->toPlainText()); });
+        connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+        auto* column = new QVBoxLayout(this);
+        column->addWidget(report);
+        column->addWidget(buttons);
+
+        thread_ = std::jthread([report] {
+            QString text;
+            try {
+                text = toQt(app::runDoctor({}).text());
+            } catch (const std::exception& error) {
+                text = sentenceOf(error);
+            }
+            QMetaObject::invokeMethod(report, [report, text] { report->setPlainText(text); }, Qt::QueuedConnection);
+        });
+    }
+
+private:
+    std::jthread thread_;
+};
+
+void showControls(QWidget* window) {
+    const auto row = [](const QString& input, const QString& effect) {
+        return QString("<tr><td style='padding: 2px 18px 2px 0'>%1</td><td>%2</td></tr>").arg(input, effect);
+    };
+    const auto heading = [&](const QString& text) { return row("<br><b>" + text + "</b>", {}); };
+    QMessageBox box(window);
+    box.setWindowTitle(QObject::tr("Mouse and Keys"));
+    box.setText("<table style='white-space: nowrap'>" + heading(QObject::tr("On a number")) +
+                row(QObject::tr("Drag sideways, or ↑ ↓"), QObject::tr("Change it: finer with Shift, coarser with Ctrl")) +
+                row(QObject::tr("Click"), QObject::tr("Type a value")) +
+                row(QObject::tr("Escape"), QObject::tr("Take back the drag or the typing")) +
+                heading(QObject::tr("On the detector")) +
+                row(QObject::tr("Wheel"), QObject::tr("Zoom; close up, each cell shows its value")) +
+                row(QObject::tr("Drag, or Ctrl+arrows"), QObject::tr("Pan")) +
+                row(QObject::tr("Double-click"), QObject::tr("Fit")) +
+                row(QObject::tr("Point, or arrows"), QObject::tr("Move the probe and the profile")) +
+                heading(QObject::tr("In the list of shapes")) + row(QObject::tr("Drag"), QObject::tr("Reorder")) +
+                row(QObject::tr("Double-click"), QObject::tr("Rename")) + "</table><p>" +
+                QObject::tr("The menus show every other key.") + "</p>");
+    box.exec();
+}
+
+}  // namespace
+
+QMenu* makeHelpMenu(QWidget* window) {
+    auto* menu = new QMenu(QObject::tr("&Help"), window);
+    menu->addAction(QObject::tr("&Mouse and Keys"), QKeySequence::HelpContents, window, [window] { showControls(window); });
+    menu->addAction(QObject::tr("&Doctor…"), window, [window] { (new DoctorDialog(window))->show(); });
+    menu->addSeparator();
+    menu->addAction(QObject::tr("&About Phantomscope"), window, [window] {
+        QMessageBox::about(window, QObject::tr("About Phantomscope"),
+                           QObject::tr("<h3>Phantomscope %1</h3>Exact cone-beam projections of analytic CT phantoms, live.")
+                               .arg(PHANTOMSCOPE_VERSION));
+    });
+    return menu;
+}
+
+}  // namespace phantomscope::ui

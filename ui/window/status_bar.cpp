@@ -1,0 +1,62 @@
+#include "ui/window/status_bar.h"
+
+#include "ui/widgets/common.h"
+
+namespace phantomscope::ui {
+
+StatusBar::StatusBar(ViewState& state, const ImageSurface& surface)
+    : state_(state), surface_(surface), probe_(makeLabel()), path_(makeMutedLabel()), time_(makeMutedLabel()) {
+    setSizeGripEnabled(false);
+    probe_->setObjectName("probe");
+    path_->setObjectName("display path");
+    // Texts that change with every frame must not move the layout.
+    probe_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    time_->setFixedWidth(fontMetrics().horizontalAdvance("000.00 ms") + 20);
+    time_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    time_->setToolTip(tr("How long the last projection took"));
+    addWidget(probe_, 1);
+    addPermanentWidget(path_);
+    addPermanentWidget(time_);
+
+    connect(&state, &ViewState::cursorChanged, this, &StatusBar::showProbe);
+    connect(&state, &ViewState::lookChanged, this, &StatusBar::showProbe);
+    connect(&state.document(), &Document::sceneChanged, this, &StatusBar::showProbe);
+    connect(&state.live(), &LiveProjection::frameChanged, this, [this] {
+        const double milliseconds = state_.live().frame().milliseconds;
+        time_->setText(tr("%1 ms").arg(milliseconds, 0, 'f', milliseconds < 1 ? 2 : milliseconds < 100 ? 1 : 0));
+        showProbe();
+    });
+    connect(&surface, &ImageSurface::presented, this, &StatusBar::showPath);
+}
+
+void StatusBar::resizeEvent(QResizeEvent* event) {
+    QStatusBar::resizeEvent(event);
+    showPath();
+}
+
+void StatusBar::showProbe() {
+    const QPoint cell = state_.cursor();
+    const QPointF mm = state_.millimetresOf(cell);
+    const std::vector<double> value = state_.live().read({cell.x(), cell.x() + 1, cell.y(), cell.y() + 1});
+    const bool transmission = state_.look().quantity == app::Quantity::Transmission;
+    probe_->setText(tr("%1 %2     column %3, row %4     u %5 mm, v %6 mm")
+                        .arg(transmission ? tr("Transmission") : tr("Line integral"),
+                             value.empty() ? "…" : formatNumber(state_.shown(value.front())))
+                        .arg(cell.x())
+                        .arg(cell.y())
+                        .arg(formatNumber(mm.x()), formatNumber(mm.y())));
+}
+
+void StatusBar::showPath() {
+    if (!surface_.path()) return;
+    QString text = QString("%1 · %2").arg(nameOf(*surface_.path()), toQt(state_.live().frame().hardware));
+    if (!surface_.reason().isEmpty()) text += " · " + surface_.reason();
+    path_->setText(fontMetrics().elidedText(text, Qt::ElideRight, width() / 2));
+    if (surface_.path() == DisplayPath::CudaCopy) {
+        text += tr("\nEach picture is copied through the host, which is a little slower. On a laptop with two GPUs, "
+                   "start with __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia to avoid that.");
+    }
+    path_->setToolTip(plainToolTip(text));
+}
+
+}  // namespace phantomscope::ui

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QLabel>
+#include <QStatusBar>
+
+#include "ui/detector/image_surface.h"
+
+namespace phantomscope::ui {
+
+/// The probe, the display path with its reason, and the time of the last projection.
+class StatusBar : public QStatusBar {
+    Q_OBJECT
+
+public:
+    StatusBar(ViewState& state, const ImageSurface& surface);
+
+    /// Shown for a few seconds, in place of the probe.
+    void notify(const QString& message) { showMessage(message, 8000); }
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    void showProbe();
+    void showPath();
+
+    ViewState& state_;
+    const ImageSurface& surface_;
+    QLabel* probe_;
+    QLabel* path_;
+    QLabel* time_;
+};
+
+}  // namespace phantomscope::ui
