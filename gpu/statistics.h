@@ -38,8 +38,12 @@ struct Statistics {
 };
 
 PS_BOTH_SIDES Statistics merged(const Statistics& a, const Statistics& b) {
-    return {a.min < b.min ? a.min : b.min, a.max > b.max ? a.max : b.max, a.sum + b.sum,
-            a.cells + b.cells,             a.notFinite + b.notFinite,     a.count + b.count};
+    return {a.min < b.min ? a.min : b.min,
+            a.max > b.max ? a.max : b.max,
+            a.sum + b.sum,
+            a.cells + b.cells,
+            a.notFinite + b.notFinite,
+            a.count + b.count};
 }
 
 /// Thresholds are rounded to the cells' own type, as NumPy rounds a scalar that it compares with an array.

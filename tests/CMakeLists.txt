@@ -32,3 +32,23 @@ endif()
 find_program(TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME command_line COMMAND ${TEST_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 set_tests_properties(command_line PROPERTIES ENVIRONMENT PHANTOMSCOPE_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+
+if(PHANTOMSCOPE_WINDOW)
+    find_package(Qt6 REQUIRED COMPONENTS Test)
+    add_executable(window_tests
+        ui/window_fixture.cpp
+        ui/detector_test.cpp
+        ui/editing_test.cpp
+        ui/files_test.cpp
+        ui/worker_test.cpp)
+    target_link_libraries(window_tests PRIVATE phantomscope_ui test_support Qt6::Test GTest::gtest_main)
+    if(WITH_CUDA)
+        # Last, because it leaves the process without a working card.
+        target_sources(window_tests PRIVATE ui/gpu_fault.cu ui/gpu_loss_test.cpp)
+    endif()
+    # The tests share one display, and each needs the keyboard's focus.
+    gtest_discover_tests(window_tests DISCOVERY_TIMEOUT 60 PROPERTIES RESOURCE_LOCK display)
+    gtest_discover_tests(window_tests TEST_FILTER DetectorTest.Draws* TEST_SUFFIX .AtDoubleScale DISCOVERY_TIMEOUT 60
+        PROPERTIES RESOURCE_LOCK display ENVIRONMENT QT_SCALE_FACTOR=2)
+    set_tests_properties(command_line PROPERTIES RESOURCE_LOCK display)
+endif()

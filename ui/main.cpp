@@ -39,7 +39,8 @@ void explainMissingDisplay(QtMsgType type, const QMessageLogContext& /*context*/
         if (type != QtInfoMsg) std::fprintf(stderr, "%s\n", qPrintable(message));
         return;
     }
-    std::fputs("error: cannot open a window; run this on a desktop or under xvfb-run, or use phantomscope-cli\n", stderr);
+    std::fputs("error: cannot open a window; run this on a desktop or under xvfb-run, or use phantomscope-cli\n",
+               stderr);
     std::_Exit(ExitCode::MachineFailed);
 }
 

@@ -140,9 +140,12 @@ ExitCode stats(const Options& options) {
     bar.clear();
 
     const auto ifAnyFinite = [&](double value) { return total.finite() > 0 ? Report(value) : Report(); };
-    const Report figures{{"min", ifAnyFinite(total.min)},     {"max", ifAnyFinite(total.max)},
-                         {"mean", ifAnyFinite(total.mean())}, {"sum", total.sum},
-                         {"not_finite", total.notFinite},     {"count", total.count},
+    const Report figures{{"min", ifAnyFinite(total.min)},
+                         {"max", ifAnyFinite(total.max)},
+                         {"mean", ifAnyFinite(total.mean())},
+                         {"sum", total.sum},
+                         {"not_finite", total.notFinite},
+                         {"count", total.count},
                          {"cells", total.cells}};
     Report report = request.describe(*projector);
     report.update(figures);

@@ -27,8 +27,9 @@ void addMachineFlags(CLI::App& command, Options& options) {
 
 void addScanFlags(CLI::App& command, Options& options) {
     command.add_option("SCENE", options.scene, "A scene file, or preset:NAME")->required();
-    CLI::Option* views = command.add_option("--views", options.views, "One view, or a range as in Python (default: all)")
-                             ->type_name("A:B[:STEP]");
+    CLI::Option* views =
+        command.add_option("--views", options.views, "One view, or a range as in Python (default: all)")
+            ->type_name("A:B[:STEP]");
     addNumber(command, "--angle", options.angleDeg, "The one fractional view at this angle")
         ->type_name("DEG")
         ->excludes(views);

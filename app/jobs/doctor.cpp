@@ -101,7 +101,8 @@ BackendCheck checkProjector(gpu::Projector& projector) {
     if (!referenceIsSound()) {
         check.detail = "the reference itself misses a closed-form chord, so this build is faulty";
     } else if (check.notFinite > 0) {
-        check.detail = fmt::format("{}: {} cells are unwritten or not finite", projector.description(), check.notFinite);
+        check.detail =
+            fmt::format("{}: {} cells are unwritten or not finite", projector.description(), check.notFinite);
     } else {
         if (check.maxError <= check.bound) check.verdict = Verdict::Passed;
         check.detail = fmt::format("{}: largest error {:.1e} of the peak, bound {:.0e}", projector.description(),

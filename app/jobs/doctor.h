@@ -20,8 +20,8 @@ struct BackendCheck {
     std::string_view backend;
     gpu::Precision precision = gpu::Precision::Single;
     Verdict verdict = Verdict::Skipped;
-    std::string detail;     ///< The hardware, or what went wrong.
-    double maxError = 0;    ///< The largest of any cell, as a share of its view's peak.
+    std::string detail;   ///< The hardware, or what went wrong.
+    double maxError = 0;  ///< The largest of any cell, as a share of its view's peak.
     double bound = 0;
     std::uint64_t notFinite = 0;  ///< Such as the cells that were never written.
 };

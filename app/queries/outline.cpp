@@ -24,7 +24,8 @@ std::vector<Polyline> outlineOf(const gpu::Solid& solid, const gpu::Pose& pose) 
     std::vector<Polyline> pieces(1);
     for (int step = 0; step <= segments; ++step) {
         const double angle = 2 * std::numbers::pi * step / segments;
-        const gpu::Vec3 touch = source / distanceSquared + radius * (std::cos(angle) * first + std::sin(angle) * second);
+        const gpu::Vec3 touch =
+            source / distanceSquared + radius * (std::cos(angle) * first + std::sin(angle) * second);
         const gpu::Vec3 ray = solid.centerMm + solid.axes * (touch * solid.halfAxesMm) - pose.sourceMm;
         const double stretch = glm::dot(middle, normal) / glm::dot(ray, normal);
         if (stretch > 0 && std::isfinite(stretch)) {

@@ -143,7 +143,9 @@ public:
     }
 
 private:
-    static __device__ int lane() { return threadIdx.x; }
+    static __device__ int lane() {
+        return threadIdx.x;
+    }
 
     /// Returns one bit for each row in which this lane's cell needs sub-rays.
     __device__ unsigned addInterior(const Shadow& inMemory, const Obliquity& obliquity) {

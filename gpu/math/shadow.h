@@ -44,10 +44,10 @@ struct CircleMap {
 };
 
 struct alignas(16) Shadow {
-    CellBox box;               ///< Holds every cell that the shape touches. Empty if it misses the detector.
-    CircleMap<float> map;      ///< Sorts the cells, and serves the interior ones.
-    float outerQ;              ///< A cell whose centre has at most this q is not touched.
-    float innerQ;              ///< A cell whose centre has a greater q is interior.
+    CellBox box;           ///< Holds every cell that the shape touches. Empty if it misses the detector.
+    CircleMap<float> map;  ///< Sorts the cells, and serves the interior ones.
+    float outerQ;          ///< A cell whose centre has at most this q is not touched.
+    float innerQ;          ///< A cell whose centre has a greater q is interior.
     float scale, bulge;
     float slantPerX, slantPerY, slantPerColumn, slantPerRow;
     Method method;
@@ -155,7 +155,12 @@ PS_BOTH_SIDES void mapCells(Shadow& shadow, const Ellipse& ellipse, const Detect
     const int row = box.firstRow + box.rows() / 2;
     const double x = ellipse.xPerColumn * (column - ellipse.column) + ellipse.xPerRow * (row - ellipse.row);
     const double y = ellipse.yPerRow * (row - ellipse.row);
-    shadow.exactMap = {static_cast<double>(column), static_cast<double>(row), x, ellipse.xPerColumn, ellipse.xPerRow, y,
+    shadow.exactMap = {static_cast<double>(column),
+                       static_cast<double>(row),
+                       x,
+                       ellipse.xPerColumn,
+                       ellipse.xPerRow,
+                       y,
                        ellipse.yPerRow};
     shadow.map = {static_cast<float>(column),
                   static_cast<float>(row),

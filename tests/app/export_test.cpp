@@ -40,7 +40,8 @@ TEST_F(Export, AFailingGpuLeavesTheOldFileWhole) {
 
 TEST_F(Export, StoppingKeepsOnlyWholeFiles) {
     std::atomic<bool> stop = false;
-    const app::JobControl control{[&](std::size_t done, std::size_t) { stop = done >= 2; }, [&] { return stop.load(); }};
+    const app::JobControl control{[&](std::size_t done, std::size_t) { stop = done >= 2; },
+                                  [&] { return stop.load(); }};
     EXPECT_THROW(run("v##.proj", *gpu::makeCpuProjector(gpu::Precision::Single), control), gpu::Cancelled);
     EXPECT_THAT(folder.names(), ElementsAre("v00.proj", "v01.proj"));
     EXPECT_EQ(std::filesystem::file_size(folder / "v01.proj"), 960 * 768 * 4);

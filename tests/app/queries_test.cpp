@@ -22,13 +22,14 @@ TEST(Outline, OfABallIsItsTangentCone) {
 }
 
 TEST(Outline, SeparatesRaysThatHitFromRaysThatMiss) {
-    const gpu::Solid solid = solidOf({.centerMm = {90, 30, -20}, .halfAxesMm = {40, 8, 15}, .rotationDeg = {20, 50, 70}});
+    const gpu::Solid solid =
+        solidOf({.centerMm = {90, 30, -20}, .halfAxesMm = {40, 8, 15}, .rotationDeg = {20, 50, 70}});
     const gpu::Pose pose = poseOf({}, {110, 5});
     const Polyline outline = outlineOf(solid, pose).at(0);
     const auto valueAt = [&](const Pair& point, const Pair& opposite, double inward) {
         gpu::Pose aimed = pose;
-        aimed.detectorCenterMm += std::lerp(point[0], opposite[0], inward) * pose.right +
-                                  std::lerp(point[1], opposite[1], inward) * pose.up;
+        aimed.detectorCenterMm +=
+            std::lerp(point[0], opposite[0], inward) * pose.right + std::lerp(point[1], opposite[1], inward) * pose.up;
         return gpu::reference::cellValue(&solid, 1, aimed, {1, 1, 1, 1, 1}, 0, 0);
     };
     for (std::size_t i = 0; i < outline.size(); i += 7) {

@@ -34,8 +34,11 @@ protected:
     }
 
     static void expectOverrideRefused(const std::string& assignment, const std::string& cause) {
-        EXPECT_THAT([&] { withOverrides(loadScene("preset:head"), {&assignment, 1}); },
-                    ThrowsMessage<InputError>(HasSubstr(cause)))
+        EXPECT_THAT(
+            [&] {
+                withOverrides(loadScene("preset:head"), {&assignment, 1});
+            },
+            ThrowsMessage<InputError>(HasSubstr(cause)))
             << assignment;
     }
 
@@ -73,7 +76,9 @@ TEST_F(SceneFile, KeepsEveryNumberExactly) {
     const auto any = [&] { return std::pow(10, std::uniform_real_distribution(-6.0, 7.0)(random)); };
     Scene scene{.exposure = {1e300, 0, (std::int64_t{1} << 53) - 1}};
     for (int i = 0; i < 500; ++i) {
-        scene.phantom.shapes.push_back({.name = "a\n\"\\\t日本", .density = -any(), .centerMm = {any(), -0.0, 5e-324},
+        scene.phantom.shapes.push_back({.name = "a\n\"\\\t日本",
+                                        .density = -any(),
+                                        .centerMm = {any(), -0.0, 5e-324},
                                         .halfAxesMm = {any(), 1e-6, 1e7}});
     }
     saveScene(scene, folder / "saved.json");
@@ -93,8 +98,11 @@ TEST_F(SceneFile, ErrorsNameThePlaceAndTheCause) {
     expectRefused(sceneText(", ,"), "line 2");
     expectRefused(sceneText(R"(, "center_mm": [1e999, 0, 0])"), "line 2");
     expectRefused(std::string("\xFF\xFE{\0", 4), "UTF-8");
-    expectRefused(sceneText(", \"name\": \"Sch\xE4" "del\""), "UTF-8");
-    expectRefused(sceneText(R"(, "centre_mm": 1)"), R"("phantom.shapes.0.centre_mm" is unknown; the nearest known key is "center_mm")");
+    expectRefused(sceneText(", \"name\": \"Sch\xE4"
+                            "del\""),
+                  "UTF-8");
+    expectRefused(sceneText(R"(, "centre_mm": 1)"),
+                  R"("phantom.shapes.0.centre_mm" is unknown; the nearest known key is "center_mm")");
     expectRefused(sceneText("", R"(, "scanner": {"trajectory": {"arc": 1}})"), R"(key is "arc_deg")");
     expectRefused(sceneText(R"(, "density": 3)"), R"("phantom.shapes.0.density" is repeated)");
     expectRefused(sceneText(R"(, "center_mm": [1, 2])"), "center_mm is a list of 2, but must be a list of 3 numbers");
@@ -138,10 +146,14 @@ TEST_F(SceneFile, WhatIsNotProjectedIsRefusedByName) {
 }
 
 TEST_F(SceneFile, OverridesApplyInOrderAndAreCheckedTogether) {
-    const std::vector<std::string> overrides{"scanner.trajectory.passes=7",     "scanner.trajectory.views=700",
-                                             "phantom.shapes.2.density=9",      "phantom.shapes.2.density=0.5",
-                                             "phantom.shapes.0.center_mm.1=-4", "phantom.shapes.1.enabled=false",
-                                             "phantom.name=2024",               "scanner.beam=CONE"};
+    const std::vector<std::string> overrides{"scanner.trajectory.passes=7",
+                                             "scanner.trajectory.views=700",
+                                             "phantom.shapes.2.density=9",
+                                             "phantom.shapes.2.density=0.5",
+                                             "phantom.shapes.0.center_mm.1=-4",
+                                             "phantom.shapes.1.enabled=false",
+                                             "phantom.name=2024",
+                                             "scanner.beam=CONE"};
     Scene expected = loadScene("preset:head");
     expected.scanner.trajectory = {.views = 700, .passes = 7};
     expected.phantom.shapes[2].density = 0.5;

@@ -39,7 +39,8 @@ void forEachTableView(Check check) {
     TableCell cell{};
     char comma = 0;
     int count = 0;
-    while (file >> key.first >> comma >> key.second >> comma >> cell.row >> comma >> cell.column >> comma >> cell.value) {
+    while (file >> key.first >> comma >> key.second >> comma >> cell.row >> comma >> cell.column >> comma >>
+           cell.value) {
         views[key].push_back(cell);
         ++count;
     }
@@ -98,7 +99,8 @@ TEST(WholeScans, EveryCellOfEveryViewMeetsTheBound) {
             const std::vector<double> expected = project(*reference, view);
             for (std::size_t which = 0; which < projectors.size(); ++which) {
                 const double error = largestError(project(*projectors[which], view), expected);
-                ASSERT_LE(error, presetBound) << name << ", view " << number << ", " << projectors[which]->description();
+                ASSERT_LE(error, presetBound)
+                    << name << ", view " << number << ", " << projectors[which]->description();
                 worst[which] = std::max(worst[which], error);
             }
         }

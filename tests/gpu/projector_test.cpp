@@ -14,7 +14,8 @@ namespace phantomscope::test {
 namespace {
 
 View smallHead(double angleDeg) {
-    return {app::solidsOf(app::loadScene("preset:head").phantom), app::poseOf({}, {angleDeg, 0}), {203, 157, 1.2, 1.3, 3}};
+    return {
+        app::solidsOf(app::loadScene("preset:head").phantom), app::poseOf({}, {angleDeg, 0}), {203, 157, 1.2, 1.3, 3}};
 }
 
 View manySpheres(int count, const gpu::Detector& detector) {
@@ -77,7 +78,8 @@ TEST_P(Promises, TheMostSubRays) {
 
 TEST_P(Promises, HeavyWorkIsCutUpAndCanBeStopped) {
     // The source is inside each of these, so every sub-ray is traced.
-    const View view{std::vector(6, app::solidOf({.halfAxesMm = {2000, 2000, 2000}})), app::poseOf({}, {}),
+    const View view{std::vector(6, app::solidOf({.halfAxesMm = {2000, 2000, 2000}})),
+                    app::poseOf({}, {}),
                     {960, 768, 0.254, 0.254, 20}};
     const auto images = projector().allocate(view.detector, 1);
     projector().setSolids(view.solids);
@@ -88,8 +90,8 @@ TEST_P(Promises, HeavyWorkIsCutUpAndCanBeStopped) {
 
 TEST_P(Promises, WorkThatWasCutUpIsWhole) {
     if (!projector().onDevice()) GTEST_SKIP() << "only the card cuts a view into launches";
-    const View view{std::vector(4, app::solidOf({.centerMm = {1000, 0, 0}})), app::poseOf({}, {}),
-                    {1001, 701, 0.254, 0.254, 20}};
+    const View view{
+        std::vector(4, app::solidOf({.centerMm = {1000, 0, 0}})), app::poseOf({}, {}), {1001, 701, 0.254, 0.254, 20}};
     EXPECT_THAT(project(projector(), view), testing::Each(testing::DoubleNear(200, 1e-4)));
 }
 

@@ -31,7 +31,8 @@ testing::AssertionResult meetsBound(const std::vector<double>& cells, const View
     std::size_t misses = 0;
     for (std::size_t cell = 0; cell < expected.size(); ++cell) {
         if (!std::isfinite(cells.at(cell)) || (!covered[cell] && cells[cell] != 0)) {
-            return testing::AssertionFailure() << "cell " << cell << " is " << cells[cell] << ", not " << expected[cell];
+            return testing::AssertionFailure()
+                   << "cell " << cell << " is " << cells[cell] << ", not " << expected[cell];
         }
         if (std::abs(cells[cell] - expected[cell]) > tolerance * peak) ++misses;
     }

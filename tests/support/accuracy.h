@@ -44,12 +44,12 @@ private:
 
 std::string nameOfParameter(const testing::TestParamInfo<app::BackendOptions>& info);
 
-#define INSTANTIATE_FOR_PROJECTORS(suite)                                                                   \
-    INSTANTIATE_TEST_SUITE_P(Projectors, suite,                                                             \
-                             testing::Values(app::BackendOptions{app::Backend::Cpu},                        \
-                                             app::BackendOptions{app::Backend::Cuda},                       \
-                                             app::BackendOptions{app::Backend::Cuda, gpu::Precision::Double}), \
-                             nameOfParameter)
+#define INSTANTIATE_FOR_PROJECTORS(suite)                                                                \
+    INSTANTIATE_TEST_SUITE_P(                                                                            \
+        Projectors, suite,                                                                               \
+        testing::Values(app::BackendOptions{app::Backend::Cpu}, app::BackendOptions{app::Backend::Cuda}, \
+                        app::BackendOptions{app::Backend::Cuda, gpu::Precision::Double}),                \
+        nameOfParameter)
 
 /// Unoptimised code runs the reference some 40 times slower, so a Debug build checks fewer cases.
 #ifdef NDEBUG

@@ -14,7 +14,8 @@ QImage ramp(const std::vector<QRgb>& stops) {
         const double place = shade / 255.0 * static_cast<double>(stops.size() - 1);
         const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
         const auto blend = [&](int (*channel)(QRgb)) {
-            return qRound(std::lerp(channel(stops[below]), channel(stops[below + 1]), place - static_cast<double>(below)));
+            return qRound(
+                std::lerp(channel(stops[below]), channel(stops[below + 1]), place - static_cast<double>(below)));
         };
         colours.setPixel(shade, 0, qRgb(blend(qRed), blend(qGreen), blend(qBlue)));
     }

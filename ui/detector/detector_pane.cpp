@@ -87,8 +87,8 @@ QLayout* DetectorPane::makeLookControls() {
     row->setSpacing(6);
     row->addWidget(makeChoice(tr("Quantity"), {tr("Line integral"), tr("Transmission")}, &Look::quantity, Qt::Key_T));
     row->addWidget(makeChoice(tr("Colour Map"), maps, &Look::colourMap, Qt::Key_C));
-    row->addWidget(
-        makeChoice(tr("Profile Direction"), {tr("Column profile"), tr("Row profile")}, &Look::profileAlongRow, Qt::Key_R));
+    row->addWidget(makeChoice(tr("Profile Direction"), {tr("Column profile"), tr("Row profile")},
+                              &Look::profileAlongRow, Qt::Key_R));
     row->addStretch();
     addGreyWindow(row);
     return row;
@@ -155,7 +155,8 @@ QWidget* DetectorPane::makeChoice(const QString& title, const QStringList& names
     QMenu* submenu = menu_->addMenu(title);
     auto* group = new QActionGroup(submenu);
     for (int index = 0; index < names.size(); ++index) {
-        group->addAction(submenu->addAction(names[index], this, [choose, index] { choose(index); }))->setCheckable(true);
+        group->addAction(submenu->addAction(names[index], this, [choose, index] { choose(index); }))
+            ->setCheckable(true);
     }
     submenu->addSeparator();
     submenu->addAction(tr("Next"), cycleKey, this, [box, choose] { choose((box->currentIndex() + 1) % box->count()); });

@@ -50,7 +50,8 @@ void DetectorView::paintEvent(QPaintEvent* /*event*/) {
     painter.setPen(QGuiApplication::palette().color(QPalette::PlaceholderText));
     drawAxis(painter, state_.acrossAxis(), canvas, Qt::BottomEdge);
     drawAxis(painter, state_.upAxis(), canvas, Qt::LeftEdge);
-    painter.drawText(QRectF(0, canvas.bottom() + line + 6, canvas.width(), line), Qt::AlignCenter, tr("Across, u (mm)"));
+    painter.drawText(QRectF(0, canvas.bottom() + line + 6, canvas.width(), line), Qt::AlignCenter,
+                     tr("Across, u (mm)"));
     drawUpright(painter, QRectF(-surface_->x() + 4, 0, line, canvas.height()), tr("Up, v (mm)"));
     drawColourBar(painter);
 }

@@ -19,8 +19,9 @@ QPolygonF ProfilePlot::samples() const {
     const bool alongRow = state_.look().profileAlongRow;
     const QPoint cursor = state_.cursor();
     const gpu::CellBox visible = state_.visibleCells();
-    const gpu::CellBox line = alongRow ? gpu::CellBox{visible.firstColumn, visible.endColumn, cursor.y(), cursor.y() + 1}
-                                       : gpu::CellBox{cursor.x(), cursor.x() + 1, visible.firstRow, visible.endRow};
+    const gpu::CellBox line = alongRow
+                                  ? gpu::CellBox{visible.firstColumn, visible.endColumn, cursor.y(), cursor.y() + 1}
+                                  : gpu::CellBox{cursor.x(), cursor.x() + 1, visible.firstRow, visible.endRow};
     QPolygonF points;
     QPoint cell(line.firstColumn, line.firstRow);
     for (const double value : state_.live().read(line)) {

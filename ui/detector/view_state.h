@@ -25,7 +25,8 @@ struct Look {
 };
 
 /// How the detector is being looked at: the look, the zoom and the cursor. The picture, its axes and the profile
-/// all draw from this. Pixels are the canvas's logical ones, and millimetres run right and up from the detector's centre.
+/// all draw from this. Pixels are the canvas's logical ones, and millimetres run right and up from the detector's
+/// centre.
 class ViewState : public QObject {
     Q_OBJECT
 
@@ -81,7 +82,7 @@ private:
     LiveProjection& live_;
     Look look_;
     QSizeF canvas_{1, 1};
-    double zoom_ = 1;          ///< 1 fits the canvas.
+    double zoom_ = 1;           ///< 1 fits the canvas.
     QPointF center_{0.5, 0.5};  ///< What is at the canvas's centre, as a share of the detector from its top left.
     std::optional<QPoint> cursor_;
 };

@@ -118,8 +118,9 @@ void AngleBar::refresh() {
     angle_->setValue(position.angleDeg);
 
     const bool inScan = view < trajectory.views && document_.scene().scanner.trajectory.arcDeg != 0;
-    const QString which = inScan ? tr("view %1 of %2").arg(formatNumber(std::round(view * 100) / 100, 8)).arg(trajectory.views)
-                                 : tr("outside the scan");
+    const QString which =
+        inScan ? tr("view %1 of %2").arg(formatNumber(std::round(view * 100) / 100, 8)).arg(trajectory.views)
+               : tr("outside the scan");
     place_->setText(tr("%1, z = %2 mm").arg(which, formatNumber(std::round(position.heightMm * 10) / 10, 9)));
 }
 

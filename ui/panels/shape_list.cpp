@@ -92,13 +92,15 @@ QLayout* ShapeList::makeActions() {
         parentWidget()->show();
         list_->edit(list_->currentIndex());
     });
-    addForSelection(makeAction(this, tr("&Switch On or Off"), {Qt::CTRL | Qt::Key_H}), [this, &shapes](std::size_t index) {
-        document_.setField(*app::findField(app::Section::Shape, "enabled"), index, !shapes[index].enabled);
-    });
+    addForSelection(
+        makeAction(this, tr("&Switch On or Off"), {Qt::CTRL | Qt::Key_H}), [this, &shapes](std::size_t index) {
+            document_.setField(*app::findField(app::Section::Shape, "enabled"), index, !shapes[index].enabled);
+        });
     menu_->addSeparator();
     QAction* up = addForSelection(
         makeAction(this, tr("Move U&p"), {Qt::ALT | Qt::Key_Up}, "up"),
-        [this](std::size_t index) { document_.moveShape(index, index - 1); }, [](std::size_t index) { return index > 0; });
+        [this](std::size_t index) { document_.moveShape(index, index - 1); },
+        [](std::size_t index) { return index > 0; });
     QAction* down = addForSelection(
         makeAction(this, tr("Move Dow&n"), {Qt::ALT | Qt::Key_Down}, "down"),
         [this](std::size_t index) { document_.moveShape(index, index + 1); },

@@ -93,7 +93,9 @@ void RenderWorker::renderCoarseThenExact(const RenderRequest& request, const std
         }
     }
     const auto stale = [&] { return quit.stop_requested() || superseded_; };
-    const auto staleAndSlow = [&, deadline = Clock::now() + 8 * patience] { return stale() && Clock::now() > deadline; };
+    const auto staleAndSlow = [&, deadline = Clock::now() + 8 * patience] {
+        return stale() && Clock::now() > deadline;
+    };
     render(request, true, staleAndSlow, quit);
     heavy_ = render(request, false, stale, quit) > patience.count();
 }

@@ -36,8 +36,7 @@ QAction* makeAction(QObject* owner, const QString& text, const QList<QKeySequenc
                     const QString& icon = {});
 
 QMessageBox::StandardButton showMessage(QWidget* parent, QMessageBox::Icon icon, const QString& headline,
-                                        const QString& detail,
-                                        QMessageBox::StandardButtons buttons = QMessageBox::Ok,
+                                        const QString& detail, QMessageBox::StandardButtons buttons = QMessageBox::Ok,
                                         QMessageBox::StandardButton preferred = QMessageBox::NoButton);
 
 }  // namespace phantomscope::ui

@@ -86,7 +86,8 @@ void ExportDialog::suitName() {
     std::filesystem::path path = name_->text().toStdString();
     if (app::findStackFormat(path) != nullptr) path.replace_extension();
     const QString stem = toQt(path.string()).remove(QRegularExpression("-#+$"));
-    const bool needsNumbers = format().oneViewPerFile && someViews_->isChecked() && !stem.section('/', -1).contains('#');
+    const bool needsNumbers =
+        format().oneViewPerFile && someViews_->isChecked() && !stem.section('/', -1).contains('#');
     name_->setText(stem + (needsNumbers ? "-####" : "") + toQt(format().extension));
 }
 
@@ -124,8 +125,9 @@ void ExportDialog::accept() {
     }
     if (const auto existing = order_.plan.existingFiles(); !existing.empty()) {
         const QString first = toQt(existing.front().filename().string());
-        const QString question = existing.size() == 1 ? tr("Replace “%1”?").arg(first)
-                                                      : tr("Replace %1 files, from “%2” on?").arg(existing.size()).arg(first);
+        const QString question = existing.size() == 1
+                                     ? tr("Replace “%1”?").arg(first)
+                                     : tr("Replace %1 files, from “%2” on?").arg(existing.size()).arg(first);
         if (showMessage(this, QMessageBox::Question, question, tr("What is there now will be lost."),
                         QMessageBox::Yes | QMessageBox::No, QMessageBox::No) != QMessageBox::Yes) {
             return;

@@ -57,7 +57,8 @@ void ExportProgress::run(const ExportOrder& order, app::Backend backend, const s
         message = sentenceOf(error);
         failed = true;
     }
-    QMetaObject::invokeMethod(this, [this, message, failed] { finish(message, failed); }, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(
+        this, [this, message, failed] { finish(message, failed); }, Qt::QueuedConnection);
 }
 
 void ExportProgress::finish(const QString& message, bool failed) {

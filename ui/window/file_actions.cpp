@@ -53,9 +53,14 @@ FileActions::FileActions(Document& document, QWidget* window, QMenu* menu)
 }
 
 void FileActions::open(const QString& source) {
-    if (!mayDiscard()) return;
     try {
-        adopt(app::loadScene(source.toStdString()), source);
+        // Read before asking, so that nobody gives up edits for a file that will not open.
+        app::Scene scene = app::loadScene(source.toStdString());
+        TextField::commitFocused();
+        const bool asked = document_.isModified();
+        if (!mayDiscard()) return;
+        // The answer may have been to save over this very file.
+        adopt(asked ? app::loadScene(source.toStdString()) : std::move(scene), source);
     } catch (const std::exception& error) {
         showMessage(window_, QMessageBox::Warning, tr("The scene was not opened."), sentenceOf(error));
     }

@@ -42,7 +42,8 @@ public:
             } catch (const std::exception& error) {
                 text = sentenceOf(error);
             }
-            QMetaObject::invokeMethod(report, [report, text] { report->setPlainText(text); }, Qt::QueuedConnection);
+            QMetaObject::invokeMethod(
+                report, [report, text] { report->setPlainText(text); }, Qt::QueuedConnection);
         });
     }
 
@@ -57,18 +58,19 @@ void showControls(QWidget* window) {
     const auto heading = [&](const QString& text) { return row("<br><b>" + text + "</b>", {}); };
     QMessageBox box(window);
     box.setWindowTitle(QObject::tr("Mouse and Keys"));
-    box.setText("<table style='white-space: nowrap'>" + heading(QObject::tr("On a number")) +
-                row(QObject::tr("Drag sideways, or ↑ ↓"), QObject::tr("Change it: finer with Shift, coarser with Ctrl")) +
-                row(QObject::tr("Click"), QObject::tr("Type a value")) +
-                row(QObject::tr("Escape"), QObject::tr("Take back the drag or the typing")) +
-                heading(QObject::tr("On the detector")) +
-                row(QObject::tr("Wheel"), QObject::tr("Zoom; close up, each cell shows its value")) +
-                row(QObject::tr("Drag, or Ctrl+arrows"), QObject::tr("Pan")) +
-                row(QObject::tr("Double-click"), QObject::tr("Fit")) +
-                row(QObject::tr("Point, or arrows"), QObject::tr("Move the probe and the profile")) +
-                heading(QObject::tr("In the list of shapes")) + row(QObject::tr("Drag"), QObject::tr("Reorder")) +
-                row(QObject::tr("Double-click"), QObject::tr("Rename")) + "</table><p>" +
-                QObject::tr("The menus show every other key.") + "</p>");
+    box.setText(
+        "<table style='white-space: nowrap'>" + heading(QObject::tr("On a number")) +
+        row(QObject::tr("Drag sideways, or ↑ ↓"), QObject::tr("Change it: finer with Shift, coarser with Ctrl")) +
+        row(QObject::tr("Click"), QObject::tr("Type a value")) +
+        row(QObject::tr("Escape"), QObject::tr("Take back the drag or the typing")) +
+        heading(QObject::tr("On the detector")) +
+        row(QObject::tr("Wheel"), QObject::tr("Zoom; close up, each cell shows its value")) +
+        row(QObject::tr("Drag, or Ctrl+arrows"), QObject::tr("Pan")) +
+        row(QObject::tr("Double-click"), QObject::tr("Fit")) +
+        row(QObject::tr("Point, or arrows"), QObject::tr("Move the probe and the profile")) +
+        heading(QObject::tr("In the list of shapes")) + row(QObject::tr("Drag"), QObject::tr("Reorder")) +
+        row(QObject::tr("Double-click"), QObject::tr("Rename")) + "</table><p>" +
+        QObject::tr("The menus show every other key.") + "</p>");
     box.exec();
 }
 
@@ -76,13 +78,15 @@ void showControls(QWidget* window) {
 
 QMenu* makeHelpMenu(QWidget* window) {
     auto* menu = new QMenu(QObject::tr("&Help"), window);
-    menu->addAction(QObject::tr("&Mouse and Keys"), QKeySequence::HelpContents, window, [window] { showControls(window); });
+    menu->addAction(QObject::tr("&Mouse and Keys"), QKeySequence::HelpContents, window,
+                    [window] { showControls(window); });
     menu->addAction(QObject::tr("&Doctor…"), window, [window] { (new DoctorDialog(window))->show(); });
     menu->addSeparator();
     menu->addAction(QObject::tr("&About Phantomscope"), window, [window] {
-        QMessageBox::about(window, QObject::tr("About Phantomscope"),
-                           QObject::tr("<h3>Phantomscope %1</h3>Exact cone-beam projections of analytic CT phantoms, live.")
-                               .arg(PHANTOMSCOPE_VERSION));
+        QMessageBox::about(
+            window, QObject::tr("About Phantomscope"),
+            QObject::tr("<h3>Phantomscope %1</h3>Exact cone-beam projections of analytic CT phantoms, live.")
+                .arg(PHANTOMSCOPE_VERSION));
     });
     return menu;
 }

@@ -53,8 +53,9 @@ void StatusBar::showPath() {
     if (!surface_.reason().isEmpty()) text += " · " + surface_.reason();
     path_->setText(fontMetrics().elidedText(text, Qt::ElideRight, width() / 2));
     if (surface_.path() == DisplayPath::CudaCopy) {
-        text += tr("\nEach picture is copied through the host, which is a little slower. On a laptop with two GPUs, "
-                   "start with __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia to avoid that.");
+        text +=
+            tr("\nEach picture is copied through the host, which is a little slower. On a laptop with two GPUs, "
+               "start with __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia to avoid that.");
     }
     path_->setToolTip(plainToolTip(text));
 }

@@ -1,0 +1,54 @@
+"""The window's own command line."""
+import os
+import subprocess
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from conftest import PROGRAM
+
+WINDOW = PROGRAM.with_name("phantomscope")
+pytestmark = pytest.mark.skipif(not WINDOW.exists(), reason="built without the window")
+needs_display = pytest.mark.skipif(not os.environ.get("DISPLAY"), reason="no display")
+
+
+@pytest.fixture
+def window(tmp_path):
+    def run(*args, code=0, **variables):
+        environment = {**os.environ, "XDG_CONFIG_HOME": str(tmp_path / "settings"), **variables}
+        result = subprocess.run([WINDOW, *args], cwd=tmp_path, env=environment, capture_output=True, text=True,
+                                timeout=120)
+        assert result.returncode == code, result.stderr
+        return result
+
+    return run
+
+
+@needs_display
+def test_a_screenshot_shows_the_scene_at_the_angle(window, tmp_path):
+    def bright_share(angle):
+        assert window("preset:triple-helix", "--backend", "cpu", "--angle", angle, "--workspace", "design",
+                      "--screenshot", "a.png").stdout == "cpu\n"
+        grey = np.asarray(Image.open(tmp_path / "a.png").convert("L"))
+        height, width = grey.shape
+        return np.mean(grey[height // 5:height // 3, width * 9 // 20:width * 11 // 20] > 60)
+
+    assert bright_share("120") > 0.95
+    assert bright_share("0") < 0.05
+
+
+@pytest.mark.parametrize("args, cause", [
+    (["missing.json"], "No such file"),
+    (["preset:triple-helix", "--angle", "900"], "outside the helix"),
+    (["--workspace", "learn"], 'workspace "learn"'),
+    (["--screenshot", "a.gif"], "must end in .png"),
+    (["--screenshot", "no/a.png"], "no folder"),
+])
+def test_bad_flags_exit_2(window, args, cause):
+    assert cause in window(*args, code=2).stderr
+
+
+def test_a_missing_gpu_or_display_exits_3(window):
+    assert "--backend cpu" in window("--backend", "cuda", code=3, CUDA_VISIBLE_DEVICES="").stderr
+    assert "cannot open a window" in window(code=3, DISPLAY="", QT_QPA_PLATFORM="xcb").stderr

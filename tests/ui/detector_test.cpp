@@ -1,0 +1,152 @@
+// The picture on the screen.
+#include <QApplication>
+#include <QSlider>
+
+#include "app/formats/scene_file.h"
+#include "gpu/hardware.h"
+#include "gpu/reference/reference.h"
+#include "tests/ui/window_fixture.h"
+#include "ui/detector/profile_plot.h"
+
+namespace phantomscope::test {
+namespace {
+
+using testing::HasSubstr;
+
+class DetectorTest : public WindowTest {
+protected:
+    double referenceAt(const QPoint& cell) {
+        const auto solids = app::solidsOf(scene().phantom);
+        return gpu::reference::cellValue(solids.data(), static_cast<int>(solids.size()),
+                                         app::poseOf(scene().scanner, document().position()),
+                                         app::detectorOf(scene().scanner), cell.x(), cell.y());
+    }
+
+    QPoint inWindow(const QPointF& onCanvas) { return window().surface().mapTo(&window(), onCanvas.toPoint()); }
+    std::string blankReason() { return find<ui::ImageOverlay>().blankReason().toStdString(); }
+};
+
+TEST_F(DetectorTest, DrawsTheReferenceAfterAnEditATurnAndAnUndo) {
+    const app::Scene head = app::loadScene("preset:head");
+    EXPECT_TRUE(drawsReference(head, 0));
+
+    app::Scene edited = head;
+    edited.phantom.shapes[3].centerMm[2] = -12.5;
+    document().select(3);
+    type("shape.center_mm.2", "-12.5");
+    EXPECT_TRUE(drawsReference(edited, 0));
+    EXPECT_FALSE(drawsReference(head, 0));
+
+    auto& slider = find<QSlider>("angle slider");
+    drag(slider, {-slider.width() / 5, 0});
+    const double angleDeg = document().position().angleDeg;
+    EXPECT_NEAR(angleDeg, 108, 6);
+    EXPECT_TRUE(drawsReference(edited, angleDeg));
+
+    press(Qt::Key_Z, Qt::ControlModifier);
+    EXPECT_TRUE(drawsReference(head, angleDeg));
+}
+
+TEST_F(DetectorTest, DrawsAResizedDetectorAsTransmissionInAManualWindow) {
+    type("scanner.detector.columns", "333");
+    type("scanner.detector.rows", "251");
+    type("exposure.attenuation_per_mm", "0.03");
+    type("angle", "-47.25");
+    choose("Transmission");
+    waitForPicture();
+    type("Lower end of the grey window", "0.3");
+    type("Upper end of the grey window", "0.6");
+    EXPECT_EQ(window().viewState().greyWindow(), (app::GreyWindow{0.3, 0.6}));
+    EXPECT_TRUE(drawsReference(scene(), -47.25));
+}
+
+/// Set PHANTOMSCOPE_EXPECTED_PATH to prove that a machine takes the path that it should.
+TEST_F(DetectorTest, TheStatusBarNamesThePathAndWhy) {
+    const auto& label = find<QLabel>("display path");
+    const QString path = ui::nameOf(window().surface().path().value());
+    EXPECT_TRUE(label.text().startsWith(qEnvironmentVariable("PHANTOMSCOPE_EXPECTED_PATH", path) + " ·"));
+    EXPECT_EQ(path == "cpu", gpu::cudaInventory().devices.empty());
+    EXPECT_EQ(window().surface().reason().isEmpty(), path == "cuda-gl-interop");
+    EXPECT_TRUE(label.text().contains(window().surface().reason().left(12)));
+}
+
+TEST_F(DetectorTest, TheProbeAndTheProfileFollowThePointer) {
+    const ui::ViewState& state = window().viewState();
+    choose("One Cell to a Pixel");
+    const QPoint cell(530, 301);
+    QTest::mouseMove(window().windowHandle(), inWindow(state.rectOfCell(cell).topLeft()));
+    EXPECT_EQ(state.cursor(), cell);
+    const QString probe = find<QLabel>("probe").text();
+    EXPECT_NEAR(probe.section(' ', 2, 2).toDouble(), referenceAt(cell), 0.0025);
+    EXPECT_THAT(probe.toStdString(), HasSubstr("column 530, row 301     u 12.827 mm, v 20.955 mm"));
+
+    const QPointF inRow = find<ui::ProfilePlot>().samples().at(600 - state.visibleCells().firstColumn);
+    EXPECT_NEAR(inRow.x(), 120.5 * 0.254, 1e-9);
+    EXPECT_NEAR(inRow.y(), referenceAt({600, 301}), 0.0025);
+    choose("Column profile");
+    const QPointF inColumn = find<ui::ProfilePlot>().samples().at(400 - state.visibleCells().firstRow);
+    EXPECT_NEAR(inColumn.x(), -16.5 * 0.254, 1e-9);
+    EXPECT_NEAR(inColumn.y(), referenceAt({530, 400}), 0.0025);
+}
+
+TEST_F(DetectorTest, ZoomKeepsThePointUnderThePointerAndADragPans) {
+    const ui::ViewState& state = window().viewState();
+    auto& view = find<ui::DetectorView>();
+    const QRectF fitted = state.detectorRect();
+    const QPointF point = fitted.center() + QPointF(90, -60);
+    const QPoint cell = state.cellAt(point).value();
+    QWheelEvent wheel(point + window().surface().pos(), {}, {}, {0, 120 * 8}, {}, {}, Qt::NoScrollPhase, false);
+    QApplication::sendEvent(&view, &wheel);
+    EXPECT_GT(state.detectorRect().width(), 5 * fitted.width());
+    EXPECT_LE((state.cellAt(point).value() - cell).manhattanLength(), 2);
+
+    const QPointF corner = state.detectorRect().topLeft();
+    drag(view, {40, -30});
+    EXPECT_EQ(state.detectorRect().topLeft(), corner + QPointF(40, -30));
+    press(Qt::Key_F);
+    EXPECT_EQ(state.detectorRect(), fitted);
+}
+
+TEST_F(DetectorTest, OutlinesTheSelectedShadow) {
+    document().reset({.phantom = {.shapes = {{.centerMm = {0, 0, 20}}}}}, {});
+    waitForPicture();
+    const ui::ViewState& state = window().viewState();
+    const double topMm = 1230 * std::tan(std::atan(20.0 / 1000) + std::asin(50 / std::hypot(1000, 20)));
+    const QPoint top = inWindow({state.acrossAxis().pixelOf(0), state.upAxis().pixelOf(topMm)});
+    const auto isOutlined = [&] {
+        const QImage near = window().grab(QRect(top - QPoint(0, 1), QSize(1, 3))).toImage().scaled(1, 3);
+        return std::ranges::any_of(std::array{0, 1, 2},
+                                   [&](int y) { return near.pixelColor(0, y).hsvSaturation() > 150; });
+    };
+    EXPECT_TRUE(isOutlined());
+    document().select(std::nullopt);
+    EXPECT_FALSE(isOutlined());
+}
+
+TEST_F(DetectorTest, ABlankViewSaysWhy) {
+    EXPECT_EQ(blankReason(), "");
+    type("Upper end of the grey window", "900");
+    type("Lower end of the grey window", "800");
+    EXPECT_THAT(blankReason(), HasSubstr("outside the grey window"));
+    choose("triple-helix");
+    waitForPicture();
+    EXPECT_THAT(blankReason(), HasSubstr("passes below every shape"));
+}
+
+TEST_F(DetectorTest, PlayRunsAlongAHelix) {
+    choose("triple-helix");
+    type("angle", "119");
+    type("angle", "721");
+    EXPECT_THAT(window().statusBar()->currentMessage().toStdString(), HasSubstr("outside the helix"));
+    EXPECT_LT(document().position().heightMm, 0);
+    choose("Play");
+    waitFor([this] { return document().position().heightMm > 0; });
+    choose("Play");
+    type("angle", "120");
+    EXPECT_EQ(find<QLabel>("scan position").text(), "view 240 of 1440, z = 0 mm");
+    EXPECT_TRUE(drawsReference(app::loadScene("preset:triple-helix"), 120));
+    EXPECT_FALSE(document().isModified());
+}
+
+}  // namespace
+}  // namespace phantomscope::test

@@ -1,0 +1,134 @@
+#include <QListView>
+
+#include "app/formats/scene_file.h"
+#include "tests/ui/window_fixture.h"
+
+namespace phantomscope::test {
+namespace {
+
+using testing::HasSubstr;
+using EditingTest = WindowTest;
+
+TEST_F(EditingTest, EveryEditorHasATooltipAndChangesOnlyItsOwnNumber) {
+    const app::Scene before = scene();
+    int edited = 0;
+    for (const auto section : {app::Section::Shape, app::Section::Scanner, app::Section::Detector,
+                               app::Section::Trajectory, app::Section::Exposure}) {
+        for (const app::Field& field : app::fieldsOf(section)) {
+            const app::FieldValue value = field.get(before, 0);
+            if (field.defaultOnly || !field.inEditor || !std::holds_alternative<app::Numbers>(value)) continue;
+            for (std::size_t component = 0; component < field.components; ++component) {
+                const QString name = (section == app::Section::Shape ? "shape" : ui::toQt(app::pathOf(section, 0))) +
+                                     "." + ui::toQt(field.key) +
+                                     (field.components > 1 ? QString(".%1").arg(component) : "");
+                auto numbers = std::get<app::Numbers>(value);
+                numbers[component] = 3;
+                app::Scene expected = before;
+                field.set(expected, 0, numbers);
+                type(name, "3");
+                EXPECT_EQ(scene(), expected) << name.toStdString();
+                EXPECT_TRUE(find<QLineEdit>(name).toolTip().contains(ui::toQt(field.key)));
+                document().history().undo();
+                ++edited;
+            }
+        }
+    }
+    EXPECT_EQ(edited, 24);
+    EXPECT_EQ(scene(), before);
+}
+
+TEST_F(EditingTest, VisitingAFieldDoesNotRoundIt) {
+    QTest::mouseClick(&find<QLineEdit>("shape.half_axes_mm.0"), Qt::LeftButton);
+    press(Qt::Key_Return);
+    press(Qt::Key_Tab);
+    EXPECT_FALSE(document().isModified());
+}
+
+TEST_F(EditingTest, ADragIsOneUndoStepAndEscapeTakesItBack) {
+    auto& field = find<ui::NumberField>("shape.center_mm.1");
+    drag(field, {60, 0});
+    EXPECT_EQ(shapes()[0].centerMm[1], 10);
+    drag(field, {-30, 0});
+    EXPECT_EQ(shapes()[0].centerMm[1], 5);
+    EXPECT_EQ(document().history().count(), 2);
+
+    drag(field, {90, 0}, /*release=*/false);
+    EXPECT_EQ(shapes()[0].centerMm[1], 20);
+    press(Qt::Key_Escape);
+    QTest::mouseRelease(window().windowHandle(), Qt::LeftButton);
+    EXPECT_EQ(shapes()[0].centerMm[1], 5);
+    EXPECT_EQ(document().history().count(), 2);
+
+    press(Qt::Key_Z, Qt::ControlModifier);
+    EXPECT_EQ(field.text(), "10");
+    press(Qt::Key_Y, Qt::ControlModifier);
+    EXPECT_EQ(field.text(), "5");
+}
+
+TEST_F(EditingTest, BadValuesAreRefusedWithTheCause) {
+    const app::Scene before = scene();
+    type("shape.half_axes_mm.1", "-3");
+    EXPECT_THAT(errorsShown(), HasSubstr("must be from 1e-06"));
+    EXPECT_EQ(find<QLineEdit>("shape.half_axes_mm.1").text().left(6), "90.747");
+    type("shape.density", "dense");
+    EXPECT_THAT(errorsShown(), HasSubstr("is not a number"));
+    type("scanner.trajectory.passes", "7");
+    EXPECT_THAT(errorsShown(), HasSubstr("multiple of its passes"));
+    EXPECT_EQ(scene(), before);
+    type("shape.density", "2");
+    EXPECT_THAT(errorsShown(), testing::Not(HasSubstr("must be")));
+}
+
+TEST_F(EditingTest, BothDecimalMarksWorkInAGermanLocale) {
+    window().setLocale(QLocale::German);
+    type("shape.density", "1.5");
+    EXPECT_EQ(shapes()[0].density, 1.5);
+    type("scanner.source_to_axis_mm", "800,25 mm");
+    EXPECT_EQ(scene().scanner.sourceToAxisMm, 800.25);
+}
+
+TEST_F(EditingTest, TheListAddsDuplicatesRenamesMovesSwitchesAndDeletes) {
+    const app::Scene before = scene();
+    auto& list = find<QListView>("shapes");
+    QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualRect(list.model()->index(1, 0)).center());
+    EXPECT_EQ(find<QLineEdit>("shape.name").text(), "Brain");
+
+    press(Qt::Key_D, Qt::ControlModifier);
+    EXPECT_EQ(shapes().at(2).name, "Brain 2");
+    EXPECT_EQ(shapes()[2].halfAxesMm, shapes()[1].halfAxesMm);
+    press(Qt::Key_F2);
+    QTest::keyClicks(list.focusWidget(), "<b>Mine</b>");
+    press(Qt::Key_Return);
+    waitFor([this] { return shapes()[2].name == "<b>Mine</b>"; });
+    press(Qt::Key_Up, Qt::AltModifier);
+    EXPECT_EQ(shapes()[1].name, "<b>Mine</b>");
+    list.model()->moveRow({}, 1, {}, 5);  // As a drop does.
+    EXPECT_EQ(shapes()[4].name, "<b>Mine</b>");
+    const QRect row = list.visualRect(list.currentIndex());
+    QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, {row.left() + 10, row.center().y()});
+    EXPECT_FALSE(shapes()[4].enabled);
+    choose("Add Ellipsoid");
+    EXPECT_EQ(shapes().at(11).name, "Ellipsoid 1");
+    while (!shapes().empty()) choose("Delete");
+    EXPECT_FALSE(find<QLineEdit>("shape.density").isVisible());
+
+    while (document().history().canUndo()) document().history().undo();
+    EXPECT_EQ(scene(), before);
+    EXPECT_FALSE(window().isWindowModified());
+}
+
+TEST_F(EditingTest, TheFiguresFollowTheScanner) {
+    EXPECT_EQ(find<QLabel>("Field of view").text(), "ø 197.3 mm");
+    type("scanner.source_to_axis_mm", "230");
+    EXPECT_EQ(find<QLabel>("Magnification").text(), "2 ×");
+}
+
+TEST_F(EditingTest, TheAngleStaysOnAHelixThatShrinks) {
+    choose("triple-helix");
+    type("angle", "700");
+    type("scanner.trajectory.arc_deg", "360");
+    EXPECT_EQ(document().position().angleDeg, 359.75);
+}
+
+}  // namespace
+}  // namespace phantomscope::test

@@ -1,0 +1,34 @@
+// A real, fatal CUDA error while the window is open. A process can have only one.
+#include "tests/ui/gpu_fault.h"
+#include "tests/ui/window_fixture.h"
+
+namespace phantomscope::test {
+namespace {
+
+class GpuLossTest : public WindowTest {
+protected:
+    void expectRecovery(const std::function<void()>& meetTheFault) {
+        if (window().surface().path() == ui::DisplayPath::Cpu) GTEST_SKIP() << "no working GPU";
+        type("shape.density", "1.1");
+        waitForPicture();
+        const app::Scene before = scene();
+        ASSERT_TRUE(poisonCuda());
+        meetTheFault();
+        waitFor([this] { return window().surface().path() == ui::DisplayPath::Cpu; });
+        EXPECT_TRUE(drawsReference(before, document().position().angleDeg));
+        EXPECT_EQ(scene(), before);
+        EXPECT_TRUE(document().history().canUndo());
+        EXPECT_THAT(window().surface().reason().toStdString(), testing::HasSubstr("the GPU failed"));
+    }
+};
+
+TEST_F(GpuLossTest, MetByTheProjector) {
+    expectRecovery([this] { document().setAngle(33); });
+}
+
+TEST_F(GpuLossTest, MetByTheProbe) {
+    expectRecovery([this] { window().viewState().setCursor({10, 10}); });
+}
+
+}  // namespace
+}  // namespace phantomscope::test

@@ -1,0 +1,173 @@
+#include "tests/ui/window_fixture.h"
+
+#include <QAbstractButton>
+#include <QApplication>
+#include <QSettings>
+#include <QTimer>
+
+#include "app/formats/scene_file.h"
+#include "gpu/reference/reference.h"
+#include "tests/support/accuracy.h"
+
+namespace phantomscope::test {
+namespace {
+
+/// Made on first use, so that listing the tests needs no display.
+class Application final : public testing::Environment {
+public:
+    void start() {
+        if (application_) return;
+        ui::prepareOpenGl();
+        QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+        application_ = std::make_unique<QApplication>(argumentCount_, &argument_);
+        QApplication::setOrganizationName("Phantomscope");
+    }
+
+    void TearDown() override { application_.reset(); }
+
+private:
+    std::string name_ = "window_tests";
+    int argumentCount_ = 1;
+    char* argument_ = name_.data();
+    std::unique_ptr<QApplication> application_;
+};
+
+auto* const application = static_cast<Application*>(testing::AddGlobalTestEnvironment(new Application));
+
+}  // namespace
+
+void WindowTest::SetUp() {
+    if (qEnvironmentVariableIsEmpty("DISPLAY")) GTEST_SKIP() << "no display";
+    application->start();
+    ASSERT_TRUE(ui::isOpenGlAvailable());
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, ui::toQt(settingsFolder_ / ""));
+    openWindow(app::chooseProjector({}));
+    waitForPicture();
+}
+
+void WindowTest::openWindow(app::ChosenProjector projector) {
+    window_.reset();
+    window_ = std::make_unique<ui::MainWindow>(std::move(projector), app::loadScene("preset:head"), "preset:head");
+    window_->show();
+    window_->activateWindow();
+    ASSERT_TRUE(QTest::qWaitForWindowActive(window_.get(), 60'000));
+}
+
+void WindowTest::waitFor(const std::function<bool()>& condition) {
+    if (!QTest::qWaitFor(condition, 60'000)) throw std::runtime_error("waited a minute in vain");
+}
+
+void WindowTest::waitForPicture() {
+    waitFor([this] { return window_->surface().showsCurrentPicture(); });
+    QApplication::processEvents();
+}
+
+void WindowTest::type(const QString& field, const QString& text) {
+    auto& editor = find<QLineEdit>(field);
+    QTest::mouseClick(&editor, Qt::LeftButton);
+    ASSERT_TRUE(editor.hasFocus());
+    editor.selectAll();
+    QTest::keyClicks(&editor, text);
+    QTest::keyClick(&editor, Qt::Key_Return);
+}
+
+void WindowTest::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
+    // A dialog that has closed leaves no window active, where there is no window manager.
+    window_->activateWindow();
+    ASSERT_TRUE(QTest::qWaitForWindowActive(window_.get(), 60'000));
+    QTest::keyClick(window_->windowHandle(), key, modifiers);
+}
+
+void WindowTest::drag(QWidget& widget, const QPoint& by, bool release) {
+    const QPoint start = widget.mapTo(window_.get(), widget.rect().center());
+    QTest::mousePress(window_->windowHandle(), Qt::LeftButton, {}, start);
+    for (int step = 1; step <= 10; ++step) QTest::mouseMove(window_->windowHandle(), start + by * step / 10);
+    if (release) QTest::mouseRelease(window_->windowHandle(), Qt::LeftButton, {}, start + by);
+}
+
+void WindowTest::choose(const QString& text) {
+    for (const QMenu* menu : window_->findChildren<QMenu*>()) {
+        for (QAction* action : menu->actions()) {
+            if (action->text().remove('&') != text) continue;
+            ASSERT_TRUE(action->isEnabled()) << text.toStdString();
+            action->trigger();
+            return;
+        }
+    }
+    FAIL() << "no menu has " << text.toStdString();
+}
+
+void WindowTest::withDialog(const std::function<void()>& act, const std::function<void(QWidget&)>& answer) {
+    bool answered = false;
+    QTimer timer;
+    QObject::connect(&timer, &QTimer::timeout, [&, before = QApplication::activeModalWidget()] {
+        QWidget* dialog = QApplication::activeModalWidget();
+        if (dialog == before) return;
+        timer.stop();
+        answered = true;
+        answer(*dialog);
+    });
+    timer.start(10);
+    act();
+    EXPECT_TRUE(answered) << "no dialog opened";
+}
+
+QString WindowTest::withMessage(const std::function<void()>& act, QMessageBox::StandardButton answer) {
+    QString text;
+    withDialog(act, [&](QWidget& dialog) {
+        auto& box = dynamic_cast<QMessageBox&>(dialog);
+        EXPECT_EQ(box.textFormat(), Qt::PlainText);
+        text = box.text();
+        box.button(answer)->click();
+    });
+    return text;
+}
+
+std::string WindowTest::errorsShown() {
+    QString text;
+    for (const QLabel* label : window_->findChildren<QLabel*>()) {
+        if (label->property("role") == "error" && label->isVisible()) text += label->text();
+    }
+    return text.toStdString();
+}
+
+testing::AssertionResult WindowTest::drawsReference(const app::Scene& expected, double angleDeg) {
+    choose("Fit");
+    choose("One Cell to a Pixel");
+    waitForPicture();
+    const QImage drawn = window_->surface().grabFramebuffer();
+    const ui::ViewState& state = window_->viewState();
+    const app::GreyWindow greys = state.greyWindow();
+    const std::vector<gpu::Solid> solids = app::solidsOf(expected.phantom);
+    const gpu::Detector detector = app::detectorOf(expected.scanner);
+    const gpu::Pose pose = app::poseOf(expected.scanner, app::positionAtAngle(expected.scanner.trajectory, angleDeg));
+    const QPoint corner = (state.detectorRect().topLeft() * window_->devicePixelRatioF()).toPoint();
+    const QPointF offCenter =
+        QRectF(corner, QSize(detector.columns, detector.rows)).center() - QRectF(drawn.rect()).center();
+    if (offCenter.manhattanLength() > 2 * window_->devicePixelRatioF())
+        return testing::AssertionFailure() << "off centre";
+
+    std::set<int> levels;
+    const int stride = optimised ? 5 : 23;
+    for (int row = 0; row < detector.rows; row += stride) {
+        for (int column = row % 3; column < detector.columns; column += stride) {
+            if (!drawn.rect().contains(corner + QPoint(column, row))) continue;
+            double value =
+                gpu::reference::cellValue(solids.data(), static_cast<int>(solids.size()), pose, detector, column, row);
+            if (state.look().quantity == app::Quantity::Transmission) {
+                value = std::exp(-expected.exposure.attenuationPerMm * value);
+            }
+            const double grey = 255 * std::clamp((value - greys.black) / (greys.white - greys.black), 0.0, 1.0);
+            const int found = qRed(drawn.pixel(corner + QPoint(column, row)));
+            if (std::abs(found - grey) > 1) {
+                return testing::AssertionFailure()
+                       << "cell " << column << ", " << row << " is " << found << ", not " << grey;
+            }
+            levels.insert(found);
+        }
+    }
+    if (levels.size() < 10) return testing::AssertionFailure() << "the picture is too plain to prove anything";
+    return testing::AssertionSuccess();
+}
+
+}  // namespace phantomscope::test
