@@ -4,10 +4,40 @@
 #include <oneapi/tbb/parallel_reduce.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 namespace phantomscope::gpu::host {
+namespace {
+
+/// For the grey window of every frame: with no filter and no test for each cell, this vectorises.
+/// The sum is finite only if every cell is, and otherwise the result is of no use.
+template <class Value>
+Statistics statisticsIfFinite(const Value* values, int count) {
+    constexpr int lanes = 8;
+    std::array<Value, lanes> least;
+    least.fill(values[0]);
+    std::array<Value, lanes> greatest = least;
+    std::array<double, lanes> sums{};
+    const auto add = [&](int lane, Value value) {
+        least[lane] = value < least[lane] ? value : least[lane];
+        greatest[lane] = value > greatest[lane] ? value : greatest[lane];
+        sums[lane] += value;
+    };
+    int next = 0;
+    for (; next + lanes <= count; next += lanes) {
+#pragma GCC unroll 1
+        for (int lane = 0; lane < lanes; ++lane) add(lane, values[next + lane]);
+    }
+    for (; next < count; ++next) add(0, values[next]);
+    const auto cells = static_cast<std::uint64_t>(count);
+    return {
+        std::ranges::min(least), std::ranges::max(greatest), std::reduce(sums.begin(), sums.end()), cells, 0, cells};
+}
+
+}  // namespace
 
 template <class Value>
 HostImages<Value>::HostImages(const Detector& detector, int views, std::shared_ptr<tbb::task_arena> arena)
@@ -32,6 +62,12 @@ Statistics HostImages<Value>::statistics(const CellFilter& filter) {
     const auto addRows = [&](const tbb::blocked_range<std::size_t>& range, Statistics total) {
         for (std::size_t line = range.begin(); line < range.end(); ++line) {
             const Value* values = cells_.get() + line * columns;
+            if (!filter.below && !filter.above && !filter.circle) {
+                if (const Statistics quick = statisticsIfFinite(values, columns); std::isfinite(quick.sum)) {
+                    total = merged(total, quick);
+                    continue;
+                }
+            }
             const int row = static_cast<int>(line % rows);
             for (int column = 0; column < columns; ++column) {
                 total = merged(total, statisticsOfCell(values[column], column, row, filter));

@@ -3,6 +3,7 @@
 #include <QGuiApplication>
 #include <QWheelEvent>
 #include <cmath>
+#include <utility>
 
 #include "ui/detector/colour_maps.h"
 
@@ -68,7 +69,7 @@ void DetectorView::drawColourBar(QPainter& painter) const {
 }
 
 void DetectorView::wheelEvent(QWheelEvent* event) {
-    state_.zoomBy(std::pow(1.25, event->angleDelta().y() / 120.0), onCanvas(event->position()));
+    state_.zoomBy(std::pow(1.35, event->angleDelta().y() / 120.0), onCanvas(event->position()));
 }
 
 void DetectorView::mousePressEvent(QMouseEvent* event) {

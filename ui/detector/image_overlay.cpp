@@ -49,7 +49,7 @@ void ImageOverlay::drawValues(QPainter& painter) const {
     small.setPointSizeF(font().pointSizeF() * 0.9);
     const QFontMetrics metrics(small);
     const QSizeF cell = state_.rectOfCell({0, 0}).size();
-    if (cell.width() < metrics.horizontalAdvance("00.000") + 8 || cell.height() < metrics.height() + 4) return;
+    if (cell.width() < metrics.horizontalAdvance("00.00") + 7 || cell.height() < metrics.height() + 4) return;
 
     const gpu::CellBox box = state_.visibleCells();
     const std::vector<double> values = state_.live().read(box);

@@ -85,7 +85,11 @@ MainWindow::MainWindow(app::ChosenProjector projector, app::Scene scene, const Q
     connect(&document_.history(), &QUndoStack::indexChanged, this, &MainWindow::showTitle);
 
     files_->adopt(std::move(scene), source);
-    resize(QSize(1366, 768).expandedTo(screen()->availableSize() * 0.8).boundedTo(screen()->availableSize()));
+    const QSize room = screen()->availableSize();
+    const QSize wanted = QSize(1366, 768).expandedTo(room * 0.8);
+    resize(wanted.boundedTo(room));
+    // Only the window manager knows how much of a small screen its own frame takes.
+    if (wanted.width() >= room.width() || wanted.height() + 60 >= room.height()) setWindowState(Qt::WindowMaximized);
     const int propertiesHeight = docks[1]->sizeHint().height() + fontMetrics().height();
     resizeDocks({docks[0], docks[1]}, {height() - propertiesHeight - 6 * fontMetrics().height(), propertiesHeight},
                 Qt::Vertical);
