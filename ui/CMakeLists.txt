@@ -19,6 +19,7 @@ add_library(phantomscope_ui OBJECT
     render/live_projection.cpp
     render/render_worker.cpp
     widgets/common.cpp
+    widgets/dock.cpp
     widgets/number_field.cpp
     widgets/text_field.cpp
     widgets/theme.cpp

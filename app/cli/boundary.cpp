@@ -42,6 +42,8 @@ bool parseFlags(CLI::App& program, int argc, char** argv) {
     } catch (const CLI::Success& request) {
         program.exit(request);
         return false;
+    } catch (const CLI::ExtrasError&) {
+        throw InputError("this version does not accept {:?} here; --help lists what it does", program.remaining(true).at(0));
     } catch (const CLI::ParseError& error) {
         throw InputError("{}; --help lists what this version accepts", error.what());
     }

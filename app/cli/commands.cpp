@@ -110,8 +110,9 @@ ExitCode project(const Options& options) {
     }
     const auto projector = openProjector(options);
     ProgressBar bar;
-    const std::optional<GreyWindow> window = runExport(scan, plan, *projector, controlOf(options, bar));
+    const auto [window, note] = runExport(scan, plan, *projector, controlOf(options, bar));
     bar.clear();
+    if (!note.empty()) fmt::print(stderr, "note: {}\n", note);
 
     Report report = request.describe(*projector);
     for (const auto& file : plan.files) report["files"].push_back(file.string());

@@ -62,14 +62,17 @@ AtomicFile::AtomicFile(const fs::path& path) : name_(path) {
     checkOutputPath(path);
     // Writing through a symbolic link replaces the file behind it, and keeps the link.
     std::error_code error;
-    target_ = fs::weakly_canonical(path, error);
+    target_ = fs::weakly_canonical(fs::absolute(path), error);
     if (error) fail(error.message());
     // Renaming would replace even a file that its owner has protected.
     if (::access(target_.c_str(), W_OK) != 0 && errno != ENOENT) failWithErrno();
 
     std::random_device random;
     temporary_ = target_.parent_path() / fmt::format(".phantomscope-{:08x}{:08x}.part", random(), random());
-    descriptor_ = ::open(temporary_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    // A file with no name goes with the process, however that ends. Network file systems cannot make one.
+    descriptor_ = ::open(target_.parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+    nameless_ = descriptor_ >= 0;
+    if (!nameless_) descriptor_ = ::open(temporary_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor_ < 0) failWithErrno();
 }
 
@@ -93,6 +96,10 @@ void AtomicFile::commit() {
         ::fchmod(descriptor_, old.st_mode & 0777U);
         // The old file must not go before the new one is on the disk.
         if (::fsync(descriptor_) != 0) failWithErrno();
+    }
+    if (nameless_ && ::linkat(AT_FDCWD, fmt::format("/proc/self/fd/{}", descriptor_).c_str(), AT_FDCWD,
+                              temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+        failWithErrno();
     }
     if (::close(std::exchange(descriptor_, -1)) != 0) failWithErrno();
     if (::rename(temporary_.c_str(), target_.c_str()) != 0) failWithErrno();

@@ -17,7 +17,7 @@ std::string readText(const std::filesystem::path& path);
 /// Throws InputError unless `path` names a new or ordinary file in a folder that exists.
 void checkOutputPath(const std::filesystem::path& path);
 
-/// Written under a hidden name beside its target, and renamed by `commit`. Without that it is removed, and any
+/// Written out of sight beside its target, and given its name by `commit`. Without that it is removed, and any
 /// old file stays as it was. Throws MachineError.
 class AtomicFile {
 public:
@@ -40,6 +40,7 @@ private:
     std::filesystem::path target_;
     std::filesystem::path temporary_;
     int descriptor_ = -1;
+    bool nameless_ = false;
 };
 
 }  // namespace phantomscope::app

@@ -106,7 +106,7 @@ ExportPlan planExport(const Scan& scan, const fs::path& name, gpu::Precision pre
     return plan;
 }
 
-std::optional<GreyWindow> runExport(const Scan& scan, const ExportPlan& plan, gpu::Projector& projector,
+ExportResult runExport(const Scan& scan, const ExportPlan& plan, gpu::Projector& projector,
                                     const JobControl& control) {
     StackLayout layout{detectorOf(scan.scene.scanner), scan.views.size() / plan.files.size(), projector.precision()};
     // Pictures share one grey window, and only a first pass over every view can find it.
@@ -118,7 +118,11 @@ std::optional<GreyWindow> runExport(const Scan& scan, const ExportPlan& plan, gp
 
     FileSequence files(plan, layout);
     const std::size_t cells = layout.detector.cells();
+    const bool keepsDoubles = layout.precision == gpu::Precision::Double && plan.format->doubleBytes == sizeof(double);
+    const double largest = keepsDoubles ? std::numeric_limits<double>::max() : std::numeric_limits<float>::max();
+    std::uint64_t overflows = 0;
     const auto writeBatch = [&](gpu::Images& images, std::span<const SelectedView> views) {
+        if (scan.quantity == Quantity::Transmission) overflows += images.statistics({.above = largest}).count;
         const gpu::HostCells batch = images.onHost();
         for (std::size_t view = 0; view < views.size(); ++view) {
             gpu::throwIfStopped(control.stop);
@@ -126,7 +130,12 @@ std::optional<GreyWindow> runExport(const Scan& scan, const ExportPlan& plan, gp
         }
     };
     forEachBatch(scan, projector, passOf(control, passes - 1, passes), writeBatch);
-    return plan.format->isPicture ? std::optional(layout.window) : std::nullopt;
+    ExportResult result;
+    if (plan.format->isPicture) result.window = layout.window;
+    if (overflows > 0) {
+        result.note = fmt::format("{} cells are infinite, because a negative density makes their transmission overflow", overflows);
+    }
+    return result;
 }
 
 }  // namespace phantomscope::app

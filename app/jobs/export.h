@@ -22,9 +22,12 @@ struct ExportPlan {
 /// Checks the name, the folder and the disk's space, and writes nothing. Throws InputError or MachineError.
 ExportPlan planExport(const Scan& scan, const std::filesystem::path& name, gpu::Precision precision);
 
+struct ExportResult {
+    std::optional<GreyWindow> window;  ///< Of a format that is a picture.
+    std::string note;                  ///< Something about the values that the user should know, or empty.
+};
+
 /// Replaces existing files. Each appears only when whole; those finished before a failure or a stop remain.
-/// Returns the grey window, if the format has one.
-std::optional<GreyWindow> runExport(const Scan& scan, const ExportPlan& plan, gpu::Projector& projector,
-                                    const JobControl& control);
+ExportResult runExport(const Scan& scan, const ExportPlan& plan, gpu::Projector& projector, const JobControl& control);
 
 }  // namespace phantomscope::app

@@ -131,7 +131,8 @@ std::map<Section, std::vector<Field>> declareFields() {
     };
     sections[Section::Trajectory] = {
         declare(&Trajectory::views, {.key = "views", .label = "Views", .help = "Projections in the whole scan",
-            .range = {1, 100'000}}),
+            .range = {1, 100'000},
+            .stepIn = [](const Scene& scene) -> double { return scene.scanner.trajectory.passes; }}),
         declare(&Trajectory::startDeg, {.key = "start_deg", .label = "Start angle", .unit = "°",
             .help = "The angle of view 0. At 0° the source is on +x, and at 90° on +y", .range = anySign}),
         declare(&Trajectory::arcDeg, {.key = "arc_deg", .label = "Arc", .unit = "°",
@@ -163,14 +164,13 @@ std::map<Section, std::vector<Field>> declareFields() {
 
 void checkNumber(const Field& field, double number, std::string_view subject) {
     const Range& range = field.range;
-    const std::string_view verb = field.components == 1 ? "is" : "has";
     if (field.kind == FieldKind::Whole && number != std::floor(number)) {
-        throw InputError("{} is {}, but must be a whole number", subject, number);
+        throw InputError("{} must be a whole number, not {}", subject, number);
     }
     if (number <= range.most && (range.excludesLeast ? number > range.least : number >= range.least)) return;
-    if (range.excludesLeast) throw InputError("{} {} {}, but must be above {}", subject, verb, number, range.least);
-    throw InputError("{} {} {}, but must be from {} to {}{}{}", subject, verb, number, range.least, range.most,
-                     field.unit.empty() || field.unit == "°" ? "" : " ", field.unit);
+    if (range.excludesLeast) throw InputError("{} must be above {}, not {}", subject, range.least, number);
+    throw InputError("{} must be from {} to {}{}{}, not {}", subject, range.least, range.most,
+                     field.unit.empty() || field.unit == "°" ? "" : " ", field.unit, number);
 }
 
 std::string asInFile(const FieldValue& value) {

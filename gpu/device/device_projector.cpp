@@ -33,10 +33,8 @@ public:
     }
 
     void setSolids(std::span<const Solid> solids) override {
-        stream_.activate();
-        solidCount_ = 0;
-        solids_.upload(solids, stream_);
-        solidCount_ = static_cast<int>(solids.size());
+        hostSolids_.assign(solids.begin(), solids.end());
+        solidsSent_ = false;
     }
 
     void project(std::span<const Pose> poses, Images& images, const StopCheck& stop) override {
@@ -48,12 +46,20 @@ public:
 
 protected:
     const Stream& stream() const { return stream_; }
-    const Solid* solids() const { return solids_.get(); }
-    int solidCount() const { return solidCount_; }
+    const std::vector<Solid>& hostSolids() const { return hostSolids_; }
+    int solidCount() const { return static_cast<int>(hostSolids_.size()); }
+    Solid* roomForSolids() { return solids_.reserve(hostSolids_.size()); }
+
+    /// On the card. They are sent on first use.
+    Solid* solids() {
+        if (!solidsSent_) solids_.upload(hostSolids_, stream_);
+        solidsSent_ = true;
+        return solids_.get();
+    }
 
     /// What one cell costs if every sub-ray is traced through every solid.
     double raysPerCell(const Detector& detector) const {
-        return std::max(1.0, static_cast<double>(solidCount_) * detector.subsamples * detector.subsamples);
+        return std::max(1.0, static_cast<double>(solidCount()) * detector.subsamples * detector.subsamples);
     }
 
     void finishLaunch(const StopCheck& stop) const {
@@ -66,8 +72,9 @@ private:
 
     std::string name_;
     Stream stream_;
+    std::vector<Solid> hostSolids_;
     DeviceArray<Solid> solids_;
-    int solidCount_ = 0;
+    bool solidsSent_ = false;
 };
 
 class TunedProjector final : public DeviceProjector<float> {
@@ -82,8 +89,7 @@ private:
                         .tilesAcross = dividedUp(detector.columns, tileColumns),
                         .tilesDown = dividedUp(detector.rows, tileRows),
                         .solidCount = solidCount(),
-                        .maskWords = dividedUp(solidCount(), 32),
-                        .solids = solids()};
+                        .maskWords = dividedUp(solidCount(), 32)};
         const auto wordsPerView = static_cast<std::size_t>(batch.tilesAcross + batch.tilesDown) * batch.maskWords;
         const std::size_t bytesPerView =
             sizeof(ViewFrame) + solidCount() * sizeof(Shadow) + wordsPerView * sizeof(std::uint32_t);
@@ -91,21 +97,36 @@ private:
 
         for (std::size_t first = 0; first < poses.size(); first += batchViews) {
             const std::size_t views = std::min(batchViews, poses.size() - first);
-            hostFrames_.clear();
-            for (const Pose& pose : poses.subspan(first, views)) hostFrames_.push_back(frameOf(pose, detector));
-            batch.frames = frames_.upload(hostFrames_, stream());
             batch.shadows = shadows_.reserve(views * solidCount());
             batch.masks = masks_.reserve(views * wordsPerView);
             batch.images = images.view(first);
-            projectBatch(batch, static_cast<int>(views), stop);
+            projectBatch(batch, poses.subspan(first, views), stop);
         }
     }
 
-    void projectBatch(TileBatch batch, int views, const StopCheck& stop) {
+    void setUp(TileBatch& batch, std::span<const Pose> poses) {
+        if (poses.size() == 1 && solidCount() <= SmallScene::maxSolids) {
+            SmallScene scene{frameOf(poses.front(), batch.detector)};
+            std::ranges::copy(hostSolids(), scene.solids);
+            batch.solids = roomForSolids();
+            batch.frames = frames_.reserve(1);
+            launchSetUp(batch, scene, stream());
+            return;
+        }
+        std::vector<ViewFrame> frames;
+        frames.reserve(poses.size());
+        for (const Pose& pose : poses) frames.push_back(frameOf(pose, batch.detector));
+        batch.solids = solids();
+        batch.frames = frames_.upload(frames, stream());
+        launchSetUp(batch, static_cast<int>(poses.size()), stream());
+    }
+
+    void projectBatch(TileBatch batch, std::span<const Pose> poses, const StopCheck& stop) {
+        const int views = static_cast<int>(poses.size());
         const int tiles = batch.tilesAcross * batch.tilesDown;
         const double worstCase = raysPerCell(batch.detector) * static_cast<double>(batch.detector.cells()) * views;
         if (worstCase <= float64RaysPerLaunch) {
-            launchSetUp(batch, views, stream());
+            setUp(batch, poses);
             launchTiles(batch, 0, views, 0, tiles, stream());
             finishLaunch(stop);
             return;
@@ -114,7 +135,7 @@ private:
         // Only the shadows say what the work really is, which is worth a wait here.
         std::vector<float> work(views);
         batch.work = work_.upload(work, stream());
-        launchSetUp(batch, views, stream());
+        setUp(batch, poses);
         download(batch.work, std::span(work), stream());
         for (int first = 0, end = 0; first < views; first = end) {
             double total = work[end++];
@@ -128,7 +149,6 @@ private:
         }
     }
 
-    std::vector<ViewFrame> hostFrames_;
     DeviceArray<ViewFrame> frames_;
     DeviceArray<Shadow> shadows_;
     DeviceArray<std::uint32_t> masks_;

@@ -26,15 +26,24 @@ struct TileBatch {
     Sampling sampling;
     int tilesAcross, tilesDown;
     int solidCount, maskWords;
-    const Solid* solids;
-    const ViewFrame* frames;  ///< [view]
-    Shadow* shadows;          ///< [view][solid]
-    std::uint32_t* masks;     ///< [view][tilesAcross + tilesDown][maskWords]
-    float* work;              ///< [view], in float32 sub-rays; summed by the set-up unless null.
-    float* images;            ///< [view][row][column]
+    Solid* solids;
+    ViewFrame* frames;     ///< [view]
+    Shadow* shadows;       ///< [view][solid]
+    std::uint32_t* masks;  ///< [view][tilesAcross + tilesDown][maskWords]
+    float* work;           ///< [view], in float32 sub-rays; summed by the set-up unless null.
+    float* images;         ///< [view][row][column]
+};
+
+/// One view of a few solids fits in a launch's arguments, which spares the live picture two copies to the card.
+struct SmallScene {
+    static constexpr int maxSolids = 24;
+    ViewFrame frame;
+    Solid solids[maxSolids];
 };
 
 void launchSetUp(const TileBatch& batch, int views, const Stream& stream);
+/// Also stores the scene in the batch's `solids` and `frames`.
+void launchSetUp(const TileBatch& batch, const SmallScene& scene, const Stream& stream);
 void launchTiles(const TileBatch& batch, int firstView, int views, int firstTile, int endTile, const Stream& stream);
 
 void launchReference(const Solid* solids, int solidCount, const Pose& pose, const Detector& detector, int firstCell,

@@ -66,13 +66,13 @@ __device__ float workOf(const Shadow& shadow, const Sampling& sampling) {
 }
 
 /// A block is one warp, whose 32 solids make one word of each mask.
-__global__ void __launch_bounds__(lanes) setUp(const __grid_constant__ TileBatch batch) {
+__device__ void setUpWord(const TileBatch& batch, const Solid* solids, const ViewFrame& frame) {
     const std::size_t view = blockIdx.y;
     const int lane = threadIdx.x;
     const int solid = blockIdx.x * lanes + lane;
     CellBox box;
     if (solid < batch.solidCount) {
-        const Shadow shadow = shadowOf(batch.solids[solid], batch.frames[view], batch.detector);
+        const Shadow shadow = shadowOf(solids[solid], frame, batch.detector);
         batch.shadows[view * batch.solidCount + solid] = shadow;
         if (!shadow.box.empty()) box = shadow.box;
         if (batch.work != nullptr) atomicAdd(&batch.work[view], workOf(shadow, batch.sampling));
@@ -88,133 +88,190 @@ __global__ void __launch_bounds__(lanes) setUp(const __grid_constant__ TileBatch
     writeMasks(batch.tilesDown, tileRows, box.firstRow, box.endRow);
 }
 
-/// Kept out of line, so that the rare path does not claim the common one's registers.
-__device__ __noinline__ float perRayCell(const Solid& solid, const ViewFrame& frame, int subsamples, int column,
-                                         int row) {
-    return static_cast<float>(perRayMean<double>(ballFrameOf(solid, frame), frame, subsamples, column, row));
+__global__ void __launch_bounds__(lanes) setUp(const __grid_constant__ TileBatch batch) {
+    setUpWord(batch, batch.solids, batch.frames[blockIdx.y]);
 }
 
-/// A warp's sums for its tile. Interior cells stay in their lane's registers. Cells that need sub-rays are
-/// queued in shared memory and dealt out again, so that the whole warp works on them.
-class TileSum {
+__global__ void __launch_bounds__(lanes)
+    setUpSmall(const __grid_constant__ TileBatch batch, const __grid_constant__ SmallScene scene) {
+    static_assert(SmallScene::maxSolids <= lanes && sizeof batch + sizeof scene <= 4096);
+    if (threadIdx.x == 0) batch.frames[0] = scene.frame;
+    if (threadIdx.x < batch.solidCount) batch.solids[threadIdx.x] = scene.solids[threadIdx.x];
+    setUpWord(batch, batch.solids, scene.frame);
+}
+
+/// A warp's scratch in shared memory.
+struct TileMemory {
+    float sums[tileCells];
+    std::uint8_t queue[tileCells];
+};
+
+/// One warp's tile. A lane owns one of its columns.
+class Tile {
 public:
-    struct Shared {
-        float sums[tileCells];
-        std::uint8_t queue[tileCells];
-    };
+    __device__ Tile(const TileBatch& batch, TileMemory& memory, int view, int tile)
+        : batch_(batch),
+          memory_(memory),
+          view_(view),
+          across_(tile % batch.tilesAcross),
+          down_(tile / batch.tilesAcross) {
+#pragma unroll
+        for (int row = 0; row < tileRows; ++row) memory_.sums[row * tileColumns + lane()] = 0;
+    }
 
-    __device__ TileSum(const TileBatch& batch, Shared& shared, int view, int firstColumn, int firstRow)
-        : batch_(batch), shared_(shared), view_(view), firstColumn_(firstColumn), firstRow_(firstRow) {}
-
-    __device__ void add(int solid) {
-        const Shadow& shadow = batch_.shadows[static_cast<std::size_t>(view_) * batch_.solidCount + solid];
-        const Obliquity obliquity = batch_.frames[view_].obliquity;
-        const unsigned needSubRays = addInterior(shadow, obliquity);
-        if (!__any_sync(allLanes, needSubRays != 0)) return;
-
-        const int queued = enqueue(needSubRays);
-        for (int place = lane(); place < queued; place += lanes) {
-            const int cell = shared_.queue[place];
-            const int column = firstColumn_ + cell % tileColumns;
-            const int row = firstRow_ + cell / tileColumns;
-            if (shadow.method == Method::Shortcut) {
+    /// Adds the shapes that take the shortcuts. Returns whether there are others.
+    __device__ bool addShortcuts() const {
+        float interiorSums[tileRows] = {};
+        bool others = false;
+        forEachShape([&](int /*solid*/, const Shadow& shadow) {
+            if (shadow.method != Method::Shortcut) {
+                others = true;
+                return;
+            }
+            const Obliquity obliquity = batch_.frames[view_].obliquity;
+            const Cells cells = sortCells(shadow);
+            if (__any_sync(allLanes, cells.interior != 0)) addInterior(interiorSums, shadow, obliquity, cells.interior);
+            shareOut(cells.needSubRays, [&](int column, int row) {
                 const auto exact = centerOf<double>(shadow.exactMap, column, row);
                 const CellCenter<float> center{float(column), float(row), float(exact.x), float(exact.y),
                                                float(exact.q)};
-                shared_.sums[cell] += silhouetteMean(shadow, obliquity, batch_.sampling, center);
-            } else {
-                shared_.sums[cell] +=
-                    perRayCell(batch_.solids[solid], batch_.frames[view_], batch_.sampling.count, column, row);
-            }
-        }
-        __syncwarp();
+                return silhouetteMean(shadow, obliquity, batch_.sampling, center);
+            });
+        });
+#pragma unroll
+        for (int row = 0; row < tileRows; ++row) memory_.sums[row * tileColumns + lane()] += interiorSums[row];
+        return others;
+    }
+
+    __device__ void addPerRay() const {
+        forEachShape([&](int solid, const Shadow& shadow) {
+            if (shadow.method != Method::PerRay) return;
+            shareOut(sortCells(shadow).needSubRays, [&](int column, int row) {
+                const ViewFrame& frame = batch_.frames[view_];
+                const BallFrame ball = ballFrameOf(batch_.solids[solid], frame);
+                return float(perRayMean<double>(ball, frame, batch_.sampling.count, column, row));
+            });
+        });
     }
 
     __device__ void store() const {
         const Detector& detector = batch_.detector;
-        const int column = firstColumn_ + lane();
-        if (column >= detector.columns) return;
-        float* cell = batch_.images + view_ * detector.cells() + firstRow_ * detector.columns + column;
+        if (column() >= detector.columns) return;
+        float* cell = batch_.images + view_ * detector.cells() + firstRow() * detector.columns + column();
 #pragma unroll
         for (int row = 0; row < tileRows; ++row, cell += detector.columns) {
-            const float fromSubRays = sharedInUse_ ? shared_.sums[row * tileColumns + lane()] : 0;
-            if (firstRow_ + row < detector.rows) *cell = sums_[row] + fromSubRays;
+            if (firstRow() + row < detector.rows) *cell = memory_.sums[row * tileColumns + lane()];
         }
     }
 
 private:
+    /// One bit for each row of this lane's column.
+    struct Cells {
+        unsigned interior;
+        unsigned needSubRays;
+    };
+
     static __device__ int lane() {
         return threadIdx.x;
     }
-
-    /// Returns one bit for each row in which this lane's cell needs sub-rays.
-    __device__ unsigned addInterior(const Shadow& inMemory, const Obliquity& obliquity) {
-        const Shadow shadow = inMemory;
-        const int column = firstColumn_ + lane();
-        unsigned needSubRays = 0;
-#pragma unroll
-        for (int row = 0; row < tileRows; ++row) {
-            const auto center = centerOf(shadow.map, float(column), float(firstRow_) + row);
-            if (center.q > shadow.innerQ) {
-                sums_[row] += interiorMean(shadow, obliquity, batch_.sampling, center);
-            } else if (center.q > shadow.outerQ) {
-                needSubRays |= 1U << row;
-            }
-        }
-        const CellBox& box = shadow.box;
-        if (column < box.firstColumn || column >= box.endColumn) return 0;
-        const unsigned beforeBox = (1U << max(box.firstRow - firstRow_, 0)) - 1;
-        const unsigned beforeEnd = (1U << min(box.endRow - firstRow_, tileRows)) - 1;
-        return needSubRays & beforeEnd & ~beforeBox;
+    __device__ int column() const {
+        return across_ * tileColumns + lane();
+    }
+    __device__ int firstRow() const {
+        return down_ * tileRows;
     }
 
-    __device__ int enqueue(unsigned needSubRays) {
+    /// The whole warp visits each shape whose box meets the tile, in the list's order.
+    template <class Visit>
+    __device__ void forEachShape(Visit visit) const {
+        const std::size_t firstStrip = static_cast<std::size_t>(view_) * (batch_.tilesAcross + batch_.tilesDown);
+        const std::uint32_t* inColumn = batch_.masks + (firstStrip + across_) * batch_.maskWords;
+        const std::uint32_t* inRow = batch_.masks + (firstStrip + batch_.tilesAcross + down_) * batch_.maskWords;
+        for (int firstWord = 0; firstWord < batch_.maskWords; firstWord += lanes) {
+            const int word = firstWord + lane();
+            const unsigned present = word < batch_.maskWords ? inColumn[word] & inRow[word] : 0;
+            for (unsigned holders = __ballot_sync(allLanes, present != 0); holders != 0; holders &= holders - 1) {
+                const int holder = __ffs(holders) - 1;
+                for (unsigned bits = __shfl_sync(allLanes, present, holder); bits != 0; bits &= bits - 1) {
+                    const int solid = (firstWord + holder) * lanes + __ffs(bits) - 1;
+                    visit(solid, batch_.shadows[static_cast<std::size_t>(view_) * batch_.solidCount + solid]);
+                }
+            }
+        }
+    }
+
+    __device__ CellCenter<float> centerInRow(const Shadow& shadow, int row) const {
+        return centerOf(shadow.map, float(column()), float(firstRow()) + row);
+    }
+
+    __device__ Cells sortCells(const Shadow& shadow) const {
+        unsigned interior = 0;
+        unsigned touched = 0;
+#pragma unroll
+        for (int row = 0; row < tileRows; ++row) {
+            const float q = centerInRow(shadow, row).q;
+            if (q > shadow.innerQ) interior |= 1U << row;
+            if (q > shadow.outerQ) touched |= 1U << row;
+        }
+        const CellBox box = shadow.box;
+        const unsigned beforeBox = (1U << max(box.firstRow - firstRow(), 0)) - 1;
+        const unsigned beforeEnd = (1U << min(box.endRow - firstRow(), tileRows)) - 1;
+        const bool inBox = column() >= box.firstColumn && column() < box.endColumn;
+        return {interior, inBox ? touched & ~interior & beforeEnd & ~beforeBox : 0};
+    }
+
+    /// Works out every row and keeps those that are interior. With no branch, the rows overlap in the pipeline.
+    __device__ void addInterior(float (&sums)[tileRows], const Shadow& shadow, const Obliquity& obliquity,
+                                unsigned interior) const {
+#pragma unroll
+        for (int row = 0; row < tileRows; ++row) {
+            const float mean = interiorMean(shadow, obliquity, batch_.sampling, centerInRow(shadow, row));
+            sums[row] += interior >> row & 1 ? mean : 0;
+        }
+    }
+
+    /// Queues the cells that need sub-rays and deals them out again, so that the whole warp works on them.
+    template <class Mean>
+    __device__ void shareOut(unsigned rows, Mean meanOf) const {
+        if (!__any_sync(allLanes, rows != 0)) return;
         int queued = 0;
 #pragma unroll
         for (int row = 0; row < tileRows; ++row) {
-            const int cell = row * tileColumns + lane();
-            const bool needed = needSubRays >> row & 1;
+            const bool needed = rows >> row & 1;
             const unsigned others = __ballot_sync(allLanes, needed);
-            if (needed) shared_.queue[queued + __popc(others & ((1U << lane()) - 1))] = cell;
-            if (!sharedInUse_) shared_.sums[cell] = 0;
+            if (needed) memory_.queue[queued + __popc(others & ((1U << lane()) - 1))] = row * tileColumns + lane();
             queued += __popc(others);
         }
-        sharedInUse_ = true;
         __syncwarp();
-        return queued;
+        for (int place = lane(); place < queued; place += lanes) {
+            const int cell = memory_.queue[place];
+            memory_.sums[cell] += meanOf(across_ * tileColumns + cell % tileColumns, firstRow() + cell / tileColumns);
+        }
+        __syncwarp();
     }
 
     const TileBatch& batch_;
-    Shared& shared_;
-    int view_, firstColumn_, firstRow_;
-    float sums_[tileRows] = {};
-    bool sharedInUse_ = false;
+    TileMemory& memory_;
+    int view_, across_, down_;
 };
 
-__global__ void __launch_bounds__(lanes* warpsPerBlock, 8)
-    projectTiles(const __grid_constant__ TileBatch batch, int firstView, int firstTile, int endTile) {
-    __shared__ TileSum::Shared shared[warpsPerBlock];
-    const int tile = firstTile + blockIdx.x * warpsPerBlock + threadIdx.y;
-    if (tile >= endTile) return;
-    const int view = firstView + blockIdx.y;
-    const int across = tile % batch.tilesAcross;
-    const int down = tile / batch.tilesAcross;
-    const std::size_t firstStrip = static_cast<std::size_t>(view) * (batch.tilesAcross + batch.tilesDown);
-    const std::uint32_t* inColumn = batch.masks + (firstStrip + across) * batch.maskWords;
-    const std::uint32_t* inRow = batch.masks + (firstStrip + batch.tilesAcross + down) * batch.maskWords;
+/// Out of line and last, so that the rare path does not claim the common one's registers.
+__device__ __noinline__ void finishPerRay(const Tile tile) {
+    tile.addPerRay();
+    tile.store();
+}
 
-    TileSum sum(batch, shared[threadIdx.y], view, across * tileColumns, down * tileRows);
-    for (int firstWord = 0; firstWord < batch.maskWords; firstWord += lanes) {
-        const int word = firstWord + threadIdx.x;
-        const unsigned present = word < batch.maskWords ? inColumn[word] & inRow[word] : 0;
-        for (unsigned holders = __ballot_sync(allLanes, present != 0); holders != 0; holders &= holders - 1) {
-            const int holder = __ffs(holders) - 1;
-            for (unsigned bits = __shfl_sync(allLanes, present, holder); bits != 0; bits &= bits - 1) {
-                sum.add((firstWord + holder) * lanes + __ffs(bits) - 1);
-            }
-        }
+__global__ void __launch_bounds__(lanes* warpsPerBlock, 6)
+    projectTiles(const __grid_constant__ TileBatch batch, int firstView, int firstTile, int endTile) {
+    __shared__ TileMemory memory[warpsPerBlock];
+    const int index = firstTile + blockIdx.x * warpsPerBlock + threadIdx.y;
+    if (index >= endTile) return;
+    const Tile tile(batch, memory[threadIdx.y], firstView + blockIdx.y, index);
+    if (tile.addShortcuts()) {
+        finishPerRay(tile);
+    } else {
+        tile.store();
     }
-    sum.store();
 }
 
 }  // namespace
@@ -222,6 +279,12 @@ __global__ void __launch_bounds__(lanes* warpsPerBlock, 8)
 void launchSetUp(const TileBatch& batch, int views, const Stream& stream) {
     if (batch.solidCount == 0) return;
     setUp<<<dim3(batch.maskWords, views), lanes, 0, stream.get()>>>(batch);
+    checkLaunch("launch the projector's set-up");
+}
+
+void launchSetUp(const TileBatch& batch, const SmallScene& scene, const Stream& stream) {
+    if (batch.solidCount == 0) return;
+    setUpSmall<<<1, lanes, 0, stream.get()>>>(batch, scene);
     checkLaunch("launch the projector's set-up");
 }
 

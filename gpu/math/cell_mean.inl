@@ -71,21 +71,31 @@ PS_PER_CELL Real silhouetteMean(const Shadow& shadow, const Obliquity& obliquity
     const float mixedCurvature = 2 * map.xPerColumn * map.xPerRow;
     const float rowCurvature = map.xPerRow * map.xPerRow + map.yPerRow * map.yPerRow;
     Real total(0);
-    for (int j = 0; j < sampling.count; ++j) {
-        const float down = sampling.offsets[j];
-        const Real lineQ = (at.qPerRow - rowCurvature * down) * down + cell.q;
-        const Real lineSlope = at.qPerColumn - mixedCurvature * down;
-        Real sum(0);
-        Real moment(0);
-        for (int i = 0; i < sampling.count; ++i) {
-            const Real across(sampling.offsets[i]);
-            const Real chord = rootOfPositive((lineSlope - across * columnCurvature) * across + lineQ);
-            sum = sum + chord;
-            moment = moment + chord * across;
+    // Four mirror images at a time share their terms, and their roots overlap in the pipeline.
+    for (int j = 0; j < sampling.pairs; ++j) {
+        const Sampling::Pair down = sampling.pair[j];
+        const Real even = cell.q - rowCurvature * down.offset * down.offset;
+        const Real belowQ = even + at.qPerRow * down.offset;
+        const Real aboveQ = even - at.qPerRow * down.offset;
+        const Real belowSlope = at.qPerColumn - mixedCurvature * down.offset;
+        const Real aboveSlope = at.qPerColumn + mixedCurvature * down.offset;
+        Real below(0), above(0), moment(0);
+        for (int i = 0; i < sampling.pairs; ++i) {
+            const Real across(sampling.pair[i].offset);
+            const Real share(sampling.pair[i].share);
+            const Real bend = across * columnCurvature;
+            const Real belowRight = rootOfPositive(belowQ + (belowSlope - bend) * across);
+            const Real belowLeft = rootOfPositive(belowQ - (belowSlope + bend) * across);
+            const Real aboveRight = rootOfPositive(aboveQ + (aboveSlope - bend) * across);
+            const Real aboveLeft = rootOfPositive(aboveQ - (aboveSlope + bend) * across);
+            below = below + (belowRight + belowLeft) * share;
+            above = above + (aboveRight + aboveLeft) * share;
+            moment = moment + ((belowRight - belowLeft) + (aboveRight - aboveLeft)) * (across * share);
         }
-        total = total + (sum * (at.weightPerRow * down + 1.0F) + moment * at.weightPerColumn);
+        const Real tilt = (below - above) * at.weightPerRow * down.offset + moment * at.weightPerColumn;
+        total = total + (below + above + tilt) * down.share;
     }
-    return total * at.weight * sampling.share;
+    return total * at.weight;
 }
 
 /// With no shortcut, in float64: for a source in or near the shape, a hair-thin shadow, or a coarse cell.

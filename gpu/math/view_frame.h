@@ -8,19 +8,27 @@
 
 namespace phantomscope::gpu {
 
-/// Where a cell's sub-rays lie.
+/// Where a cell's sub-rays lie, along either of its sides.
 struct Sampling {
+    /// Two places, at plus and minus `offset` from the centre. Each has this share of the mean.
+    struct alignas(8) Pair {
+        float offset, share;
+    };
+
     int count;
-    float share;           ///< 1 / count².
+    int pairs;
     float laplacianShare;  ///< (1 - 1 / count²) / 24: half the variance of the offsets.
-    float offsets[maxSubsamples];
+    Pair pair[maxSubsamples / 2];
 };
 
 inline Sampling samplingOf(const Detector& detector) {
     const int n = detector.subsamples;
-    const double share = 1.0 / (n * n);
-    Sampling sampling{n, static_cast<float>(share), static_cast<float>((1 - share) / 24), {}};
-    for (int i = 0; i < n; ++i) sampling.offsets[i] = static_cast<float>((i + 0.5) / n - 0.5);
+    Sampling sampling{n, (n + 1) / 2, static_cast<float>((1 - 1.0 / (n * n)) / 24), {}};
+    for (int i = 0; i < sampling.pairs; ++i) {
+        // An odd count's middle place is its own mirror image.
+        const double share = (2 * i + 1 == n ? 0.5 : 1.0) / n;
+        sampling.pair[i] = {static_cast<float>(0.5 - (i + 0.5) / n), static_cast<float>(share)};
+    }
     return sampling;
 }
 

@@ -124,7 +124,7 @@ TEST_F(SceneFile, LimitsAreNamed) {
     fs::resize_file(folder.write("huge.json", "{"), maxTextBytes + 1);
     EXPECT_THAT([&] { loadScene(folder / "huge.json"); }, ThrowsMessage<InputError>(HasSubstr("256 MB")));
 
-    expectOverrideRefused("phantom.shapes.1.half_axes_mm.2=0", "half_axes_mm has 0, but must be from 1e-06 to");
+    expectOverrideRefused("phantom.shapes.1.half_axes_mm.2=0", "half_axes_mm must be from 1e-06 to 10000000 mm, not 0");
     expectOverrideRefused("scanner.detector.subsamples=33", "from 1 to 32");
     expectOverrideRefused("scanner.detector.rows=7.5", "whole number");
     expectOverrideRefused(R"(scanner.detector={"rows": 16384, "columns": 4097})", "limit of 67108864 cells");

@@ -3,7 +3,9 @@ import resource
 import signal
 import subprocess
 import time
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 HEAD = ["project", "preset:head"]
@@ -29,8 +31,8 @@ HEAD = ["project", "preset:head"]
     (["project", "preset:triple-helix", "-o", "a.npy", "--angle", "800"], "outside the helix"),
     ([*HEAD, "-o", "a.npy", "--threads", "0"], "--threads"),
     ([*HEAD, "-o", "a.npy", "--backend", "opencl"], "opencl"),
-    ([*HEAD, "-o", "a.npy", "--geometry", "g.xml"], "--geometry"),
-    ([*HEAD, "-o", "a.npy", "--set", "scanner.detector.rows=16385"], "scanner.detector.rows is 16385"),
+    ([*HEAD, "-o", "a.npy", "--geometry", "g.xml"], 'does not accept "--geometry"'),
+    ([*HEAD, "-o", "a.npy", "--set", "scanner.detector.rows=16385"], "rows must be from 1 to 16384, not 16385"),
     (["stats", "preset:head", "--circle", "1,2"], "COLUMN,ROW,RADIUS"),
     (["stats", "scan.npy"], "stack of projections"),
 ])
@@ -71,13 +73,23 @@ def test_an_export_larger_than_the_disk_is_refused_at_once(cli):
     assert cli.files() == []
 
 
-def test_ctrl_c_exits_130_and_leaves_nothing(cli):
+@pytest.mark.parametrize("sent, code", [(signal.SIGINT, 130), (signal.SIGTERM, 130), (signal.SIGKILL, -9)])
+def test_a_signal_leaves_nothing(cli, sent, code):
     process = subprocess.Popen(cli.command(*HEAD, "--views", "0:50", "-o", "a.npy", "--backend", "cpu", "--precision",
                                            "double"), cwd=cli.folder, stderr=subprocess.PIPE)
     deadline = time.monotonic() + 20
-    while not cli.files() and time.monotonic() < deadline:
+    while "wchar: 0\n" in Path(f"/proc/{process.pid}/io").read_text() and time.monotonic() < deadline:
         time.sleep(0.01)
-    assert "a.npy" not in cli.files()
-    process.send_signal(signal.SIGINT)
-    assert process.wait(timeout=10) == 130
+    named = cli.files()
+    process.send_signal(sent)
+    assert process.wait(timeout=10) == code
+    assert "a.npy" not in named
+    if named and sent == signal.SIGKILL:
+        pytest.skip("this file system cannot make a file with no name")
     assert cli.files() == []
+
+
+def test_a_transmission_that_overflows_is_noted(cli, small):
+    result = cli(*HEAD, "--views", 0, "-o", "a.npy", "--quantity", "transmission", "--set",
+                 "phantom.shapes.0.density=-1000", *small)
+    assert f"{np.isinf(np.load(cli.folder / 'a.npy')).sum()} cells are infinite" in result.stderr

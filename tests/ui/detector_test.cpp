@@ -125,8 +125,9 @@ TEST_F(DetectorTest, OutlinesTheSelectedShadow) {
 
 TEST_F(DetectorTest, ABlankViewSaysWhy) {
     EXPECT_EQ(blankReason(), "");
-    type("Upper end of the grey window", "900");
     type("Lower end of the grey window", "800");
+    type("Upper end of the grey window", "900");
+    EXPECT_EQ(window().viewState().greyWindow(), (app::GreyWindow{800, 900}));
     EXPECT_THAT(blankReason(), HasSubstr("outside the grey window"));
     choose("triple-helix");
     waitForPicture();

@@ -128,6 +128,46 @@ TEST_F(EditingTest, TheAngleStaysOnAHelixThatShrinks) {
     type("angle", "700");
     type("scanner.trajectory.arc_deg", "360");
     EXPECT_EQ(document().position().angleDeg, 359.75);
+    document().history().undo();
+    EXPECT_EQ(document().position().angleDeg, 700);
+}
+
+TEST_F(EditingTest, ViewsStepByThePasses) {
+    choose("triple-helix");
+    QTest::mouseClick(&find<QLineEdit>("scanner.trajectory.views"), Qt::LeftButton);
+    press(Qt::Key_Up);
+    EXPECT_EQ(scene().scanner.trajectory.views, 1443);
+}
+
+TEST_F(EditingTest, ANumberIsRoundedToItsBoxAndNeverClipped) {
+    type("shape.center_mm.0", "-0.0000123456789");
+    EXPECT_EQ(shapes()[0].centerMm[0], -0.0000123456789);
+    auto& field = find<QLineEdit>("shape.center_mm.0");
+    EXPECT_THAT(field.text().toStdString(), testing::MatchesRegex("-1[.0-9]*e-05"));
+    EXPECT_LT(field.fontMetrics().horizontalAdvance(field.text()), field.width() - field.textMargins().left());
+}
+
+TEST_F(EditingTest, AfterEnterAClickSelectsAllAndShortcutsWork) {
+    type("scanner.source_to_axis_mm", "500");
+    QTest::mouseClick(&find<QLineEdit>("scanner.source_to_axis_mm"), Qt::LeftButton);
+    EXPECT_EQ(find<QLineEdit>("scanner.source_to_axis_mm").selectedText(), "500");
+    press(Qt::Key_T);
+    EXPECT_EQ(window().viewState().look().quantity, app::Quantity::Transmission);
+}
+
+TEST_F(EditingTest, TabReachesEveryControlAndSpaceWorksACheckBox) {
+    std::set<QWidget*> reached;
+    for (int step = 0; step < 80; ++step) {
+        QTest::keyClick(window().focusWidget(), Qt::Key_Tab);
+        reached.insert(window().focusWidget());
+    }
+    for (QWidget* widget : window().findChildren<QWidget*>()) {
+        if (!widget->isVisible() || widget->accessibleName().isEmpty() || widget->focusPolicy() == Qt::NoFocus) continue;
+        EXPECT_TRUE(reached.contains(widget)) << widget->accessibleName().toStdString();
+    }
+    find<QWidget>("shape.enabled").setFocus();
+    press(Qt::Key_Space);
+    EXPECT_FALSE(shapes()[0].enabled);
 }
 
 }  // namespace

@@ -60,6 +60,10 @@ TEST_F(FilesTest, SaveTakesWhatIsHalfTyped) {
     QTest::keyClicks(&field, "7");
     press(Qt::Key_S, Qt::ControlModifier);
     EXPECT_EQ(app::loadScene(folder / "a.json").phantom.shapes[0].density, 7);
+    press(Qt::Key_F2);
+    QTest::keyClicks(window().focusWidget(), "Renamed");
+    press(Qt::Key_S, Qt::ControlModifier);
+    EXPECT_EQ(app::loadScene(folder / "a.json").phantom.shapes[0].name, "Renamed");
 }
 
 TEST_F(FilesTest, AsksBeforeEditsAreLost) {

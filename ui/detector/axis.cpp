@@ -26,7 +26,9 @@ std::vector<double> drawAxis(QPainter& painter, const Axis& axis, const QRectF& 
     constexpr double gap = tickLength + 3;
     const double line = painter.fontMetrics().height();
     std::vector<double> pixels;
-    for (const double value : axis.ticks(edge == Qt::BottomEdge ? 4 * line : 1.7 * line)) {
+    std::vector<double> values = axis.ticks(edge == Qt::BottomEdge ? 4 * line : 1.7 * line);
+    if (values.size() < 2) values = axis.ticks(0.8 * line);  // One tick gives no scale.
+    for (const double value : values) {
         const double at = pixels.emplace_back(std::floor(axis.pixelOf(value)));
         const QString text = formatNumber(value, edge == Qt::BottomEdge ? 8 : 6);
         if (edge == Qt::BottomEdge) {
@@ -43,6 +45,17 @@ std::vector<double> drawAxis(QPainter& painter, const Axis& axis, const QRectF& 
     return pixels;
 }
 
+std::vector<double> drawValueAxis(QPainter& painter, Axis axis, const QRectF& frame, Qt::Edge edge,
+                                  const QRectF& titleArea, const QString& title) {
+    const double largest = std::max(std::abs(axis.firstValue), std::abs(axis.lastValue));
+    const bool plain = largest == 0 || (largest >= 0.01 && largest < 1e5);
+    const double unit = plain ? 1 : std::pow(10, std::floor(std::log10(largest)));
+    drawUpright(painter, titleArea, plain ? title : QString("%1 × %2").arg(QString::number(unit, 'e', 0), title));
+    axis.firstValue /= unit;
+    axis.lastValue /= unit;
+    return drawAxis(painter, axis, frame, edge);
+}
+
 void drawUpright(QPainter& painter, const QRectF& area, const QString& text) {
     painter.save();
     painter.translate(area.center());
@@ -54,7 +67,7 @@ void drawUpright(QPainter& painter, const QRectF& area, const QString& text) {
 
 QMargins plotMargins(const QFontMetrics& metrics) {
     const int line = metrics.height();
-    const int number = metrics.horizontalAdvance("-00.00") + 8;
+    const int number = metrics.horizontalAdvance("-00.000") + 8;
     return {line + number + 4, line / 2 + 2, 3 * line + number, 2 * line + 8};
 }
 

@@ -22,6 +22,11 @@ struct Axis {
 /// Draws ticks and numbers outside one edge of `frame`, and returns the ticks' pixels.
 std::vector<double> drawAxis(QPainter& painter, const Axis& axis, const QRectF& frame, Qt::Edge edge);
 
+/// Draws a vertical axis of values, and its title upward in `titleArea`. Very large or small values share a power
+/// of ten, which the title names. Returns the ticks' pixels.
+std::vector<double> drawValueAxis(QPainter& painter, Axis axis, const QRectF& frame, Qt::Edge edge,
+                                  const QRectF& titleArea, const QString& title);
+
 /// Draws text upward, centred in `area`.
 void drawUpright(QPainter& painter, const QRectF& area, const QString& text);
 

@@ -24,7 +24,6 @@ DetectorPane::DetectorPane(ViewState& state)
     column->addLayout(makeLookControls());
     column->addWidget(view_, 4);
     column->addWidget(profile, 1);
-    setFocusProxy(view_);
 
     menu_->addSeparator();
     addToggle(tr("&Outline the Selected Shape"), Qt::Key_O, &Look::outline);
@@ -41,7 +40,7 @@ QLayout* DetectorPane::makeHeader() {
     QLabel* size = makeMutedLabel();
     size->setObjectName("detector size");
     size->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    QLabel* coarse = makeLabel(tr("Coarse preview; the exact picture follows"), "error");
+    QLabel* coarse = makeLabel(tr("Coarse preview; the exact picture follows"), "notice");
     coarse->setObjectName("coarse mark");
     coarse->hide();
     connect(&state_.live(), &LiveProjection::frameChanged, this, [this, size, coarse] {
@@ -117,14 +116,16 @@ void DetectorPane::addGreyWindow(QBoxLayout* row) {
         field->setToolTip(plainToolTip(name + tr(". Type a value, or drag sideways.")));
         field->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
         connect(field, &NumberField::unreadable, this, &DetectorPane::refused);
-        connect(field, &NumberField::edited, this, [this, end](double value, Gesture gesture) {
+        connect(field, &NumberField::edited, this, [this, end](double value) {
             app::GreyWindow window = state_.greyWindow();
+            const double width = std::max(window.white - window.black, std::abs(value) * 1e-5);
             window.*end = value;
-            if (window.black < window.white) {
-                state_.set(&Look::manualWindow, window);
-            } else if (gesture == 0) {
-                Q_EMIT refused(tr("The grey window's lower end must be below its upper end."));
+            // An end that passes the other takes it along.
+            if (window.black >= window.white) {
+                const bool lower = end == &app::GreyWindow::black;
+                window = {lower ? value : value - width, lower ? value + width : value};
             }
+            state_.set(&Look::manualWindow, window);
         });
         const auto show = [this, field, end] {
             const app::GreyWindow window = state_.greyWindow();

@@ -23,7 +23,7 @@ QString ImageOverlay::blankReason() const {
     if (frame.request == 0) return tr("Projecting…");
     if (!frame.images || frame.coarse) return {};
     if (frame.range.min == 0 && frame.range.max == 0) {
-        return toQt(app::explainBlankView(state_.document().scene(), state_.document().position()));
+        return toQt(app::explainBlankView(state_.document().scene(), frame.position));
     }
     const auto [least, greatest] = std::minmax({state_.shown(frame.range.min), state_.shown(frame.range.max)});
     const auto& window = state_.look().manualWindow;
@@ -77,7 +77,10 @@ void ImageOverlay::drawOutline(QPainter& painter) const {
     const app::Shape& shape = document.scene().phantom.shapes.at(*document.selected());
     const Axis across = state_.acrossAxis();
     const Axis up = state_.upAxis();
-    const gpu::Pose pose = app::poseOf(document.scene().scanner, document.position());
+    // While the scan plays, the picture is a little behind the document.
+    const gpu::Pose pose = app::poseOf(document.scene().scanner, state_.live().frame().position);
+    // Beside the detector an outline shows where a shape went, but not if the view is stretched.
+    if (state_.isStretched()) painter.setClipRect(state_.detectorRect());
 
     // Near the source an outline runs off toward infinity, and Qt's pixels are 32-bit.
     const auto pixel = [](const Axis& axis, double mm) { return std::clamp(axis.pixelOf(mm), -1e7, 1e7); };
@@ -87,10 +90,8 @@ void ImageOverlay::drawOutline(QPainter& painter) const {
         for (const app::Pair& point : piece) points.append({pixel(across, point[0]), pixel(up, point[1])});
         for (const QPen& pen : {QPen(QColor(0, 0, 0, 90), 3), line}) {
             painter.setPen(pen);
-            painter.drawPolyline(points);
-        }
-    }
-}
+            painter.drawPolyline(points); } }
+ painter.setClipping(false); }
 
 void ImageOverlay::drawCursor(QPainter& painter) const {
     const QRectF cell = state_.rectOfCell(state_.cursor());

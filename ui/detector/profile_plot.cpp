@@ -50,8 +50,6 @@ void ProfilePlot::paintEvent(QPaintEvent* /*event*/) {
     painter.drawText(QRectF(0, frame.bottom() + line + 6, frame.width(), line), Qt::AlignCenter,
                      alongRow ? tr("Profile along row %1: u (mm)").arg(state_.cursor().y())
                               : tr("Profile along column %1: v (mm)").arg(state_.cursor().x()));
-    drawUpright(painter, QRectF(4 - area.left(), 0, line, frame.height()),
-                state_.look().quantity == app::Quantity::LineIntegral ? tr("density × mm") : tr("Transmission"));
 
     if (const QPolygonF points = samples(); points.empty()) {
         painter.drawText(frame, Qt::AlignCenter, tr("The profile follows with the exact picture."));
@@ -64,7 +62,9 @@ void ProfilePlot::drawCurve(QPainter& painter, const QPolygonF& samples, const A
     const auto [lowest, highest] = std::ranges::minmax(samples, {}, &QPointF::y);
     const app::GreyWindow range = app::automaticWindow(lowest.y(), highest.y());
     const Axis values{range.black, range.white, frame.bottom() - 5, 5};
-    const std::vector<double> gridLines = drawAxis(painter, values, frame, Qt::LeftEdge);
+    const QRectF titleArea(4 - plotMargins(fontMetrics()).left(), 0, fontMetrics().height(), frame.height() + fontMetrics().height());
+    const std::vector<double> gridLines = drawValueAxis(painter, values, frame, Qt::LeftEdge, titleArea,
+        state_.look().quantity == app::Quantity::LineIntegral ? tr("density × mm") : tr("Transmission"));
     painter.setClipRect(frame);
     painter.setPen(palette().color(QPalette::Mid));
     for (const double y : gridLines) painter.drawLine(QLineF(0, y, frame.right(), y));

@@ -64,6 +64,11 @@ QRectF ViewState::detectorRect() const {
             size};
 }
 
+bool ViewState::isStretched() const {
+    const double aspect = detector().widthMm() / detector().heightMm();
+    return aspect > maxAspect || aspect < 1 / maxAspect;
+}
+
 Axis ViewState::acrossAxis() const {
     const QRectF rect = detectorRect();
     const auto at = [&](double x) { return (x - rect.center().x()) / rect.width() * detector().widthMm(); };

@@ -53,6 +53,8 @@ public:
     void setCanvasSize(const QSizeF& size);
     /// Where the whole detector lies on the canvas.
     QRectF detectorRect() const;
+    /// A very thin detector is drawn thicker than it is.
+    bool isStretched() const;
     Axis acrossAxis() const;
     Axis upAxis() const;
     QRectF rectOfCell(const QPoint& cell) const;

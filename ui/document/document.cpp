@@ -114,6 +114,7 @@ void Document::reset(app::Scene scene, const QString& path) {
     applyToShapes([&](Shapes& shapes) {
         scene_ = std::move(scene);
         position_ = app::positionOfView(scene_.scanner.trajectory, 0);
+        wantedAngleDeg_ = position_.angleDeg;
         return shapes.empty() ? Selection() : 0;
     });
     Q_EMIT sceneReplaced();
@@ -159,12 +160,13 @@ void Document::select(std::optional<std::size_t> shape) {
 
 void Document::setAngle(double angleDeg) {
     const app::ScanPosition position = app::positionAtAngle(scene_.scanner.trajectory, angleDeg);
+    wantedAngleDeg_ = angleDeg;
     if (std::exchange(position_, position) != position) Q_EMIT angleChanged();
 }
 
 void Document::applyField(const app::Field& field, std::size_t shape, const app::FieldValue& value) {
     field.set(scene_, shape, value);
-    position_ = nearestPosition(scene_.scanner.trajectory, position_.angleDeg);
+    position_ = nearestPosition(scene_.scanner.trajectory, wantedAngleDeg_);
     if (field.section == app::Section::Shape) select(shape);
     Q_EMIT sceneChanged();
 }

@@ -71,6 +71,7 @@ private:
     QUndoStack history_;
     std::optional<std::size_t> selected_;
     app::ScanPosition position_;
+    double wantedAngleDeg_ = 0;  ///< The position returns to this once a helix reaches it again.
 };
 
 }  // namespace phantomscope::ui

@@ -25,7 +25,7 @@ QVariant ShapeListModel::data(const QModelIndex& index, int role) const {
     const app::Shape& shape = document_.scene().phantom.shapes.at(index.row());
     switch (role) {
         case Qt::DisplayRole:
-            return toQt(shape.name).simplified();
+            return toQt(shape.name).trimmed().isEmpty() ? tr("(no name)") : toQt(shape.name).simplified();
         case Qt::EditRole:
             return toQt(shape.name);
         case Qt::CheckStateRole:

@@ -41,7 +41,8 @@ void LiveProjection::requestIfChanged(bool sceneChanged) {
             request_.solids = std::make_shared<const std::vector<gpu::Solid>>(std::move(solids));
         }
     }
-    request_.pose = app::poseOf(scene.scanner, document_.position());
+    request_.position = document_.position();
+    request_.pose = app::poseOf(scene.scanner, request_.position);
     request_.detector = app::detectorOf(scene.scanner);
     // A new name, say, must not throw away a picture that took long to make.
     if (request_ != before) submit();

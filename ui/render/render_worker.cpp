@@ -123,7 +123,7 @@ double RenderWorker::render(const RenderRequest& request, bool coarse, const gpu
     projector.project({&request.pose, 1}, *canvas_, stop);
     const double milliseconds = Milliseconds(Clock::now() - start).count();
     const gpu::Statistics range = canvas_->statistics({});
-    publish({request.number, std::move(canvas_), {}, range, coarse, milliseconds});
+    publish({request.number, std::move(canvas_), {}, range, coarse, milliseconds, request.position});
     return milliseconds;
 }
 

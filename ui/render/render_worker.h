@@ -10,12 +10,14 @@
 #include <vector>
 
 #include "app/jobs/backend.h"
+#include "app/scene/scan_geometry.h"
 
 namespace phantomscope::ui {
 
 struct RenderRequest {
     std::uint64_t number = 0;
     std::shared_ptr<const std::vector<gpu::Solid>> solids;
+    app::ScanPosition position;
     gpu::Pose pose{};
     gpu::Detector detector;
 
@@ -29,6 +31,7 @@ struct Frame {
     gpu::Statistics range;
     bool coarse = false;  ///< Fewer cells and one ray each, over the same area. The exact picture follows.
     double milliseconds = 0;
+    app::ScanPosition position;
     std::string hardware;
     std::string whyNotCuda;
 };

@@ -13,6 +13,7 @@ namespace {
 
 constexpr double pixelsPerStep = 3;
 constexpr int labelInset = 6;
+constexpr int frameRoom = 13;
 
 Gesture newGesture() {
     static Gesture last = 0;
@@ -36,12 +37,16 @@ NumberField::NumberField(Options options) : options_(std::move(options)) {
 
 void NumberField::setValue(double value) {
     value_ = value;
-    display(options_.whole ? QString::number(value, 'f', 0) : formatNumber(value, hasFocus() ? 12 : 6));
+    // Fewer digits are honest, where a clipped number is not.
+    const int room = width() - textMargins().left() - textMargins().right() - frameRoom;
+    int digits = hasFocus() ? 15 : 6;
+    while (digits > 1 && fontMetrics().horizontalAdvance(formatNumber(value, digits)) > room) --digits;
+    display(options_.whole ? QString::number(value, 'f', 0) : formatNumber(value, digits));
 }
 
 QSize NumberField::sizeHint() const {
     const QMargins margins = textMargins();
-    return {fontMetrics().horizontalAdvance("-00.0000") + margins.left() + margins.right() + 14,
+    return {fontMetrics().horizontalAdvance("-00.0000") + margins.left() + margins.right() + frameRoom,
             QLineEdit::sizeHint().height()};
 }
 
@@ -73,6 +78,17 @@ double NumberField::settled(double value, double step) const {
     // A size stops one step above zero, which is more use than its true limit.
     const bool positive = range.excludesLeast || (range.least > 0 && !options_.whole);
     return std::clamp(rounded, positive ? std::min(grid, value_) : range.least, range.most);
+}
+
+bool NumberField::event(QEvent* event) {
+    if (event->type() == QEvent::Resize) setValue(value_);
+    // Until typing starts, a key that cannot begin a number is the window's shortcut.
+    if (event->type() == QEvent::ShortcutOverride && !isModified()) {
+        const auto* key = static_cast<QKeyEvent*>(event);
+        const bool letter = key->key() >= Qt::Key_A && key->key() <= Qt::Key_Z;
+        if (key->modifiers() == Qt::NoModifier && (letter || key->key() == Qt::Key_Space)) return false;
+    }
+    return TextField::event(event);
 }
 
 void NumberField::paintEvent(QPaintEvent* event) {
@@ -120,11 +136,13 @@ void NumberField::mouseReleaseEvent(QMouseEvent* event) {
     }
     const bool clicked = !drag_->moved;
     endDrag();
-    if (clicked && hasFocus()) {
-        setCursorPosition(cursorPositionAt(event->pos()));
-    } else if (clicked) {
-        setFocus(Qt::TabFocusReason);
-    }
+    if (!clicked) return;
+    setFocus(Qt::MouseFocusReason);
+    selectAll();
+}
+
+void NumberField::mouseDoubleClickEvent(QMouseEvent* event) {
+    setCursorPosition(cursorPositionAt(event->pos()));
 }
 
 void NumberField::endDrag() {

@@ -17,7 +17,12 @@ void TextField::display(const QString& text) {
 }
 
 void TextField::commitFocused() {
-    if (auto* field = qobject_cast<TextField*>(QApplication::focusWidget())) field->commit();
+    QWidget* focused = QApplication::focusWidget();
+    if (auto* field = qobject_cast<TextField*>(focused)) {
+        field->commit();
+    } else if (qobject_cast<QLineEdit*>(focused) != nullptr) {
+        focused->clearFocus();  // A list's own editor commits when it loses the focus.
+    }
 }
 
 bool TextField::event(QEvent* event) {

@@ -25,7 +25,7 @@ public:
     int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
                   QStyleHintReturn* result) const override {
         if (hint == SH_Slider_AbsoluteSetButtons) return Qt::LeftButton;
-        if (hint == SH_DialogButtonBox_ButtonsHaveIcons || hint == SH_UnderlineShortcut) return 0;
+        if (hint == SH_DialogButtonBox_ButtonsHaveIcons) return 0;
         if (hint == SH_ComboBox_Popup || hint == SH_EtchDisabledText) return 0;
         return QProxyStyle::styleHint(hint, option, widget, result);
     }
@@ -44,6 +44,9 @@ public:
         painter->translate(QRectF(option->rect).center());
         painter->scale(option->rect.width() / 14.0, option->rect.width() / 14.0);
         painter->setPen(on ? palette.color(QPalette::Link) : palette.color(QPalette::PlaceholderText));
+        if (element != PE_IndicatorItemViewItemCheck && option->state.testFlag(State_HasFocus)) {
+            painter->setPen(QPen(palette.color(QPalette::Text), 1.5));
+        }
         painter->setBrush(on ? palette.link() : palette.base());
         painter->drawRoundedRect(QRectF(-6.5, -6.5, 13, 13), round ? 7 : 3, round ? 7 : 3);
         painter->setPen(QPen(Qt::white, round ? 5 : 1.8, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));

@@ -61,7 +61,7 @@ void showControls(QWidget* window) {
     box.setText(
         "<table style='white-space: nowrap'>" + heading(QObject::tr("On a number")) +
         row(QObject::tr("Drag sideways, or ↑ ↓"), QObject::tr("Change it: finer with Shift, coarser with Ctrl")) +
-        row(QObject::tr("Click"), QObject::tr("Type a value")) +
+        row(QObject::tr("Click"), QObject::tr("Type a value; double-click to place the cursor")) +
         row(QObject::tr("Escape"), QObject::tr("Take back the drag or the typing")) +
         heading(QObject::tr("On the detector")) +
         row(QObject::tr("Wheel"), QObject::tr("Zoom; close up, each cell shows its value")) +

@@ -1,12 +1,10 @@
 #include "ui/window/main_window.h"
 
+#include <QAbstractButton>
 #include <QActionGroup>
 #include <QCloseEvent>
-#include <QDockWidget>
 #include <QMenuBar>
 #include <QScreen>
-#include <QScrollArea>
-#include <QScrollBar>
 #include <QSettings>
 #include <QToolBar>
 
@@ -15,6 +13,7 @@
 #include "ui/panels/scanner_panel.h"
 #include "ui/panels/shape_list.h"
 #include "ui/widgets/common.h"
+#include "ui/widgets/dock.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/help.h"
 
@@ -27,23 +26,6 @@ constexpr int layoutVersion = 1;
 Theme savedTheme() {
     return static_cast<Theme>(std::clamp(QSettings().value("theme").toInt(), 0, 2));
 }
-
-/// Scrolls up and down only, and asks for its content's full height.
-class Scroller final : public QScrollArea {
-public:
-    explicit Scroller(QWidget* content) {
-        setWidget(content);
-        setWidgetResizable(true);
-        setFrameShape(QFrame::NoFrame);
-        setFocusPolicy(Qt::NoFocus);
-        setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    }
-
-    QSize sizeHint() const override { return {minimumSizeHint().width(), widget()->sizeHint().height()}; }
-    QSize minimumSizeHint() const override {
-        return {widget()->minimumSizeHint().width() + verticalScrollBar()->sizeHint().width(), 60};
-    }
-};
 
 }  // namespace
 
@@ -60,10 +42,12 @@ MainWindow::MainWindow(app::ChosenProjector projector, app::Scene scene, const Q
     status_->insertPermanentWidget(1, export_);
 
     auto* shapes = new ShapeList(document_);
-    const QList<QDockWidget*> docks{
-        addDock(tr("Phantom"), "phantom", shapes, Qt::LeftDockWidgetArea),
-        addDock(tr("Selected shape"), "shape", new Scroller(makeShapeProperties(document_)), Qt::LeftDockWidgetArea),
-        addDock(tr("Scanner"), "scanner", new Scroller(makeScannerPanel(document_)), Qt::RightDockWidgetArea)};
+    const QList<QDockWidget*> docks{new Dock(tr("Phantom"), "phantom", shapes),
+                                    new Dock(tr("Selected shape"), "shape", makeScroller(makeShapeProperties(document_))),
+                                    new Dock(tr("Scanner"), "scanner", makeScroller(makeScannerPanel(document_)))};
+    addDockWidget(Qt::LeftDockWidgetArea, docks[0]);
+    addDockWidget(Qt::LeftDockWidgetArea, docks[1]);
+    addDockWidget(Qt::RightDockWidgetArea, docks[2]);
     auto* angle = new AngleBar(document_);
     auto* bottom = new QToolBar(tr("Angle"));
     bottom->setObjectName("angle bar");
@@ -95,7 +79,7 @@ MainWindow::MainWindow(app::ChosenProjector projector, app::Scene scene, const Q
                 Qt::Vertical);
     defaultLayout_ = saveState(layoutVersion);
     restoreSettings();
-    detector_->setFocus();
+    surface().parentWidget()->setFocus();
 }
 
 MainWindow::~MainWindow() {
@@ -105,18 +89,6 @@ MainWindow::~MainWindow() {
     qDeleteAll(findChildren<QDockWidget*>());
     qDeleteAll(findChildren<QToolBar*>());
     delete detector_;
-}
-
-QDockWidget* MainWindow::addDock(const QString& title, const char* name, QWidget* content, Qt::DockWidgetArea area) {
-    auto* dock = new QDockWidget(title, this);
-    dock->setObjectName(name);
-    dock->setWidget(content);
-    // A label leaves the mouse to the dock, which can still be dragged by it.
-    QLabel* bar = makeLabel(title, "title");
-    bar->setContentsMargins(10, 7, 10, 7);
-    dock->setTitleBarWidget(bar);
-    addDockWidget(area, dock);
-    return dock;
 }
 
 void MainWindow::addFileMenu() {
@@ -172,6 +144,16 @@ void MainWindow::showTitle() {
     // Qt replaces [*] with the mark for unsaved changes, and reads a doubled one as text.
     setWindowTitle(document_.title().simplified().left(200).replace("[*]", "[*][*]") + " [*]");
     setWindowModified(document_.isModified());
+}
+
+bool MainWindow::event(QEvent* event) {
+    // Space plays the scan, except on a button or a check box, which it works.
+    if (event->type() == QEvent::ShortcutOverride && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Space &&
+        qobject_cast<QAbstractButton*>(focusWidget()) != nullptr) {
+        event->accept();
+        return true;
+    }
+    return QMainWindow::event(event);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

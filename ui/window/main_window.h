@@ -24,10 +24,10 @@ public:
     ImageSurface& surface() const { return detector_->surface(); }
 
 protected:
+    bool event(QEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    QDockWidget* addDock(const QString& title, const char* name, QWidget* content, Qt::DockWidgetArea area);
     void addFileMenu();
     void addEditMenu();
     void addWindowMenu(const QList<QDockWidget*>& docks);
