@@ -43,7 +43,8 @@ bool parseFlags(CLI::App& program, int argc, char** argv) {
         program.exit(request);
         return false;
     } catch (const CLI::ExtrasError&) {
-        throw InputError("this version does not accept {:?} here; --help lists what it does", program.remaining(true).at(0));
+        throw InputError("this version does not accept {:?} here; --help lists what it does",
+                         program.remaining(true).at(0));
     } catch (const CLI::ParseError& error) {
         throw InputError("{}; --help lists what this version accepts", error.what());
     }

@@ -106,8 +106,7 @@ ExportPlan planExport(const Scan& scan, const fs::path& name, gpu::Precision pre
     return plan;
 }
 
-ExportResult runExport(const Scan& scan, const ExportPlan& plan, gpu::Projector& projector,
-                                    const JobControl& control) {
+ExportResult runExport(const Scan& scan, const ExportPlan& plan, gpu::Projector& projector, const JobControl& control) {
     StackLayout layout{detectorOf(scan.scene.scanner), scan.views.size() / plan.files.size(), projector.precision()};
     // Pictures share one grey window, and only a first pass over every view can find it.
     const std::size_t passes = plan.format->isPicture ? 2 : 1;
@@ -133,7 +132,8 @@ ExportResult runExport(const Scan& scan, const ExportPlan& plan, gpu::Projector&
     ExportResult result;
     if (plan.format->isPicture) result.window = layout.window;
     if (overflows > 0) {
-        result.note = fmt::format("{} cells are infinite, because a negative density makes their transmission overflow", overflows);
+        result.note = fmt::format("{} cells are infinite, because a negative density makes their transmission overflow",
+                                  overflows);
     }
     return result;
 }

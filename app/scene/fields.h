@@ -36,7 +36,7 @@ struct Field {
     std::string_view unit;
     std::string_view help;
     Range range;
-    double step = 1;  ///< Of an arrow key, or of a few pixels of dragging.
+    double step = 1;                           ///< Of an arrow key, or of a few pixels of dragging.
     double (*stepIn)(const Scene&) = nullptr;  ///< Replaces `step`, where that depends on another field.
     /// A choice's spellings, or the labels of a vector's components.
     std::vector<std::string_view> names;

@@ -162,7 +162,8 @@ TEST_F(EditingTest, TabReachesEveryControlAndSpaceWorksACheckBox) {
         reached.insert(window().focusWidget());
     }
     for (QWidget* widget : window().findChildren<QWidget*>()) {
-        if (!widget->isVisible() || widget->accessibleName().isEmpty() || widget->focusPolicy() == Qt::NoFocus) continue;
+        if (!widget->isVisible() || widget->accessibleName().isEmpty() || widget->focusPolicy() == Qt::NoFocus)
+            continue;
         EXPECT_TRUE(reached.contains(widget)) << widget->accessibleName().toStdString();
     }
     find<QWidget>("shape.enabled").setFocus();

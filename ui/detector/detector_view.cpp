@@ -62,7 +62,8 @@ void DetectorView::drawColourBar(QPainter& painter) const {
     const QRectF bar(surface_->width() + line * 0.7, 0, line * 0.8, surface_->height());
     const app::GreyWindow window = state_.greyWindow();
     painter.drawImage(bar, colourMaps().at(state_.look().colourMap).colours.transformed(QTransform().rotate(-90)));
-    drawValueAxis(painter, {window.black, window.white, bar.bottom() - 1, bar.top()}, bar, Qt::RightEdge, QRectF(width() - surface_->x() - line - 6, 0, line, bar.height()), state_.quantityLabel());
+    drawValueAxis(painter, {window.black, window.white, bar.bottom() - 1, bar.top()}, bar, Qt::RightEdge,
+                  QRectF(width() - surface_->x() - line - 6, 0, line, bar.height()), state_.quantityLabel());
     painter.setPen(palette().color(QPalette::Dark));
     painter.drawRect(bar.adjusted(-1, -1, 0, 0));
 }

@@ -90,8 +90,11 @@ void ImageOverlay::drawOutline(QPainter& painter) const {
         for (const app::Pair& point : piece) points.append({pixel(across, point[0]), pixel(up, point[1])});
         for (const QPen& pen : {QPen(QColor(0, 0, 0, 90), 3), line}) {
             painter.setPen(pen);
-            painter.drawPolyline(points); } }
- painter.setClipping(false); }
+            painter.drawPolyline(points);
+        }
+    }
+    painter.setClipping(false);
+}
 
 void ImageOverlay::drawCursor(QPainter& painter) const {
     const QRectF cell = state_.rectOfCell(state_.cursor());

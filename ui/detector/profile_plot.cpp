@@ -62,9 +62,11 @@ void ProfilePlot::drawCurve(QPainter& painter, const QPolygonF& samples, const A
     const auto [lowest, highest] = std::ranges::minmax(samples, {}, &QPointF::y);
     const app::GreyWindow range = app::automaticWindow(lowest.y(), highest.y());
     const Axis values{range.black, range.white, frame.bottom() - 5, 5};
-    const QRectF titleArea(4 - plotMargins(fontMetrics()).left(), 0, fontMetrics().height(), frame.height() + fontMetrics().height());
-    const std::vector<double> gridLines = drawValueAxis(painter, values, frame, Qt::LeftEdge, titleArea,
-        state_.look().quantity == app::Quantity::LineIntegral ? tr("density × mm") : tr("Transmission"));
+    const QRectF titleArea(4 - plotMargins(fontMetrics()).left(), 0, fontMetrics().height(),
+                           frame.height() + fontMetrics().height());
+    const std::vector<double> gridLines =
+        drawValueAxis(painter, values, frame, Qt::LeftEdge, titleArea,
+                      state_.look().quantity == app::Quantity::LineIntegral ? tr("density × mm") : tr("Transmission"));
     painter.setClipRect(frame);
     painter.setPen(palette().color(QPalette::Mid));
     for (const double y : gridLines) painter.drawLine(QLineF(0, y, frame.right(), y));

@@ -99,9 +99,10 @@ QWidget* FieldForm::makeNumber(const app::Field& field, std::size_t component, Q
         edit(field, numbers, gesture, error);
     });
     connect(editor, &NumberField::unreadable, error, [error](const QString& message) { showError(error, message); });
-    refreshers_.emplace_back(
-        [this, &field, component, editor] { editor->setValue(std::get<app::Numbers>(valueOf(field))[component]);
- if (field.stepIn != nullptr) editor->setStep(field.stepIn(document_.scene())); });
+    refreshers_.emplace_back([this, &field, component, editor] {
+        editor->setValue(std::get<app::Numbers>(valueOf(field))[component]);
+        if (field.stepIn != nullptr) editor->setStep(field.stepIn(document_.scene()));
+    });
     return editor;
 }
 

@@ -46,7 +46,8 @@ void ExportProgress::run(const ExportOrder& order, app::Backend backend, const s
     QString message;
     bool failed = false;
     try {
-        const app::ExportResult result = app::runExport(order.scan(), order.plan, *app::chooseProjector({backend}).projector, control);
+        const app::ExportResult result =
+            app::runExport(order.scan(), order.plan, *app::chooseProjector({backend}).projector, control);
         message = files.size() == 1
                       ? tr("Exported %1").arg(toQt(files.front().string()))
                       : tr("Exported %1 files, from %2 on").arg(files.size()).arg(toQt(files.front().string()));

@@ -42,9 +42,10 @@ MainWindow::MainWindow(app::ChosenProjector projector, app::Scene scene, const Q
     status_->insertPermanentWidget(1, export_);
 
     auto* shapes = new ShapeList(document_);
-    const QList<QDockWidget*> docks{new Dock(tr("Phantom"), "phantom", shapes),
-                                    new Dock(tr("Selected shape"), "shape", makeScroller(makeShapeProperties(document_))),
-                                    new Dock(tr("Scanner"), "scanner", makeScroller(makeScannerPanel(document_)))};
+    const QList<QDockWidget*> docks{
+        new Dock(tr("Phantom"), "phantom", shapes),
+        new Dock(tr("Selected shape"), "shape", makeScroller(makeShapeProperties(document_))),
+        new Dock(tr("Scanner"), "scanner", makeScroller(makeScannerPanel(document_)))};
     addDockWidget(Qt::LeftDockWidgetArea, docks[0]);
     addDockWidget(Qt::LeftDockWidgetArea, docks[1]);
     addDockWidget(Qt::RightDockWidgetArea, docks[2]);
