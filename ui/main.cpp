@@ -48,6 +48,9 @@ void takeScreenshot(MainWindow& window, const std::string& path) {
     ImageSurface& surface = window.surface();
     while (!surface.showsCurrentPicture()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
     QApplication::processEvents();
+    // The status bar has just been given its text, and must make room for it.
+    QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    window.statusBar()->layout()->activate();
     if (!surface.failure().isEmpty()) throw app::MachineError("{}", surface.failure().toStdString());
 
     QBuffer png;
