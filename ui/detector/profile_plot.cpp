@@ -59,8 +59,8 @@ void ProfilePlot::paintEvent(QPaintEvent* /*event*/) {
 }
 
 void ProfilePlot::drawCurve(QPainter& painter, const QPolygonF& samples, const Axis& along, const QRectF& frame) const {
-    const auto [lowest, highest] = std::ranges::minmax(samples, {}, &QPointF::y);
-    const app::GreyWindow range = app::automaticWindow(lowest.y(), highest.y());
+    const auto [lowest, highest] = std::ranges::minmax_element(samples, {}, &QPointF::y);
+    const app::GreyWindow range = app::automaticWindow(lowest->y(), highest->y());
     const Axis values{range.black, range.white, frame.bottom() - 5, 5};
     const QRectF titleArea(4 - plotMargins(fontMetrics()).left(), 0, fontMetrics().height(),
                            frame.height() + fontMetrics().height());
