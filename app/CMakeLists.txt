@@ -8,6 +8,7 @@ find_package(TIFF 4.5 REQUIRED)
 add_library(phantomscope_app STATIC
     formats/files.cpp
     formats/json_text.cpp
+    formats/metaimage_writer.cpp
     formats/png_writer.cpp
     formats/presets.cpp
     formats/raw_writers.cpp
@@ -16,11 +17,14 @@ add_library(phantomscope_app STATIC
     formats/scene_overrides.cpp
     formats/stack_formats.cpp
     formats/tiff_writer.cpp
+    generate/patterns.cpp
+    generate/test_objects.cpp
     jobs/backend.cpp
     jobs/doctor.cpp
     jobs/export.cpp
-    jobs/scan.cpp
+    jobs/stack.cpp
     queries/blank_view.cpp
+    queries/notes.cpp
     queries/outline.cpp
     scene/fields.cpp
     scene/scan_geometry.cpp

@@ -2,37 +2,74 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <glm/geometric.hpp>
 #include <glm/mat3x3.hpp>
 #include <glm/vec3.hpp>
+#include <vector>
 
 #ifdef __CUDACC__
-#define PS_BOTH_SIDES __host__ __device__ inline
+#define PS_MEMBER __host__ __device__
 #else
-#define PS_BOTH_SIDES inline
+#define PS_MEMBER
 #endif
+#define PS_BOTH_SIDES PS_MEMBER inline
 
 namespace phantomscope::gpu {
 
 using Vec3 = glm::dvec3;
 using Mat3 = glm::dmat3;
 
-/// An ellipsoid of uniform density.
+enum class SolidKind : std::uint8_t { Ellipsoid, Box, Cylinder, Cone };
+enum class Overlap : std::uint8_t { Add, Replace };
+enum class Beam : std::uint8_t { Cone, Parallel };
+
+/// Keeps the points whose local coordinates l, in millimetres, have dot(normal, l) <= offsetMm.
+struct Plane {
+    Vec3 normal;
+    double offsetMm;
+
+    bool operator==(const Plane&) const = default;
+};
+
+/// A convex body of uniform density.
 struct Solid {
     Vec3 centerMm;
     Mat3 axes;  ///< The columns are the solid's own unit axes, in the world.
     Vec3 halfAxesMm;
     double density;
+    double topScale = 0;  ///< A cone's radius at its top, as a share of that at its base.
+    int firstPlane = 0;   ///< Its clip planes, in the model's list.
+    int endPlane = 0;
+    SolidKind kind = SolidKind::Ellipsoid;
 
     bool operator==(const Solid&) const = default;
 };
 
+/// A model in host or device memory.
+struct ModelView {
+    const Solid* solids;
+    int solidCount;
+    const Plane* planes;
+    Overlap overlap;
+};
+
+struct Model {
+    std::vector<Solid> solids;
+    std::vector<Plane> planes;
+    Overlap overlap = Overlap::Add;
+
+    ModelView view() const { return {solids.data(), static_cast<int>(solids.size()), planes.data(), overlap}; }
+    bool operator==(const Model&) const = default;
+};
+
 /// One view. `right` and `up` are perpendicular unit vectors in the detector's plane.
 struct Pose {
-    Vec3 sourceMm;
+    Vec3 sourceMm;  ///< Of a cone beam.
     Vec3 detectorCenterMm;
     Vec3 right;
     Vec3 up;
+    Vec3 direction{};  ///< Of a parallel beam.
 
     bool operator==(const Pose&) const = default;
 };
@@ -45,7 +82,9 @@ struct Detector {
     int rows = 0;
     double cellWidthMm = 0;
     double cellHeightMm = 0;
-    int subsamples = 1;  ///< Sub-rays along each side of a cell.
+    int subsamples = 1;        ///< Sub-rays along each side of a cell.
+    double curveRadiusMm = 0;  ///< 0 is flat.
+    Beam beam = Beam::Cone;
 
     constexpr std::size_t cells() const { return static_cast<std::size_t>(columns) * rows; }
     constexpr double widthMm() const { return columns * cellWidthMm; }
@@ -63,6 +102,10 @@ struct CellBox {
     constexpr int columns() const { return endColumn - firstColumn; }
     constexpr int rows() const { return endRow - firstRow; }
     constexpr bool empty() const { return columns() <= 0 || rows() <= 0; }
+    constexpr bool meets(const CellBox& other) const {
+        return firstColumn < other.endColumn && endColumn > other.firstColumn && firstRow < other.endRow &&
+               endRow > other.firstRow;
+    }
     bool operator==(const CellBox&) const = default;
 };
 

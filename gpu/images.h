@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gpu/geometry.h"
+#include "gpu/math/exposure.h"
 #include "gpu/statistics.h"
 
 namespace phantomscope::gpu {
@@ -43,8 +44,8 @@ public:
     /// Part of the first view, row by row. Only those cells leave the card.
     virtual std::vector<double> read(const CellBox& box) = 0;
     virtual Statistics statistics(const CellFilter& filter) = 0;
-    /// Replaces each line integral with exp(-attenuationPerMm * value).
-    virtual void convertToTransmission(double attenuationPerMm) = 0;
+    /// Turns line integrals into what the detector reports. `views` has each image's number in its scan, for the noise.
+    virtual void expose(const Exposure& exposure, std::span<const double> views) = 0;
     /// Makes a cell that a projector fails to write show up.
     virtual void fillWithNan() = 0;
 

@@ -21,10 +21,12 @@ public:
     virtual bool onDevice() const = 0;
     virtual Precision precision() const = 0;
     virtual std::unique_ptr<Images> allocate(const Detector& detector, int views) = 0;
-    virtual void setSolids(std::span<const Solid> solids) = 0;
+    virtual void setModel(const Model& model) = 0;
     /// Fills images from this projector's `allocate`, one view for each pose, and returns when they are whole.
     /// Throws Cancelled when `stop` says so.
     virtual void project(std::span<const Pose> poses, Images& images, const StopCheck& stop) = 0;
+    /// Fills such images with slices of the density instead: each cell is the mean of a voxel's samples.
+    virtual void voxelize(double firstZMm, Images& slices, const StopCheck& stop) = 0;
 };
 
 /// `threads` of 0 uses every core.

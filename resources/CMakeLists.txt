@@ -1,5 +1,6 @@
 # Compiles the presets in, as rows of {name, text}. They are listed to users in this order.
-set(presets head triple-helix shepp-logan shepp-logan-yu-ye-wang shepp-logan-modified defrise beads)
+set(presets head triple-helix shepp-logan shepp-logan-yu-ye-wang shepp-logan-modified defrise beads
+    contrast-detail resolution foam)
 
 set(rows "")
 foreach(name IN LISTS presets)

@@ -8,10 +8,13 @@ target_link_libraries(test_support PUBLIC phantomscope_app GTest::gmock)
 
 add_executable(core_tests
     app/export_test.cpp
+    app/generate_test.cpp
     app/queries_test.cpp
     app/scan_geometry_test.cpp
     app/scene_file_test.cpp
+    gpu/exposure_test.cpp
     gpu/images_test.cpp
+    gpu/mixed_property_test.cpp
     gpu/preset_accuracy_test.cpp
     gpu/projector_test.cpp
     gpu/property_test.cpp

@@ -12,6 +12,7 @@ add_library(phantomscope_ui OBJECT
     document/document.cpp
     panels/angle_bar.cpp
     panels/field_form.cpp
+    panels/list_editors.cpp
     panels/scanner_panel.cpp
     panels/shape_list.cpp
     panels/shape_list_model.cpp

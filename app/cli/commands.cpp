@@ -9,6 +9,7 @@
 #include "app/formats/scene_overrides.h"
 #include "app/jobs/doctor.h"
 #include "app/jobs/export.h"
+#include "app/queries/notes.h"
 
 namespace phantomscope::app::cli {
 namespace {
@@ -24,41 +25,70 @@ Report orNull(const std::string& text) {
     return text.empty() ? Report() : Report(text);
 }
 
-/// The scene and views that the flags ask for.
-class Request {
-public:
-    explicit Request(const Options& options)
-        : scene_(withOverrides(loadScene(options.scene), options.overrides)),
-          views_(options.angleDeg ? selectAngle(scene_.scanner.trajectory, *options.angleDeg)
-                                  : selectViews(scene_.scanner.trajectory, options.views)),
-          quantity_(options.quantity) {}
+void printNote(std::string_view note) {
+    if (!note.empty()) fmt::print(stderr, "note: {}\n", note);
+}
 
-    Scan scan() const { return {scene_, views_, quantity_}; }
+Scene sceneOf(const Options& options) {
+    return withOverrides(loadScene(options.scene), options.overrides);
+}
 
-    /// The keys that open each report.
-    Report describe(const gpu::Projector& projector) const {
-        return {{"views", views_.size()},
-                {"rows", scene_.scanner.detector.rows},
-                {"columns", scene_.scanner.detector.columns},
-                {"quantity", quantity_ == Quantity::LineIntegral ? "line-integral" : "transmission"},
-                {"backend", projector.onDevice() ? "cuda" : "cpu"},
-                {"precision", nameOf(projector.precision())}};
-    }
+/// The projections that the flags ask for. Prints the notes on them.
+Stack requestedProjections(const Options& options) {
+    const Scene scene = sceneOf(options);
+    const Trajectory& trajectory = scene.scanner.trajectory;
+    const ViewSelection views =
+        options.angleDeg ? selectAngle(trajectory, *options.angleDeg) : selectViews(trajectory, options.views);
+    for (const std::string& note : notesOn(scene, views)) printNote(note);
+    return projectionsOf(scene, views, options.quantity);
+}
 
-private:
-    Scene scene_;
-    ViewSelection views_;
-    Quantity quantity_;
-};
+/// The keys that open a report on projections.
+Report describe(const Stack& stack) {
+    return {{"views", stack.numbers.size()},
+            {"rows", stack.detector.rows},
+            {"columns", stack.detector.columns},
+            {"quantity", stack.content == Stack::Content::Transmissions ? "transmission" : "line-integral"}};
+}
+
+Report describe(const gpu::Projector& projector) {
+    return {{"backend", projector.onDevice() ? "cuda" : "cpu"}, {"precision", nameOf(projector.precision())}};
+}
 
 std::unique_ptr<gpu::Projector> openProjector(const Options& options) {
     ChosenProjector chosen = chooseProjector(options.backend);
-    if (!chosen.whyNotCuda.empty()) fmt::print(stderr, "note: using the CPU, because {}\n", chosen.whyNotCuda);
+    if (!chosen.whyNotCuda.empty()) printNote("using the CPU, because " + chosen.whyNotCuda);
     return std::move(chosen.projector);
 }
 
 JobControl controlOf(const Options& options, ProgressBar& bar) {
     return {[&bar](std::size_t done, std::size_t total) { bar.show(done, total); }, options.interrupted};
+}
+
+/// `report` and `what` describe the stack.
+ExitCode writeStack(const Options& options, const Stack& stack, Report report, std::string_view what) {
+    const ExportPlan plan = planExport(stack, options.output, options.backend.precision);
+    if (const auto existing = plan.existingFiles(); !existing.empty() && !options.force) {
+        throw InputError("{:?} already exists; add --force to replace it", existing.front().string());
+    }
+    const auto projector = openProjector(options);
+    ProgressBar bar;
+    const auto [window, note] = runExport(stack, plan, *projector, controlOf(options, bar));
+    bar.clear();
+    printNote(note);
+
+    report.update(describe(*projector));
+    for (const auto& file : plan.files) report["files"].push_back(file.string());
+    if (const auto second = companionOf(plan.files.front())) report["files"].push_back(second->string());
+    std::string text = fmt::format("Wrote {} to {:?}", what, plan.files.front().string());
+    if (plan.files.size() > 1) text += fmt::format(" … {:?}", plan.files.back().string());
+    text += fmt::format(" ({})\n", projector->description());
+    if (window) {
+        report["grey_window"] = {window->black, window->white};
+        text += fmt::format("Black is {:.7g} and white is {:.7g}\n", window->black, window->white);
+    }
+    print(options, report, text);
+    return Done;
 }
 
 }  // namespace
@@ -102,31 +132,24 @@ ExitCode doctor(const Options& options) {
 }
 
 ExitCode project(const Options& options) {
-    const Request request(options);
-    const Scan scan = request.scan();
-    const ExportPlan plan = planExport(scan, options.output, options.backend.precision);
-    if (const auto existing = plan.existingFiles(); !existing.empty() && !options.force) {
-        throw InputError("{:?} already exists; add --force to replace it", existing.front().string());
-    }
-    const auto projector = openProjector(options);
-    ProgressBar bar;
-    const auto [window, note] = runExport(scan, plan, *projector, controlOf(options, bar));
-    bar.clear();
-    if (!note.empty()) fmt::print(stderr, "note: {}\n", note);
+    const Stack stack = requestedProjections(options);
+    const std::size_t views = stack.numbers.size();
+    return writeStack(options, stack, describe(stack),
+                      fmt::format("{} view{} of {} columns × {} rows", views, views == 1 ? "" : "s",
+                                  stack.detector.columns, stack.detector.rows));
+}
 
-    Report report = request.describe(*projector);
-    for (const auto& file : plan.files) report["files"].push_back(file.string());
-    std::string text = fmt::format("Wrote {} view{} of {} columns × {} rows to {:?}", scan.views.size(),
-                                   scan.views.size() == 1 ? "" : "s", scan.scene.scanner.detector.columns,
-                                   scan.scene.scanner.detector.rows, plan.files.front().string());
-    if (plan.files.size() > 1) text += fmt::format(" … {:?}", plan.files.back().string());
-    text += fmt::format(" ({})\n", projector->description());
-    if (window) {
-        report["grey_window"] = {window->black, window->white};
-        text += fmt::format("Black is {:.7g} and white is {:.7g}\n", window->black, window->white);
-    }
-    print(options, report, text);
-    return Done;
+ExitCode voxelize(const Options& options) {
+    const StackFormat* format = findStackFormat(options.output);
+    const bool rtk = format != nullptr && format->forRtkVolumes;
+    const Stack stack = volumeOf(sceneOf(options), options.grid, rtk ? VolumeAxes::Rtk : VolumeAxes::Native);
+    const auto& size = options.grid.size;
+    const double voxelMm = stack.detector.cellWidthMm;
+    return writeStack(
+        options, stack,
+        {{"size", size}, {"voxel_mm", voxelMm}, {"samples", options.grid.samples}, {"axes", rtk ? "rtk" : "native"}},
+        fmt::format("{} × {} × {} voxels of {:.7g} mm{}", size[0], size[1], size[2], voxelMm,
+                    rtk ? ", in RTK's axes," : ""));
 }
 
 ExitCode stats(const Options& options) {
@@ -134,10 +157,10 @@ ExitCode stats(const Options& options) {
         throw InputError("{:?} is named as a stack of projections, which this version does not read; give its scene",
                          options.scene);
     }
-    const Request request(options);
+    const Stack stack = requestedProjections(options);
     const auto projector = openProjector(options);
     ProgressBar bar;
-    const gpu::Statistics total = statisticsOf(request.scan(), options.filter, *projector, controlOf(options, bar));
+    const gpu::Statistics total = statisticsOf(stack, options.filter, *projector, controlOf(options, bar));
     bar.clear();
 
     const auto ifAnyFinite = [&](double value) { return total.finite() > 0 ? Report(value) : Report(); };
@@ -148,7 +171,8 @@ ExitCode stats(const Options& options) {
                          {"not_finite", total.notFinite},
                          {"count", total.count},
                          {"cells", total.cells}};
-    Report report = request.describe(*projector);
+    Report report = describe(stack);
+    report.update(describe(*projector));
     report.update(figures);
     std::string text;
     for (const auto& figure : figures.items()) text += fmt::format("{:<12}{}\n", figure.key(), figure.value().dump());

@@ -7,7 +7,7 @@
 
 #include "app/cli/exit_code.h"
 #include "app/jobs/backend.h"
-#include "app/jobs/scan.h"
+#include "app/jobs/stack.h"
 
 namespace phantomscope::app::cli {
 
@@ -21,6 +21,7 @@ struct Options {
     std::string output;
     bool force = false;
     gpu::CellFilter filter;
+    VolumeGrid grid;
     bool json = false;
     gpu::StopCheck interrupted;
 };
@@ -28,6 +29,7 @@ struct Options {
 ExitCode listPresets(const Options& options);
 ExitCode doctor(const Options& options);
 ExitCode project(const Options& options);
+ExitCode voxelize(const Options& options);
 ExitCode stats(const Options& options);
 
 }  // namespace phantomscope::app::cli

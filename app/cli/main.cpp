@@ -25,8 +25,18 @@ void addMachineFlags(CLI::App& command, Options& options) {
     command.add_option("--device", options.backend.device, "Which GPU, from 0")->check(CLI::Range(0, 65536));
 }
 
-void addScanFlags(CLI::App& command, Options& options) {
+void addSceneFlags(CLI::App& command, Options& options) {
     command.add_option("SCENE", options.scene, "A scene file, or preset:NAME")->required();
+    command.add_option("--set", options.overrides, "Override one field with a JSON value or a bare word; repeatable")
+        ->type_name("PATH=VALUE")
+        ->allow_extra_args(false);
+    addChoice(command, "--precision", options.backend.precision, {"single", "double"},
+              "double is the plain reference loop");
+    addMachineFlags(command, options);
+}
+
+void addScanFlags(CLI::App& command, Options& options) {
+    addSceneFlags(command, options);
     CLI::Option* views =
         command.add_option("--views", options.views, "One view, or a range as in Python (default: all)")
             ->type_name("A:B[:STEP]");
@@ -34,12 +44,25 @@ void addScanFlags(CLI::App& command, Options& options) {
         ->type_name("DEG")
         ->excludes(views);
     addChoice(command, "--quantity", options.quantity, {"line-integral", "transmission"}, "What a cell holds");
-    command.add_option("--set", options.overrides, "Override one field with a JSON value or a bare word; repeatable")
-        ->type_name("PATH=VALUE")
+}
+
+void addOutputFlags(CLI::App& command, Options& options, const std::string& help) {
+    command.add_option("-o,--output", options.output, help)->required();
+    command.add_flag("--force", options.force, "Replace existing files");
+}
+
+void addGridFlags(CLI::App& command, VolumeGrid& grid) {
+    const auto storeSize = [&grid](const std::vector<int>& sides) {
+        if (sides.size() != 1 && sides.size() != 3) throw CLI::ValidationError("--size", "write N, or NX,NY,NZ");
+        grid.size = {sides.front(), sides[sides.size() / 2], sides.back()};
+    };
+    command.add_option_function<std::vector<int>>("--size", storeSize, "Voxels a side (default: 256)")
+        ->type_name("N|NX,NY,NZ")
+        ->delimiter(',')
         ->allow_extra_args(false);
-    addChoice(command, "--precision", options.backend.precision, {"single", "double"},
-              "double is the plain reference loop");
-    addMachineFlags(command, options);
+    addNumber(command, "--voxel", grid.voxelMm, "A voxel's side (default: the volume spans the field of view)")
+        ->type_name("MM");
+    command.add_option("--samples", grid.samples, "Samples along each side of a voxel")->capture_default_str();
 }
 
 void addFilterFlags(CLI::App& command, gpu::CellFilter& filter) {
@@ -74,9 +97,12 @@ ExitCode run(int argc, char** argv) {
 
     CLI::App& projecting = addCommand("project", "Write projections to files", project);
     addScanFlags(projecting, options);
-    projecting.add_option("-o,--output", options.output, ".tif, .npy, .raw, .proj or .png; #### is the view's number")
-        ->required();
-    projecting.add_flag("--force", options.force, "Replace existing files");
+    addOutputFlags(projecting, options, ".tif, .npy, .raw, .proj or .png; #### is the view's number");
+
+    CLI::App& voxelizing = addCommand("voxelize", "Write the phantom as a volume of voxels", voxelize);
+    addSceneFlags(voxelizing, options);
+    addGridFlags(voxelizing, options.grid);
+    addOutputFlags(voxelizing, options, ".mha, .mhd, .tif, .npy, .raw, .proj or .png; #### is the slice's number");
 
     CLI::App& counting = addCommand("stats", "Report the range, sum and counts of a scene's projections", stats);
     addScanFlags(counting, options);
@@ -84,7 +110,7 @@ ExitCode run(int argc, char** argv) {
 
     if (argc > 1 && argv[1][0] != '-' &&
         program.get_subcommands([&](CLI::App* command) { return command->check_name(argv[1]); }).empty()) {
-        throw InputError("this version has no command {:?}; it has presets, doctor, project and stats",
+        throw InputError("this version has no command {:?}; it has presets, doctor, project, voxelize and stats",
                          std::string_view(argv[1]));
     }
     if (!parseFlags(program, argc, argv)) return Done;

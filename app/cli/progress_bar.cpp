@@ -17,7 +17,7 @@ void ProgressBar::show(std::size_t done, std::size_t total) {
 
     const double rate = static_cast<double>(done) / std::chrono::duration<double>(now - start_).count();
     const auto secondsLeft = static_cast<long>(static_cast<double>(total - done) / rate);
-    fmt::print(stderr, "\r[{:{}}] {}/{} views, {:.1f} a second, {}:{:02} left\x1b[K",
+    fmt::print(stderr, "\r[{:{}}] {}/{} images, {:.1f} a second, {}:{:02} left\x1b[K",
                std::string(width * done / total, '='), width, done, total, rate, secondsLeft / 60, secondsLeft % 60);
 }
 

@@ -30,6 +30,7 @@ public:
     void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
     void commit();
 
+    const std::filesystem::path& name() const { return name_; }
     /// For a library that writes by itself. It must not close the descriptor.
     int descriptor() const { return descriptor_; }
     [[noreturn]] void fail(std::string_view cause) const;

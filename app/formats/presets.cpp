@@ -3,9 +3,12 @@
 #include <fmt/ranges.h>
 
 #include <array>
+#include <map>
 #include <vector>
 
 #include "app/errors.h"
+#include "app/formats/scene_json.h"
+#include "app/generate/test_objects.h"
 #include "app/scene/spelling.h"
 
 namespace phantomscope::app {
@@ -15,6 +18,16 @@ std::span<const Preset> presets() {
 #include "preset_rows.inc"
     };
     return rows;
+}
+
+Scene Preset::scene() const {
+    static const std::map<std::string_view, Shapes (*)()> generators{
+        {"contrast-detail", contrastDetailRods}, {"resolution", resolutionBars}, {"foam", foamVoids}};
+    Scene result = sceneFromJson(parseJson(text));
+    if (const auto found = generators.find(name); found != generators.end()) {
+        for (Shape& shape : found->second()) result.phantom.shapes.push_back(std::move(shape));
+    }
+    return result;
 }
 
 const Preset& findPreset(std::string_view name) {

@@ -9,9 +9,7 @@ namespace phantomscope::app {
 
 Scene loadScene(std::string_view source) {
     try {
-        if (source.starts_with(presetPrefix)) {
-            return sceneFromJson(parseJson(findPreset(source.substr(presetPrefix.size())).text));
-        }
+        if (source.starts_with(presetPrefix)) return findPreset(source.substr(presetPrefix.size())).scene();
         const std::string text = readText(source);
         if (text.empty()) throw InputError("the file is empty");
         return sceneFromJson(parseJson(text));

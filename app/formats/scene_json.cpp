@@ -33,7 +33,55 @@ void checkKeys(const Json& object, const std::string& prefix, const Keys& known)
     }
 }
 
-FieldValue valueOf(const Field& field, const Json& json, std::string_view path) {
+void appendNumbers(Numbers& numbers, const Json& json, std::size_t count, std::string_view path) {
+    if (count == 1) {
+        if (!json.is_number()) refuseType(path, json, "a number");
+        numbers.push_back(json.get<double>());
+        return;
+    }
+    if (!json.is_array() || json.size() != count) refuseType(path, json, fmt::format("a list of {} numbers", count));
+    for (std::size_t index = 0; index < count; ++index) {
+        if (!json[index].is_number()) refuseType(fmt::format("{}.{}", path, index), json[index], "a number");
+        numbers.push_back(json[index].get<double>());
+    }
+}
+
+/// The keys of each entry of a list. There are none if an entry is a bare number.
+Keys entryKeysOf(const Field& field, const Scene& scene) {
+    Keys keys = field.names;
+    if (field.key == "poses" && scene.scanner.beam == Beam::Parallel) keys.front() = "direction";
+    return keys;
+}
+
+std::size_t numbersUnder(const Field& field, std::size_t key) {
+    return std::min<std::size_t>(3, field.components - 3 * key);
+}
+
+Numbers listOf(const Field& field, const Keys& keys, const Json& json, std::string_view path) {
+    if (!json.is_array()) refuseType(path, json, "a list");
+    if (json.empty() && field.section == Section::Trajectory)
+        throw InputError("{} is empty; a scan needs a view", path);
+    Numbers numbers;
+    for (const Json& entry : json) {
+        const std::string entryPath = fmt::format("{}.{}", path, numbers.size() / field.components);
+        if (keys.empty()) {
+            appendNumbers(numbers, entry, 1, entryPath);
+            continue;
+        }
+        if (!entry.is_object()) refuseType(entryPath, entry, "an object in braces");
+        for (std::size_t key = 0; key < keys.size(); ++key) {
+            if (!entry.contains(keys[key]))
+                throw InputError("{} has no {}; it needs {}", entryPath, keys[key], fmt::join(keys, ", "));
+            appendNumbers(numbers, entry[keys[key]], numbersUnder(field, key),
+                          fmt::format("{}.{}", entryPath, keys[key]));
+        }
+        checkKeys(entry, entryPath + ".", keys);
+    }
+    return numbers;
+}
+
+FieldValue valueOf(const Field& field, const Scene& scene, const Json& json, std::string_view path) {
+    if (field.kind == FieldKind::List) return listOf(field, entryKeysOf(field, scene), json, path);
     if (field.kind == FieldKind::Flag) {
         if (!json.is_boolean()) refuseType(path, json, "true or false");
         return json.get<bool>();
@@ -42,18 +90,8 @@ FieldValue valueOf(const Field& field, const Json& json, std::string_view path) 
         if (!json.is_string()) refuseType(path, json, "text in quotes");
         return field.kind == FieldKind::Text ? json.get<std::string>() : lowerCase(json.get<std::string>());
     }
-    if (field.components == 1) {
-        if (!json.is_number()) refuseType(path, json, "a number");
-        return Numbers{json.get<double>()};
-    }
-    if (!json.is_array() || json.size() != field.components) {
-        refuseType(path, json, fmt::format("a list of {} numbers", field.components));
-    }
     Numbers numbers;
-    for (const Json& component : json) {
-        if (!component.is_number()) refuseType(fmt::format("{}.{}", path, numbers.size()), component, "a number");
-        numbers.push_back(component.get<double>());
-    }
+    appendNumbers(numbers, json, field.components, path);
     return numbers;
 }
 
@@ -67,18 +105,13 @@ void readSection(Scene& scene, Section section, const Json& object, Keys otherKe
     for (const Field& field : fieldsOf(section)) {
         const std::string path = prefix + std::string(field.key);
         if (const auto found = object.find(field.key); found != object.end()) {
-            const FieldValue value = valueOf(field, *found, path);
+            const FieldValue value = valueOf(field, scene, *found, path);
             checkValue(field, value, path);
             field.set(scene, shape, value);
         } else if (field.required) {
             throw InputError("{} is missing, and has no default", path);
         }
     }
-}
-
-void refuseIfPresent(const Json& object, std::string_view key, Section section, std::size_t shape = 0) {
-    if (!object.contains(key)) return;
-    throw InputError("{}.{} is given, which this version does not support; remove it", pathOf(section, shape), key);
 }
 
 const Json& objectOrEmpty(const Json& parent, std::string_view key) {
@@ -107,22 +140,16 @@ void readPhantom(Scene& scene, const Json& phantom) {
     if (!shapes.is_array()) refuseType("phantom.shapes", shapes, "a list of shapes");
     for (const Json& shape : shapes) {
         const std::size_t index = scene.phantom.shapes.size();
-        scene.phantom.shapes.push_back({.name = fmt::format("Ellipsoid {}", index + 1)});
-        readSection(scene, Section::Shape, shape, {"clip_planes", "top_scale"}, index);
-        if (objectOrEmpty(shape, "clip_planes") != Json::array()) {
-            refuseIfPresent(shape, "clip_planes", Section::Shape, index);
-        }
-        refuseIfPresent(shape, "top_scale", Section::Shape, index);
+        Shape& added = scene.phantom.shapes.emplace_back();
+        readSection(scene, Section::Shape, shape, {}, index);
+        if (!shape.contains("name")) added.name = fmt::format("{} {}", titleOf(added.type), index + 1);
     }
 }
 
 void readScanner(Scene& scene, const Json& scanner) {
     readSection(scene, Section::Scanner, scanner, {"detector", "trajectory"});
     readSection(scene, Section::Detector, objectOrEmpty(scanner, "detector"));
-    const Json& trajectory = objectOrEmpty(scanner, "trajectory");
-    readSection(scene, Section::Trajectory, trajectory, {"angles_deg", "poses"});
-    refuseIfPresent(trajectory, "angles_deg", Section::Trajectory);
-    refuseIfPresent(trajectory, "poses", Section::Trajectory);
+    readSection(scene, Section::Trajectory, objectOrEmpty(scanner, "trajectory"));
 }
 
 std::string textOf(double number) {
@@ -130,18 +157,39 @@ std::string textOf(double number) {
     return number == 0 && std::signbit(number) ? "-0.0" : fmt::to_string(number);
 }
 
-std::string textOf(const FieldValue& value) {
+std::string textOf(std::span<const double> numbers) {
+    std::vector<std::string> texts;
+    for (const double number : numbers) texts.push_back(textOf(number));
+    return texts.size() == 1 ? texts.front() : fmt::format("[{}]", fmt::join(texts, ", "));
+}
+
+std::string textOfList(const Field& field, const Keys& keys, std::span<const double> numbers) {
+    std::vector<std::string> entries;
+    for (; !numbers.empty(); numbers = numbers.subspan(field.components)) {
+        std::vector<std::string> members;
+        for (std::size_t key = 0; key < keys.size(); ++key) {
+            members.push_back(
+                fmt::format("{:?}: {}", keys[key], textOf(numbers.subspan(3 * key, numbersUnder(field, key)))));
+        }
+        entries.push_back(keys.empty() ? textOf(numbers.front()) : fmt::format("{{{}}}", fmt::join(members, ", ")));
+    }
+    return fmt::format("[{}]", fmt::join(entries, field.key == "poses" ? ",\n      " : ", "));
+}
+
+std::string textOf(const Field& field, const Scene& scene, const FieldValue& value) {
     if (const auto* flag = std::get_if<bool>(&value)) return fmt::to_string(*flag);
     if (const auto* text = std::get_if<std::string>(&value)) return Json(*text).dump();
-    std::vector<std::string> numbers;
-    for (const double number : std::get<Numbers>(value)) numbers.push_back(textOf(number));
-    return numbers.size() == 1 ? numbers.front() : fmt::format("[{}]", fmt::join(numbers, ", "));
+    const auto& numbers = std::get<Numbers>(value);
+    return field.kind == FieldKind::List ? textOfList(field, entryKeysOf(field, scene), numbers) : textOf(numbers);
 }
 
 std::string membersOf(const Scene& scene, Section section, std::string_view separator, std::size_t shape = 0) {
     std::vector<std::string> members;
     for (const Field& field : fieldsOf(section)) {
-        members.push_back(fmt::format("{:?}: {}", field.key, textOf(field.get(scene, shape))));
+        const FieldValue value = field.get(scene, shape);
+        const bool idleInShape = section == Section::Shape && field.applies != nullptr && !field.applies(scene, shape);
+        if ((field.kind == FieldKind::List || idleInShape) && value == defaultOf(field)) continue;
+        members.push_back(fmt::format("{:?}: {}", field.key, textOf(field, scene, value)));
     }
     return fmt::to_string(fmt::join(members, separator));
 }

@@ -1,8 +1,10 @@
-// The formats that projections are written in. To add one, write its opener and give it a row in stack_formats.cpp.
+// The formats that projections and volumes are written in. To add one, write its opener and give it a row in
+// stack_formats.cpp.
 #pragma once
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -36,6 +38,7 @@ struct StackFormat {
     bool oneViewPerFile;
     bool isPicture;
     std::unique_ptr<StackWriter> (*open)(AtomicFile& file, const StackLayout& layout);
+    bool forRtkVolumes = false;  ///< It holds a volume, in RTK's axes.
 };
 
 std::span<const StackFormat> stackFormats();
@@ -46,6 +49,10 @@ const StackFormat* findStackFormat(const std::filesystem::path& path);
 /// The cells as float32, rounded into `scratch` if they are not.
 std::span<const float> asFloats(const gpu::HostCells& cells, std::vector<float>& scratch);
 
+/// The second file that goes with this one, if its format has two.
+std::optional<std::filesystem::path> companionOf(std::filesystem::path file);
+
+std::unique_ptr<StackWriter> openMetaImage(AtomicFile& file, const StackLayout& layout);
 std::unique_ptr<StackWriter> openRaw(AtomicFile& file, const StackLayout& layout);
 std::unique_ptr<StackWriter> openNpy(AtomicFile& file, const StackLayout& layout);
 std::unique_ptr<StackWriter> openTiff(AtomicFile& file, const StackLayout& layout);

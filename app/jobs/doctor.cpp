@@ -12,39 +12,50 @@
 namespace phantomscope::app {
 namespace {
 
-/// Odd sizes leave part of a tile and of a vector empty.
-constexpr gpu::Detector testDetector{161, 129, 1.5, 1.5, 3};
-
 struct Trial {
-    std::vector<gpu::Solid> solids;
-    std::vector<gpu::Pose> poses;
-    std::vector<std::vector<double>> expected;  ///< [view][cell]
+    gpu::Model model;
+    gpu::Pose pose;
+    gpu::Detector detector;
+    std::vector<double> expected;
 };
 
-Trial makeTrial() {
-    Scene scene = loadScene("preset:head");
-    // The head takes the shortcuts. A source inside the head, and a hair, take the per-ray path.
-    scene.phantom.shapes.push_back({.density = 50, .halfAxesMm = {90, 0.1, 0.1}, .rotationDeg = {0, 40, 25}});
-    Trial trial{solidsOf(scene.phantom), {poseOf(scene.scanner, {37, 5})}};
-    scene.scanner.sourceToAxisMm = 40;
-    trial.poses.push_back(poseOf(scene.scanner, {200, -10}));
-    for (const gpu::Pose& pose : trial.poses) {
-        std::vector<double>& cells = trial.expected.emplace_back();
-        for (int row = 0; row < testDetector.rows; ++row) {
-            for (int column = 0; column < testDetector.columns; ++column) {
-                cells.push_back(gpu::reference::cellValue(trial.solids.data(), static_cast<int>(trial.solids.size()),
-                                                          pose, testDetector, column, row));
-            }
+Trial trialOf(const Scene& scene, const ScanPosition& position) {
+    Trial trial{modelOf(scene.phantom), poseOf(scene.scanner, position), detectorOf(scene.scanner)};
+    for (int row = 0; row < trial.detector.rows; ++row) {
+        for (int column = 0; column < trial.detector.columns; ++column) {
+            trial.expected.push_back(
+                gpu::reference::cellValue(trial.model.view(), trial.pose, trial.detector, column, row));
         }
     }
     return trial;
+}
+
+std::vector<Trial> makeTrials() {
+    Scene scene = loadScene("preset:head");
+    // Odd sizes leave part of a tile and of a vector empty.
+    scene.scanner.detector = {161, 129, {1.5, 1.5}, 3};
+    // The head takes the shortcuts. A hair, the other kinds, and a source inside the head take the per-ray path.
+    std::vector<Shape>& shapes = scene.phantom.shapes;
+    shapes.push_back({.density = 50, .halfAxesMm = {90, 0.1, 0.1}, .rotationDeg = {0, 40, 25}});
+    for (const ShapeType type : {ShapeType::Box, ShapeType::Cylinder, ShapeType::Cone}) {
+        const double place = 25.0 * static_cast<int>(type) - 50;
+        shapes.push_back({"", type, true, 0.3, {0, place, place}, {20, 15, 25}, {10, place, 30}, 0.2, {{1, 2, 3, 9}}});
+    }
+    std::vector trials{trialOf(scene, {37, 5})};
+    scene.scanner.detector = {61, 45, {4, 4}, 2, {}, {}, 300};
+    scene.scanner.sourceToAxisMm = 40;
+    trials.push_back(trialOf(scene, {200, -10}));
+    scene.phantom.overlap = Overlap::Replace;
+    scene.scanner.beam = Beam::Parallel;
+    trials.push_back(trialOf(scene, {110, 0}));
+    return trials;
 }
 
 /// The reference is compiled too, so it answers to a closed form: a ray that passes 30 mm from the centre of a
 /// ball of radius 50 mm runs 80 mm inside it.
 bool referenceIsSound() {
     const gpu::Solid ball = solidOf({.centerMm = {0, 18, 24}, .halfAxesMm = {50, 50, 50}, .rotationDeg = {10, 20, 30}});
-    const double chordMm = gpu::reference::cellValue(&ball, 1, poseOf({}, {}), {1, 1, 1, 1, 1}, 0, 0);
+    const double chordMm = gpu::reference::cellValue({&ball, 1}, poseOf({}, {}), {1, 1, 1, 1, 1}, 0, 0);
     return std::abs(chordMm - 80) < 1e-9;
 }
 
@@ -73,29 +84,25 @@ std::string_view nameOf(gpu::Precision precision) {
 }
 
 BackendCheck checkProjector(gpu::Projector& projector) {
-    static const Trial trial = makeTrial();
-    const auto images = projector.allocate(testDetector, static_cast<int>(trial.poses.size()));
-    images->fillWithNan();
-    projector.setSolids(trial.solids);
-    projector.project(trial.poses, *images, {});
-
+    static const std::vector<Trial> trials = makeTrials();
     BackendCheck check{.precision = projector.precision()};
     check.bound = check.precision == gpu::Precision::Single ? 1e-4 : 1e-9;
-    const auto compare = [&](auto cells) {
-        auto cell = cells.begin();
-        for (const std::vector<double>& view : trial.expected) {
-            const double peak = std::ranges::max(view);
-            for (const double expected : view) {
-                const double error = std::abs(*cell++ - expected) / peak;
-                if (std::isfinite(error)) {
-                    check.maxError = std::max(check.maxError, error);
-                } else {
-                    ++check.notFinite;
-                }
+    for (const Trial& trial : trials) {
+        const auto images = projector.allocate(trial.detector, 1);
+        images->fillWithNan();
+        projector.setModel(trial.model);
+        projector.project({&trial.pose, 1}, *images, {});
+        const std::vector<double> cells = images->read({0, trial.detector.columns, 0, trial.detector.rows});
+        const double peak = std::ranges::max(trial.expected);
+        for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+            const double error = std::abs(cells[cell] - trial.expected[cell]) / peak;
+            if (std::isfinite(error)) {
+                check.maxError = std::max(check.maxError, error);
+            } else {
+                ++check.notFinite;
             }
         }
-    };
-    std::visit(compare, images->onHost());
+    }
 
     check.verdict = Verdict::Failed;
     if (!referenceIsSound()) {

@@ -36,7 +36,7 @@ struct DoctorReport {
     std::string text() const;
 };
 
-/// Fills the projector's images with NaN, projects a small scene that takes every path, and compares each cell.
+/// Fills the projector's images with NaN, projects small scenes that take every path, and compares each cell.
 BackendCheck checkProjector(gpu::Projector& projector);
 
 /// Checks both precisions of the back ends that `options` allows. Under Backend::Auto, a machine with no GPU skips

@@ -11,12 +11,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const StackFormat& formatOf(const fs::path& name) {
-    if (const StackFormat* format = findStackFormat(name)) return *format;
+const StackFormat& formatOf(const fs::path& name, const Stack& stack) {
+    const auto suits = [&](const StackFormat& format) {
+        return !format.forRtkVolumes || stack.content == Stack::Content::Volume;
+    };
+    if (const StackFormat* format = findStackFormat(name); format != nullptr && suits(*format)) return *format;
     std::vector<std::string_view> endings;
-    for (const StackFormat& format : stackFormats()) endings.push_back(format.extension);
-    throw InputError("cannot write {:?}: this version does not support the ending {:?}; use one of {}", name.string(),
-                     name.extension().string(), fmt::join(endings, ", "));
+    for (const StackFormat& format : stackFormats()) {
+        if (suits(format)) endings.push_back(format.extension);
+    }
+    throw InputError("cannot write {:?}: this version does not support the ending {:?} here; use one of {}",
+                     name.string(), name.extension().string(), fmt::join(endings, ", "));
 }
 
 fs::path numbered(fs::path pattern, int view) {
@@ -83,18 +88,21 @@ std::vector<fs::path> ExportPlan::existingFiles() const {
     std::error_code error;
     for (const fs::path& file : files) {
         if (fs::exists(fs::symlink_status(file, error))) existing.push_back(file);
+        if (const auto second = companionOf(file); second && fs::exists(*second, error)) existing.push_back(*second);
     }
     return existing;
 }
 
-ExportPlan planExport(const Scan& scan, const fs::path& name, gpu::Precision precision) {
-    ExportPlan plan{&formatOf(name)};
+ExportPlan planExport(const Stack& stack, const fs::path& name, gpu::Precision precision) {
+    ExportPlan plan{&formatOf(name, stack)};
     if (name.filename().string().find('#') != std::string::npos) {
-        for (const SelectedView& view : scan.views) plan.files.push_back(numbered(name, view.number));
-    } else if (plan.format->oneViewPerFile && scan.views.size() > 1) {
+        if (plan.format->forRtkVolumes)
+            throw InputError("a {} file holds a whole volume; take the # out of its name", plan.format->extension);
+        for (const int number : stack.numbers) plan.files.push_back(numbered(name, number));
+    } else if (plan.format->oneViewPerFile && stack.numbers.size() > 1) {
         const fs::path pattern = name.parent_path() / (name.stem().string() + "####" + name.extension().string());
-        throw InputError("a {} file holds one view, and {} are asked for; put a run of # in the name, as in {:?}",
-                         plan.format->extension, scan.views.size(), pattern.string());
+        throw InputError("a {} file holds one image, and {} are asked for; put a run of # in the name, as in {:?}",
+                         plan.format->extension, stack.numbers.size(), pattern.string());
     } else {
         plan.files.push_back(name);
     }
@@ -102,16 +110,17 @@ ExportPlan planExport(const Scan& scan, const fs::path& name, gpu::Precision pre
 
     const std::size_t cellBytes =
         precision == gpu::Precision::Single ? plan.format->singleBytes : plan.format->doubleBytes;
-    checkDiskSpace(plan, scan.views.size() * detectorOf(scan.scene.scanner).cells() * cellBytes);
+    checkDiskSpace(plan, stack.numbers.size() * stack.detector.cells() * cellBytes);
     return plan;
 }
 
-ExportResult runExport(const Scan& scan, const ExportPlan& plan, gpu::Projector& projector, const JobControl& control) {
-    StackLayout layout{detectorOf(scan.scene.scanner), scan.views.size() / plan.files.size(), projector.precision()};
+ExportResult runExport(const Stack& stack, const ExportPlan& plan, gpu::Projector& projector,
+                       const JobControl& control) {
+    StackLayout layout{stack.detector, stack.numbers.size() / plan.files.size(), projector.precision()};
     // Pictures share one grey window, and only a first pass over every view can find it.
     const std::size_t passes = plan.format->isPicture ? 2 : 1;
     if (plan.format->isPicture) {
-        const gpu::Statistics range = statisticsOf(scan, {}, projector, passOf(control, 0, passes));
+        const gpu::Statistics range = statisticsOf(stack, {}, projector, passOf(control, 0, passes));
         layout.window = automaticWindow(range.min, range.max);
     }
 
@@ -120,15 +129,15 @@ ExportResult runExport(const Scan& scan, const ExportPlan& plan, gpu::Projector&
     const bool keepsDoubles = layout.precision == gpu::Precision::Double && plan.format->doubleBytes == sizeof(double);
     const double largest = keepsDoubles ? std::numeric_limits<double>::max() : std::numeric_limits<float>::max();
     std::uint64_t overflows = 0;
-    const auto writeBatch = [&](gpu::Images& images, std::span<const SelectedView> views) {
-        if (scan.quantity == Quantity::Transmission) overflows += images.statistics({.above = largest}).count;
+    const auto writeBatch = [&](gpu::Images& images) {
+        if (stack.content == Stack::Content::Transmissions) overflows += images.statistics({.above = largest}).count;
         const gpu::HostCells batch = images.onHost();
-        for (std::size_t view = 0; view < views.size(); ++view) {
+        for (int view = 0; view < images.views(); ++view) {
             gpu::throwIfStopped(control.stop);
             files.write(std::visit([&](auto all) { return gpu::HostCells(all.subspan(view * cells, cells)); }, batch));
         }
     };
-    forEachBatch(scan, projector, passOf(control, passes - 1, passes), writeBatch);
+    forEachBatch(stack, projector, passOf(control, passes - 1, passes), writeBatch);
     ExportResult result;
     if (plan.format->isPicture) result.window = layout.window;
     if (overflows > 0) {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "app/formats/stack_formats.h"
-#include "app/jobs/scan.h"
+#include "app/jobs/stack.h"
 
 namespace phantomscope::app {
 
@@ -20,7 +20,7 @@ struct ExportPlan {
 };
 
 /// Checks the name, the folder and the disk's space, and writes nothing. Throws InputError or MachineError.
-ExportPlan planExport(const Scan& scan, const std::filesystem::path& name, gpu::Precision precision);
+ExportPlan planExport(const Stack& stack, const std::filesystem::path& name, gpu::Precision precision);
 
 struct ExportResult {
     std::optional<GreyWindow> window;  ///< Of a format that is a picture.
@@ -28,6 +28,7 @@ struct ExportResult {
 };
 
 /// Replaces existing files. Each appears only when whole; those finished before a failure or a stop remain.
-ExportResult runExport(const Scan& scan, const ExportPlan& plan, gpu::Projector& projector, const JobControl& control);
+ExportResult runExport(const Stack& stack, const ExportPlan& plan, gpu::Projector& projector,
+                       const JobControl& control);
 
 }  // namespace phantomscope::app

@@ -10,8 +10,7 @@ namespace phantomscope::app {
 /// Points on the detector, in millimetres rightward and upward of its centre.
 using Polyline = std::vector<Pair>;
 
-/// The edge of a solid's shadow. It is one closed line, or open pieces where the solid reaches behind the source,
-/// and nothing where the source is inside it.
-std::vector<Polyline> outlineOf(const gpu::Solid& solid, const gpu::Pose& pose);
+/// The edge of a shape's shadow, in closed or open pieces. There are none where the source is inside the shape.
+std::vector<Polyline> outlineOf(Shape shape, const gpu::Pose& pose, const gpu::Detector& detector);
 
 }  // namespace phantomscope::app

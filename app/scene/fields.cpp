@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <locale>
 #include <map>
 #include <type_traits>
 
@@ -29,6 +30,16 @@ auto& ownerIn(AnyScene& scene, std::size_t shape) {
 }
 
 template <class T>
+constexpr bool isList = false;
+template <class Entry>
+constexpr bool isList<std::vector<Entry>> = true;
+
+template <class Entry>
+constexpr std::size_t numbersIn = std::tuple_size_v<Entry>;
+template <>
+constexpr std::size_t numbersIn<double> = 1;
+
+template <class T>
 FieldValue toValue(const T& member, const std::vector<std::string_view>& names) {
     if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, std::string>) {
         return member;
@@ -36,6 +47,10 @@ FieldValue toValue(const T& member, const std::vector<std::string_view>& names) 
         return std::string(names.at(static_cast<std::size_t>(member)));
     } else if constexpr (std::is_arithmetic_v<T>) {
         return Numbers{static_cast<double>(member)};
+    } else if constexpr (isList<T>) {
+        Numbers numbers(member.size() * numbersIn<typename T::value_type>);
+        std::ranges::copy(std::as_bytes(std::span(member)), std::as_writable_bytes(std::span(numbers)).begin());
+        return numbers;
     } else {
         return Numbers(member.begin(), member.end());
     }
@@ -49,6 +64,10 @@ void assign(T& member, const FieldValue& value, const std::vector<std::string_vi
         member = static_cast<T>(std::ranges::find(names, std::get<std::string>(value)) - names.begin());
     } else if constexpr (std::is_arithmetic_v<T>) {
         member = static_cast<T>(std::get<Numbers>(value).front());
+    } else if constexpr (isList<T>) {
+        const auto bytes = std::as_bytes(std::span(std::get<Numbers>(value)));
+        member.resize(bytes.size() / sizeof(typename T::value_type));
+        std::ranges::copy(bytes, std::as_writable_bytes(std::span(member)).begin());
     } else {
         std::ranges::copy(std::get<Numbers>(value), member.begin());
     }
@@ -57,6 +76,7 @@ void assign(T& member, const FieldValue& value, const std::vector<std::string_vi
 template <class T>
 constexpr FieldKind kindOf = std::is_same_v<T, bool>          ? FieldKind::Flag
                              : std::is_same_v<T, std::string> ? FieldKind::Text
+                             : isList<T>                      ? FieldKind::List
                              : std::is_enum_v<T>              ? FieldKind::Choice
                              : std::is_integral_v<T>          ? FieldKind::Whole
                                                               : FieldKind::Real;
@@ -66,6 +86,7 @@ template <class Owner, class T>
 Field declare(T Owner::*member, Field field) {
     field.kind = kindOf<T>;
     if (field.kind == FieldKind::Real && !field.names.empty()) field.components = field.names.size();
+    if constexpr (isList<T>) field.components = numbersIn<typename T::value_type>;
     field.get = [member, names = field.names](const Scene& scene, std::size_t shape) {
         return toValue(ownerIn<Owner>(scene, shape).*member, names);
     };
@@ -75,22 +96,69 @@ Field declare(T Owner::*member, Field field) {
     return field;
 }
 
+bool isCone(const Scene& scene, std::size_t shape) {
+    return scene.phantom.shapes.at(shape).type == ShapeType::Cone;
+}
+
+bool withoutPoses(const Scene& scene, std::size_t /*shape*/) {
+    return scene.scanner.trajectory.poses.empty();
+}
+
+bool withoutAngles(const Scene& scene, std::size_t /*shape*/) {
+    return scene.scanner.trajectory.anglesDeg.empty();
+}
+
+bool withoutLists(const Scene& scene, std::size_t /*shape*/) {
+    return !scene.scanner.trajectory.isList();
+}
+
+bool withSourceOnGantry(const Scene& scene, std::size_t shape) {
+    return scene.scanner.beam == Beam::Cone && withoutPoses(scene, shape);
+}
+
+bool withNoise(const Scene& scene, std::size_t /*shape*/) {
+    return scene.exposure.photons > 0;
+}
+
+gpu::Vec3 vectorAt(std::span<const double> numbers, std::size_t first) {
+    return {numbers[first], numbers[first + 1], numbers[first + 2]};
+}
+
+bool hasDirection(const gpu::Vec3& vector) {
+    return glm::length(vector) > 1e-100;
+}
+
+std::string_view faultOfPlane(std::span<const double> plane) {
+    return hasDirection(vectorAt(plane, 0)) ? "" : "its normal has no length";
+}
+
+std::string_view faultOfPose(std::span<const double> pose) {
+    const gpu::Vec3 right = vectorAt(pose, 6);
+    const gpu::Vec3 up = vectorAt(pose, 9);
+    if (!hasDirection(right) || !hasDirection(up)) return "right or up has no length";
+    // Loose enough for vectors that were written with four decimals.
+    return std::abs(glm::dot(glm::normalize(right), glm::normalize(up))) < 3e-4 ? ""
+                                                                                : "right and up are not perpendicular";
+}
+
+constexpr std::string_view negativeDistance = "to turn the other way, use a negative arc_deg";
+
 // clang-format off
 std::map<Section, std::vector<Field>> declareFields() {
     std::map<Section, std::vector<Field>> sections;
     sections[Section::Phantom] = {
         declare(&Phantom::name, {.key = "name", .label = "Name", .help = "What the phantom is called"}),
         declare(&Phantom::overlap, {.key = "overlap", .label = "Overlap",
-            .help = "What happens where shapes overlap", .names = {"add", "replace"}, .defaultOnly = true}),
+            .help = "Where shapes overlap, their densities add, or the last in the list replaces the others", .names = {"add", "replace"}}),
     };
     sections[Section::Shape] = {
         declare(&Shape::name, {.key = "name", .label = "Name", .help = "What the shape is called"}),
         declare(&Shape::type, {.key = "type", .label = "Type", .help = "The kind of solid",
-            .names = {"ellipsoid", "box", "cylinder", "cone"}, .defaultOnly = true}),
+            .names = {"ellipsoid", "box", "cylinder", "cone"}}),
         declare(&Shape::enabled, {.key = "enabled", .label = "Switched on",
             .help = "A shape that is switched off stays in the scene, and casts no shadow"}),
         declare(&Shape::density, {.key = "density", .label = "Density",
-            .help = "Added to the density of any shape that it overlaps. Water is 1, and a negative value carves out",
+            .help = "Water is 1. Where densities add, a negative one carves out",
             .range = anySign, .step = 0.01, .required = true}),
         declare(&Shape::centerMm, {.key = "center_mm", .label = "Centre", .unit = "mm",
             .help = "Where the shape's centre lies. The scanner turns about z",
@@ -101,15 +169,23 @@ std::map<Section, std::vector<Field>> declareFields() {
         declare(&Shape::rotationDeg, {.key = "rotation_deg", .label = "Rotation", .unit = "°",
             .help = "Right-handed turns about x, y and z, which make the matrix Rx·Ry·Rz",
             .range = anySign, .names = {"x", "y", "z"}}),
+        declare(&Shape::topScale, {.key = "top_scale", .label = "Top scale",
+            .help = "A cone's radius at its top, as a share of that at its base. 0 is a point", .range = {0, 1},
+            .step = 0.01, .applies = isCone}),
+        declare(&Shape::clipPlanes, {.key = "clip_planes", .label = "Clip planes",
+            .help = "Each keeps what lies within its offset along its normal. They are in the shape's own axes, "
+                    "and move with it",
+            .range = anySign, .names = {"normal", "offset_mm"}, .maxEntries = 16, .faultOf = faultOfPlane}),
     };
     sections[Section::Scanner] = {
         declare(&Scanner::beam, {.key = "beam", .label = "Beam", .help = "How the rays spread",
-            .names = {"cone", "parallel"}, .defaultOnly = true}),
+            .names = {"cone", "parallel"}}),
         declare(&Scanner::sourceToAxisMm, {.key = "source_to_axis_mm", .label = "Source to axis", .unit = "mm",
-            .help = "From the source to the rotation axis", .range = size, .step = 5}),
+            .help = "From the source to the rotation axis", .range = size, .step = 5,
+            .applies = withSourceOnGantry, .ifNegative = negativeDistance}),
         declare(&Scanner::axisToDetectorMm, {.key = "axis_to_detector_mm", .label = "Axis to detector", .unit = "mm",
             .help = "From the rotation axis to the detector. At 0 the detector passes through the axis",
-            .range = notNegative, .step = 5}),
+            .range = notNegative, .step = 5, .applies = withoutPoses, .ifNegative = negativeDistance}),
     };
     sections[Section::Detector] = {
         declare(&Detector::columns, {.key = "columns", .label = "Columns", .help = "Cells across the detector",
@@ -122,38 +198,49 @@ std::map<Section, std::vector<Field>> declareFields() {
             .help = "A cell's value is the mean of n × n rays", .range = {1, gpu::maxSubsamples}}),
         declare(&Detector::offsetMm, {.key = "offset_mm", .label = "Offset", .unit = "mm",
             .help = "Moves the detector sideways and upward", .range = anySign, .names = {"u", "v"},
-            .defaultOnly = true}),
+            .applies = withoutPoses}),
         declare(&Detector::rotationDeg, {.key = "rotation_deg", .label = "Tilt", .unit = "°",
             .help = "Turns the detector about its own axes", .range = anySign, .names = {"u", "v", "n"},
-            .defaultOnly = true}),
+            .applies = withoutPoses}),
         declare(&Detector::curveRadiusMm, {.key = "curve_radius_mm", .label = "Curve radius", .unit = "mm",
-            .help = "0 is a flat detector", .range = notNegative, .defaultOnly = true}),
+            .help = "0 is a flat detector", .range = notNegative, .step = 10}),
     };
     sections[Section::Trajectory] = {
         declare(&Trajectory::views, {.key = "views", .label = "Views", .help = "Projections in the whole scan",
             .range = {1, 100'000},
-            .stepIn = [](const Scene& scene) -> double { return scene.scanner.trajectory.passes; }}),
+            .stepIn = [](const Scene& scene) -> double { return scene.scanner.trajectory.passes; },
+            .applies = withoutLists}),
         declare(&Trajectory::startDeg, {.key = "start_deg", .label = "Start angle", .unit = "°",
-            .help = "The angle of view 0. At 0° the source is on +x, and at 90° on +y", .range = anySign}),
+            .help = "The angle of view 0. At 0° the source is on +x, and at 90° on +y", .range = anySign,
+            .applies = withoutLists}),
         declare(&Trajectory::arcDeg, {.key = "arc_deg", .label = "Arc", .unit = "°",
             .help = "How far the gantry turns in the whole scan. A negative arc turns the other way",
-            .range = anySign}),
+            .range = anySign, .applies = withoutLists}),
         declare(&Trajectory::pitchMm, {.key = "pitch_mm", .label = "Rise per turn", .unit = "mm",
-            .help = "How far the source rises in 360°. 0 is a circle, and anything else a helix", .range = anySign}),
+            .help = "How far the source rises in 360°. 0 is a circle, and anything else a helix", .range = anySign,
+            .applies = withoutPoses}),
         declare(&Trajectory::startZMm, {.key = "start_z_mm", .label = "Start height", .unit = "mm",
-            .help = "The z of the source and the detector at view 0", .range = anySign}),
+            .help = "The z of the source and the detector at view 0", .range = anySign, .applies = withoutPoses}),
         declare(&Trajectory::passes, {.key = "passes", .label = "Passes",
             .help = "How many times the table travels from its start while the gantry keeps turning",
-            .range = {1, 100'000}}),
+            .range = {1, 100'000}, .applies = withoutLists}),
+        declare(&Trajectory::anglesDeg, {.key = "angles_deg", .label = "List of angles", .unit = "°",
+            .help = "Each view's angle in degrees, in any order", .range = anySign, .applies = withoutPoses,
+            .maxEntries = 100'000}),
+        declare(&Trajectory::poses, {.key = "poses", .label = "List of poses",
+            .help = "Twelve numbers for each view: the source in mm (for a parallel beam, the direction), the "
+                    "detector's centre in mm, its rightward vector and its upward vector",
+            .range = anySign, .names = {"source_mm", "detector_center_mm", "right", "up"}, .applies = withoutAngles,
+            .maxEntries = 100'000, .faultOf = faultOfPose}),
     };
     sections[Section::Exposure] = {
         declare(&Exposure::attenuationPerMm, {.key = "attenuation_per_mm", .label = "Attenuation", .unit = "/mm",
             .help = "Of a density of 1. Transmission is exp(−attenuation × line integral)",
             .range = {0, std::numeric_limits<double>::max(), true}, .step = 0.0005}),
         declare(&Exposure::photons, {.key = "photons", .label = "Photons",
-            .help = "Photons that reach a bare cell. 0 is free of noise", .range = {0, 1e12}, .defaultOnly = true}),
+            .help = "Photons that reach a bare cell. 0 is free of noise", .range = {0, 1e12}, .step = 1000}),
         declare(&Exposure::seed, {.key = "seed", .label = "Seed", .help = "Picks the noise",
-            .range = {0, 0x1p53 - 1}, .inEditor = false}),
+            .range = {0, 0x1p53 - 1}, .applies = withNoise}),
     };
     for (auto& [section, fields] : sections) {
         for (Field& field : fields) field.section = section;
@@ -169,14 +256,21 @@ void checkNumber(const Field& field, double number, std::string_view subject) {
     }
     if (number <= range.most && (range.excludesLeast ? number > range.least : number >= range.least)) return;
     if (range.excludesLeast) throw InputError("{} must be above {}, not {}", subject, range.least, number);
-    throw InputError("{} must be from {} to {}{}{}, not {}", subject, range.least, range.most,
-                     field.unit.empty() || field.unit == "°" ? "" : " ", field.unit, number);
+    const bool advise = number < 0 && !field.ifNegative.empty();
+    throw InputError("{} must be from {} to {}{}{}, not {}{}{}", subject, range.least, range.most,
+                     field.unit.empty() || field.unit == "°" ? "" : " ", field.unit, number, advise ? "; " : "",
+                     advise ? field.ifNegative : "");
 }
 
-std::string asInFile(const FieldValue& value) {
-    if (const auto* text = std::get_if<std::string>(&value)) return fmt::format("{:?}", *text);
-    const auto& numbers = std::get<Numbers>(value);
-    return numbers.size() == 1 ? fmt::to_string(numbers.front()) : fmt::format("{}", numbers);
+void checkList(const Field& field, std::span<const double> numbers, std::string_view subject) {
+    const std::size_t entries = numbers.size() / field.components;
+    if (entries > field.maxEntries) {
+        throw InputError("{} has {} entries, and the limit is {}", subject, entries, field.maxEntries);
+    }
+    for (std::size_t entry = 0; entry < entries && field.faultOf != nullptr; ++entry) {
+        const std::string_view fault = field.faultOf(numbers.subspan(entry * field.components, field.components));
+        if (!fault.empty()) throw InputError("{}.{} cannot be used: {}", subject, entry, fault);
+    }
 }
 
 }  // namespace
@@ -186,10 +280,21 @@ std::span<const Field> fieldsOf(Section section) {
     return sections.at(section);
 }
 
+FieldValue defaultOf(const Field& field) {
+    static const Scene defaults{.phantom = {.shapes = {Shape{}}}};
+    return field.get(defaults, 0);
+}
+
 const Field* findField(Section section, std::string_view key) {
     const auto fields = fieldsOf(section);
     const auto found = std::ranges::find(fields, key, &Field::key);
     return found == fields.end() ? nullptr : &*found;
+}
+
+std::string titleOf(ShapeType type) {
+    std::string title(findField(Section::Shape, "type")->names.at(static_cast<std::size_t>(type)));
+    title.front() = std::toupper(title.front(), std::locale::classic());
+    return title;
 }
 
 std::string pathOf(Section section, std::size_t shape) {
@@ -213,14 +318,11 @@ std::string pathOf(Section section, std::size_t shape) {
 void checkValue(const Field& field, const FieldValue& value, std::string_view subject) {
     if (const auto* numbers = std::get_if<Numbers>(&value)) {
         for (const double number : *numbers) checkNumber(field, number, subject);
+        if (field.kind == FieldKind::List) checkList(field, *numbers, subject);
     }
     if (field.kind == FieldKind::Choice && std::ranges::count(field.names, std::get<std::string>(value)) == 0) {
-        throw InputError("{} is {}, but must be one of: {}", subject, asInFile(value), fmt::join(field.names, ", "));
-    }
-    static const Scene defaults{.phantom = {.shapes = {Shape{}}}};
-    if (field.defaultOnly && value != field.get(defaults, 0)) {
-        throw InputError("{} is {}, which this version does not support; it must be {}", subject, asInFile(value),
-                         asInFile(field.get(defaults, 0)));
+        throw InputError("{} is {:?}, but must be one of: {}", subject, std::get<std::string>(value),
+                         fmt::join(field.names, ", "));
     }
 }
 
@@ -234,7 +336,14 @@ void checkTogether(const Scene& scene) {
                          detector.rows, maxDetectorCells);
     }
     const Trajectory& trajectory = scene.scanner.trajectory;
-    if (trajectory.views % trajectory.passes != 0) {
+    if (!trajectory.anglesDeg.empty() && !trajectory.poses.empty()) {
+        throw InputError("the trajectory has both angles_deg and poses; keep one");
+    }
+    for (std::size_t view = 0; view < trajectory.poses.size() && scene.scanner.beam == Beam::Parallel; ++view) {
+        if (!hasDirection(vectorAt(trajectory.poses[view], 0)))
+            throw InputError("the direction of pose {} has no length", view);
+    }
+    if (!trajectory.isList() && trajectory.views % trajectory.passes != 0) {
         throw InputError("the trajectory's views ({}) must be a multiple of its passes ({})", trajectory.views,
                          trajectory.passes);
     }

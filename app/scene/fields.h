@@ -16,9 +16,9 @@ namespace phantomscope::app {
 /// The object of the scene file that holds a field.
 enum class Section : std::uint8_t { Phantom, Shape, Scanner, Detector, Trajectory, Exposure };
 
-enum class FieldKind : std::uint8_t { Text, Flag, Choice, Whole, Real };
+enum class FieldKind : std::uint8_t { Text, Flag, Choice, Whole, Real, List };
 
-/// One number, or the components of a vector.
+/// One number, the components of a vector, or those of a list's entries one after another.
 using Numbers = std::vector<double>;
 /// Text and a choice are both strings.
 using FieldValue = std::variant<bool, std::string, Numbers>;
@@ -38,15 +38,19 @@ struct Field {
     Range range;
     double step = 1;                           ///< Of an arrow key, or of a few pixels of dragging.
     double (*stepIn)(const Scene&) = nullptr;  ///< Replaces `step`, where that depends on another field.
-    /// A choice's spellings, or the labels of a vector's components.
+    /// A choice's spellings, the labels of a vector's components, or the keys of a list's entries. Each of those keys
+    /// has three numbers, but for the last, which has what is left.
     std::vector<std::string_view> names;
     bool required = false;
-    /// The file format has the field, but this version projects only its default and refuses the rest.
-    bool defaultOnly = false;
-    bool inEditor = true;
+    /// Whether the field has any effect in this scene, for this shape. Null if it always has.
+    bool (*applies)(const Scene&, std::size_t) = nullptr;
+    std::string_view ifNegative;  ///< Advice for a value that is refused for its sign.
+    std::size_t maxEntries = 0;   ///< Of a list.
+    /// What is wrong with one entry of a list, or nothing.
+    std::string_view (*faultOf)(std::span<const double>) = nullptr;
 
     FieldKind kind = FieldKind::Real;
-    std::size_t components = 1;
+    std::size_t components = 1;  ///< Of a vector, or of one entry of a list.
     /// The index picks the shape, and matters only in Section::Shape.
     std::function<FieldValue(const Scene&, std::size_t)> get;
     /// The value must have passed checkValue.
@@ -56,8 +60,14 @@ struct Field {
 /// In the order of the file and of the editor.
 std::span<const Field> fieldsOf(Section section);
 
+/// The field's value in a new scene or shape.
+FieldValue defaultOf(const Field& field);
+
 /// Null if there is none.
 const Field* findField(Section section, std::string_view key);
+
+/// Such as "Box".
+std::string titleOf(ShapeType type);
 
 /// Such as "scanner.detector", or "phantom.shapes.2".
 std::string pathOf(Section section, std::size_t shape);

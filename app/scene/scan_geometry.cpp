@@ -1,9 +1,11 @@
 #include "app/scene/scan_geometry.h"
 
+#include <algorithm>
 #include <cmath>
 #include <glm/trigonometric.hpp>
 
 #include "app/errors.h"
+#include "gpu/reference/reference.h"
 
 namespace phantomscope::app {
 namespace {
@@ -26,9 +28,19 @@ gpu::Vec3 vectorOf(const Triple& triple) {
     return {triple[0], triple[1], triple[2]};
 }
 
+gpu::Pose poseOf(const ListedPose& listed, Beam beam) {
+    const auto at = [&](std::size_t first) { return gpu::Vec3(listed[first], listed[first + 1], listed[first + 2]); };
+    const gpu::Vec3 right = glm::normalize(at(6));
+    // Typed vectors are only nearly perpendicular.
+    const gpu::Vec3 up = glm::normalize(at(9) - glm::dot(at(9), right) * right);
+    if (beam == Beam::Parallel) return {{}, at(3), right, up, glm::normalize(at(0))};
+    return {at(0), at(3), right, up};
+}
+
 }  // namespace
 
 gpu::Mat3 rotationOf(const Triple& anglesDeg) {
+    if (anglesDeg == Triple{}) return gpu::Mat3(1);  // Foams have a great many such shapes.
     const Turn a = turnOf(anglesDeg[0]);
     const Turn b = turnOf(anglesDeg[1]);
     const Turn c = turnOf(anglesDeg[2]);
@@ -39,39 +51,73 @@ gpu::Mat3 rotationOf(const Triple& anglesDeg) {
 }
 
 gpu::Solid solidOf(const Shape& shape) {
-    return {vectorOf(shape.centerMm), rotationOf(shape.rotationDeg), vectorOf(shape.halfAxesMm), shape.density};
+    return {vectorOf(shape.centerMm),
+            rotationOf(shape.rotationDeg),
+            vectorOf(shape.halfAxesMm),
+            shape.density,
+            shape.topScale,
+            0,
+            0,
+            shape.type};
 }
 
-std::vector<gpu::Solid> solidsOf(const Phantom& phantom) {
-    std::vector<gpu::Solid> solids;
+gpu::Model modelOf(const Phantom& phantom) {
+    gpu::Model model{.overlap = phantom.overlap};
+    model.solids.reserve(phantom.shapes.size());
     for (const Shape& shape : phantom.shapes) {
-        if (shape.enabled) solids.push_back(solidOf(shape));
+        if (!shape.enabled) continue;
+        gpu::Solid& solid = model.solids.emplace_back(solidOf(shape));
+        solid.firstPlane = static_cast<int>(model.planes.size());
+        for (const ClipPlane& plane : shape.clipPlanes) {
+            model.planes.push_back({glm::normalize(gpu::Vec3(plane[0], plane[1], plane[2])), plane[3]});
+        }
+        solid.endPlane = static_cast<int>(model.planes.size());
     }
-    return solids;
+    return model;
 }
 
 gpu::Detector detectorOf(const Scanner& scanner) {
     const Detector& detector = scanner.detector;
-    return {detector.columns, detector.rows, detector.cellMm[0], detector.cellMm[1], detector.subsamples};
+    // No radius below this can be told from it, and an angle along the detector would overflow.
+    const double curveRadiusMm = detector.curveRadiusMm > 0 ? std::max(detector.curveRadiusMm, 1e-100) : 0;
+    return {detector.columns,    detector.rows, detector.cellMm[0], detector.cellMm[1],
+            detector.subsamples, curveRadiusMm, scanner.beam};
 }
 
 gpu::Pose poseOf(const Scanner& scanner, const ScanPosition& position) {
+    const auto& poses = scanner.trajectory.poses;
+    if (!poses.empty()) return poseOf(poses.at(static_cast<std::size_t>(position.view)), scanner.beam);
+
     const Turn turn = turnOf(position.angleDeg);
     const gpu::Vec3 out(turn.cos, turn.sin, 0);
-    const gpu::Vec3 up(0, 0, 1);
-    return {scanner.sourceToAxisMm * out + position.heightMm * up,
-            -scanner.axisToDetectorMm * out + position.heightMm * up, gpu::Vec3(-turn.sin, turn.cos, 0), up};
+    const gpu::Vec3 side(-turn.sin, turn.cos, 0);
+    const gpu::Vec3 z(0, 0, 1);
+    const Pair& offsetMm = scanner.detector.offsetMm;
+    const gpu::Mat3 axes = gpu::Mat3(side, z, out) * rotationOf(scanner.detector.rotationDeg);
+    return {scanner.sourceToAxisMm * out + position.heightMm * z,
+            -scanner.axisToDetectorMm * out + offsetMm[0] * side + (position.heightMm + offsetMm[1]) * z, axes[0],
+            axes[1], -out};
 }
 
 bool isHelix(const Trajectory& trajectory) {
-    return trajectory.pitchMm != 0 && trajectory.arcDeg != 0;
+    return !trajectory.isList() && trajectory.pitchMm != 0 && trajectory.arcDeg != 0;
 }
 
 ScanPosition positionOfView(const Trajectory& trajectory, double view) {
+    if (!trajectory.poses.empty()) {
+        // Only to be shown: the side of the axis that the detector faces, and its height.
+        const ListedPose& pose = trajectory.poses.at(static_cast<std::size_t>(view));
+        return {glm::degrees(std::atan2(-pose[6], pose[7])), pose[5], view};
+    }
+    if (!trajectory.anglesDeg.empty()) {
+        const double angleDeg = trajectory.anglesDeg.at(static_cast<std::size_t>(view));
+        return {angleDeg, trajectory.startZMm + trajectory.pitchMm * (angleDeg - trajectory.anglesDeg.front()) / 360,
+                view};
+    }
     const int viewsInPass = trajectory.views / trajectory.passes;
     const double travelled = std::fmod(view, viewsInPass) / trajectory.views;
     return {trajectory.startDeg + trajectory.arcDeg * view / trajectory.views,
-            trajectory.startZMm + trajectory.pitchMm * (trajectory.arcDeg / 360) * travelled};
+            trajectory.startZMm + trajectory.pitchMm * (trajectory.arcDeg / 360) * travelled, view};
 }
 
 double viewAtAngle(const Trajectory& trajectory, double angleDeg) {
@@ -86,23 +132,44 @@ double viewAtAngle(const Trajectory& trajectory, double angleDeg) {
 
 ScanPosition positionAtAngle(const Trajectory& trajectory, double angleDeg) {
     if (!(std::abs(angleDeg) <= 2e7)) throw InputError("the angle is {}, but must be within ±20000000°", angleDeg);
-    if (!isHelix(trajectory)) return {angleDeg, trajectory.startZMm};
-    const double view = viewAtAngle(trajectory, angleDeg);
+    if (trajectory.isList())
+        throw InputError("a list of views has no angles between them; choose a view by its number");
+    // Adding 0 turns -0 into 0, whose bits pick the noise.
+    const double view = viewAtAngle(trajectory, angleDeg) + 0.0;
+    if (!isHelix(trajectory)) return {angleDeg, trajectory.startZMm, view};
     if (view < 0 || view >= trajectory.views) {
         throw InputError("the angle {}° lies outside the helix, which runs from {}° to just short of {}°", angleDeg,
                          trajectory.startDeg, trajectory.startDeg + trajectory.arcDeg);
     }
-    return {angleDeg, positionOfView(trajectory, view).heightMm};
+    return {angleDeg, positionOfView(trajectory, view).heightMm, view};
 }
 
 ScannerFigures figuresOf(const Scanner& scanner) {
     const gpu::Detector detector = detectorOf(scanner);
-    const double sourceToDetectorMm = scanner.sourceToAxisMm + scanner.axisToDetectorMm;
-    const double magnification = sourceToDetectorMm / scanner.sourceToAxisMm;
-    const double halfWidthMm = detector.widthMm() / 2;
-    return {magnification, scanner.sourceToAxisMm * halfWidthMm / std::hypot(sourceToDetectorMm, halfWidthMm),
-            detector.heightMm() / magnification,
-            2 * glm::degrees(std::atan(detector.heightMm() / 2 / sourceToDetectorMm))};
+    const gpu::Pose pose = poseOf(scanner, {});
+    const auto rayTo = [&](double across, double up) {
+        return gpu::reference::lineThrough(pose, detector, across * detector.widthMm(), up * detector.heightMm());
+    };
+    const auto fromAxisMm = [](const gpu::reference::Line& ray) {
+        const double level = std::hypot(ray.step.x, ray.step.y);
+        return level > 0 ? std::abs(glm::cross(ray.start, ray.step).z) / level : std::hypot(ray.start.x, ray.start.y);
+    };
+    double magnification = 1;
+    if (const double sourceSquared = pose.sourceMm.x * pose.sourceMm.x + pose.sourceMm.y * pose.sourceMm.y;
+        scanner.beam == Beam::Cone && sourceSquared > 0) {
+        magnification -=
+            (pose.detectorCenterMm.x * pose.sourceMm.x + pose.detectorCenterMm.y * pose.sourceMm.y) / sourceSquared;
+    }
+    // The furthest ray is at a corner, unless the detector is curved a long way round.
+    double fieldRadiusMm = 0;
+    for (int step = -16; step <= 16; ++step) {
+        for (const double up : {-0.5, 0.5}) fieldRadiusMm = std::max(fieldRadiusMm, fromAxisMm(rayTo(step / 32.0, up)));
+    }
+    const gpu::Vec3 top = rayTo(0, 0.5).step;
+    const gpu::Vec3 bottom = rayTo(0, -0.5).step;
+    return {magnification, fieldRadiusMm,
+            (detector.heightMm() * std::abs(pose.up.z) + detector.widthMm() * std::abs(pose.right.z)) / magnification,
+            glm::degrees(std::atan2(glm::length(glm::cross(top, bottom)), glm::dot(top, bottom)))};
 }
 
 }  // namespace phantomscope::app

@@ -12,6 +12,7 @@ namespace phantomscope::app {
 struct ScanPosition {
     double angleDeg = 0;
     double heightMm = 0;
+    double view = 0;  ///< May be fractional. It picks a listed pose, and the noise.
 
     bool operator==(const ScanPosition&) const = default;
 };
@@ -19,25 +20,26 @@ struct ScanPosition {
 /// Rx(a) · Ry(b) · Rz(c), exact at multiples of 90°.
 gpu::Mat3 rotationOf(const Triple& anglesDeg);
 
+/// Without its clip planes, which belong to a model.
 gpu::Solid solidOf(const Shape& shape);
 /// The shapes that are switched on.
-std::vector<gpu::Solid> solidsOf(const Phantom& phantom);
+gpu::Model modelOf(const Phantom& phantom);
 gpu::Detector detectorOf(const Scanner& scanner);
 gpu::Pose poseOf(const Scanner& scanner, const ScanPosition& position);
 
 bool isHelix(const Trajectory& trajectory);
-/// `view` may be fractional.
+/// `view` may be fractional, unless the trajectory is a list.
 ScanPosition positionOfView(const Trajectory& trajectory, double view);
 /// The fractional view with that angle, which may lie outside the scan. A circle's angle is first wrapped into
 /// the scan where whole turns allow.
 double viewAtAngle(const Trajectory& trajectory, double angleDeg);
-/// Throws InputError for an angle outside a helix. On a circle any angle will do.
+/// Throws InputError for an angle outside a helix, and for a list. On a circle any angle will do.
 ScanPosition positionAtAngle(const Trajectory& trajectory, double angleDeg);
 
-/// Figures that follow from the scanner's fields.
+/// Figures that follow from the scanner's fields, or from the first of a list of poses.
 struct ScannerFigures {
     double magnification;  ///< At the axis.
-    double fieldRadiusMm;  ///< Of the circle that every view covers.
+    double fieldRadiusMm;  ///< From the axis to the furthest ray.
     double coverageMm;     ///< The beam's height at the axis.
     double coneAngleDeg;   ///< From the top row to the bottom one.
 };

@@ -6,15 +6,22 @@
 #include <string>
 #include <vector>
 
+#include "gpu/geometry.h"
+
 namespace phantomscope::app {
 
 using Pair = std::array<double, 2>;
 using Triple = std::array<double, 3>;
 
-// fields.cpp spells these, in the same order, and says which ones this version can project.
-enum class ShapeType : std::uint8_t { Ellipsoid, Box, Cylinder, Cone };
-enum class Overlap : std::uint8_t { Add, Replace };
-enum class Beam : std::uint8_t { Cone, Parallel };
+// fields.cpp spells these, in the same order.
+using ShapeType = gpu::SolidKind;
+using gpu::Beam;
+using gpu::Overlap;
+
+/// A normal of any length in the shape's own axes, then an offset in millimetres.
+using ClipPlane = std::array<double, 4>;
+/// The source (for a parallel beam, the direction), the detector's centre, right and up. Directions have any length.
+using ListedPose = std::array<double, 12>;
 
 struct Shape {
     std::string name;
@@ -24,6 +31,8 @@ struct Shape {
     Triple centerMm{};
     Triple halfAxesMm{50, 50, 50};
     Triple rotationDeg{};
+    double topScale = 0;
+    std::vector<ClipPlane> clipPlanes;
 
     bool operator==(const Shape&) const = default;
 };
@@ -55,7 +64,12 @@ struct Trajectory {
     double pitchMm = 0;
     double startZMm = 0;
     int passes = 1;
+    /// Either list, unless it is empty, replaces the circle or helix.
+    std::vector<double> anglesDeg;
+    std::vector<ListedPose> poses;
 
+    bool isList() const { return !anglesDeg.empty() || !poses.empty(); }
+    int viewCount() const { return isList() ? static_cast<int>(anglesDeg.size() + poses.size()) : views; }
     bool operator==(const Trajectory&) const = default;
 };
 

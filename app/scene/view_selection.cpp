@@ -33,12 +33,12 @@ ViewSelection selectViews(const Trajectory& trajectory, std::string_view range) 
     const auto parts = partsOf(range);
     const std::int64_t step = parts.size() == 3 ? parts[2].value_or(1) : 1;
     if (step == 0) throw InputError("the views {:?} have a step of 0", range);
-    const std::int64_t first = parts[0].value_or(step > 0 ? 0 : trajectory.views - 1);
-    const std::int64_t end = parts.size() == 1 ? first + 1 : parts[1].value_or(step > 0 ? trajectory.views : -1);
+    const std::int64_t first = parts[0].value_or(step > 0 ? 0 : trajectory.viewCount() - 1);
+    const std::int64_t end = parts.size() == 1 ? first + 1 : parts[1].value_or(step > 0 ? trajectory.viewCount() : -1);
 
     const auto requireInScan = [&](std::int64_t view) {
-        if (view >= 0 && view < trajectory.views) return;
-        throw InputError("view {} lies outside the scan, whose views are 0 to {}", view, trajectory.views - 1);
+        if (view >= 0 && view < trajectory.viewCount()) return;
+        throw InputError("view {} lies outside the scan, whose views are 0 to {}", view, trajectory.viewCount() - 1);
     };
     requireInScan(first);
     ViewSelection selection;
@@ -50,10 +50,12 @@ ViewSelection selectViews(const Trajectory& trajectory, std::string_view range) 
     return selection;
 }
 
+ViewSelection selectPosition(const Trajectory& trajectory, const ScanPosition& position) {
+    return {{static_cast<int>(std::clamp(std::round(position.view), 0.0, trajectory.viewCount() - 1.0)), position}};
+}
+
 ViewSelection selectAngle(const Trajectory& trajectory, double angleDeg) {
-    const ScanPosition position = positionAtAngle(trajectory, angleDeg);
-    const double nearest = std::clamp(std::round(viewAtAngle(trajectory, angleDeg)), 0.0, trajectory.views - 1.0);
-    return {{static_cast<int>(nearest), position}};
+    return selectPosition(trajectory, positionAtAngle(trajectory, angleDeg));
 }
 
 }  // namespace phantomscope::app

@@ -18,7 +18,10 @@ using ViewSelection = std::vector<SelectedView>;
 /// `range` is "K", or "A:B[:STEP]" as in Python, where ":" is every view. Throws InputError.
 ViewSelection selectViews(const Trajectory& trajectory, std::string_view range);
 
-/// The one fractional view with that angle, numbered as the nearest whole view. Throws InputError.
+/// One view, which may be fractional, numbered as the nearest whole one.
+ViewSelection selectPosition(const Trajectory& trajectory, const ScanPosition& position);
+
+/// The one at that angle. Throws InputError.
 ViewSelection selectAngle(const Trajectory& trajectory, double angleDeg);
 
 }  // namespace phantomscope::app

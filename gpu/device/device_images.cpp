@@ -1,5 +1,7 @@
 #include "gpu/device/device_images.h"
 
+#include <bit>
+
 #include "gpu/device/kernels.h"
 
 namespace phantomscope::gpu::device {
@@ -46,10 +48,13 @@ Statistics DeviceImages<Value>::statistics(const CellFilter& filter) {
 }
 
 template <class Value>
-void DeviceImages<Value>::convertToTransmission(double attenuationPerMm) {
+void DeviceImages<Value>::expose(const Exposure& exposure, std::span<const double> views) {
     stream_.activate();
-    launchTransmission(cells_.get(), cells(), attenuationPerMm, stream_);
-    stream_.finish("convert to transmission");
+    for (std::size_t index = 0; index < views.size(); ++index) {
+        launchExposure(view(index), static_cast<int>(detector().cells()), exposure,
+                       std::bit_cast<std::uint64_t>(views[index]), stream_);
+    }
+    stream_.finish("expose an image");
 }
 
 template <class Value>

@@ -19,7 +19,7 @@ public:
     HostCells onHost() override;
     std::vector<double> read(const CellBox& box) override;
     Statistics statistics(const CellFilter& filter) override;
-    void convertToTransmission(double attenuationPerMm) override;
+    void expose(const Exposure& exposure, std::span<const double> views) override;
     void fillWithNan() override;
 
 private:

@@ -32,9 +32,37 @@ public:
         return std::make_unique<DeviceImages<Value>>(detector, views, stream_.device());
     }
 
-    void setSolids(std::span<const Solid> solids) override {
-        hostSolids_.assign(solids.begin(), solids.end());
-        solidsSent_ = false;
+    void setModel(const Model& model) override {
+        stream_.activate();
+        overlap_ = model.overlap;
+        solidCount_ = 0;
+        planes_.upload(model.planes, stream_);
+        // A few solids wait, since they may travel with a launch.
+        unsent_.clear();
+        if (model.solids.size() <= SmallScene::maxSolids) {
+            unsent_ = model.solids;
+            solids_.reserve(unsent_.size());
+        } else {
+            solids_.upload(model.solids, stream_);
+        }
+        solidCount_ = static_cast<int>(model.solids.size());
+    }
+
+    void voxelize(double firstZMm, Images& slices, const StopCheck& stop) override {
+        stream_.activate();
+        auto& target = dynamic_cast<DeviceImages<Value>&>(slices);
+        const Slab slab{slices.detector(), firstZMm};
+        const ModelView model = sentModel();
+        double* sums = voxelSums_.reserve(slab.slice.cells());
+        const double testsPerSample = static_cast<double>(slab.slice.cells()) * (solidCount_ + 1);
+        const auto samplesPerLaunch = static_cast<int>(std::ceil(float64RaysPerLaunch / 4 / testsPerSample));
+        for (int slice = 0; slice < slices.views(); ++slice) {
+            for (int sample = 0; sample < slab.samples(); sample += samplesPerLaunch) {
+                launchVoxels(model, slab, slice, sample, std::min(slab.samples(), sample + samplesPerLaunch), sums,
+                             target.view(slice), stream_);
+                finishLaunch(stop);
+            }
+        }
     }
 
     void project(std::span<const Pose> poses, Images& images, const StopCheck& stop) override {
@@ -46,15 +74,16 @@ public:
 
 protected:
     const Stream& stream() const { return stream_; }
-    const std::vector<Solid>& hostSolids() const { return hostSolids_; }
-    int solidCount() const { return static_cast<int>(hostSolids_.size()); }
-    Solid* roomForSolids() { return solids_.reserve(hostSolids_.size()); }
+    int solidCount() const { return solidCount_; }
+    Overlap overlap() const { return overlap_; }
+    Solid* solids() const { return solids_.get(); }
+    const Plane* planes() const { return planes_.get(); }
+    const std::vector<Solid>& unsentSolids() const { return unsent_; }
 
-    /// On the card. They are sent on first use.
-    Solid* solids() {
-        if (!solidsSent_) solids_.upload(hostSolids_, stream_);
-        solidsSent_ = true;
-        return solids_.get();
+    ModelView sentModel() {
+        solids_.upload(unsent_, stream_);
+        unsent_.clear();
+        return {solids(), solidCount_, planes(), overlap_};
     }
 
     /// What one cell costs if every sub-ray is traced through every solid.
@@ -72,9 +101,12 @@ private:
 
     std::string name_;
     Stream stream_;
-    std::vector<Solid> hostSolids_;
+    std::vector<Solid> unsent_;
     DeviceArray<Solid> solids_;
-    bool solidsSent_ = false;
+    DeviceArray<Plane> planes_;
+    DeviceArray<double> voxelSums_;
+    int solidCount_ = 0;
+    Overlap overlap_ = Overlap::Add;
 };
 
 class TunedProjector final : public DeviceProjector<float> {
@@ -86,10 +118,14 @@ private:
         const Detector& detector = images.detector();
         TileBatch batch{.detector = detector,
                         .sampling = samplingOf(detector),
+                        .grid = gridOf(detector),
+                        .overlap = overlap(),
+                        .planes = planes(),
                         .tilesAcross = dividedUp(detector.columns, tileColumns),
                         .tilesDown = dividedUp(detector.rows, tileRows),
                         .solidCount = solidCount(),
-                        .maskWords = dividedUp(solidCount(), 32)};
+                        .maskWords = dividedUp(solidCount(), 32),
+                        .solids = solids()};
         const auto wordsPerView = static_cast<std::size_t>(batch.tilesAcross + batch.tilesDown) * batch.maskWords;
         const std::size_t bytesPerView =
             sizeof(ViewFrame) + solidCount() * sizeof(Shadow) + wordsPerView * sizeof(std::uint32_t);
@@ -105,10 +141,9 @@ private:
     }
 
     void setUp(TileBatch& batch, std::span<const Pose> poses) {
-        if (poses.size() == 1 && solidCount() <= SmallScene::maxSolids) {
+        if (poses.size() == 1 && !unsentSolids().empty()) {
             SmallScene scene{frameOf(poses.front(), batch.detector)};
-            std::ranges::copy(hostSolids(), scene.solids);
-            batch.solids = roomForSolids();
+            std::ranges::copy(unsentSolids(), scene.solids);
             batch.frames = frames_.reserve(1);
             launchSetUp(batch, scene, stream());
             return;
@@ -116,7 +151,7 @@ private:
         std::vector<ViewFrame> frames;
         frames.reserve(poses.size());
         for (const Pose& pose : poses) frames.push_back(frameOf(pose, batch.detector));
-        batch.solids = solids();
+        sentModel();
         batch.frames = frames_.upload(frames, stream());
         launchSetUp(batch, static_cast<int>(poses.size()), stream());
     }
@@ -163,11 +198,13 @@ private:
     void projectViews(std::span<const Pose> poses, DeviceImages<double>& images, const StopCheck& stop) override {
         const Detector& detector = images.detector();
         const int cells = static_cast<int>(detector.cells());
-        const auto cellsPerLaunch = static_cast<int>(std::ceil(float64RaysPerLaunch / 4 / raysPerCell(detector)));
+        // Under Overlap::Replace a ray meets the solids again at each surface.
+        const double rounds = overlap() == Overlap::Replace ? 16 : 4;
+        const auto cellsPerLaunch = static_cast<int>(std::ceil(float64RaysPerLaunch / rounds / raysPerCell(detector)));
         for (std::size_t view = 0; view < poses.size(); ++view) {
             for (int cell = 0; cell < cells; cell += cellsPerLaunch) {
-                launchReference(solids(), solidCount(), poses[view], detector, cell,
-                                std::min(cells, cell + cellsPerLaunch), images.view(view), stream());
+                launchReference(sentModel(), poses[view], detector, cell, std::min(cells, cell + cellsPerLaunch),
+                                images.view(view), stream());
                 finishLaunch(stop);
             }
         }

@@ -28,9 +28,9 @@ struct Merge {
 };
 
 template <class Value>
-__global__ void transmit(Value* cells, std::size_t count, double attenuationPerMm) {
-    const std::size_t cell = static_cast<std::size_t>(blockIdx.x) * blockSize + threadIdx.x;
-    if (cell < count) cells[cell] = static_cast<Value>(exp(-attenuationPerMm * cells[cell]));
+__global__ void exposeCells(Value* cells, int count, Exposure exposure, std::uint64_t view) {
+    const int cell = blockIdx.x * blockSize + threadIdx.x;
+    if (cell < count) cells[cell] = static_cast<Value>(exposed(cells[cell], exposure, view, cell));
 }
 
 }  // namespace
@@ -51,17 +51,16 @@ void launchStatistics(const Value* cells, std::size_t count, const Detector& det
 }
 
 template <class Value>
-void launchTransmission(Value* cells, std::size_t count, double attenuationPerMm, const Stream& stream) {
-    const auto blocks = static_cast<unsigned>((count + blockSize - 1) / blockSize);
-    transmit<<<blocks, blockSize, 0, stream.get()>>>(cells, count, attenuationPerMm);
-    checkLaunch("launch the conversion to transmission");
+void launchExposure(Value* cells, int count, const Exposure& exposure, std::uint64_t view, const Stream& stream) {
+    exposeCells<<<dividedUp(count, blockSize), blockSize, 0, stream.get()>>>(cells, count, exposure, view);
+    checkLaunch("launch the exposure");
 }
 
 template void launchStatistics(const float*, std::size_t, const Detector&, const CellFilter&, Statistics*,
                                DeviceArray<std::byte>&, const Stream&);
 template void launchStatistics(const double*, std::size_t, const Detector&, const CellFilter&, Statistics*,
                                DeviceArray<std::byte>&, const Stream&);
-template void launchTransmission(float*, std::size_t, double, const Stream&);
-template void launchTransmission(double*, std::size_t, double, const Stream&);
+template void launchExposure(float*, int, const Exposure&, std::uint64_t, const Stream&);
+template void launchExposure(double*, int, const Exposure&, std::uint64_t, const Stream&);
 
 }  // namespace phantomscope::gpu::device

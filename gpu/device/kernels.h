@@ -5,7 +5,9 @@
 #include <cstdint>
 
 #include "gpu/device/runtime.h"
+#include "gpu/math/exposure.h"
 #include "gpu/math/shadow.h"
+#include "gpu/math/voxels.h"
 #include "gpu/statistics.h"
 
 namespace phantomscope::gpu::device {
@@ -24,6 +26,9 @@ inline constexpr int tileRows = 8;
 struct TileBatch {
     Detector detector;
     Sampling sampling;
+    SubRayGrid grid;
+    Overlap overlap;
+    const Plane* planes;
     int tilesAcross, tilesDown;
     int solidCount, maskWords;
     Solid* solids;
@@ -36,7 +41,7 @@ struct TileBatch {
 
 /// One view of a few solids fits in a launch's arguments, which spares the live picture two copies to the card.
 struct SmallScene {
-    static constexpr int maxSolids = 24;
+    static constexpr int maxSolids = 16;
     ViewFrame frame;
     Solid solids[maxSolids];
 };
@@ -46,14 +51,19 @@ void launchSetUp(const TileBatch& batch, int views, const Stream& stream);
 void launchSetUp(const TileBatch& batch, const SmallScene& scene, const Stream& stream);
 void launchTiles(const TileBatch& batch, int firstView, int views, int firstTile, int endTile, const Stream& stream);
 
-void launchReference(const Solid* solids, int solidCount, const Pose& pose, const Detector& detector, int firstCell,
-                     int endCell, double* image, const Stream& stream);
+void launchReference(const ModelView& model, const Pose& pose, const Detector& detector, int firstCell, int endCell,
+                     double* image, const Stream& stream);
 
 template <class Value>
 void launchStatistics(const Value* cells, std::size_t count, const Detector& detector, const CellFilter& filter,
                       Statistics* result, DeviceArray<std::byte>& scratch, const Stream& stream);
 
 template <class Value>
-void launchTransmission(Value* cells, std::size_t count, double attenuationPerMm, const Stream& stream);
+void launchExposure(Value* cells, int count, const Exposure& exposure, std::uint64_t view, const Stream& stream);
+
+/// Adds some of one slice's samples to `sums`, and writes the voxels as they then stand.
+template <class Value>
+void launchVoxels(const ModelView& model, const Slab& slab, int slice, int firstSample, int endSample, double* sums,
+                  Value* voxels, const Stream& stream);
 
 }  // namespace phantomscope::gpu::device

@@ -6,20 +6,19 @@ namespace {
 
 constexpr int blockSize = 128;
 
-__global__ void referenceCells(const Solid* solids, int solidCount, Pose pose, Detector detector, int firstCell,
-                               int endCell, double* image) {
+__global__ void referenceCells(ModelView model, Pose pose, Detector detector, int firstCell, int endCell,
+                               double* image) {
     const int cell = firstCell + blockIdx.x * blockSize + threadIdx.x;
     if (cell >= endCell) return;
-    image[cell] =
-        reference::cellValue(solids, solidCount, pose, detector, cell % detector.columns, cell / detector.columns);
+    image[cell] = reference::cellValue(model, pose, detector, cell % detector.columns, cell / detector.columns);
 }
 
 }  // namespace
 
-void launchReference(const Solid* solids, int solidCount, const Pose& pose, const Detector& detector, int firstCell,
-                     int endCell, double* image, const Stream& stream) {
+void launchReference(const ModelView& model, const Pose& pose, const Detector& detector, int firstCell, int endCell,
+                     double* image, const Stream& stream) {
     referenceCells<<<dividedUp(endCell - firstCell, blockSize), blockSize, 0, stream.get()>>>(
-        solids, solidCount, pose, detector, firstCell, endCell, image);
+        model, pose, detector, firstCell, endCell, image);
     checkLaunch("launch the reference projector");
 }
 

@@ -1,53 +1,10 @@
 // The tuned projector: a float64 set-up for each shape and view, then one warp for each tile of cells.
+#include "gpu/device/cell_maths.cuh"
 #include "gpu/device/kernels.h"
+#include "gpu/math/layers.h"
 
 namespace phantomscope::gpu::device {
 namespace {
-
-#define PS_PER_CELL __device__ __forceinline__
-
-// The approximate instructions are good to about one unit in the last place. nvcc's default division and
-// square root cost three times as much.
-PS_PER_CELL float reciprocal(float value) {
-    float result;
-    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(value));
-    return result;
-}
-
-PS_PER_CELL float inverseRoot(float value) {
-    float result;
-    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(value));
-    return result;
-}
-
-// The argument is a q, which is at most 1, and saturating is free on the preceding FMA.
-PS_PER_CELL float rootOfPositive(float value) {
-    float result;
-    asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(__saturatef(value)));
-    return result;
-}
-
-PS_PER_CELL double reciprocal(double value) {
-    return 1 / value;
-}
-
-PS_PER_CELL double root(double value) {
-    return sqrt(value);
-}
-
-PS_PER_CELL double rootOfPositive(double value) {
-    return value > 0 ? sqrt(value) : 0;
-}
-
-PS_PER_CELL double lesser(double a, double b) {
-    return fmin(a, b);
-}
-
-PS_PER_CELL double greater(double a, double b) {
-    return fmax(a, b);
-}
-
-#include "gpu/math/cell_mean.inl"
 
 constexpr int lanes = 32;
 constexpr unsigned allLanes = ~0U;
@@ -56,12 +13,12 @@ constexpr int tileCells = tileColumns * tileRows;
 static_assert(tileColumns == lanes && tileCells <= 256, "a lane owns a column, and a byte names a cell");
 
 /// Roughly what a shadow costs, in float32 sub-rays. Float64 is priced as on a consumer card.
-__device__ float workOf(const Shadow& shadow, const Sampling& sampling) {
+__device__ float workOf(const Shadow& shadow, const TileBatch& batch) {
     if (shadow.box.empty()) return 0;
     const float columns = shadow.box.columns();
     const float rows = shadow.box.rows();
-    const float subRays = sampling.count * sampling.count;
-    if (shadow.method == Method::PerRay) return 128 * columns * rows * subRays;
+    const float subRays = batch.grid.count * batch.grid.count;
+    if (shadow.method == Method::PerRay || batch.overlap == Overlap::Replace) return 128 * columns * rows * subRays;
     return 4 * (columns + tileColumns) * (rows + tileRows) + 6 * (columns + rows) * subRays;
 }
 
@@ -75,7 +32,7 @@ __device__ void setUpWord(const TileBatch& batch, const Solid* solids, const Vie
         const Shadow shadow = shadowOf(solids[solid], frame, batch.detector);
         batch.shadows[view * batch.solidCount + solid] = shadow;
         if (!shadow.box.empty()) box = shadow.box;
-        if (batch.work != nullptr) atomicAdd(&batch.work[view], workOf(shadow, batch.sampling));
+        if (batch.work != nullptr) atomicAdd(&batch.work[view], workOf(shadow, batch));
     }
     std::uint32_t* masks = batch.masks + view * (batch.tilesAcross + batch.tilesDown) * batch.maskWords + blockIdx.x;
     const auto writeMasks = [&](int strips, int size, int first, int end) {
@@ -106,15 +63,45 @@ struct TileMemory {
     std::uint8_t queue[tileCells];
 };
 
-/// One warp's tile. A lane owns one of its columns.
-class Tile {
+/// Where a tile lies, and its shapes. A lane owns one of its columns.
+class TilePlace {
+public:
+    __device__ TilePlace(const TileBatch& batch, int view, int tile)
+        : batch_(batch), view_(view), across_(tile % batch.tilesAcross), down_(tile / batch.tilesAcross) {}
+
+    static __device__ int lane() { return threadIdx.x; }
+    __device__ int column() const { return across_ * tileColumns + lane(); }
+    __device__ int firstRow() const { return down_ * tileRows; }
+
+    /// The whole warp visits each shape whose box meets the tile, from the last in the list to the first.
+    template <class Visit>
+    __device__ void forEachShape(Visit visit) const {
+        const std::size_t firstStrip = static_cast<std::size_t>(view_) * (batch_.tilesAcross + batch_.tilesDown);
+        const std::uint32_t* inColumn = batch_.masks + (firstStrip + across_) * batch_.maskWords;
+        const std::uint32_t* inRow = batch_.masks + (firstStrip + batch_.tilesAcross + down_) * batch_.maskWords;
+        for (int lastWord = batch_.maskWords - 1; lastWord >= 0; lastWord -= lanes) {
+            const int word = lastWord - lane();
+            const unsigned present = word >= 0 ? __brev(inColumn[word] & inRow[word]) : 0;
+            for (unsigned holders = __ballot_sync(allLanes, present != 0); holders != 0; holders &= holders - 1) {
+                const int holder = __ffs(holders) - 1;
+                for (unsigned bits = __shfl_sync(allLanes, present, holder); bits != 0; bits &= bits - 1) {
+                    const int solid = (lastWord - holder + 1) * lanes - __ffs(bits);
+                    visit(solid, batch_.shadows[static_cast<std::size_t>(view_) * batch_.solidCount + solid]);
+                }
+            }
+        }
+    }
+
+protected:
+    const TileBatch& batch_;
+    int view_, across_, down_;
+};
+
+/// One warp's sums for a tile, under Overlap::Add.
+class Tile : TilePlace {
 public:
     __device__ Tile(const TileBatch& batch, TileMemory& memory, int view, int tile)
-        : batch_(batch),
-          memory_(memory),
-          view_(view),
-          across_(tile % batch.tilesAcross),
-          down_(tile / batch.tilesAcross) {
+        : TilePlace(batch, view, tile), memory_(memory) {
 #pragma unroll
         for (int row = 0; row < tileRows; ++row) memory_.sums[row * tileColumns + lane()] = 0;
     }
@@ -148,8 +135,8 @@ public:
             if (shadow.method != Method::PerRay) return;
             shareOut(sortCells(shadow).needSubRays, [&](int column, int row) {
                 const ViewFrame& frame = batch_.frames[view_];
-                const BallFrame ball = ballFrameOf(batch_.solids[solid], frame);
-                return float(perRayMean<double>(ball, frame, batch_.sampling.count, column, row));
+                const Target target(batch_.solids[solid], batch_.planes, frame.anchorMm);
+                return float(perRayMean<double>(target, frame, batch_.grid, placeOf(batch_.detector, column), row));
             });
         });
     }
@@ -170,35 +157,6 @@ private:
         unsigned interior;
         unsigned needSubRays;
     };
-
-    static __device__ int lane() {
-        return threadIdx.x;
-    }
-    __device__ int column() const {
-        return across_ * tileColumns + lane();
-    }
-    __device__ int firstRow() const {
-        return down_ * tileRows;
-    }
-
-    /// The whole warp visits each shape whose box meets the tile, in the list's order.
-    template <class Visit>
-    __device__ void forEachShape(Visit visit) const {
-        const std::size_t firstStrip = static_cast<std::size_t>(view_) * (batch_.tilesAcross + batch_.tilesDown);
-        const std::uint32_t* inColumn = batch_.masks + (firstStrip + across_) * batch_.maskWords;
-        const std::uint32_t* inRow = batch_.masks + (firstStrip + batch_.tilesAcross + down_) * batch_.maskWords;
-        for (int firstWord = 0; firstWord < batch_.maskWords; firstWord += lanes) {
-            const int word = firstWord + lane();
-            const unsigned present = word < batch_.maskWords ? inColumn[word] & inRow[word] : 0;
-            for (unsigned holders = __ballot_sync(allLanes, present != 0); holders != 0; holders &= holders - 1) {
-                const int holder = __ffs(holders) - 1;
-                for (unsigned bits = __shfl_sync(allLanes, present, holder); bits != 0; bits &= bits - 1) {
-                    const int solid = (firstWord + holder) * lanes + __ffs(bits) - 1;
-                    visit(solid, batch_.shadows[static_cast<std::size_t>(view_) * batch_.solidCount + solid]);
-                }
-            }
-        }
-    }
 
     __device__ CellCenter<float> centerInRow(const Shadow& shadow, int row) const {
         return centerOf(shadow.map, float(column()), float(firstRow()) + row);
@@ -250,9 +208,7 @@ private:
         __syncwarp();
     }
 
-    const TileBatch& batch_;
     TileMemory& memory_;
-    int view_, across_, down_;
 };
 
 /// Out of line and last, so that the rare path does not claim the common one's registers.
@@ -274,6 +230,42 @@ __global__ void __launch_bounds__(lanes* warpsPerBlock, 6)
     }
 }
 
+/// Overlap::Replace. A block is a tile and a warp one of its rows, whose sub-rays meet the solids together.
+__global__ void __launch_bounds__(lanes* tileRows)
+    projectReplacing(const __grid_constant__ TileBatch batch, int firstView, int firstTile) {
+    const int view = firstView + blockIdx.y;
+    const TilePlace tile(batch, view, firstTile + blockIdx.x);
+    const Detector& detector = batch.detector;
+    const int row = tile.firstRow() + threadIdx.y;
+    if (row >= detector.rows) return;
+    const ViewFrame& frame = batch.frames[view];
+    const ColumnPlace<double> place = placeOf(detector, tile.column());
+    const CellBox cell{tile.column(), tile.column() + 1, row, row + 1};
+
+    const int n = batch.grid.count;
+    double total = 0;
+    bool empty = true;
+    Layers layers;
+    for (int subRay = 0; subRay < n * n && batch.solidCount > 0; ++subRay) {
+        const Ray<double> ray = subRayOf<double>(frame, batch.grid, place, row, subRay % n, subRay / n);
+        layers.restart();
+        do {
+            tile.forEachShape([&](int solid, const Shadow& shadow) {
+                if (!shadow.box.meets(cell)) return;
+                empty = false;
+                const Hit<double> hit =
+                    hitOf(Target(batch.solids[solid], batch.planes, frame.anchorMm), ray, startOf(frame));
+                layers.add(hit.middle + hit.near.enter, hit.middle + hit.near.leave, batch.solids[solid].density);
+            });
+        } while (__any_sync(allLanes, layers.finishRound()));
+        if (__all_sync(allLanes, empty)) break;
+        total += layers.integral() * root(ray.step.dot(ray.step));
+    }
+    if (tile.column() < detector.columns) {
+        batch.images[view * detector.cells() + row * detector.columns + tile.column()] = float(total / (n * n));
+    }
+}
+
 }  // namespace
 
 void launchSetUp(const TileBatch& batch, int views, const Stream& stream) {
@@ -289,8 +281,13 @@ void launchSetUp(const TileBatch& batch, const SmallScene& scene, const Stream& 
 }
 
 void launchTiles(const TileBatch& batch, int firstView, int views, int firstTile, int endTile, const Stream& stream) {
-    const dim3 grid(dividedUp(endTile - firstTile, warpsPerBlock), views);
-    projectTiles<<<grid, dim3(lanes, warpsPerBlock), 0, stream.get()>>>(batch, firstView, firstTile, endTile);
+    if (batch.overlap == Overlap::Replace) {
+        projectReplacing<<<dim3(endTile - firstTile, views), dim3(lanes, tileRows), 0, stream.get()>>>(batch, firstView,
+                                                                                                       firstTile);
+    } else {
+        const dim3 grid(dividedUp(endTile - firstTile, warpsPerBlock), views);
+        projectTiles<<<grid, dim3(lanes, warpsPerBlock), 0, stream.get()>>>(batch, firstView, firstTile, endTile);
+    }
     checkLaunch("launch the projector");
 }
 

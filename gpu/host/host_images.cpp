@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <numeric>
 #include <utility>
@@ -83,12 +84,17 @@ Statistics HostImages<Value>::statistics(const CellFilter& filter) {
 }
 
 template <class Value>
-void HostImages<Value>::convertToTransmission(double attenuationPerMm) {
-    arena_->execute([&] {
-        tbb::parallel_for(std::size_t{0}, cells(), [&](std::size_t cell) {
-            cells_[cell] = static_cast<Value>(std::exp(-attenuationPerMm * cells_[cell]));
+void HostImages<Value>::expose(const Exposure& exposure, std::span<const double> views) {
+    for (std::size_t index = 0; index < views.size(); ++index) {
+        Value* values = view(index);
+        const auto key = std::bit_cast<std::uint64_t>(views[index]);
+        arena_->execute([&] {
+            tbb::parallel_for(std::uint32_t{0}, static_cast<std::uint32_t>(detector().cells()),
+                              [&](std::uint32_t cell) {
+                                  values[cell] = static_cast<Value>(exposed(values[cell], exposure, key, cell));
+                              });
         });
-    });
+    }
 }
 
 template <class Value>

@@ -7,6 +7,7 @@
 
 #include "gpu/hardware.h"
 #include "gpu/host/host_images.h"
+#include "gpu/host/host_voxelizer.h"
 #include "gpu/host/simd_band.h"
 #include "gpu/projector.h"
 #include "gpu/reference/reference.h"
@@ -32,7 +33,12 @@ public:
         return std::make_unique<HostImages<Value>>(detector, views, arena_);
     }
 
-    void setSolids(std::span<const Solid> solids) override { solids_.assign(solids.begin(), solids.end()); }
+    void setModel(const Model& model) override { model_ = model; }
+
+    void voxelize(double firstZMm, Images& slices, const StopCheck& stop) override {
+        Value* voxels = dynamic_cast<HostImages<Value>&>(slices).view(0);
+        arena_->execute([&] { host::voxelize(model_, {slices.detector(), firstZMm}, slices.views(), voxels, stop); });
+    }
 
     void project(std::span<const Pose> poses, Images& images, const StopCheck& stop) override {
         auto& target = dynamic_cast<HostImages<Value>&>(images);
@@ -40,18 +46,18 @@ public:
         arena_->execute([&] {
             for (std::size_t view = 0; view < poses.size(); ++view) {
                 throwIfStopped(stop);
-                projectView(solids_, poses[view], images.detector(), target.view(view), stop);
+                projectView(model_, poses[view], images.detector(), target.view(view), stop);
             }
         });
     }
 
 private:
     virtual std::string method() const = 0;
-    virtual void projectView(std::span<const Solid> solids, const Pose& pose, const Detector& detector, Value* image,
+    virtual void projectView(const Model& model, const Pose& pose, const Detector& detector, Value* image,
                              const StopCheck& stop) = 0;
 
     std::shared_ptr<tbb::task_arena> arena_;
-    std::vector<Solid> solids_;
+    Model model_;
 };
 
 class SimdProjector final : public HostProjector<float> {
@@ -61,9 +67,11 @@ public:
 private:
     std::string method() const override { return simdTarget(); }
 
-    void projectView(std::span<const Solid> solids, const Pose& pose, const Detector& detector, float* image,
+    void projectView(const Model& model, const Pose& pose, const Detector& detector, float* image,
                      const StopCheck& stop) override {
         const ViewFrame frame = frameOf(pose, detector);
+        const std::vector<Solid>& solids = model.solids;
+        const SubRayGrid grid = gridOf(detector);
         const Sampling sampling = samplingOf(detector);
         const std::size_t words = (solids.size() + 63) / 64;
         const int bands = (detector.rows + bandRows - 1) / bandRows;
@@ -82,8 +90,9 @@ private:
             }
         });
         tbb::parallel_for(0, bands, [&](int band) {
-            projectBand({detector, sampling, frame, solids, shadows_, std::span(present_).subspan(band * words, words),
-                         band * bandRows, std::min(detector.rows, (band + 1) * bandRows), image, stop});
+            projectBand({detector, sampling, grid, frame, model.view(), shadows_,
+                         std::span(present_).subspan(band * words, words), band * bandRows,
+                         std::min(detector.rows, (band + 1) * bandRows), image, stop});
         });
     }
 
@@ -98,12 +107,12 @@ public:
 private:
     std::string method() const override { return "float64 reference"; }
 
-    void projectView(std::span<const Solid> solids, const Pose& pose, const Detector& detector, double* image,
+    void projectView(const Model& model, const Pose& pose, const Detector& detector, double* image,
                      const StopCheck& stop) override {
         tbb::parallel_for(0, static_cast<int>(detector.cells()), [&](int cell) {
             throwIfStopped(stop);
-            image[cell] = reference::cellValue(solids.data(), static_cast<int>(solids.size()), pose, detector,
-                                               cell % detector.columns, cell / detector.columns);
+            image[cell] =
+                reference::cellValue(model.view(), pose, detector, cell % detector.columns, cell / detector.columns);
         });
     }
 };

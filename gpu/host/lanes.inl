@@ -13,6 +13,11 @@ struct Lanes {
 
     static HWY_INLINE Lanes load(const T* from) { return Lanes(hn::LoadU(Tag(), from)); }
     HWY_INLINE void store(T* to) const { hn::StoreU(raw, Tag(), to); }
+    HWY_INLINE std::array<T, count> values() const {
+        std::array<T, count> all;
+        store(all.data());
+        return all;
+    }
     /// 0, 1, 2 and so on.
     static HWY_INLINE Lanes ramp() { return Lanes(hn::Iota(Tag(), 0)); }
     /// Sets the lanes from `kept` on to 0.
@@ -33,6 +38,11 @@ HWY_INLINE Lanes<T> lesser(Lanes<T> a, Lanes<T> b) {
 template <class T>
 HWY_INLINE Lanes<T> greater(Lanes<T> a, Lanes<T> b) {
     return Lanes<T>(hn::Max(a.raw, b.raw));
+}
+
+template <class T>
+HWY_INLINE Lanes<T> ifLess(Lanes<T> a, Lanes<T> b, Lanes<T> then, Lanes<T> otherwise) {
+    return Lanes<T>(hn::IfThenElse(hn::Lt(a.raw, b.raw), then.raw, otherwise.raw));
 }
 
 // Highway's approximate reciprocals have only 12 bits on x86, so these are the exact instructions.

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "gpu/hardware.h"
+#include "gpu/math/layers.h"
+#include "gpu/math/solids.h"
 
 // Lanes keeps a vector in a struct, which Arm's sizeless vectors do not allow.
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
@@ -21,10 +23,29 @@ namespace {
 #define PS_PER_CELL HWY_INLINE
 #include "gpu/host/lanes.inl"
 #include "gpu/math/cell_mean.inl"
+#include "gpu/math/solids.inl"
+
+#include "gpu/math/per_ray.inl"
 #undef PS_PER_CELL
 
 using Floats = Lanes<float>;
 using Doubles = Lanes<double>;
+
+template <class ColumnOfLane>
+HWY_INLINE ColumnPlace<Doubles> placesOf(const Detector& detector, ColumnOfLane columnOf) {
+    ColumnPlace<std::array<double, Doubles::count>> all{};
+    for (int lane = 0; lane < Doubles::count; ++lane) {
+        const ColumnPlace<double> place = placeOf(detector, columnOf(lane));
+        all.across[lane] = place.across;
+        all.sag[lane] = place.sag;
+        all.sin[lane] = place.sin;
+        all.cos[lane] = place.cos;
+    }
+    return {Doubles::load(all.across.data()), Doubles::load(all.sag.data()), Doubles::load(all.sin.data()),
+            Doubles::load(all.cos.data())};
+}
+
+#include "gpu/host/replacing_band.inl"
 
 struct Span {
     int first;
@@ -110,7 +131,7 @@ private:
         if (shadow.method == Method::Shortcut) {
             averageSilhouette(shadow);
         } else {
-            averagePerRay(band_.solids[solid]);
+            averagePerRay(band_.model.solids[solid]);
         }
         for (int i = 0; i < queued_; ++i) {
             sumsOfRow(static_cast<int>(queuedRows_[i]))[static_cast<int>(queuedColumns_[i])] += means_[i];
@@ -143,12 +164,11 @@ private:
     }
 
     void averagePerRay(const Solid& solid) {
-        const BallFrame ball = ballFrameOf(solid, band_.frame);
+        const Target target(solid, band_.model.planes, band_.frame.anchorMm);
         for (int first = 0; first < queued_; first += Doubles::count) {
-            std::array<double, Doubles::count> means{};
-            perRayMean(ball, band_.frame, band_.sampling.count, Doubles::load(&queuedColumns_[first]),
-                       Doubles::load(&queuedRows_[first]))
-                .store(means.data());
+            const auto columns = placesOf(band_.detector, [&](int lane) { return queuedColumns_[first + lane]; });
+            const auto means =
+                perRayMean(target, band_.frame, band_.grid, columns, Doubles::load(&queuedRows_[first])).values();
             for (int lane = 0; lane < Doubles::count; ++lane) means_[first + lane] = static_cast<float>(means[lane]);
         }
     }
@@ -166,6 +186,10 @@ private:
 };
 
 void sumBand(const Band& band) {
+    if (band.model.overlap == Overlap::Replace) {
+        ReplacingBand(band).project();
+        return;
+    }
     thread_local std::vector<float> sums;
     BandSum sum(band, sums);
     int added = 0;

@@ -14,8 +14,9 @@ inline constexpr int bandRows = 16;
 struct Band {
     const Detector& detector;
     const Sampling& sampling;
+    const SubRayGrid& grid;
     const ViewFrame& frame;
-    std::span<const Solid> solids;
+    ModelView model;
     std::span<const Shadow> shadows;
     std::span<const std::uint64_t> present;  ///< One bit for each solid whose shadow reaches the band.
     int firstRow;

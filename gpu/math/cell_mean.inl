@@ -1,4 +1,5 @@
-// The mean over a cell's sub-rays, for one shape. `Real` is one number on CUDA and a vector of cells on the CPU.
+// The mean over a cell's sub-rays, for one ellipsoid that takes the shortcuts.
+// `Real` is one number on CUDA and a vector of cells on the CPU.
 //
 // Highway compiles this once for each instruction set, so it has no include guard and no namespace. The file that
 // includes it has included shadow.h, and defines PS_PER_CELL and these functions of Real:
@@ -96,34 +97,4 @@ PS_PER_CELL Real silhouetteMean(const Shadow& shadow, const Obliquity& obliquity
         total = total + (below + above + tilt) * down.share;
     }
     return total * at.weight;
-}
-
-/// With no shortcut, in float64: for a source in or near the shape, a hair-thin shadow, or a coarse cell.
-template <class Real>
-PS_PER_CELL Real perRayMean(const BallFrame& ball, const ViewFrame& frame, int subsamples, Real column, Real row) {
-    const Vec3& s = ball.source;
-    const double spacing = 1.0 / subsamples;
-    Real total(0);
-    for (int j = 0; j < subsamples; ++j) {
-        const Real v = row + ((j + 0.5) * spacing - 0.5);
-        for (int i = 0; i < subsamples; ++i) {
-            const Real u = column + ((i + 0.5) * spacing - 0.5);
-            const Real x = u * ball.perColumn.x + (v * ball.perRow.x + ball.first.x);
-            const Real y = u * ball.perColumn.y + (v * ball.perRow.y + ball.first.y);
-            const Real z = u * ball.perColumn.z + (v * ball.perRow.z + ball.first.z);
-            const Real crossX = z * s.y - y * s.z;
-            const Real crossY = x * s.z - z * s.x;
-            const Real crossZ = y * s.x - x * s.y;
-            const Real raySquared = x * x + y * y + z * z;
-            const Real half = rootOfPositive(raySquared - (crossX * crossX + crossY * crossY + crossZ * crossZ));
-            const Real ahead = greater(half - (x * s.x + y * s.y + z * s.z), Real(0));
-            const Real worldX = u * frame.perColumn.x + (v * frame.perRow.x + frame.first.x);
-            const Real worldY = u * frame.perColumn.y + (v * frame.perRow.y + frame.first.y);
-            const Real worldZ = u * frame.perColumn.z + (v * frame.perRow.z + frame.first.z);
-            // The floor keeps a ray of no length, from a source on the detector, at 0.
-            total = total + lesser(half + half, ahead) * root(worldX * worldX + worldY * worldY + worldZ * worldZ) *
-                                reciprocal(greater(raySquared, Real(1e-300)));
-        }
-    }
-    return total * (ball.density * spacing * spacing);
 }

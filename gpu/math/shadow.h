@@ -1,4 +1,4 @@
-// The float64 set-up of one ellipsoid in one view, and the decision on which shortcuts it may take.
+// The float64 set-up of one solid in one view, and the decision on which shortcuts it may take.
 //
 // An ellipsoid ahead of the source casts an ellipse. In coordinates (x, y) that make that ellipse the unit circle,
 // and with q = 1 - x² - y², the line integral is
@@ -11,7 +11,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "gpu/math/view_frame.h"
+#include "gpu/math/bounds.h"
 
 namespace phantomscope::gpu {
 
@@ -60,11 +60,6 @@ inline constexpr float noInterior = 2;
 
 PS_BOTH_SIDES double square(double value) {
     return value * value;
-}
-
-/// Rounds to a cell index from 0 to `size`, before the conversion to int can overflow.
-PS_BOTH_SIDES int clampedIndex(double index, int size) {
-    return static_cast<int>(std::fmin(std::fmax(index, 0.0), static_cast<double>(size)));
 }
 
 /// For a shape whose outline is unknown: every cell of the box has q = 1, near enough.
@@ -186,7 +181,7 @@ PS_BOTH_SIDES void mapCells(Shadow& shadow, const Ellipse& ellipse, const Detect
 PS_BOTH_SIDES double setWeight(Shadow& shadow, const Solid& solid, const ViewFrame& frame, const Ellipse& ellipse,
                                double depth, double clearance) {
     const Vec3 perHalfAxis = 1.0 / solid.halfAxesMm;
-    const Vec3 source = ((frame.sourceMm - solid.centerMm) * solid.axes) * perHalfAxis;
+    const Vec3 source = ((frame.anchorMm - solid.centerMm) * solid.axes) * perHalfAxis;
     const double power = glm::dot(source, source) - 1;
     const double bulge = clearance / (power * square(depth));
     const Vec3 slantGradient = (solid.axes * (source * perHalfAxis)) * (-bulge * depth);
@@ -214,11 +209,13 @@ PS_BOTH_SIDES double setWeight(Shadow& shadow, const Solid& solid, const ViewFra
 PS_BOTH_SIDES Shadow shadowOf(const Solid& solid, const ViewFrame& frame, const Detector& detector) {
     using namespace detail;
     const CellBox wholeDetector{0, detector.columns, 0, detector.rows};
-    if (frame.grazing) return perRayInBox(wholeDetector);
+    if (solid.kind != SolidKind::Ellipsoid || frame.parallel || detector.curveRadiusMm > 0 || frame.grazing) {
+        return perRayInBox(boundsOf(solid, frame, detector));
+    }
 
-    const OverSolid column = overSolid(frame.toColumn, solid, frame.sourceMm);
-    const OverSolid row = overSolid(frame.toRow, solid, frame.sourceMm);
-    const OverSolid depth = overSolid(frame.toDepth, solid, frame.sourceMm);
+    const OverSolid column = overSolid(frame.toColumn, solid, frame.anchorMm);
+    const OverSolid row = overSolid(frame.toRow, solid, frame.anchorMm);
+    const OverSolid depth = overSolid(frame.toDepth, solid, frame.anchorMm);
     const double halfDepth = glm::length(depth.spread);
     if (depth.center < gate::minDepthRatio * halfDepth) {
         const bool missed = depth.center < -halfDepth || passesBeside(column, depth, detector.columns) ||
@@ -235,24 +232,12 @@ PS_BOTH_SIDES Shadow shadowOf(const Solid& solid, const ViewFrame& frame, const 
     mapCells(shadow, ellipse, detector);
     const double weightCurvature = setWeight(shadow, solid, frame, ellipse, depth.center, clearance);
     const bool smooth = detector.subsamples == 1 || weightCurvature <= gate::maxWeightCurvature;
-    if (smooth && ellipse.steepness <= gate::maxSteepness) {
+    if (smooth && solid.firstPlane == solid.endPlane && ellipse.steepness <= gate::maxSteepness) {
         shadow.method = Method::Shortcut;
     } else {
         shadow.innerQ = noInterior;
     }
     return shadow;
-}
-
-/// A solid's frame scaled to the unit ball, with the source and the rays of ViewFrame in it. For Method::PerRay.
-struct BallFrame {
-    Vec3 source, first, perColumn, perRow;
-    double density;
-};
-
-PS_BOTH_SIDES BallFrame ballFrameOf(const Solid& solid, const ViewFrame& frame) {
-    const Vec3 perHalfAxis = 1.0 / solid.halfAxesMm;
-    return {((frame.sourceMm - solid.centerMm) * solid.axes) * perHalfAxis, (frame.first * solid.axes) * perHalfAxis,
-            (frame.perColumn * solid.axes) * perHalfAxis, (frame.perRow * solid.axes) * perHalfAxis, solid.density};
 }
 
 }  // namespace phantomscope::gpu

@@ -32,6 +32,42 @@ inline Sampling samplingOf(const Detector& detector) {
     return sampling;
 }
 
+/// Where a column's centre lies from the detector's, along `right` and along the normal, and how its surface is turned.
+template <class Real>
+struct ColumnPlace {
+    Real across, sag, sin, cos;
+};
+
+PS_BOTH_SIDES ColumnPlace<double> placeAlong(double arcMm, double radiusMm) {
+    if (radiusMm == 0) return {arcMm, 0, 0, 1};
+    const double sin = std::sin(arcMm / radiusMm / 2);
+    const double cos = std::cos(arcMm / radiusMm / 2);
+    return {2 * radiusMm * sin * cos, 2 * radiusMm * sin * sin, 2 * sin * cos, 1 - 2 * sin * sin};
+}
+
+PS_BOTH_SIDES ColumnPlace<double> placeOf(const Detector& detector, double column) {
+    return placeAlong((column - (detector.columns - 1) / 2.0) * detector.cellWidthMm, detector.curveRadiusMm);
+}
+
+/// A cell's sub-rays in millimetres, for the per-ray path.
+struct SubRayGrid {
+    int count;
+    double firstUpMm, rowMm, subRowMm;
+    double across[maxSubsamples], sag[maxSubsamples];  ///< From the cell's centre, along its tangent and its normal.
+};
+
+inline SubRayGrid gridOf(const Detector& detector) {
+    const int n = detector.subsamples;
+    const double rowMm = detector.cellHeightMm;
+    SubRayGrid grid{n, (detector.rows - 1.0 / n) / 2 * rowMm, rowMm, rowMm / n, {}, {}};
+    for (int i = 0; i < n; ++i) {
+        const auto place = placeAlong(((i + 0.5) / n - 0.5) * detector.cellWidthMm, detector.curveRadiusMm);
+        grid.across[i] = place.across;
+        grid.sag[i] = place.sag;
+    }
+    return grid;
+}
+
 /// The tangents of a ray's angle from the detector's normal, as float32 functions of the cell.
 struct Obliquity {
     float acrossAtFirst, acrossPerColumn;
@@ -39,7 +75,12 @@ struct Obliquity {
 };
 
 struct ViewFrame {
-    Vec3 sourceMm;
+    Vec3 anchorMm;  ///< The source, or for a parallel beam the detector's centre.
+    Vec3 middle;    ///< From the anchor to the detector's centre.
+    Vec3 right, up, normal, direction;
+    bool parallel;
+
+    // The rest is for a cone beam on a flat detector.
     /// The ray from the source to a cell is first + column * perColumn + row * perRow.
     Vec3 first, perColumn, perRow;
     /// The inverse. With these, a vector from the source gives (column * depth, row * depth, depth),
@@ -56,13 +97,19 @@ inline constexpr double grazingRatio = 100;
 
 PS_BOTH_SIDES ViewFrame frameOf(const Pose& pose, const Detector& detector) {
     ViewFrame frame{};
-    const Vec3 middle = pose.detectorCenterMm - pose.sourceMm;
-    frame.sourceMm = pose.sourceMm;
+    frame.parallel = detector.beam == Beam::Parallel;
+    frame.anchorMm = frame.parallel ? pose.detectorCenterMm : pose.sourceMm;
+    const Vec3 middle = frame.middle = pose.detectorCenterMm - frame.anchorMm;
+    const Vec3 normal = frame.normal = glm::cross(pose.right, pose.up);
+    frame.right = pose.right;
+    frame.up = pose.up;
+    frame.direction = pose.direction;
+    if (frame.parallel || detector.curveRadiusMm > 0) return frame;
+
     frame.perColumn = pose.right * detector.cellWidthMm;
     frame.perRow = pose.up * -detector.cellHeightMm;
     frame.first = middle - (detector.columns - 1) / 2.0 * frame.perColumn - (detector.rows - 1) / 2.0 * frame.perRow;
 
-    const Vec3 normal = glm::cross(pose.right, pose.up);
     const double signedDistance = glm::dot(middle, normal);
     frame.planeDistanceMm = std::fabs(signedDistance);
     const double acrossMm = std::fabs(glm::dot(middle, pose.right)) + detector.widthMm() / 2;

@@ -8,35 +8,143 @@
 
 namespace phantomscope::gpu::reference {
 
-/// How much of the ray `start + t * step`, for t >= 0, lies in the unit ball, in units of t.
-PS_BOTH_SIDES double lengthInUnitBall(const Vec3& start, const Vec3& step) {
+inline constexpr double endless = 1e200;
+
+/// The points start + t * step, for t from `least` on.
+struct Line {
+    Vec3 start, step;
+    double least;
+};
+
+/// The t from `offset + enter` to `offset + leave`.
+struct Interval {
+    double offset, enter, leave;
+
+    PS_MEMBER double length() const { return leave > enter ? leave - enter : 0; }
+
+    /// Keeps the t for which value + t * rate <= limit.
+    PS_MEMBER void keep(double value, double rate, double limit) {
+        if (rate > 0) leave = std::fmin(leave, (limit - value) / rate);
+        if (rate < 0) enter = std::fmax(enter, (limit - value) / rate);
+        if (rate == 0 && value > limit) leave = -endless;
+    }
+};
+
+/// Cuts the interval where it crosses the wall, and keeps the pieces whose middles are inside.
+PS_BOTH_SIDES void keepInsideWall(Interval& interval, const Vec3& start, const Vec3& step, double topScale) {
+    if (interval.length() == 0) return;
+    const double radius = 1 + (topScale - 1) * (start.z + 1) / 2;
+    const double growth = (topScale - 1) * step.z / 2;
+    const double a = step.x * step.x + step.y * step.y - growth * growth;
+    const double b = 2 * (start.x * step.x + start.y * step.y - radius * growth);
+    const double c = start.x * start.x + start.y * start.y - radius * radius;
+    const double discriminant = b * b - 4 * a * c;
+    if (discriminant <= 0) {
+        // It never crosses the wall, though it may touch it.
+        if (a > 0 || (a == 0 && c > 0)) interval.leave = -endless;
+        return;
+    }
+    const double q = -(b + std::copysign(std::sqrt(discriminant), b)) / 2;
+    const double other = a == 0 ? endless : q / a;
+    const double cuts[4] = {
+        interval.enter, std::fmin(std::fmax(std::fmin(c / q, other), interval.enter), interval.leave),
+        std::fmin(std::fmax(std::fmax(c / q, other), interval.enter), interval.leave), interval.leave};
+    interval = {interval.offset, endless, -endless};
+    for (int piece = 0; piece < 3; ++piece) {
+        const double t = (cuts[piece] + cuts[piece + 1]) / 2;
+        if (cuts[piece + 1] <= cuts[piece] || (a * t + b) * t + c > 0) continue;
+        interval = {interval.offset, std::fmin(interval.enter, cuts[piece]), cuts[piece + 1]};
+    }
+}
+
+PS_BOTH_SIDES Interval intervalOf(const Solid& solid, const Plane* planes, const Line& line) {
+    const Vec3 step = (line.step * solid.axes) / solid.halfAxesMm;
     const double stepSquared = glm::dot(step, step);
+    if (stepSquared == 0) return {};
     // The cross-product form: b² - 4ac cancels for a small, distant shape even in float64.
-    const Vec3 moment = glm::cross(start, step);
-    const double discriminant = stepSquared - glm::dot(moment, moment);
-    if (discriminant <= 0) return 0;
-    const double middle = -glm::dot(start, step) / stepSquared;
-    const double half = std::sqrt(discriminant) / stepSquared;
-    if (middle >= half) return 2 * half;
-    return middle + half > 0 ? middle + half : 0;
+    const Vec3 from = ((line.start - solid.centerMm) * solid.axes) / solid.halfAxesMm;
+    const Vec3 moment = glm::cross(from, step);
+    const double miss = glm::dot(moment, moment);
+    // Every solid lies within √3 of its centre.
+    if (miss >= (solid.kind == SolidKind::Ellipsoid ? 1 : 4) * stepSquared) return {};
+    const Vec3 nearest = glm::cross(step, moment) / stepSquared;
+    const double offset = -glm::dot(from, step) / stepSquared;
+
+    Interval interval{offset, line.least - offset, endless};
+    if (solid.kind == SolidKind::Ellipsoid) {
+        const double half = std::sqrt(stepSquared - miss) / stepSquared;
+        interval = {offset, std::fmax(interval.enter, -half), half};
+    } else {
+        for (int axis = solid.kind == SolidKind::Box ? 0 : 2; axis < 3; ++axis) {
+            interval.keep(nearest[axis], step[axis], 1);
+            interval.keep(-nearest[axis], -step[axis], 1);
+        }
+        if (solid.kind != SolidKind::Box) {
+            keepInsideWall(interval, nearest, step, solid.kind == SolidKind::Cone ? solid.topScale : 1);
+        }
+    }
+    for (int index = solid.firstPlane; index < solid.endPlane; ++index) {
+        const Plane& plane = planes[index];
+        interval.keep(glm::dot(plane.normal, nearest * solid.halfAxesMm),
+                      glm::dot(plane.normal, step * solid.halfAxesMm), plane.offsetMm);
+    }
+    return interval;
+}
+
+/// The detector's point s along its surface and t upward, from its centre.
+PS_BOTH_SIDES Vec3 detectorOffset(const Pose& pose, const Detector& detector, double s, double t) {
+    const double radius = detector.curveRadiusMm;
+    if (radius == 0) return s * pose.right + t * pose.up;
+    const double halfSine = std::sin(s / radius / 2);
+    return radius * std::sin(s / radius) * pose.right + t * pose.up +
+           2 * radius * halfSine * halfSine * glm::cross(pose.right, pose.up);
+}
+
+PS_BOTH_SIDES Line lineThrough(const Pose& pose, const Detector& detector, double s, double t) {
+    const Vec3 offset = detectorOffset(pose, detector, s, t);
+    if (detector.beam == Beam::Parallel) return {pose.detectorCenterMm + offset, pose.direction, -endless};
+    return {pose.sourceMm, (pose.detectorCenterMm - pose.sourceMm) + offset, 0};
+}
+
+/// In units of t.
+PS_BOTH_SIDES double integralAlong(const ModelView& model, const Line& line) {
+    double total = 0;
+    if (model.overlap == Overlap::Add) {
+        for (int index = 0; index < model.solidCount; ++index) {
+            total += model.solids[index].density * intervalOf(model.solids[index], model.planes, line).length();
+        }
+        return total;
+    }
+    // Walk from surface to surface. Each step takes the density of the last solid that holds it.
+    for (double t = -endless; t < endless;) {
+        double next = endless;
+        double density = 0;
+        for (int index = model.solidCount - 1; index >= 0; --index) {
+            const Interval inside = intervalOf(model.solids[index], model.planes, line);
+            if (inside.length() == 0 || inside.offset + inside.leave <= t) continue;
+            const bool holds = inside.offset + inside.enter <= t;
+            next = std::fmin(next, inside.offset + (holds ? inside.leave : inside.enter));
+            if (!holds) continue;
+            density = model.solids[index].density;
+            break;
+        }
+        if (density != 0) total += density * (next - t);
+        t = next;
+    }
+    return total;
 }
 
 /// The mean over the cell's sub-rays of the line integral of density.
-PS_BOTH_SIDES double cellValue(const Solid* solids, int solidCount, const Pose& pose, const Detector& detector,
-                               int column, int row) {
+PS_BOTH_SIDES double cellValue(const ModelView& model, const Pose& pose, const Detector& detector, int column,
+                               int row) {
     const int n = detector.subsamples;
     double total = 0;
-    for (int index = 0; index < solidCount; ++index) {
-        const Solid& solid = solids[index];
-        const Vec3 start = ((pose.sourceMm - solid.centerMm) * solid.axes) / solid.halfAxesMm;
-        for (int j = 0; j < n; ++j) {
-            const double t = (detector.rows / 2.0 - row - (j + 0.5) / n) * detector.cellHeightMm;
-            for (int i = 0; i < n; ++i) {
-                const double s = (column + (i + 0.5) / n - detector.columns / 2.0) * detector.cellWidthMm;
-                const Vec3 ray = (pose.detectorCenterMm - pose.sourceMm) + s * pose.right + t * pose.up;
-                const double length = lengthInUnitBall(start, (ray * solid.axes) / solid.halfAxesMm);
-                if (length > 0) total += solid.density * length * glm::length(ray);
-            }
+    for (int j = 0; j < n; ++j) {
+        const double t = (detector.rows / 2.0 - row - (j + 0.5) / n) * detector.cellHeightMm;
+        for (int i = 0; i < n; ++i) {
+            const double s = (column + (i + 0.5) / n - detector.columns / 2.0) * detector.cellWidthMm;
+            const Line line = lineThrough(pose, detector, s, t);
+            total += integralAlong(model, line) * glm::length(line.step);
         }
     }
     return total / (n * n);

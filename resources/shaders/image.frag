@@ -7,6 +7,7 @@ uniform vec2 perPixel;            // Texture coordinates for one pixel; y is neg
 uniform int taps;                 // Samples along each side of a pixel, so that small things survive zooming out.
 uniform bool transmission;
 uniform float attenuationPerMm;
+uniform float darkness;           // A transmission below this is a count of 0.
 uniform float black;
 uniform float perWidth;           // One over the grey window's width.
 uniform vec4 backdrop;
@@ -27,6 +28,7 @@ void main() {
     }
     value /= float(taps * taps);
     if (transmission) value = exp(-attenuationPerMm * value);
+    if (transmission && value < darkness) value = 0.0;
     float shade = clamp((value - black) * perWidth, 0.0, 1.0);
     colour = texelFetch(colourMap, ivec2(int(shade * 255.0 + 0.5), 0), 0);
 }

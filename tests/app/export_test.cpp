@@ -18,7 +18,7 @@ using testing::ElementsAre;
 class Export : public testing::Test {
 protected:
     void run(const std::string& name, gpu::Projector& projector, const app::JobControl& control = {}) {
-        const app::Scan scan{scene, views};
+        const app::Stack scan = app::projectionsOf(scene, views);
         app::runExport(scan, app::planExport(scan, folder / name, gpu::Precision::Single), projector, control);
     }
 
@@ -64,7 +64,7 @@ TEST(Doctor, CatchesAKernelThatNeverRan) {
 
 TEST(Doctor, CatchesValuesThatAreSlightlyWrong) {
     FaultyProjector wrong([&](auto&, auto&) {
-        wrong.setSolids(app::solidsOf(app::loadScene("preset:head").phantom));
+        wrong.setModel(app::modelOf(app::loadScene("preset:head").phantom));
         return true;
     });
     const app::BackendCheck check = app::checkProjector(wrong);

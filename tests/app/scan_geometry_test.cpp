@@ -37,7 +37,7 @@ TEST(Pose, TheSourceStartsOnXAndTurnsTowardY) {
 TEST(Helix, ReturnsToItsStartAtEachPass) {
     const Trajectory helix = loadScene("preset:triple-helix").scanner.trajectory;
     EXPECT_NEAR(positionOfView(helix, 240).heightMm, 0, 1e-12);
-    EXPECT_EQ(positionOfView(helix, 480), (ScanPosition{240, -2 * fieldRadiusMm}));
+    EXPECT_EQ(positionOfView(helix, 480), (ScanPosition{240, -2 * fieldRadiusMm, 480}));
     EXPECT_EQ(positionAtAngle(helix, 120.25), positionOfView(helix, 240.5));
     EXPECT_THROW(positionAtAngle(helix, -0.1), InputError);
     EXPECT_THROW(positionAtAngle(helix, 720), InputError);
@@ -52,7 +52,7 @@ TEST(Helix, EveryViewsAngleLeadsBackToIt) {
 }
 
 TEST(Circle, TakesAnyAngle) {
-    EXPECT_EQ(positionAtAngle({.arcDeg = 180, .startZMm = 4}, -1000), (ScanPosition{-1000, 4}));
+    EXPECT_EQ(positionAtAngle({.arcDeg = 180, .startZMm = 4}, -1000), (ScanPosition{-1000, 4, 320}));
     EXPECT_EQ(positionAtAngle({.arcDeg = 0, .pitchMm = 5}, 30), (ScanPosition{30, 0}));
     EXPECT_EQ(selectAngle({}, -90).front().number, 540);
 }
@@ -62,6 +62,10 @@ TEST(Figures, OfTheDefaultScanner) {
     EXPECT_DOUBLE_EQ(figures.magnification, 1.23);
     EXPECT_DOUBLE_EQ(figures.fieldRadiusMm, fieldRadiusMm);
     EXPECT_NEAR(figures.coverageMm, 158.6, 0.05);
+    EXPECT_NEAR(figuresOf({.detector = {.offsetMm = {100, 0}}}).fieldRadiusMm, 177.6, 0.05);
+    EXPECT_DOUBLE_EQ(figuresOf({.beam = Beam::Parallel}).fieldRadiusMm, 121.92);
+    EXPECT_DOUBLE_EQ(figuresOf({.beam = Beam::Parallel, .detector = {.rotationDeg = {0, 0, 90}}}).fieldRadiusMm,
+                     97.536);
 }
 
 TEST(Views, AreRangesAsInPython) {

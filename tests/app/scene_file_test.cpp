@@ -133,16 +133,38 @@ TEST_F(SceneFile, LimitsAreNamed) {
     expectOverrideRefused("exposure.attenuation_per_mm=0", "above 0");
 }
 
-TEST_F(SceneFile, WhatIsNotProjectedIsRefusedByName) {
-    for (const std::string assignment :
-         {"phantom.overlap=replace", "phantom.shapes.0.type=box", "phantom.shapes.0.top_scale=0.5",
-          R"(phantom.shapes.0.clip_planes=[{"normal": [1, 0, 0], "offset_mm": 0}])", "scanner.beam=parallel",
-          "scanner.detector.offset_mm=[1, 0]", "scanner.detector.rotation_deg=[0, 0, 1]",
-          "scanner.detector.curve_radius_mm=9", "scanner.trajectory.angles_deg=[0]", "scanner.trajectory.poses=[]",
-          "exposure.photons=100"}) {
-        expectOverrideRefused(assignment, assignment.substr(0, assignment.find('=')));
-        expectOverrideRefused(assignment, "does not support");
+TEST_F(SceneFile, ClipPlanesAndListsOpenWholeAndSurviveSaving) {
+    const Scene scene = loadScene("data/version-1-poses.json");
+    EXPECT_EQ(scene.phantom.shapes.at(0),
+              (Shape{"Cone 1", ShapeType::Cone, true, 2, {}, {9, 8, 7}, {}, 0.25, {{0, 1, 2, -3}}}));
+    EXPECT_THAT(scene.scanner.trajectory.poses,
+                testing::ElementsAre(ListedPose{-2, 0, 0, -100, 1, 2, 0, 1, 0, 0, 0, 1}));
+    Scene angles = scene;
+    angles.scanner.trajectory = {.anglesDeg = {0.1, -5}};
+    for (const Scene& saved : {scene, angles}) {
+        saveScene(saved, folder / "saved.json");
+        EXPECT_EQ(loadScene(folder / "saved.json"), saved);
     }
+}
+
+TEST_F(SceneFile, BadListsAreRefusedWithTheirPlace) {
+    const std::string plane = R"({"normal": [1, 0, 0], "offset_mm": 0})";
+    const std::string pose =
+        R"({"source_mm": [9, 0, 0], "detector_center_mm": [0, 0, 0], "right": [0, 1, 0], "up": [0, )";
+    std::string planes = plane;
+    for (int count = 1; count < 17; ++count) planes += "," + plane;
+    expectOverrideRefused("phantom.shapes.0.clip_planes=[" + planes + "]", "the limit is 16");
+    expectOverrideRefused(R"(phantom.shapes.0.clip_planes=[{"normal": [0, 0, 0], "offset_mm": 0}])",
+                          "clip_planes.0 cannot be used");
+    expectOverrideRefused(R"(phantom.shapes.0.clip_planes=[{"normal": [0, 0, 1]}])", "clip_planes.0 has no offset_mm");
+    expectOverrideRefused("phantom.shapes.0.top_scale=1.5", "from 0 to 1");
+    expectOverrideRefused("scanner.trajectory.angles_deg=[]", "is empty");
+    expectOverrideRefused(R"(scanner.trajectory.angles_deg=[1, "2"])", "angles_deg.1 is the text");
+    expectOverrideRefused("scanner.trajectory.poses=[" + pose + "1, 1]}]", "not perpendicular");
+    expectOverrideRefused(R"(scanner.trajectory={"angles_deg": [0], "poses": [)" + pose + "0, 1]}]}", "keep one");
+    expectOverrideRefused(R"(scanner={"beam": "parallel", "trajectory": {"poses": [)" + pose + "0, 1]}]}}",
+                          "has no direction");
+    expectOverrideRefused("scanner.source_to_axis_mm=-1000", "use a negative arc_deg");
 }
 
 TEST_F(SceneFile, OverridesApplyInOrderAndAreCheckedTogether) {

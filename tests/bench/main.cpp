@@ -8,6 +8,7 @@
 #include "app/jobs/backend.h"
 #include "app/scene/view_selection.h"
 #include "tests/bench/plain_loop.h"
+#include "tests/support/heavy_scenes.h"
 
 #ifdef WITH_CUDA
 #include "gpu/device/device_images.h"
@@ -19,16 +20,16 @@ namespace {
 
 struct Work {
     Work(const app::Scene& scene, std::string_view views)
-        : solids(app::solidsOf(scene.phantom)), detector(app::detectorOf(scene.scanner)) {
+        : model(app::modelOf(scene.phantom)), detector(app::detectorOf(scene.scanner)) {
         for (const app::SelectedView& view : app::selectViews(scene.scanner.trajectory, views)) {
             poses.push_back(app::poseOf(scene.scanner, view.position));
         }
     }
 
     int viewCount() const { return static_cast<int>(poses.size()); }
-    int shapeCount() const { return static_cast<int>(solids.size()); }
+    int shapeCount() const { return static_cast<int>(model.solids.size()); }
 
-    std::vector<gpu::Solid> solids;
+    gpu::Model model;
     gpu::Detector detector;
     std::vector<gpu::Pose> poses;
 };
@@ -38,7 +39,7 @@ void timeProjector(benchmark::State& state, const Work& work, const app::Backend
     const auto projector = app::chooseProjector(options).projector;
     const auto images = projector->allocate(work.detector, work.viewCount());
     const auto project = [&] {
-        projector->setSolids(work.solids);
+        projector->setModel(work.model);
         projector->project(work.poses, *images, {});
     };
     if (options.precision == gpu::Precision::Single) project();
@@ -47,7 +48,7 @@ void timeProjector(benchmark::State& state, const Work& work, const app::Backend
 }
 
 void timePlainOnCpu(benchmark::State& state, const Work& work) {
-    const PlainScan<double> scan(work.solids, work.poses, work.detector);
+    const PlainScan<double> scan(work.model.solids, work.poses, work.detector);
     const gpu::Detector& detector = work.detector;
     double sum = 0;
     while (state.KeepRunning()) {
@@ -65,7 +66,7 @@ void timePlainOnCpu(benchmark::State& state, const Work& work) {
 /// The plain kernel's set-up is not timed.
 void timePlainOnCuda(benchmark::State& state, const Work& work) {
     gpu::device::DeviceImages<float> images(work.detector, work.viewCount(), 0);
-    const PlainScan<float> scan(work.solids, work.poses, work.detector);
+    const PlainScan<float> scan(work.model.solids, work.poses, work.detector);
     gpu::device::DeviceArray<PlainRays<float>> views;
     gpu::device::DeviceArray<PlainShape<float>> shapes;
     views.upload(scan.views, images.stream());
@@ -106,11 +107,19 @@ void addCudaBenchmarks([[maybe_unused]] const std::string& name, [[maybe_unused]
 void addBenchmarks() {
     const Work head(app::loadScene("preset:head"), "60");
     const app::Scene helix = app::loadScene("preset:triple-helix");
+    const std::array heavy{std::pair("300 mixed shapes, replace", Work(test::mixedShapes(), "60")),
+                           std::pair("150,000 spheres", Work(test::smallSpheres(), "60"))};
     if (const std::string why = app::chooseProjector({}).whyNotCuda; why.empty()) {
         addCudaBenchmarks("cuda/head, one view", head);
         addCudaBenchmarks("cuda/triple-helix, 1440 views", Work(helix, ":"));
+        for (const auto& [title, work] : heavy)
+            add(fmt::format("cuda/{}/tuned", title), timeProjector, work, app::BackendOptions{app::Backend::Cuda});
     } else {
         fmt::print("The CUDA benchmarks are skipped, because {}.\n", why);
+    }
+    for (const auto& [title, work] : heavy) {
+        add(fmt::format("cpu/{}/2 threads", title), timeProjector, work,
+            app::BackendOptions{app::Backend::Cpu, gpu::Precision::Single, 2});
     }
     const Work centred(helix, "240");
     const std::string name = "cpu/triple-helix, view 240";

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "gpu/math/shadow.h"
+#include "gpu/math/view_frame.h"
 
 namespace phantomscope::bench {
 
@@ -31,11 +31,12 @@ struct PlainScan {
             const gpu::ViewFrame frame = gpu::frameOf(pose, detector);
             views.push_back({frame.first, frame.perColumn, frame.perRow});
             for (const gpu::Solid& solid : solids) {
-                const gpu::BallFrame ball = gpu::ballFrameOf(solid, frame);
-                shapes.push_back({{ball.first, ball.perColumn, ball.perRow},
-                                  ball.source,
-                                  static_cast<Real>(glm::dot(ball.source, ball.source) - 1),
-                                  static_cast<Real>(ball.density)});
+                const auto inBall = [&](const gpu::Vec3& vector) { return (vector * solid.axes) / solid.halfAxesMm; };
+                const gpu::Vec3 source = inBall(pose.sourceMm - solid.centerMm);
+                shapes.push_back({{inBall(frame.first), inBall(frame.perColumn), inBall(frame.perRow)},
+                                  source,
+                                  static_cast<Real>(glm::dot(source, source) - 1),
+                                  static_cast<Real>(solid.density)});
             }
         }
     }

@@ -13,7 +13,7 @@ HEAD = ["project", "preset:head"]
 
 @pytest.mark.parametrize("args, cause", [
     ([], "a command is needed"),
-    (["voxelize", "preset:head"], 'no command "voxelize"'),
+    (["compare", "preset:head"], 'no command "compare"'),
     (HEAD, "--output is required"),
     (["project", "missing.json", "-o", "a.npy"], '"missing.json": cannot open the file: No such file'),
     (["project", ".", "-o", "a.npy"], "Is a directory"),

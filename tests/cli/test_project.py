@@ -89,10 +89,10 @@ def test_memory_does_not_grow_with_the_views(cli, backend):
     assert peak_megabytes("0:200") < peak_megabytes("0:40") + 10  # 160 more views are 450 MB.
 
 
-def test_all_seven_presets_cast_a_shadow(cli, small):
+def test_all_presets_cast_a_shadow(cli, small):
     names = [preset["name"] for preset in cli.json("presets")["presets"]]
     assert names == ["head", "triple-helix", "shepp-logan", "shepp-logan-yu-ye-wang", "shepp-logan-modified",
-                     "defrise", "beads"]
+                     "defrise", "beads", "contrast-detail", "resolution", "foam"]
     for name in names:
         assert name in cli("presets").stdout
         assert cli.json("stats", f"preset:{name}", "--views", 240, *small)["max"] > 5

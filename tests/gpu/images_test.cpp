@@ -17,7 +17,7 @@ protected:
     /// The same view twice.
     std::unique_ptr<gpu::Images> projected() {
         auto images = projector().allocate(detector, 2);
-        projector().setSolids(std::array{app::solidOf({.centerMm = {0, 20, 10}, .halfAxesMm = {30, 30, 20}})});
+        projector().setModel({{app::solidOf({.centerMm = {0, 20, 10}, .halfAxesMm = {30, 30, 20}})}});
         projector().project(std::vector(2, app::poseOf({}, {})), *images, {});
         return images;
     }
@@ -67,7 +67,7 @@ TEST_P(Images, TransmissionIsTheExponential) {
     const auto images = projected();
     std::vector<double> expected = cellsOf(*images);
     for (double& value : expected) value = std::exp(-0.05 * value);
-    images->convertToTransmission(0.05);
+    images->expose({.attenuationPerMm = 0.05, .transmission = true}, std::array{0.0, 1.0});
     EXPECT_LT(largestError(cellsOf(*images), expected), 6e-8);
 }
 

@@ -4,7 +4,6 @@
 
 #include "app/formats/scene_file.h"
 #include "app/scene/scan_geometry.h"
-#include "gpu/reference/reference.h"
 #include "tests/support/accuracy.h"
 
 namespace phantomscope::test {
@@ -13,14 +12,7 @@ namespace {
 constexpr double presetBound = 0.0025;
 
 View viewOf(const app::Scene& scene, double view) {
-    return {app::solidsOf(scene.phantom),
-            app::poseOf(scene.scanner, app::positionOfView(scene.scanner.trajectory, view)),
-            app::detectorOf(scene.scanner)};
-}
-
-double referenceCell(const View& view, int column, int row) {
-    return gpu::reference::cellValue(view.solids.data(), static_cast<int>(view.solids.size()), view.pose, view.detector,
-                                     column, row);
+    return test::viewOf(scene, app::positionOfView(scene.scanner.trajectory, view));
 }
 
 struct TableCell {
@@ -57,7 +49,7 @@ void forEachTableView(Check check) {
 TEST(Reference, MatchesTheTableOfCells) {
     forEachTableView([](const View& view, const std::vector<TableCell>& cells) {
         // The table has nine decimals.
-        for (const TableCell& cell : cells) EXPECT_NEAR(referenceCell(view, cell.column, cell.row), cell.value, 1e-8);
+        for (const TableCell& cell : cells) EXPECT_NEAR(view.referenceAt(cell.column, cell.row), cell.value, 1e-8);
     });
 }
 
@@ -76,7 +68,7 @@ TEST_P(PresetAccuracy, MatchesTheReferenceOnTheHost) {
         const View view = viewOf(app::loadScene(name), number);
         const std::vector<double> image = project(projector(), view);
         for (int cell = 0; cell < 960 * 768; cell += optimised ? 1 : 101) {
-            ASSERT_NEAR(image[cell], referenceCell(view, cell % 960, cell / 960),
+            ASSERT_NEAR(image[cell], view.referenceAt(cell % 960, cell / 960),
                         GetParam().precision == gpu::Precision::Single ? presetBound : 4e-8)
                 << name << ", cell " << cell;
         }

@@ -14,8 +14,9 @@ namespace phantomscope::test {
 namespace {
 
 View smallHead(double angleDeg) {
-    return {
-        app::solidsOf(app::loadScene("preset:head").phantom), app::poseOf({}, {angleDeg, 0}), {203, 157, 1.2, 1.3, 3}};
+    return {app::modelOf(app::loadScene("preset:head").phantom).solids,
+            app::poseOf({}, {angleDeg, 0}),
+            {203, 157, 1.2, 1.3, 3}};
 }
 
 View manySpheres(int count, const gpu::Detector& detector) {
@@ -54,9 +55,11 @@ TEST_P(Promises, EveryPresetMeetsTheBound) {
         gpu::Detector strip = app::detectorOf(scene.scanner);
         strip.rows = optimised ? 60 : 3;
         strip.subsamples = 4;
+        // The reference meets every shape on every ray.
+        if (scene.phantom.shapes.size() > 100) strip = {optimised ? 400 : 20, 2, 0.254, 0.254, 3};
         gpu::Pose pose = app::poseOf(scene.scanner, {50, 0});
         pose.detectorCenterMm.z = -32;
-        EXPECT_TRUE(isAccurate({app::solidsOf(scene.phantom), pose, strip})) << preset.name;
+        EXPECT_TRUE(isAccurate({app::modelOf(scene.phantom).solids, pose, strip})) << preset.name;
     }
 }
 
@@ -82,7 +85,7 @@ TEST_P(Promises, HeavyWorkIsCutUpAndCanBeStopped) {
                     app::poseOf({}, {}),
                     {960, 768, 0.254, 0.254, 20}};
     const auto images = projector().allocate(view.detector, 1);
-    projector().setSolids(view.solids);
+    projector().setModel(view.model());
     std::atomic<int> asked = 0;
     EXPECT_THROW(projector().project({&view.pose, 1}, *images, [&] { return ++asked > 3; }), gpu::Cancelled);
     EXPECT_TRUE(isAccurate(smallHead(5)));

@@ -1,14 +1,13 @@
-// Seeded random views against the reference. A failure prints its seed, and PHANTOMSCOPE_SEEDS=N runs N of each.
+// Seeded random ellipsoids against the reference, in the places where the shortcuts could fail.
 #include <hwy/targets.h>
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
-#include <random>
 #include <set>
 
 #include "app/scene/scan_geometry.h"
 #include "tests/support/accuracy.h"
+#include "tests/support/random.h"
 
 namespace phantomscope::test {
 namespace {
@@ -16,18 +15,15 @@ namespace {
 using gpu::Vec3;
 
 /// A random scanner, and shapes placed with regard to it.
-class RandomView {
+class RandomView : public Random {
 public:
-    explicit RandomView(int seed) : random_(seed) {
+    explicit RandomView(int seed) : Random(seed) {
         const app::Scanner scanner{.sourceToAxisMm = spread(60, 3000), .axisToDetectorMm = uniform(0, 500)};
         view.pose = app::poseOf(scanner, {uniform(-360, 360), uniform(-100, 100)});
         const double cellMm = spread(0.02, 1);
         view.detector = {whole(1, 97), whole(1, 75), cellMm, cellMm * spread(0.5, 2), whole(1, 6)};
     }
 
-    double uniform(double least, double most) { return std::uniform_real_distribution(least, most)(random_); }
-    double spread(double least, double most) { return std::exp(uniform(std::log(least), std::log(most))); }
-    int whole(int least, int most) { return std::uniform_int_distribution(least, most)(random_); }
     Vec3 direction() { return orientation()[0]; }
     Vec3 halfAxes(double least, double most) { return {spread(least, most), spread(least, most), spread(least, most)}; }
     gpu::Mat3 orientation() { return app::rotationOf({uniform(0, 360), uniform(0, 360), uniform(0, 360)}); }
@@ -59,24 +55,16 @@ public:
     double thinnestMm(const Vec3& centerMm) const { return 1e-6 * glm::length(centerMm - view.pose.sourceMm); }
 
     View view;
-
-private:
-    std::mt19937 random_;
 };
 
 class Property : public ProjectorTest {
 protected:
     void holdsFor(void (*arrange)(RandomView&)) {
-        const char* asked = std::getenv("PHANTOMSCOPE_SEEDS");
-        const int seeds = asked != nullptr ? std::atoi(asked) : optimised ? 400 : 30;
-        int withShadow = 0;
-        for (int seed = 1; seed <= seeds; ++seed) {
+        expectAccurateForSeeds([&](int seed) {
             RandomView random(seed);
             arrange(random);
-            EXPECT_TRUE(isAccurate(random.view)) << "seed " << seed;
-            withShadow += std::ranges::any_of(project(projector(), random.view), [](double v) { return v != 0; });
-        }
-        EXPECT_GT(withShadow, seeds / 10) << "too many views are blank to prove anything";
+            return random.view;
+        });
     }
 };
 
@@ -172,10 +160,10 @@ TEST_P(Property, ScenesOfAnyScale) {
 TEST_P(Property, EveryCellIsFiniteAtTheLimits) {
     for (int seed = 1; seed <= 2000; ++seed) {
         RandomView r(seed);
-        const auto extreme = [&] { return r.whole(0, 1) == 0 ? r.spread(1e-6, 1e7) : r.whole(0, 1) == 0 ? 1e-6 : 1e7; };
-        r.view.pose = app::poseOf({.sourceToAxisMm = extreme(), .axisToDetectorMm = extreme()}, {});
-        r.view.detector = {r.whole(1, 9), r.whole(1, 9), extreme(), extreme(), r.whole(1, 3)};
-        r.add(r.whole(0, 1) * extreme() * r.direction(), {extreme(), extreme(), extreme()}).density = extreme();
+        r.view.pose = app::poseOf({.sourceToAxisMm = r.extreme(), .axisToDetectorMm = r.extreme()}, {});
+        r.view.detector = {r.whole(1, 9), r.whole(1, 9), r.extreme(), r.extreme(), r.whole(1, 3)};
+        r.add(r.whole(0, 1) * r.extreme() * r.direction(), {r.extreme(), r.extreme(), r.extreme()}).density =
+            r.extreme();
         for (const double cell : project(projector(), r.view)) ASSERT_TRUE(std::isfinite(cell)) << "seed " << seed;
     }
 }

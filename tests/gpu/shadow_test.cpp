@@ -85,7 +85,7 @@ INSTANTIATE_FOR_PROJECTORS(Gate);
 TEST(Shadow, TheHeadTakesTheShortcutsAtEveryAngle) {
     const app::Scene scene = app::loadScene("preset:head");
     for (int angle = 0; angle < 360; angle += 5) {
-        for (const gpu::Solid& solid : app::solidsOf(scene.phantom)) {
+        for (const gpu::Solid& solid : app::modelOf(scene.phantom).solids) {
             const gpu::Pose pose = app::poseOf(scene.scanner, {static_cast<double>(angle), 0});
             EXPECT_TRUE(takesShortcut({{solid}, pose, app::detectorOf(scene.scanner)})) << angle;
         }

@@ -2,26 +2,39 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
+
+#include "gpu/reference/reference.h"
 
 namespace phantomscope::test {
+
+double View::referenceAt(int column, int row) const {
+    return gpu::reference::cellValue({solids.data(), static_cast<int>(solids.size()), planes.data(), overlap}, pose,
+                                     detector, column, row);
+}
+
+View viewOf(const app::Scene& scene, const app::ScanPosition& position) {
+    const gpu::Model model = app::modelOf(scene.phantom);
+    return {model.solids, app::poseOf(scene.scanner, position), app::detectorOf(scene.scanner), model.planes,
+            model.overlap};
+}
 
 std::vector<double> project(gpu::Projector& projector, const View& view) {
     const auto images = projector.allocate(view.detector, 1);
     images->fillWithNan();
-    projector.setSolids(view.solids);
+    projector.setModel(view.model());
     projector.project({&view.pose, 1}, *images, {});
     return images->read({0, view.detector.columns, 0, view.detector.rows});
 }
 
 testing::AssertionResult meetsBound(const std::vector<double>& cells, const View& view, double tolerance) {
     static const auto reference = gpu::makeCpuProjector(gpu::Precision::Double);
-    std::vector<double> expected(view.detector.cells());
+    std::vector<double> expected = project(*reference, view);
     std::vector<bool> covered(expected.size());
     double peak = 0;
     for (const gpu::Solid& solid : view.solids) {
-        const std::vector<double> alone = project(*reference, {{solid}, view.pose, view.detector});
+        const std::vector<double> alone = project(*reference, {{solid}, view.pose, view.detector, view.planes});
         for (std::size_t cell = 0; cell < expected.size(); ++cell) {
-            expected[cell] += alone[cell];
             if (alone[cell] != 0) covered[cell] = true;
             peak = std::max(peak, std::abs(alone[cell]));
         }
@@ -66,6 +79,18 @@ void ProjectorTest::SetUp() {
 
 testing::AssertionResult ProjectorTest::isAccurate(const View& view) {
     return meetsBound(project(*projector_, view), view, GetParam().precision == gpu::Precision::Single ? 1e-4 : 1e-9);
+}
+
+void ProjectorTest::expectAccurateForSeeds(const std::function<View(int)>& arrange) {
+    const char* asked = std::getenv("PHANTOMSCOPE_SEEDS");
+    const int seeds = asked != nullptr ? std::atoi(asked) : optimised ? 400 : 30;
+    int withShadow = 0;
+    for (int seed = 1; seed <= seeds; ++seed) {
+        const View view = arrange(seed);
+        EXPECT_TRUE(isAccurate(view)) << "seed " << seed;
+        withShadow += std::ranges::any_of(project(projector(), view), [](double value) { return value != 0; });
+    }
+    EXPECT_GT(withShadow, seeds / 10) << "too many views are blank to prove anything";
 }
 
 std::string nameOfParameter(const testing::TestParamInfo<app::BackendOptions>& info) {

@@ -3,11 +3,13 @@
 
 #include <gtest/gtest.h>
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "app/jobs/backend.h"
+#include "app/scene/scan_geometry.h"
 
 namespace phantomscope::test {
 
@@ -16,7 +18,14 @@ struct View {
     std::vector<gpu::Solid> solids;
     gpu::Pose pose;
     gpu::Detector detector;
+    std::vector<gpu::Plane> planes;
+    gpu::Overlap overlap = gpu::Overlap::Add;
+
+    gpu::Model model() const { return {solids, planes, overlap}; }
+    double referenceAt(int column, int row) const;
 };
+
+View viewOf(const app::Scene& scene, const app::ScanPosition& position);
 
 /// Projects into images filled with NaN, so that an unwritten cell fails every comparison.
 std::vector<double> project(gpu::Projector& projector, const View& view);
@@ -37,6 +46,8 @@ protected:
     void SetUp() override;
     gpu::Projector& projector() { return *projector_; }
     testing::AssertionResult isAccurate(const View& view);
+    /// A failure prints its seed, and PHANTOMSCOPE_SEEDS=N runs N of them.
+    void expectAccurateForSeeds(const std::function<View(int)>& arrange);
 
 private:
     std::unique_ptr<gpu::Projector> projector_;

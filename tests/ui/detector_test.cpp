@@ -1,10 +1,13 @@
 // The picture on the screen.
 #include <QApplication>
+#include <QDialogButtonBox>
+#include <QPlainTextEdit>
+#include <QPushButton>
 #include <QSlider>
 
 #include "app/formats/scene_file.h"
 #include "gpu/hardware.h"
-#include "gpu/reference/reference.h"
+#include "tests/support/accuracy.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/detector/profile_plot.h"
 
@@ -16,10 +19,7 @@ using testing::HasSubstr;
 class DetectorTest : public WindowTest {
 protected:
     double referenceAt(const QPoint& cell) {
-        const auto solids = app::solidsOf(scene().phantom);
-        return gpu::reference::cellValue(solids.data(), static_cast<int>(solids.size()),
-                                         app::poseOf(scene().scanner, document().position()),
-                                         app::detectorOf(scene().scanner), cell.x(), cell.y());
+        return viewOf(scene(), document().position()).referenceAt(cell.x(), cell.y());
     }
 
     QPoint inWindow(const QPointF& onCanvas) { return window().surface().mapTo(&window(), onCanvas.toPoint()); }
@@ -58,6 +58,64 @@ TEST_F(DetectorTest, DrawsAResizedDetectorAsTransmissionInAManualWindow) {
     type("Upper end of the grey window", "0.6");
     EXPECT_EQ(window().viewState().greyWindow(), (app::GreyWindow{0.3, 0.6}));
     EXPECT_TRUE(drawsReference(scene(), -47.25));
+}
+
+TEST_F(DetectorTest, DrawsOtherShapesRulesAndScannersChosenInThePanels) {
+    app::Scene expected = scene();
+    const auto pick = [this](const QString& name, Qt::Key key) { QTest::keyClick(&find<QComboBox>(name), key); };
+    type("scanner.detector.subsamples", "2");
+    pick("phantom.overlap", Qt::Key_End);
+    document().select(4);
+    EXPECT_FALSE(find<QLineEdit>("shape.top_scale").isVisible());
+    pick("shape.type", Qt::Key_End);
+    type("shape.top_scale", "0.4");
+    find<QAbstractButton>("add clip plane").click();
+    type("clip plane 1 offset", "12");
+    type("source to detector", "1400");
+    type("scanner.detector.curve_radius_mm", "500");
+    type("scanner.detector.offset_mm.0", "15");
+    type("scanner.detector.rotation_deg.2", "8");
+    expected.phantom.overlap = app::Overlap::Replace;
+    expected.phantom.shapes[4].type = app::ShapeType::Cone;
+    expected.phantom.shapes[4].topScale = 0.4;
+    expected.phantom.shapes[4].clipPlanes = {{0, 0, 1, 12}};
+    expected.scanner.axisToDetectorMm = 400;
+    expected.scanner.detector = {960, 768, {0.254, 0.254}, 2, {15, 0}, {0, 0, 8}, 500};
+    EXPECT_EQ(scene(), expected);
+    EXPECT_TRUE(drawsReference(expected, 0));
+
+    pick("scanner.beam", Qt::Key_End);
+    withDialog([this] { find<QAbstractButton>({}, &find<QWidget>("scanner.trajectory.angles_deg")).click(); },
+               [this](QWidget& dialog) {
+                   QAbstractButton& ok = *find<QDialogButtonBox>({}, &dialog).button(QDialogButtonBox::Ok);
+                   find<QPlainTextEdit>({}, &dialog).setPlainText("10\n77,5");
+                   ok.click();
+                   EXPECT_THAT(find<QLabel>("error", &dialog).text().toStdString(), HasSubstr("Line 2"));
+                   find<QPlainTextEdit>({}, &dialog).setPlainText("10\n77.5\n\n-3");
+                   ok.click();
+               });
+    choose("Next View");
+    expected.scanner.beam = app::Beam::Parallel;
+    expected.scanner.trajectory.anglesDeg = {10, 77.5, -3};
+    EXPECT_EQ(find<QLabel>("scan position").text(), "view 1 of 3, z = 0 mm");
+    EXPECT_TRUE(drawsReference(expected, 1));
+    while (document().history().canUndo()) document().history().undo();
+    EXPECT_EQ(scene(), app::loadScene("preset:head"));
+}
+
+TEST_F(DetectorTest, ShowsNotesAndNoise) {
+    const auto& notes = find<QLabel>("notes");
+    EXPECT_EQ(notes.text(), "");
+    type("scanner.axis_to_detector_mm", "0");
+    waitFor([&] { return notes.text().contains("The detector cuts \"Skull\""); });
+
+    type("exposure.photons", "2");
+    choose("Transmission");
+    waitForPicture();
+    std::set<double> counts;
+    for (const QPointF& sample : find<ui::ProfilePlot>().samples()) counts.insert(std::round(sample.y() * 2000) / 1000);
+    EXPECT_THAT(counts, testing::IsSupersetOf({0.0, 1.0, 2.0, 3.0}));
+    EXPECT_FALSE(counts.contains(0.5));
 }
 
 /// Set PHANTOMSCOPE_EXPECTED_PATH to prove that a machine takes the path that it should.

@@ -1,3 +1,4 @@
+#include <QAbstractButton>
 #include <QListView>
 
 #include "app/formats/scene_file.h"
@@ -16,7 +17,8 @@ TEST_F(EditingTest, EveryEditorHasATooltipAndChangesOnlyItsOwnNumber) {
                                app::Section::Trajectory, app::Section::Exposure}) {
         for (const app::Field& field : app::fieldsOf(section)) {
             const app::FieldValue value = field.get(before, 0);
-            if (field.defaultOnly || !field.inEditor || !std::holds_alternative<app::Numbers>(value)) continue;
+            if (field.kind != app::FieldKind::Real && field.kind != app::FieldKind::Whole) continue;
+            if (field.applies != nullptr && !field.applies(before, 0)) continue;
             for (std::size_t component = 0; component < field.components; ++component) {
                 const QString name = (section == app::Section::Shape ? "shape" : ui::toQt(app::pathOf(section, 0))) +
                                      "." + ui::toQt(field.key) +
@@ -33,7 +35,7 @@ TEST_F(EditingTest, EveryEditorHasATooltipAndChangesOnlyItsOwnNumber) {
             }
         }
     }
-    EXPECT_EQ(edited, 24);
+    EXPECT_EQ(edited, 31);
     EXPECT_EQ(scene(), before);
 }
 
@@ -74,6 +76,8 @@ TEST_F(EditingTest, BadValuesAreRefusedWithTheCause) {
     EXPECT_THAT(errorsShown(), HasSubstr("is not a number"));
     type("scanner.trajectory.passes", "7");
     EXPECT_THAT(errorsShown(), HasSubstr("multiple of its passes"));
+    type("source to detector", "-1230");
+    EXPECT_THAT(errorsShown(), HasSubstr("negative arc"));
     EXPECT_EQ(scene(), before);
     type("shape.density", "2");
     EXPECT_THAT(errorsShown(), testing::Not(HasSubstr("must be")));
@@ -132,6 +136,16 @@ TEST_F(EditingTest, TheAngleStaysOnAHelixThatShrinks) {
     EXPECT_EQ(document().position().angleDeg, 700);
 }
 
+TEST_F(EditingTest, RemovingAClipPlaneTakesItsHalfTypedTextAlong) {
+    document().setField(*app::findField(app::Section::Shape, "clip_planes"), 0, app::Numbers{0, 0, 1, 20, 0, 1, 0, 30});
+    auto& offset = find<QLineEdit>("clip plane 1 offset");
+    QTest::mouseClick(&offset, Qt::LeftButton);
+    QTest::keyClicks(&offset, "7");
+    find<QAbstractButton>({}, offset.parentWidget()).click();
+    press(Qt::Key_Return);
+    EXPECT_THAT(shapes()[0].clipPlanes, testing::ElementsAre(app::ClipPlane{0, 1, 0, 30}));
+}
+
 TEST_F(EditingTest, ViewsStepByThePasses) {
     choose("triple-helix");
     QTest::mouseClick(&find<QLineEdit>("scanner.trajectory.views"), Qt::LeftButton);
@@ -157,7 +171,7 @@ TEST_F(EditingTest, AfterEnterAClickSelectsAllAndShortcutsWork) {
 
 TEST_F(EditingTest, TabReachesEveryControlAndSpaceWorksACheckBox) {
     std::set<QWidget*> reached;
-    for (int step = 0; step < 80; ++step) {
+    for (int step = 0; step < 120; ++step) {
         QTest::keyClick(window().focusWidget(), Qt::Key_Tab);
         reached.insert(window().focusWidget());
     }

@@ -6,7 +6,6 @@
 #include <QTimer>
 
 #include "app/formats/scene_file.h"
-#include "gpu/reference/reference.h"
 #include "tests/support/accuracy.h"
 
 namespace phantomscope::test {
@@ -54,7 +53,13 @@ void WindowTest::openWindow(app::ChosenProjector projector) {
 }
 
 void WindowTest::waitFor(const std::function<bool()>& condition) {
-    if (!QTest::qWaitFor(condition, 60'000)) throw std::runtime_error("waited a minute in vain");
+    // Unlike QTest::qWaitFor, this wakes on each event, and so does not miss a short-lived state.
+    QTimer heartbeat;
+    heartbeat.start(20);
+    for (const QDeadlineTimer deadline(60'000); !condition();
+         QApplication::processEvents(QEventLoop::WaitForMoreEvents)) {
+        if (deadline.hasExpired()) throw std::runtime_error("waited a minute in vain");
+    }
 }
 
 void WindowTest::waitForPicture() {
@@ -138,9 +143,10 @@ testing::AssertionResult WindowTest::drawsReference(const app::Scene& expected, 
     const QImage drawn = window_->surface().grabFramebuffer();
     const ui::ViewState& state = window_->viewState();
     const app::GreyWindow greys = state.greyWindow();
-    const std::vector<gpu::Solid> solids = app::solidsOf(expected.phantom);
-    const gpu::Detector detector = app::detectorOf(expected.scanner);
-    const gpu::Pose pose = app::poseOf(expected.scanner, app::positionAtAngle(expected.scanner.trajectory, angleDeg));
+    const app::Trajectory& trajectory = expected.scanner.trajectory;
+    const View view = viewOf(expected, trajectory.isList() ? app::positionOfView(trajectory, angleDeg)
+                                                           : app::positionAtAngle(trajectory, angleDeg));
+    const gpu::Detector& detector = view.detector;
     const QPoint corner = (state.detectorRect().topLeft() * window_->devicePixelRatioF()).toPoint();
     const QPointF offCenter =
         QRectF(corner, QSize(detector.columns, detector.rows)).center() - QRectF(drawn.rect()).center();
@@ -152,8 +158,7 @@ testing::AssertionResult WindowTest::drawsReference(const app::Scene& expected, 
     for (int row = 0; row < detector.rows; row += stride) {
         for (int column = row % 3; column < detector.columns; column += stride) {
             if (!drawn.rect().contains(corner + QPoint(column, row))) continue;
-            double value =
-                gpu::reference::cellValue(solids.data(), static_cast<int>(solids.size()), pose, detector, column, row);
+            double value = view.referenceAt(column, row);
             if (state.look().quantity == app::Quantity::Transmission) {
                 value = std::exp(-expected.exposure.attenuationPerMm * value);
             }

@@ -54,6 +54,7 @@ protected:
     std::string errorsShown();
 
     /// At one cell to a pixel, the drawn greys are the reference's for this scene and angle, to one level of 255.
+    /// For a list of views, give the view's number as the angle.
     testing::AssertionResult drawsReference(const app::Scene& expected, double angleDeg);
 
     ScratchFolder folder;

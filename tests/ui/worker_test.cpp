@@ -1,8 +1,11 @@
 // The window with a projector that is slow, or fails.
+#include <QElapsedTimer>
 #include <atomic>
 
 #include "app/formats/scene_file.h"
+#include "tests/support/accuracy.h"
 #include "tests/support/faulty_projector.h"
+#include "tests/support/heavy_scenes.h"
 #include "tests/ui/window_fixture.h"
 
 namespace phantomscope::test {
@@ -33,6 +36,36 @@ TEST_F(WorkerTest, ASlowProjectionShowsAMarkedCoarsePictureAndNeverBlocksEditing
     held = false;
     EXPECT_TRUE(drawsReference(scene(), 0));
     EXPECT_FALSE(find<QLabel>("coarse mark").isVisible());
+}
+
+/// Prints its times and does not judge them, since a test machine may be busy.
+TEST_F(WorkerTest, HeavyScenesShowACoarsePictureBeforeTheExactOne) {
+    for (const app::Scene& heavy : {mixedShapes(), smallSpheres()}) {
+        openWindow(app::chooseProjector({app::Backend::Cpu, gpu::Precision::Single, 2}));
+        waitForPicture();
+        const auto timePictures = [&](const char* event, const std::function<void()>& act) {
+            const ui::LiveProjection& live = window().viewState().live();
+            QElapsedTimer clock;
+            std::optional<qint64> coarseMs;
+            const QObject listener;
+            QObject::connect(&live, &ui::LiveProjection::frameChanged, &listener, [&] {
+                if (live.frame().coarse && !coarseMs) coarseMs = clock.elapsed();
+            });
+            clock.start();
+            act();
+            waitFor([&] { return coarseMs.has_value(); });
+            if (!optimised) return;
+            waitForPicture();
+            EXPECT_EQ(live.frame().images->detector().columns, 960);
+            std::cout << heavy.phantom.shapes.size() << " shapes, after " << event << ": coarse in " << *coarseMs
+                      << " ms, exact in " << clock.elapsed() << " ms\n";
+        };
+        app::Scene loaded = heavy;
+        timePictures("opening", [&] { document().reset(std::move(loaded), {}); });
+        timePictures("an edit", [&] {
+            document().setField(*app::findField(app::Section::Shape, "density"), 0, app::Numbers{0.7});
+        });
+    }
 }
 
 TEST_F(WorkerTest, AGpuErrorDropsToTheCpuWithTheSceneIntact) {

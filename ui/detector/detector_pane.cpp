@@ -4,9 +4,11 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
+#include <QTimer>
 #include <QToolButton>
 #include <cmath>
 
+#include "app/queries/notes.h"
 #include "ui/detector/colour_maps.h"
 #include "ui/detector/profile_plot.h"
 #include "ui/widgets/common.h"
@@ -23,6 +25,7 @@ DetectorPane::DetectorPane(ViewState& state)
     column->addLayout(makeHeader());
     column->addLayout(makeLookControls());
     column->addWidget(view_, 4);
+    column->addWidget(makeNotes());
     column->addWidget(profile, 1);
 
     menu_->addSeparator();
@@ -76,6 +79,36 @@ QLayout* DetectorPane::makeHeader() {
     addZoom(actual, [this] { state_.zoomBy(1 / (state_.rectOfCell({}).width() * devicePixelRatioF())); });
     menu_->addSeparator();
     return row;
+}
+
+QWidget* DetectorPane::makeNotes() {
+    QLabel* label = makeLabel({}, "notice");
+    label->setObjectName("notes");
+    label->setContentsMargins(10, 0, 10, 0);
+    label->setAlignment(Qt::AlignHCenter);
+    // It always holds one line, so that a note that comes and goes while the scan plays does not move the image.
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    const auto show = [this, label] {
+        const app::Scene& scene = state_.document().scene();
+        QStringList lines;
+        for (const std::string& note :
+             app::notesOn(scene, app::selectPosition(scene.scanner.trajectory, state_.document().position()))) {
+            lines << sentenceOf(std::runtime_error(note));
+        }
+        label->setText(label->fontMetrics().elidedText(lines.join("  "), Qt::ElideRight, label->width() - 20));
+        label->setToolTip(lines.empty() ? "" : plainToolTip(lines.join('\n')));
+    };
+    // A great many shapes take a moment to examine, so that waits for a pause in the editing.
+    auto* pause = new QTimer(label);
+    pause->setSingleShot(true);
+    connect(pause, &QTimer::timeout, label, show);
+    const auto schedule = [this, pause] {
+        pause->start(state_.document().scene().phantom.shapes.size() > 5000 ? 400 : 0);
+    };
+    connect(&state_.live(), &LiveProjection::frameChanged, pause, schedule);
+    connect(&state_.document(), &Document::sceneChanged, pause, schedule);
+    connect(&state_, &ViewState::transformChanged, pause, schedule);
+    return label;
 }
 
 QLayout* DetectorPane::makeLookControls() {

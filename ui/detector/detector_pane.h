@@ -24,6 +24,7 @@ Q_SIGNALS:
 
 private:
     QLayout* makeHeader();
+    QWidget* makeNotes();
     QLayout* makeLookControls();
     void addGreyWindow(QBoxLayout* row);
     /// A drop-down list and a submenu for one member of Look.

@@ -23,7 +23,7 @@ QString ImageOverlay::blankReason() const {
     if (frame.request == 0) return tr("Projecting…");
     if (!frame.images || frame.coarse) return {};
     if (frame.range.min == 0 && frame.range.max == 0) {
-        return toQt(app::explainBlankView(state_.document().scene(), frame.position));
+        return toQt(app::explainBlankView(state_.document().scene(), frame.position, frame.pose));
     }
     const auto [least, greatest] = std::minmax({state_.shown(frame.range.min), state_.shown(frame.range.max)});
     const auto& window = state_.look().manualWindow;
@@ -78,14 +78,15 @@ void ImageOverlay::drawOutline(QPainter& painter) const {
     const Axis across = state_.acrossAxis();
     const Axis up = state_.upAxis();
     // While the scan plays, the picture is a little behind the document.
-    const gpu::Pose pose = app::poseOf(document.scene().scanner, state_.live().frame().position);
+    const Frame& frame = state_.live().frame();
+    if (!frame.images) return;
     // Beside the detector an outline shows where a shape went, but not if the view is stretched.
     if (state_.isStretched()) painter.setClipRect(state_.detectorRect());
 
     // Near the source an outline runs off toward infinity, and Qt's pixels are 32-bit.
     const auto pixel = [](const Axis& axis, double mm) { return std::clamp(axis.pixelOf(mm), -1e7, 1e7); };
     QPen line(selectionColour, 1.5, shape.enabled ? Qt::SolidLine : Qt::DashLine);
-    for (const app::Polyline& piece : app::outlineOf(app::solidOf(shape), pose)) {
+    for (const app::Polyline& piece : app::outlineOf(shape, frame.pose, state_.detector())) {
         QPolygonF points;
         for (const app::Pair& point : piece) points.append({pixel(across, point[0]), pixel(up, point[1])});
         for (const QPen& pen : {QPen(QColor(0, 0, 0, 90), 3), line}) {

@@ -115,6 +115,7 @@ void ImageSurface::draw(QOpenGLTexture& image) {
     program.setUniformValue("taps", static_cast<int>(std::clamp(std::ceil(cellsPerPixel / 2), 1.0, 4.0)));
     program.setUniformValue("transmission", state_.look().quantity == app::Quantity::Transmission ? 1 : 0);
     program.setUniformValue("attenuationPerMm", static_cast<float>(attenuationPerMm));
+    program.setUniformValue("darkness", static_cast<float>(state_.darkness()));
     program.setUniformValue("black", static_cast<float>(window.black));
     program.setUniformValue("perWidth", static_cast<float>(std::min(1 / (window.white - window.black), 1e37)));
     program.setUniformValue("backdrop", QGuiApplication::palette().color(QPalette::AlternateBase));

@@ -31,7 +31,13 @@ void ViewState::setLook(const Look& look) {
 
 double ViewState::shown(double lineIntegral) const {
     if (look_.quantity == app::Quantity::LineIntegral) return lineIntegral;
-    return std::exp(-document_.scene().exposure.attenuationPerMm * lineIntegral);
+    const double transmission = std::exp(-document_.scene().exposure.attenuationPerMm * lineIntegral);
+    return transmission < darkness() ? 0 : transmission;
+}
+
+double ViewState::darkness() const {
+    const double photons = document_.scene().exposure.photons;
+    return photons > 0 ? std::min(0.75 / photons, 1e30) : 0;
 }
 
 app::GreyWindow ViewState::greyWindow() const {

@@ -5,7 +5,7 @@
 #include <QRectF>
 #include <optional>
 
-#include "app/jobs/scan.h"
+#include "app/jobs/stack.h"
 #include "app/queries/grey_window.h"
 #include "ui/detector/axis.h"
 #include "ui/render/live_projection.h"
@@ -47,6 +47,8 @@ public:
     }
     /// A line integral as the chosen quantity.
     double shown(double lineIntegral) const;
+    /// A line integral stands for half a photon where none arrived. A transmission below this is such a cell, and is 0.
+    double darkness() const;
     app::GreyWindow greyWindow() const;
     QString quantityLabel() const;
 

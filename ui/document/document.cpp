@@ -3,6 +3,7 @@
 #include <QFileInfo>
 #include <QRegularExpression>
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "app/errors.h"
@@ -40,8 +41,12 @@ auto moving(std::size_t from, std::size_t to) {
     };
 }
 
-/// The position at this angle, or at the nearer end of a helix that does not reach it.
-app::ScanPosition nearestPosition(const app::Trajectory& trajectory, double angleDeg) {
+/// The position at that angle, or in a list at that view, or else at the nearer end of the scan.
+app::ScanPosition nearestPosition(const app::Trajectory& trajectory, const app::ScanPosition& wanted) {
+    if (trajectory.isList()) {
+        return app::positionOfView(trajectory, std::clamp(std::round(wanted.view), 0.0, trajectory.viewCount() - 1.0));
+    }
+    const double angleDeg = wanted.angleDeg;
     const double view = app::viewAtAngle(trajectory, angleDeg);
     if (app::isHelix(trajectory) && (view < 0 || view >= trajectory.views)) {
         return app::positionOfView(trajectory, view < 0 ? 0 : trajectory.views - 1);
@@ -114,7 +119,7 @@ void Document::reset(app::Scene scene, const QString& path) {
     applyToShapes([&](Shapes& shapes) {
         scene_ = std::move(scene);
         position_ = app::positionOfView(scene_.scanner.trajectory, 0);
-        wantedAngleDeg_ = position_.angleDeg;
+        wanted_ = position_;
         return shapes.empty() ? Selection() : 0;
     });
     Q_EMIT sceneReplaced();
@@ -127,14 +132,17 @@ void Document::markSaved(const QString& path) {
     Q_EMIT fileStateChanged();
 }
 
+void Document::checkField(const app::Field& field, const app::FieldValue& value) const {
+    app::checkValue(field, value, field.label);
+    if (field.section == app::Section::Shape) return;
+    app::Scene trial{.scanner = scene_.scanner};
+    field.set(trial, 0, value);
+    app::checkTogether(trial);
+}
+
 void Document::setField(const app::Field& field, std::size_t shape, const app::FieldValue& value, Gesture gesture) {
     if (value == field.get(scene_, shape)) return;
-    app::checkValue(field, value, field.label);
-    if (field.section != app::Section::Shape) {
-        app::Scene trial{.scanner = scene_.scanner};
-        field.set(trial, shape, value);
-        app::checkTogether(trial);
-    }
+    checkField(field, value);
     history_.push(new FieldEdit(*this, field, shape, value, gesture));
 }
 
@@ -159,14 +167,21 @@ void Document::select(std::optional<std::size_t> shape) {
 }
 
 void Document::setAngle(double angleDeg) {
-    const app::ScanPosition position = app::positionAtAngle(scene_.scanner.trajectory, angleDeg);
-    wantedAngleDeg_ = angleDeg;
+    moveTo(app::positionAtAngle(scene_.scanner.trajectory, angleDeg));
+}
+
+void Document::setView(double view) {
+    moveTo(app::positionOfView(scene_.scanner.trajectory, view));
+}
+
+void Document::moveTo(const app::ScanPosition& position) {
+    wanted_ = position;
     if (std::exchange(position_, position) != position) Q_EMIT angleChanged();
 }
 
 void Document::applyField(const app::Field& field, std::size_t shape, const app::FieldValue& value) {
     field.set(scene_, shape, value);
-    position_ = nearestPosition(scene_.scanner.trajectory, wantedAngleDeg_);
+    position_ = nearestPosition(scene_.scanner.trajectory, wanted_);
     if (field.section == app::Section::Shape) select(shape);
     Q_EMIT sceneChanged();
 }

@@ -34,6 +34,7 @@ public:
     void markSaved(const QString& path);
 
     // An edit that would make the scene invalid throws InputError and changes nothing.
+    void checkField(const app::Field& field, const app::FieldValue& value) const;
     void setField(const app::Field& field, std::size_t shape, const app::FieldValue& value, Gesture gesture = 0);
     void insertShape(std::size_t index, app::Shape shape, const QString& undoText);
     void removeShape(std::size_t index);
@@ -44,8 +45,10 @@ public:
     void select(std::optional<std::size_t> shape);
 
     const app::ScanPosition& position() const { return position_; }
-    /// Throws InputError for an angle outside a helix.
+    /// Throws InputError for an angle outside a helix, and for a list of views.
     void setAngle(double angleDeg);
+    /// Goes to a view of the scan. A list has only whole ones.
+    void setView(double view);
 
 Q_SIGNALS:
     /// These two surround any change to the number or order of the shapes.
@@ -63,6 +66,7 @@ private:
     /// Changes the list, and returns the shape to select.
     using ShapeListChange = std::function<std::optional<std::size_t>(std::vector<app::Shape>&)>;
 
+    void moveTo(const app::ScanPosition& position);
     void applyField(const app::Field& field, std::size_t shape, const app::FieldValue& value);
     void applyToShapes(const ShapeListChange& change);
 
@@ -71,7 +75,7 @@ private:
     QUndoStack history_;
     std::optional<std::size_t> selected_;
     app::ScanPosition position_;
-    double wantedAngleDeg_ = 0;  ///< The position returns to this once a helix reaches it again.
+    app::ScanPosition wanted_;  ///< The position returns to this once the scan reaches it again.
 };
 
 }  // namespace phantomscope::ui

@@ -65,15 +65,25 @@ AngleBar::AngleBar(Document& document)
 
 app::Trajectory AngleBar::track() const {
     const app::Trajectory& trajectory = document_.scene().scanner.trajectory;
+    if (trajectory.isList()) return {trajectory.viewCount()};
     return trajectory.arcDeg != 0 ? trajectory : app::Trajectory{trajectory.views, trajectory.startDeg};
 }
 
 int AngleBar::positionsPerView() const {
+    if (isList()) return 1;
     return (leastPositions + track().views - 1) / track().views;
 }
 
 void AngleBar::moveTo(double view) {
-    tryAngle(app::positionOfView(track(), view).angleDeg, false);
+    if (isList()) {
+        document_.setView(view);
+    } else {
+        tryAngle(app::positionOfView(track(), view).angleDeg, false);
+    }
+}
+
+double AngleBar::currentView() const {
+    return isList() ? document_.position().view : app::viewAtAngle(track(), document_.position().angleDeg);
 }
 
 void AngleBar::tryAngle(double angleDeg, bool typed) {
@@ -87,7 +97,7 @@ void AngleBar::tryAngle(double angleDeg, bool typed) {
 
 void AngleBar::stepViews(int count) {
     const int views = track().views;
-    const double view = app::viewAtAngle(track(), document_.position().angleDeg);
+    const double view = currentView();
     const double from = std::clamp<double>(count > 0 ? std::floor(view) : std::ceil(view), 0, views);
     moveTo(std::fmod(from + count + views, views));
 }
@@ -110,14 +120,15 @@ void AngleBar::advance() {
 void AngleBar::refresh() {
     const app::Trajectory trajectory = track();
     const app::ScanPosition& position = document_.position();
-    const double view = app::viewAtAngle(trajectory, position.angleDeg);
+    const double view = currentView();
     const QSignalBlocker quiet(slider_);
     slider_->setRange(0, trajectory.views * positionsPerView() - 1);
     slider_->setPageStep(slider_->maximum() / 24 + 1);
     slider_->setValue(static_cast<int>(std::lround(std::min<double>(view * positionsPerView(), slider_->maximum()))));
     angle_->setValue(position.angleDeg);
+    angle_->setEnabled(!isList());
 
-    const bool inScan = view < trajectory.views && document_.scene().scanner.trajectory.arcDeg != 0;
+    const bool inScan = view < trajectory.views && (isList() || document_.scene().scanner.trajectory.arcDeg != 0);
     const QString which =
         inScan ? tr("view %1 of %2").arg(formatNumber(std::round(view * 100) / 100, 8)).arg(trajectory.views)
                : tr("outside the scan");

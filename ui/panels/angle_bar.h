@@ -24,7 +24,9 @@ Q_SIGNALS:
     void refused(const QString& message);
 
 private:
-    /// The scene's trajectory, or a full circle where the scene's gantry stands still.
+    bool isList() const { return document_.scene().scanner.trajectory.isList(); }
+    double currentView() const;
+    /// The scene's trajectory. For a list, or a gantry that stands still, a full circle of as many views.
     app::Trajectory track() const;
     /// A scan of few views gets slider positions between them.
     int positionsPerView() const;

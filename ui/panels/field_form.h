@@ -24,6 +24,12 @@ public:
 private:
     void addField(const app::Field& field);
     QWidget* makeText(const app::Field& field, QLabel* error);
+    QWidget* makeChoice(const app::Field& field, QLabel* error);
+    QWidget* makeList(const app::Field& field, QLabel* error);
+    QWidget* makeEditor(const app::Field& field, std::size_t component, QLabel* error);
+    /// The distance that users often know in place of the one that the scene holds.
+    void addSourceToDetector();
+    QLabel* makeError();
     QWidget* makeFlag(const app::Field& field, QLabel* error);
     QWidget* makeNumber(const app::Field& field, std::size_t component, QLabel* error);
     app::FieldValue valueOf(const app::Field& field) const;

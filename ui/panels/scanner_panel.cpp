@@ -26,7 +26,7 @@ QLayout* makeFigures(Document& document) {
     using Figures = app::ScannerFigures;
     add(QObject::tr("Magnification"), QObject::tr("How much larger an object on the axis is on the detector."),
         [](const Figures& figures) { return formatNumber(figures.magnification, 4) + " ×"; });
-    add(QObject::tr("Field of view"), QObject::tr("The diameter of the circle that every view covers."),
+    add(QObject::tr("Field of view"), QObject::tr("The diameter of the circle that a full turn covers."),
         [](const Figures& figures) { return "ø " + formatNumber(2 * figures.fieldRadiusMm, 4) + " mm"; });
     add(QObject::tr("Coverage along z"), QObject::tr("The height of the beam at the axis."),
         [](const Figures& figures) { return formatNumber(figures.coverageMm, 4) + " mm"; });
@@ -45,7 +45,7 @@ QWidget* makeScannerPanel(Document& document) {
     const auto addForm = [&](const QString& heading, app::Section section) {
         if (!heading.isEmpty()) column->addWidget(makeLabel(heading, "heading"));
         auto* form = new FieldForm(document, section);
-        form->setLabelWidth(panel->fontMetrics().horizontalAdvance("Axis to detector "));
+        form->setLabelWidth(panel->fontMetrics().horizontalAdvance("Source to detector "));
         column->addWidget(form);
     };
     addForm({}, app::Section::Scanner);

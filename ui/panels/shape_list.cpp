@@ -13,6 +13,7 @@
 #include "ui/panels/shape_list_model.h"
 #include "ui/widgets/common.h"
 #include "ui/widgets/text_field.h"
+#include "ui/widgets/theme.h"
 
 namespace phantomscope::ui {
 namespace {
@@ -72,13 +73,19 @@ ShapeList::ShapeList(Document& document)
 
 QLayout* ShapeList::makeActions() {
     const auto& shapes = document_.scene().phantom.shapes;
-    QAction* add = makeAction(this, tr("&Add Ellipsoid"), {Qt::CTRL | Qt::SHIFT | Qt::Key_N, Qt::Key_Insert}, "add");
-    menu_->addAction(add);
-    connect(add, &QAction::triggered, this, [this, &shapes] {
-        TextField::commitFocused();
-        insert(shapes.size(), {.name = unusedName("Ellipsoid"), .density = 0.5, .halfAxesMm = {20, 20, 20}},
-               tr("Add Shape"));
-    });
+    auto* types = new QMenu(tr("&Add"), this);
+    QAction* add = menu_->addMenu(types);
+    add->setIcon(themedIcon("add"));
+    for (std::size_t index = 0; index < app::findField(app::Section::Shape, "type")->names.size(); ++index) {
+        const auto type = static_cast<app::ShapeType>(index);
+        const QString title = toQt(app::titleOf(type));
+        types->addAction(tr("Add %1").arg(title), this, [this, &shapes, type, title] {
+            TextField::commitFocused();
+            insert(shapes.size(), {.name = unusedName(title), .type = type, .density = 0.5, .halfAxesMm = {20, 20, 20}},
+                   tr("Add Shape"));
+        });
+    }
+    types->actions().constFirst()->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_N, Qt::Key_Insert});
     QAction* duplicate = addForSelection(makeAction(this, tr("D&uplicate"), {Qt::CTRL | Qt::Key_D}, "duplicate"),
                                          [this, &shapes](std::size_t index) {
                                              app::Shape copy = shapes[index];

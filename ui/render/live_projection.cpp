@@ -1,5 +1,7 @@
 #include "ui/render/live_projection.h"
 
+#include "app/jobs/stack.h"
+
 namespace phantomscope::ui {
 
 LiveProjection::LiveProjection(Document& document, app::ChosenProjector projector)
@@ -35,12 +37,14 @@ void LiveProjection::loseGpu(const gpu::GpuError& error) {
 void LiveProjection::requestIfChanged(bool sceneChanged) {
     const app::Scene& scene = document_.scene();
     const RenderRequest before = request_;
-    if (sceneChanged || !request_.solids) {
-        std::vector<gpu::Solid> solids = app::solidsOf(scene.phantom);
-        if (!request_.solids || solids != *request_.solids) {
-            request_.solids = std::make_shared<const std::vector<gpu::Solid>>(std::move(solids));
-        }
+    if (sceneChanged || !request_.model) {
+        gpu::Model model = app::modelOf(scene.phantom);
+        if (!request_.model || model != *request_.model)
+            request_.model = std::make_shared<const gpu::Model>(std::move(model));
     }
+    // The picture holds line integrals, and the view turns them into transmission.
+    request_.exposure =
+        scene.exposure.photons > 0 ? app::exposureOf(scene.exposure, app::Quantity::LineIntegral) : gpu::Exposure{};
     request_.position = document_.position();
     request_.pose = app::poseOf(scene.scanner, request_.position);
     request_.detector = app::detectorOf(scene.scanner);

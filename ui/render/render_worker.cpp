@@ -12,14 +12,17 @@ using Clock = std::chrono::steady_clock;
 using Milliseconds = std::chrono::duration<double, std::milli>;
 
 /// A scene that takes longer than this is heavy, and shows a coarse picture first.
-constexpr Milliseconds patience{60};
+constexpr Milliseconds patience{55};
+/// With more shapes than this, even finding out would delay the coarse picture.
+constexpr std::size_t manyShapes = 20'000;
 constexpr double coarseCells = 240 * 192;
 
 gpu::Detector coarseVersionOf(const gpu::Detector& detector) {
     const double shrink = std::max(1.0, std::sqrt(static_cast<double>(detector.cells()) / coarseCells));
     const int columns = static_cast<int>(std::ceil(detector.columns / shrink));
     const int rows = static_cast<int>(std::ceil(detector.rows / shrink));
-    return {columns, rows, detector.widthMm() / columns, detector.heightMm() / rows, 1};
+    return {columns,      rows, detector.widthMm() / columns, detector.heightMm() / rows, 1, detector.curveRadiusMm,
+            detector.beam};
 }
 
 }  // namespace
@@ -83,7 +86,7 @@ void RenderWorker::serve(const RenderRequest& request, const std::stop_token& qu
 
 void RenderWorker::renderCoarseThenExact(const RenderRequest& request, const std::stop_token& quit) {
     // Only slow work gives way to a newer request. Otherwise a fast drag would never see a finished picture.
-    if (!heavy_) {
+    if (!heavy_ && (chosen_.projector->onDevice() || request.model->solids.size() < manyShapes)) {
         const auto tooSlow = [deadline = Clock::now() + patience] { return Clock::now() > deadline; };
         try {
             render(request, false, tooSlow, quit);
@@ -93,7 +96,7 @@ void RenderWorker::renderCoarseThenExact(const RenderRequest& request, const std
         }
     }
     const auto stale = [&] { return quit.stop_requested() || superseded_; };
-    const auto staleAndSlow = [&, deadline = Clock::now() + 8 * patience] {
+    const auto staleAndSlow = [&, deadline = Clock::now() + 12 * patience] {
         return stale() && Clock::now() > deadline;
     };
     render(request, true, staleAndSlow, quit);
@@ -116,14 +119,15 @@ double RenderWorker::render(const RenderRequest& request, bool coarse, const gpu
     }
 
     const Clock::time_point start = Clock::now();
-    if (solidsSent_ != request.solids) {
-        projector.setSolids(*request.solids);
-        solidsSent_ = request.solids;
+    if (modelSent_ != request.model) {
+        projector.setModel(*request.model);
+        modelSent_ = request.model;
     }
     projector.project({&request.pose, 1}, *canvas_, stop);
+    if (request.exposure.changesCells()) canvas_->expose(request.exposure, {&request.position.view, 1});
     const double milliseconds = Milliseconds(Clock::now() - start).count();
     const gpu::Statistics range = canvas_->statistics({});
-    publish({request.number, std::move(canvas_), {}, range, coarse, milliseconds, request.position});
+    publish({request.number, std::move(canvas_), {}, range, coarse, milliseconds, request.position, request.pose});
     return milliseconds;
 }
 
@@ -139,7 +143,7 @@ void RenderWorker::publish(Frame frame) {
 
 void RenderWorker::switchToCpu(const std::string& reason) {
     canvas_.reset();
-    solidsSent_.reset();
+    modelSent_.reset();
     chosen_ = {gpu::makeCpuProjector(gpu::Precision::Single), "the GPU failed: " + reason};
 }
 

@@ -16,7 +16,8 @@ namespace phantomscope::ui {
 
 struct RenderRequest {
     std::uint64_t number = 0;
-    std::shared_ptr<const std::vector<gpu::Solid>> solids;
+    std::shared_ptr<const gpu::Model> model;
+    gpu::Exposure exposure;
     app::ScanPosition position;
     gpu::Pose pose{};
     gpu::Detector detector;
@@ -32,6 +33,7 @@ struct Frame {
     bool coarse = false;  ///< Fewer cells and one ray each, over the same area. The exact picture follows.
     double milliseconds = 0;
     app::ScanPosition position;
+    gpu::Pose pose{};
     std::string hardware;
     std::string whyNotCuda;
 };
@@ -61,7 +63,7 @@ private:
     // The worker's own.
     app::ChosenProjector chosen_;
     std::function<void()> onFrame_;
-    std::shared_ptr<const std::vector<gpu::Solid>> solidsSent_;
+    std::shared_ptr<const gpu::Model> modelSent_;
     std::unique_ptr<gpu::Images> canvas_;
     bool heavy_ = false;
 

@@ -43,6 +43,7 @@ QToolButton* makeToolButton(QAction* action) {
     }
     auto* button = new QToolButton;
     button->setDefaultAction(action);
+    button->setPopupMode(QToolButton::InstantPopup);
     button->setAutoRaise(true);
     return button;
 }

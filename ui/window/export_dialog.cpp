@@ -30,7 +30,7 @@ ExportDialog::ExportDialog(const Document& document, bool wholeScan, app::Quanti
       document_(document),
       thisView_(new QRadioButton(tr("This &view, at %1°").arg(formatNumber(document.position().angleDeg)))),
       someViews_(new QRadioButton(tr("The &scan's views"))),
-      range_(new QLineEdit(QString("0:%1").arg(document.scene().scanner.trajectory.views))),
+      range_(new QLineEdit(QString("0:%1").arg(document.scene().scanner.trajectory.viewCount()))),
       quantity_(new QComboBox),
       format_(new QComboBox),
       name_(new QLineEdit),
@@ -44,6 +44,7 @@ ExportDialog::ExportDialog(const Document& document, bool wholeScan, app::Quanti
     quantity_->addItems({tr("Line integral"), tr("Transmission")});
     quantity_->setCurrentIndex(static_cast<int>(quantity));
     for (const app::StackFormat& row : app::stackFormats()) {
+        if (row.forRtkVolumes) continue;
         format_->addItem(QString("%1 (%2)").arg(toQt(row.description), toQt(row.extension)), toQt(row.extension));
     }
     const QSettings settings;
@@ -92,7 +93,8 @@ void ExportDialog::suitName() {
 }
 
 void ExportDialog::followName() {
-    if (const app::StackFormat* typed = app::findStackFormat(name_->text().toStdString())) {
+    if (const app::StackFormat* typed = app::findStackFormat(name_->text().toStdString());
+        typed != nullptr && !typed->forRtkVolumes) {
         format_->setCurrentIndex(format_->findData(toQt(typed->extension)));
     }
 }
@@ -112,11 +114,12 @@ void ExportDialog::accept() {
     if (name.startsWith("~/")) name.replace(0, 1, QDir::homePath());
     try {
         const app::Trajectory& trajectory = document_.scene().scanner.trajectory;
-        order_ = {document_.scene(),
-                  thisView_->isChecked() ? app::selectAngle(trajectory, document_.position().angleDeg)
-                                         : app::selectViews(trajectory, range_->text().remove(' ').toStdString()),
-                  static_cast<app::Quantity>(quantity_->currentIndex())};
-        order_.plan = app::planExport(order_.scan(), name.toStdString(), gpu::Precision::Single);
+        const app::ViewSelection views = thisView_->isChecked()
+                                             ? app::selectPosition(trajectory, document_.position())
+                                             : app::selectViews(trajectory, range_->text().remove(' ').toStdString());
+        order_.stack =
+            app::projectionsOf(document_.scene(), views, static_cast<app::Quantity>(quantity_->currentIndex()));
+        order_.plan = app::planExport(order_.stack, name.toStdString(), gpu::Precision::Single);
     } catch (const std::exception& error) {
         error_->setText(sentenceOf(error));
         error_->show();

@@ -13,12 +13,8 @@ namespace phantomscope::ui {
 
 /// An export that has been checked. It has its own copy of the scene, so editing may go on.
 struct ExportOrder {
-    app::Scene scene;
-    app::ViewSelection views;
-    app::Quantity quantity = app::Quantity::LineIntegral;
+    app::Stack stack;
     app::ExportPlan plan;
-
-    app::Scan scan() const { return {scene, views, quantity}; }
 };
 
 /// Asks what to export and where. It stays open, with the cause, until the answer can be carried out.

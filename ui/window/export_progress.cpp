@@ -31,7 +31,7 @@ ExportProgress::ExportProgress() : bar_(new QProgressBar) {
 
 void ExportProgress::start(ExportOrder order, app::Backend backend) {
     done_ = 0;
-    bar_->setRange(0, static_cast<int>(order.views.size()));
+    bar_->setRange(0, static_cast<int>(order.stack.numbers.size()));
     bar_->setValue(0);
     poll_.start();
     thread_ = std::jthread(
@@ -47,7 +47,7 @@ void ExportProgress::run(const ExportOrder& order, app::Backend backend, const s
     bool failed = false;
     try {
         const app::ExportResult result =
-            app::runExport(order.scan(), order.plan, *app::chooseProjector({backend}).projector, control);
+            app::runExport(order.stack, order.plan, *app::chooseProjector({backend}).projector, control);
         message = files.size() == 1
                       ? tr("Exported %1").arg(toQt(files.front().string()))
                       : tr("Exported %1 files, from %2 on").arg(files.size()).arg(toQt(files.front().string()));

@@ -1,0 +1,138 @@
+#include "app/jobs/stack.h"
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <future>
+#include <numeric>
+#include <string>
+
+#include "app/errors.h"
+#include "gpu/math/solids.h"
+
+namespace phantomscope::app {
+namespace {
+
+/// A card needs many views at once to be busy. The CPU does not, and small batches keep the progress moving.
+constexpr std::size_t deviceBatchCells = std::size_t{8} << 20U;
+constexpr std::size_t hostBatchCells = std::size_t{1} << 20U;
+constexpr std::size_t maxBatchViews = 256;
+
+/// Linux grants an allocation that it cannot back and kills the process later, so ask first.
+void checkMemory(std::size_t bytes) {
+    std::ifstream information("/proc/meminfo");
+    for (std::string word; information >> word;) {
+        std::size_t availableKiB = 0;
+        if (word == "MemAvailable:" && information >> availableKiB && bytes / 1024 > availableKiB) {
+            throw MachineError("the job needs {} MiB of memory, and {} MiB are available; use a smaller detector",
+                               bytes >> 20U, availableKiB >> 10U);
+        }
+    }
+}
+
+}  // namespace
+
+gpu::Exposure exposureOf(const Exposure& exposure, Quantity quantity) {
+    return {exposure.attenuationPerMm, exposure.photons, static_cast<std::uint64_t>(exposure.seed),
+            quantity == Quantity::Transmission};
+}
+
+Stack projectionsOf(const Scene& scene, const ViewSelection& views, Quantity quantity) {
+    Stack stack{quantity == Quantity::Transmission ? Stack::Content::Transmissions : Stack::Content::LineIntegrals,
+                detectorOf(scene.scanner)};
+    std::vector<gpu::Pose> poses;
+    std::vector<double> noiseViews;
+    for (const SelectedView& view : views) {
+        stack.numbers.push_back(view.number);
+        poses.push_back(poseOf(scene.scanner, view.position));
+        noiseViews.push_back(view.position.view);
+    }
+    stack.fill = [model = modelOf(scene.phantom), poses = std::move(poses), noiseViews = std::move(noiseViews),
+                  exposure = exposureOf(scene.exposure, quantity)](gpu::Projector& projector, std::size_t first,
+                                                                   gpu::Images& images, const gpu::StopCheck& stop) {
+        if (first == 0) projector.setModel(model);
+        projector.project(std::span(poses).subspan(first, images.views()), images, stop);
+        if (exposure.changesCells()) images.expose(exposure, std::span(noiseViews).subspan(first, images.views()));
+    };
+    return stack;
+}
+
+Stack volumeOf(const Scene& scene, const VolumeGrid& grid, VolumeAxes axes) {
+    for (const int side : grid.size) {
+        if (side < 1 || side > 2048) throw InputError("a volume's size must be from 1 to 2048 a side, not {}", side);
+    }
+    if (grid.samples < 1 || grid.samples > 16)
+        throw InputError("the samples must be from 1 to 16, not {}", grid.samples);
+    const double voxelMm =
+        grid.voxelMm.value_or(2 * figuresOf(scene.scanner).fieldRadiusMm / std::max(grid.size[0], grid.size[1]));
+    if (!grid.voxelMm && !(voxelMm >= 1e-6))
+        throw InputError("this scanner has no field of view to span; give --voxel");
+    if (!(voxelMm >= 1e-6 && voxelMm <= 1e7))
+        throw InputError("the voxel must be from 1e-06 to 10000000 mm, not {}", voxelMm);
+
+    gpu::Model model = modelOf(scene.phantom);
+    std::array size = grid.size;
+    if (axes == VolumeAxes::Rtk) {
+        const gpu::Mat3 toRtk(0, 0, 1, 1, 0, 0, 0, 1, 0);
+        for (gpu::Solid& solid : model.solids) {
+            solid.centerMm = toRtk * solid.centerMm;
+            solid.axes = toRtk * solid.axes;
+        }
+        size = {size[1], size[2], size[0]};
+    }
+    Stack stack{Stack::Content::Volume, {size[0], size[1], voxelMm, voxelMm, grid.samples}, std::vector<int>(size[2])};
+    std::iota(stack.numbers.begin(), stack.numbers.end(), 0);
+    stack.fill = [model = std::move(model), voxelMm, slices = size[2]](
+                     gpu::Projector& projector, std::size_t first, gpu::Images& images, const gpu::StopCheck& stop) {
+        const double firstZMm = (static_cast<double>(first) - (slices - 1) / 2.0) * voxelMm;
+        gpu::Model inSlab = model;
+        std::erase_if(inSlab.solids, [&](const gpu::Solid& solid) {
+            const double reachMm = gpu::reachAlong(solid, {0, 0, 1}) + voxelMm;
+            return solid.centerMm.z + reachMm < firstZMm ||
+                   solid.centerMm.z - reachMm > firstZMm + images.views() * voxelMm;
+        });
+        projector.setModel(inSlab);
+        projector.voxelize(firstZMm, images, stop);
+    };
+    return stack;
+}
+
+void forEachBatch(const Stack& stack, gpu::Projector& projector, const JobControl& control,
+                  const std::function<void(gpu::Images&)>& handle) {
+    const gpu::Detector& detector = stack.detector;
+    const std::size_t total = stack.numbers.size();
+    const std::size_t batchCells = projector.onDevice() ? deviceBatchCells : hostBatchCells;
+    const std::size_t batchViews = std::clamp<std::size_t>(batchCells / detector.cells(), 1, maxBatchViews);
+    // Two batches and a writer's copy of one view.
+    checkMemory((2 * batchViews + 1) * detector.cells() * gpu::bytesPerCell(projector.precision()));
+
+    std::array<std::unique_ptr<gpu::Images>, 2> buffers;
+    std::future<void> handling;  // Declared after the buffers, so that an exception waits for it before they go.
+    for (std::size_t first = 0; first < total; first += batchViews) {
+        const auto count = static_cast<int>(std::min(batchViews, total - first));
+        std::swap(buffers[0], buffers[1]);
+        if (!buffers[0] || buffers[0]->views() != count) {
+            buffers[0].reset();
+            buffers[0] = projector.allocate(detector, count);
+        }
+        gpu::Images& images = *buffers[0];
+        stack.fill(projector, first, images, control.stop);
+
+        if (handling.valid()) handling.get();
+        handling = std::async(std::launch::async, [&, done = first + count] {
+            handle(images);
+            if (control.progress) control.progress(done, total);
+        });
+    }
+    if (handling.valid()) handling.get();
+}
+
+gpu::Statistics statisticsOf(const Stack& stack, const gpu::CellFilter& filter, gpu::Projector& projector,
+                             const JobControl& control) {
+    gpu::Statistics total;
+    forEachBatch(stack, projector, control,
+                 [&](gpu::Images& images) { total = merged(total, images.statistics(filter)); });
+    return total;
+}
+
+}  // namespace phantomscope::app

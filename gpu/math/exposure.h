@@ -1,0 +1,107 @@
+// From a line integral to what the detector reports, with Poisson noise that depends only on the seed, view and cell.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "gpu/geometry.h"
+
+namespace phantomscope::gpu {
+
+struct Exposure {
+    double attenuationPerMm = 1;
+    double photons = 0;  ///< 0 is free of noise.
+    std::uint64_t seed = 0;
+    bool transmission = false;  ///< Otherwise the result is a line integral again.
+
+    constexpr bool changesCells() const { return transmission || photons > 0; }
+    bool operator==(const Exposure&) const = default;
+};
+
+struct RandomWords {
+    std::uint32_t word[4];
+};
+
+/// Philox4x32-10 (Salmon and others, 2011): a keyed shuffle of its counter, so it needs no state.
+PS_BOTH_SIDES RandomWords philox(RandomWords counter, std::uint64_t key) {
+    auto low = static_cast<std::uint32_t>(key);
+    auto high = static_cast<std::uint32_t>(key >> 32U);
+    for (int round = 0; round < 10; ++round, low += 0x9E3779B9U, high += 0xBB67AE85U) {
+        const std::uint64_t first = std::uint64_t{0xD2511F53U} * counter.word[0];
+        const std::uint64_t second = std::uint64_t{0xCD9E8D57U} * counter.word[2];
+        counter = {
+            {static_cast<std::uint32_t>(second >> 32U) ^ counter.word[1] ^ low, static_cast<std::uint32_t>(second),
+             static_cast<std::uint32_t>(first >> 32U) ^ counter.word[3] ^ high, static_cast<std::uint32_t>(first)}};
+    }
+    return counter;
+}
+
+/// Names one cell's random numbers.
+struct NoiseKey {
+    std::uint64_t seed;
+    std::uint64_t view;  ///< The bits of the view's number, which may be fractional.
+    std::uint32_t cell;
+};
+
+namespace detail {
+
+struct TwoUniforms {
+    double first, second;  ///< Strictly between 0 and 1.
+};
+
+PS_BOTH_SIDES TwoUniforms uniformsOf(const NoiseKey& key, std::uint32_t draw) {
+    const RandomWords bits =
+        philox({{key.cell, draw, static_cast<std::uint32_t>(key.view), static_cast<std::uint32_t>(key.view >> 32U)}},
+               key.seed);
+    return {(bits.word[0] * 0x1p20 + (bits.word[1] >> 12U) + 0.5) * 0x1p-52,
+            (bits.word[2] * 0x1p20 + (bits.word[3] >> 12U) + 0.5) * 0x1p-52};
+}
+
+/// The logarithm of the chance of `count`. By Stirling's series about the mean, since lgamma cancels at 1e12.
+PS_BOTH_SIDES double logPoisson(double count, double mean) {
+    if (count < 10) {
+        double power = 1;
+        for (int factor = 1; factor <= count; ++factor) power *= mean / factor;
+        return std::log(power) - mean;
+    }
+    const double series = (1 - 1 / (30 * count * count)) / (12 * count);
+    return count * std::log1p((mean - count) / count) + (count - mean) - std::log(6.283185307179586 * count) / 2 -
+           series;
+}
+
+}  // namespace detail
+
+/// Exact at every mean: by inversion below 10, and by Hörmann's transformed rejection (PTRS, 1993) above.
+PS_BOTH_SIDES double poisson(double mean, const NoiseKey& key) {
+    // Only a negative density gets here. The noise is then below float32's resolution.
+    if (!(mean < 1e15)) return mean;
+    if (mean < 10) {
+        double left = detail::uniformsOf(key, 0).first;
+        int count = 0;
+        for (double chance = std::exp(-mean); left > chance && count < 100; chance *= mean / ++count) left -= chance;
+        return count;
+    }
+    const double b = 0.931 + 2.53 * std::sqrt(mean);
+    const double a = 0.02483 * b - 0.059;
+    for (std::uint32_t draw = 0;; ++draw) {
+        const detail::TwoUniforms random = detail::uniformsOf(key, draw);
+        const double u = random.first - 0.5;
+        const double fromEdge = 0.5 - std::fabs(u);
+        const double count = std::floor((2 * a / fromEdge + b) * u + mean + 0.43);
+        if (fromEdge >= 0.07 && random.second <= 0.9277 - 3.6224 / (b - 2)) return count;
+        if (count < 0) continue;
+        const double hat = (1.1239 + 1.1328 / (b - 3.4)) / (a / (fromEdge * fromEdge) + b);
+        if (std::log(random.second * hat) <= detail::logPoisson(count, mean)) return count;
+    }
+}
+
+PS_BOTH_SIDES double exposed(double lineIntegral, const Exposure& exposure, std::uint64_t view, std::uint32_t cell) {
+    const double transmission = std::exp(-exposure.attenuationPerMm * lineIntegral);
+    if (exposure.photons == 0) return exposure.transmission ? transmission : lineIntegral;
+    const double count = poisson(exposure.photons * transmission, {exposure.seed, view, cell});
+    if (exposure.transmission) return count / exposure.photons;
+    return std::isfinite(count) ? std::log(exposure.photons / std::fmax(count, 0.5)) / exposure.attenuationPerMm
+                                : lineIntegral;
+}
+
+}  // namespace phantomscope::gpu
