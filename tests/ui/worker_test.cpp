@@ -47,9 +47,12 @@ TEST_F(WorkerTest, HeavyScenesShowACoarsePictureBeforeTheExactOne) {
             const ui::LiveProjection& live = window().viewState().live();
             QElapsedTimer clock;
             std::optional<qint64> coarseMs;
+            double coarseMean = 0;
             const QObject listener;
             QObject::connect(&live, &ui::LiveProjection::frameChanged, &listener, [&] {
-                if (live.frame().coarse && !coarseMs) coarseMs = clock.elapsed();
+                if (!live.frame().coarse || coarseMs) return;
+                coarseMs = clock.elapsed();
+                coarseMean = live.frame().range.mean();
             });
             clock.start();
             act();
@@ -57,6 +60,7 @@ TEST_F(WorkerTest, HeavyScenesShowACoarsePictureBeforeTheExactOne) {
             if (!optimised) return;
             waitForPicture();
             EXPECT_EQ(live.frame().images->detector().columns, 960);
+            EXPECT_NEAR(coarseMean / live.frame().range.mean(), 1, 0.03);
             std::cout << heavy.phantom.shapes.size() << " shapes, after " << event << ": coarse in " << *coarseMs
                       << " ms, exact in " << clock.elapsed() << " ms\n";
         };

@@ -12,7 +12,7 @@ using Clock = std::chrono::steady_clock;
 using Milliseconds = std::chrono::duration<double, std::milli>;
 
 /// A scene that takes longer than this is heavy, and shows a coarse picture first.
-constexpr Milliseconds patience{55};
+constexpr Milliseconds patience{50};
 /// With more shapes than this, even finding out would delay the coarse picture.
 constexpr std::size_t manyShapes = 20'000;
 constexpr double coarseCells = 240 * 192;
@@ -23,6 +23,24 @@ gpu::Detector coarseVersionOf(const gpu::Detector& detector) {
     const int rows = static_cast<int>(std::ceil(detector.rows / shrink));
     return {columns,      rows, detector.widthMm() / columns, detector.heightMm() / rows, 1, detector.curveRadiusMm,
             detector.beam};
+}
+
+/// Of a crowd of specks that add, one in a few stands for them all, so that the mean picture stays the same.
+std::shared_ptr<const gpu::Model> coarseVersionOf(const std::shared_ptr<const gpu::Model>& model,
+                                                  const gpu::Detector& coarse) {
+    const std::size_t share = model->solids.size() / manyShapes;
+    if (share < 2 || model->overlap != gpu::Overlap::Add) return model;
+    const double speckMm = 3 * std::min(coarse.cellWidthMm, coarse.cellHeightMm);
+    gpu::Model thinned{{}, model->planes};
+    std::size_t specks = 0;
+    for (const gpu::Solid& solid : model->solids) {
+        if (std::max({solid.halfAxesMm.x, solid.halfAxesMm.y, solid.halfAxesMm.z}) > speckMm) {
+            thinned.solids.push_back(solid);
+        } else if (specks++ % share == 0) {
+            thinned.solids.emplace_back(solid).density *= static_cast<double>(share);
+        }
+    }
+    return std::make_shared<const gpu::Model>(std::move(thinned));
 }
 
 }  // namespace
@@ -119,9 +137,9 @@ double RenderWorker::render(const RenderRequest& request, bool coarse, const gpu
     }
 
     const Clock::time_point start = Clock::now();
-    if (modelSent_ != request.model) {
-        projector.setModel(*request.model);
-        modelSent_ = request.model;
+    if (const auto model = coarse ? coarseVersionOf(request.model, detector) : request.model; modelSent_ != model) {
+        projector.setModel(*model);
+        modelSent_ = model;
     }
     projector.project({&request.pose, 1}, *canvas_, stop);
     if (request.exposure.changesCells()) canvas_->expose(request.exposure, {&request.position.view, 1});
