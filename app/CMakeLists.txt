@@ -8,6 +8,7 @@ find_package(TIFF 4.5 REQUIRED)
 add_library(phantomscope_app STATIC
     formats/files.cpp
     formats/json_text.cpp
+    formats/metadata.cpp
     formats/metaimage_writer.cpp
     formats/png_writer.cpp
     formats/presets.cpp
@@ -38,5 +39,11 @@ target_link_libraries(phantomscope_app
 add_library(phantomscope_boundary STATIC cli/boundary.cpp)
 target_link_libraries(phantomscope_boundary PUBLIC phantomscope_app CLI11::CLI11)
 
-add_executable(phantomscope-cli cli/commands.cpp cli/main.cpp cli/progress_bar.cpp)
+add_executable(phantomscope-cli
+    cli/command_steps.cpp
+    cli/commands.cpp
+    cli/flags.cpp
+    cli/main.cpp
+    cli/progress_bar.cpp
+    cli/stats_command.cpp)
 target_link_libraries(phantomscope-cli PRIVATE phantomscope_boundary nlohmann_json::nlohmann_json)

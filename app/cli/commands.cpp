@@ -1,68 +1,16 @@
 #include "app/cli/commands.h"
 
-#include <nlohmann/json.hpp>
-
-#include "app/cli/progress_bar.h"
+#include "app/cli/command_steps.h"
 #include "app/errors.h"
 #include "app/formats/presets.h"
-#include "app/formats/scene_file.h"
-#include "app/formats/scene_overrides.h"
 #include "app/jobs/doctor.h"
 #include "app/jobs/export.h"
-#include "app/queries/notes.h"
 
 namespace phantomscope::app::cli {
 namespace {
 
-using Report = nlohmann::ordered_json;
-
-void print(const Options& options, const Report& report, std::string_view text) {
-    // A file's name need not be UTF-8, and JSON must be.
-    fmt::print("{}", options.json ? report.dump(-1, ' ', false, Report::error_handler_t::replace) + "\n" : text);
-}
-
 Report orNull(const std::string& text) {
     return text.empty() ? Report() : Report(text);
-}
-
-void printNote(std::string_view note) {
-    if (!note.empty()) fmt::print(stderr, "note: {}\n", note);
-}
-
-Scene sceneOf(const Options& options) {
-    return withOverrides(loadScene(options.scene), options.overrides);
-}
-
-/// The projections that the flags ask for. Prints the notes on them.
-Stack requestedProjections(const Options& options) {
-    const Scene scene = sceneOf(options);
-    const Trajectory& trajectory = scene.scanner.trajectory;
-    const ViewSelection views =
-        options.angleDeg ? selectAngle(trajectory, *options.angleDeg) : selectViews(trajectory, options.views);
-    for (const std::string& note : notesOn(scene, views)) printNote(note);
-    return projectionsOf(scene, views, options.quantity);
-}
-
-/// The keys that open a report on projections.
-Report describe(const Stack& stack) {
-    return {{"views", stack.numbers.size()},
-            {"rows", stack.detector.rows},
-            {"columns", stack.detector.columns},
-            {"quantity", stack.content == Stack::Content::Transmissions ? "transmission" : "line-integral"}};
-}
-
-Report describe(const gpu::Projector& projector) {
-    return {{"backend", projector.onDevice() ? "cuda" : "cpu"}, {"precision", nameOf(projector.precision())}};
-}
-
-std::unique_ptr<gpu::Projector> openProjector(const Options& options) {
-    ChosenProjector chosen = chooseProjector(options.backend);
-    if (!chosen.whyNotCuda.empty()) printNote("using the CPU, because " + chosen.whyNotCuda);
-    return std::move(chosen.projector);
-}
-
-JobControl controlOf(const Options& options, ProgressBar& bar) {
-    return {[&bar](std::size_t done, std::size_t total) { bar.show(done, total); }, options.interrupted};
 }
 
 /// `report` and `what` describe the stack.
@@ -150,34 +98,6 @@ ExitCode voxelize(const Options& options) {
         {{"size", size}, {"voxel_mm", voxelMm}, {"samples", options.grid.samples}, {"axes", rtk ? "rtk" : "native"}},
         fmt::format("{} × {} × {} voxels of {:.7g} mm{}", size[0], size[1], size[2], voxelMm,
                     rtk ? ", in RTK's axes," : ""));
-}
-
-ExitCode stats(const Options& options) {
-    if (!options.scene.starts_with(presetPrefix) && findStackFormat(options.scene) != nullptr) {
-        throw InputError("{:?} is named as a stack of projections, which this version does not read; give its scene",
-                         options.scene);
-    }
-    const Stack stack = requestedProjections(options);
-    const auto projector = openProjector(options);
-    ProgressBar bar;
-    const gpu::Statistics total = statisticsOf(stack, options.filter, *projector, controlOf(options, bar));
-    bar.clear();
-
-    const auto ifAnyFinite = [&](double value) { return total.finite() > 0 ? Report(value) : Report(); };
-    const Report figures{{"min", ifAnyFinite(total.min)},
-                         {"max", ifAnyFinite(total.max)},
-                         {"mean", ifAnyFinite(total.mean())},
-                         {"sum", total.sum},
-                         {"not_finite", total.notFinite},
-                         {"count", total.count},
-                         {"cells", total.cells}};
-    Report report = describe(stack);
-    report.update(describe(*projector));
-    report.update(figures);
-    std::string text;
-    for (const auto& figure : figures.items()) text += fmt::format("{:<12}{}\n", figure.key(), figure.value().dump());
-    print(options, report, text);
-    return Done;
 }
 
 }  // namespace phantomscope::app::cli

@@ -20,16 +20,16 @@ struct Options {
     BackendOptions backend;
     std::string output;
     bool force = false;
-    gpu::CellFilter filter;
     VolumeGrid grid;
     bool json = false;
     gpu::StopCheck interrupted;
 };
 
+using Action = std::function<ExitCode(const Options&)>;
+
 ExitCode listPresets(const Options& options);
 ExitCode doctor(const Options& options);
 ExitCode project(const Options& options);
 ExitCode voxelize(const Options& options);
-ExitCode stats(const Options& options);
 
 }  // namespace phantomscope::app::cli

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -21,6 +22,8 @@ struct StackLayout {
     std::size_t views = 0;
     gpu::Precision precision = gpu::Precision::Single;
     GreyWindow window;  ///< Set for a format that is a picture.
+    /// The metadata of the file's image with this index.
+    std::function<std::string(std::size_t)> describe;
 };
 
 class StackWriter {

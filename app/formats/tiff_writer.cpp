@@ -11,7 +11,8 @@ namespace {
 
 class TiffWriter final : public StackWriter {
 public:
-    TiffWriter(AtomicFile& file, const StackLayout& layout) : file_(file), detector_(layout.detector) {
+    TiffWriter(AtomicFile& file, const StackLayout& layout)
+        : file_(file), detector_(layout.detector), describe_(layout.describe) {
         const std::size_t bytes = layout.views * (detector_.cells() * sizeof(float) + pageOverheadBytes);
         TIFFOpenOptions* options = TIFFOpenOptionsAlloc();
         TIFFOpenOptionsSetErrorHandlerExtR(options, recordError, this);
@@ -35,6 +36,7 @@ public:
         set(TIFFTAG_XRESOLUTION, 10 / detector_.cellWidthMm);
         set(TIFFTAG_YRESOLUTION, 10 / detector_.cellHeightMm);
         set(TIFFTAG_SOFTWARE, "Phantomscope " PHANTOMSCOPE_VERSION);
+        set(TIFFTAG_IMAGEDESCRIPTION, describe_(pages_++).c_str());
         const std::span<const float> cells = asFloats(view, scratch_);
         // A raw strip is only read, although libtiff's signature does not promise it.
         require(TIFFWriteRawStrip(tiff_.get(), 0, const_cast<float*>(cells.data()),
@@ -44,7 +46,7 @@ public:
 
 private:
     static constexpr std::size_t classicLimitBytes = 0xFFFF'0000;
-    static constexpr std::size_t pageOverheadBytes = 512;
+    static constexpr std::size_t pageOverheadBytes = 4096;
 
     static int recordError(TIFF* /*tiff*/, void* writer, const char* /*module*/, const char* format, va_list values) {
         auto& message = static_cast<TiffWriter*>(writer)->error_;
@@ -66,6 +68,8 @@ private:
 
     AtomicFile& file_;
     gpu::Detector detector_;
+    std::function<std::string(std::size_t)> describe_;
+    std::size_t pages_ = 0;
     std::vector<float> scratch_;
     std::array<char, 256> error_{};
     /// TIFFCleanup leaves the descriptor open, where TIFFClose would not.

@@ -58,7 +58,7 @@ JobControl passOf(const JobControl& whole, std::size_t pass, std::size_t passes)
 /// Sends views to the plan's files in order.
 class FileSequence {
 public:
-    FileSequence(const ExportPlan& plan, const StackLayout& layout) : plan_(plan), layout_(layout) { open(); }
+    FileSequence(const ExportPlan& plan, StackLayout layout) : plan_(plan), layout_(std::move(layout)) { open(); }
 
     void write(const gpu::HostCells& view) {
         if (!writer_) open();
@@ -71,7 +71,9 @@ public:
 private:
     void open() {
         file_.emplace(plan_.files[written_ / layout_.views]);
-        writer_ = plan_.format->open(*file_, layout_);
+        StackLayout layout = layout_;
+        layout.describe = [this, first = written_](std::size_t image) { return layout_.describe(first + image); };
+        writer_ = plan_.format->open(*file_, layout);
     }
 
     const ExportPlan& plan_;
@@ -116,7 +118,8 @@ ExportPlan planExport(const Stack& stack, const fs::path& name, gpu::Precision p
 
 ExportResult runExport(const Stack& stack, const ExportPlan& plan, gpu::Projector& projector,
                        const JobControl& control) {
-    StackLayout layout{stack.detector, stack.numbers.size() / plan.files.size(), projector.precision()};
+    StackLayout layout{
+        stack.detector, stack.numbers.size() / plan.files.size(), projector.precision(), {}, stack.describe};
     // Pictures share one grey window, and only a first pass over every view can find it.
     const std::size_t passes = plan.format->isPicture ? 2 : 1;
     if (plan.format->isPicture) {

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "app/errors.h"
+#include "app/formats/metadata.h"
 #include "gpu/math/solids.h"
 
 namespace phantomscope::app {
@@ -47,6 +48,10 @@ Stack projectionsOf(const Scene& scene, const ViewSelection& views, Quantity qua
         poses.push_back(poseOf(scene.scanner, view.position));
         noiseViews.push_back(view.position.view);
     }
+    const Metadata metadata(scene, quantity == Quantity::Transmission ? "transmission" : "line-integral");
+    stack.describe = [metadata, views, poses](std::size_t image) {
+        return metadata.ofView(views[image], poses[image]);
+    };
     stack.fill = [model = modelOf(scene.phantom), poses = std::move(poses), noiseViews = std::move(noiseViews),
                   exposure = exposureOf(scene.exposure, quantity)](gpu::Projector& projector, std::size_t first,
                                                                    gpu::Images& images, const gpu::StopCheck& stop) {
@@ -82,14 +87,18 @@ Stack volumeOf(const Scene& scene, const VolumeGrid& grid, VolumeAxes axes) {
     }
     Stack stack{Stack::Content::Volume, {size[0], size[1], voxelMm, voxelMm, grid.samples}, std::vector<int>(size[2])};
     std::iota(stack.numbers.begin(), stack.numbers.end(), 0);
+    stack.describe = [metadata = Metadata(scene, "density"), axes, voxelMm, slices = size[2]](std::size_t image) {
+        const double placeMm = (static_cast<double>(image) - (slices - 1) / 2.0) * voxelMm;
+        return metadata.ofSlice(axes == VolumeAxes::Rtk ? 'x' : 'z', placeMm, voxelMm);
+    };
     stack.fill = [model = std::move(model), voxelMm, slices = size[2]](
                      gpu::Projector& projector, std::size_t first, gpu::Images& images, const gpu::StopCheck& stop) {
         const double firstZMm = (static_cast<double>(first) - (slices - 1) / 2.0) * voxelMm;
-        gpu::Model inSlab = model;
-        std::erase_if(inSlab.solids, [&](const gpu::Solid& solid) {
+        gpu::Model inSlab{{}, model.planes, model.overlap};
+        std::ranges::copy_if(model.solids, std::back_inserter(inSlab.solids), [&](const gpu::Solid& solid) {
             const double reachMm = gpu::reachAlong(solid, {0, 0, 1}) + voxelMm;
-            return solid.centerMm.z + reachMm < firstZMm ||
-                   solid.centerMm.z - reachMm > firstZMm + images.views() * voxelMm;
+            return solid.centerMm.z + reachMm >= firstZMm &&
+                   solid.centerMm.z - reachMm <= firstZMm + images.views() * voxelMm;
         });
         projector.setModel(inSlab);
         projector.voxelize(firstZMm, images, stop);

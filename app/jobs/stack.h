@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string>
 
 #include "app/scene/view_selection.h"
 #include "gpu/projector.h"
@@ -22,6 +23,8 @@ struct Stack {
     std::vector<int> numbers;  ///< One for each image, to name its file.
     /// Computes the images from `first` on. Batches come in order, from 0, and all on one projector.
     std::function<void(gpu::Projector&, std::size_t first, gpu::Images&, const gpu::StopCheck&)> fill;
+    /// An image's metadata, for the formats that hold some.
+    std::function<std::string(std::size_t image)> describe;
 };
 
 gpu::Exposure exposureOf(const Exposure& exposure, Quantity quantity);

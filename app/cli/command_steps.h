@@ -1,0 +1,27 @@
+// The steps that several commands share: from flags to a scene and a projector, and from results to a report.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "app/cli/commands.h"
+#include "app/cli/progress_bar.h"
+
+namespace phantomscope::app::cli {
+
+using Report = nlohmann::ordered_json;
+
+/// The report under --json, and otherwise the text.
+void print(const Options& options, const Report& report, std::string_view text);
+void printNote(std::string_view note);
+
+Scene sceneOf(const Options& options);
+/// The projections that the flags ask for. Prints the notes on them.
+Stack requestedProjections(const Options& options);
+std::unique_ptr<gpu::Projector> openProjector(const Options& options);
+JobControl controlOf(const Options& options, ProgressBar& bar);
+
+/// The keys that open a report on projections.
+Report describe(const Stack& stack);
+Report describe(const gpu::Projector& projector);
+
+}  // namespace phantomscope::app::cli

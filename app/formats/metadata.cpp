@@ -1,0 +1,46 @@
+#include "app/formats/metadata.h"
+
+#include <fmt/format.h>
+
+#include "app/formats/scene_json.h"
+
+namespace phantomscope::app {
+namespace {
+
+std::string textOf(const gpu::Vec3& vector) {
+    return fmt::format("[{},{},{}]", vector.x, vector.y, vector.z);
+}
+
+}  // namespace
+
+Metadata::Metadata(const Scene& scene, std::string_view content) : beam_(scene.scanner.beam) {
+    // Each picture has its own pose, so a list of them all would only be repeated in every one.
+    Scene bare{{"", scene.phantom.overlap}, scene.scanner, scene.exposure};
+    bare.scanner.trajectory.anglesDeg.clear();
+    bare.scanner.trajectory.poses.clear();
+    auto json = nlohmann::ordered_json::parse(sceneToText(bare));
+    json["format"] = "phantomscope-picture";
+    json["phantom"]["name"] = scene.phantom.name.substr(0, 200);
+    json["phantom"]["shapes"] = scene.phantom.shapes.size();
+    if (scene.scanner.trajectory.isList())
+        json["scanner"]["trajectory"] = {{"views", scene.scanner.trajectory.viewCount()}};
+    json["program"] = "Phantomscope " PHANTOMSCOPE_VERSION;
+    json["content"] = content;
+    common_ = json.dump(-1, ' ', /*ensure_ascii=*/true, nlohmann::ordered_json::error_handler_t::ignore);
+    common_.pop_back();
+}
+
+std::string Metadata::ofView(const SelectedView& view, const gpu::Pose& pose) const {
+    const bool parallel = beam_ == Beam::Parallel;
+    return fmt::format(
+        R"({},"view":{{"number":{},"angle_deg":{},{:?}:{},"detector_center_mm":{},"right":{},"up":{}}}}})", common_,
+        view.position.view, view.position.angleDeg, parallel ? "direction" : "source_mm",
+        textOf(parallel ? pose.direction : pose.sourceMm), textOf(pose.detectorCenterMm), textOf(pose.right),
+        textOf(pose.up));
+}
+
+std::string Metadata::ofSlice(char axis, double placeMm, double pixelMm) const {
+    return fmt::format(R"({},"slice":{{"axis":"{}","place_mm":{},"pixel_mm":{}}}}})", common_, axis, placeMm, pixelMm);
+}
+
+}  // namespace phantomscope::app
