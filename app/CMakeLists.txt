@@ -16,19 +16,28 @@ add_library(phantomscope_app STATIC
     formats/scene_file.cpp
     formats/scene_json.cpp
     formats/scene_overrides.cpp
+    formats/shape_text.cpp
     formats/stack_formats.cpp
     formats/tiff_writer.cpp
+    generate/names.cpp
     generate/patterns.cpp
+    generate/random_fill.cpp
     generate/test_objects.cpp
+    generate/transforms.cpp
     jobs/backend.cpp
     jobs/doctor.cpp
     jobs/export.cpp
     jobs/stack.cpp
     queries/blank_view.cpp
+    queries/edge_tracer.cpp
     queries/notes.cpp
     queries/outline.cpp
+    queries/pick.cpp
+    queries/rays.cpp
+    queries/slice.cpp
     scene/fields.cpp
     scene/scan_geometry.cpp
+    scene/shape_edit.cpp
     scene/spelling.cpp
     scene/view_selection.cpp)
 target_compile_definitions(phantomscope_app PUBLIC PHANTOMSCOPE_VERSION="${PROJECT_VERSION}")

@@ -1,29 +1,58 @@
 # An object library, so that the linker keeps the compiled-in resources.
 add_library(phantomscope_ui OBJECT
     ${PROJECT_SOURCE_DIR}/resources/window.qrc
+    canvas/handle_drag.cpp
+    canvas/handles.cpp
+    canvas/marks.cpp
+    canvas/shape_canvas.cpp
+    canvas/viewpoint.cpp
     detector/axis.cpp
     detector/colour_maps.cpp
     detector/detector_pane.cpp
     detector/detector_view.cpp
     detector/image_overlay.cpp
+    detector/image_shader.cpp
     detector/image_surface.cpp
     detector/profile_plot.cpp
     detector/view_state.cpp
     document/document.cpp
+    document/file_watch.cpp
+    document/recovery.cpp
+    figures/figure.cpp
+    figures/figure_actions.cpp
+    figures/figure_dialog.cpp
+    figures/pane_figures.cpp
     panels/angle_bar.cpp
+    panels/derived_fields.cpp
     panels/field_form.cpp
     panels/list_editors.cpp
+    panels/pattern_dialog.cpp
     panels/scanner_panel.cpp
+    panels/shape_actions.cpp
     panels/shape_list.cpp
     panels/shape_list_model.cpp
+    panels/shape_properties.cpp
+    render/background.cpp
+    render/gl_surface.cpp
     render/image_texture.cpp
     render/live_projection.cpp
+    render/live_texture.cpp
     render/render_worker.cpp
+    slices/slice_state.cpp
+    slices/slice_view.cpp
+    slices/slices_pane.cpp
+    space/camera.cpp
+    space/scanner_marks.cpp
+    space/space_renderer.cpp
+    space/space_view.cpp
     widgets/common.cpp
     widgets/dock.cpp
+    widgets/grey_window_control.cpp
     widgets/number_field.cpp
+    widgets/plot.cpp
     widgets/text_field.cpp
     widgets/theme.cpp
+    window/design_panes.cpp
     window/export_dialog.cpp
     window/export_progress.cpp
     window/file_actions.cpp

@@ -1,6 +1,8 @@
 // phantomscope: reads the flags and opens the window. Exit codes are those of phantomscope-cli.
 #include <QApplication>
 #include <QBuffer>
+#include <QTimer>
+#include <QWindow>
 #include <cstdio>
 
 #include "app/cli/boundary.h"
@@ -45,21 +47,25 @@ void explainMissingDisplay(QtMsgType type, const QMessageLogContext& /*context*/
 }
 
 void takeScreenshot(MainWindow& window, const std::string& path) {
-    ImageSurface& surface = window.surface();
-    while (!surface.showsCurrentPicture()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
-    QApplication::processEvents();
+    const LiveTexture& texture = window.texture();
+    const auto isReady = [&] { return window.windowHandle()->isExposed() && window.isSettled(); };
+    do {
+        QApplication::processEvents(isReady() ? QEventLoop::AllEvents : QEventLoop::WaitForMoreEvents);
+    } while (!isReady());
     // The status bar has just been given its text, and must make room for it.
     QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     window.statusBar()->layout()->activate();
-    if (!surface.failure().isEmpty()) throw app::MachineError("{}", surface.failure().toStdString());
+    for (const QString& failure : {texture.failure(), window.surface().failure()}) {
+        if (!failure.isEmpty()) throw app::MachineError("{}", failure.toStdString());
+    }
 
     QBuffer png;
     if (!window.grab().save(&png, "PNG")) throw app::MachineError("cannot encode the screenshot");
     app::AtomicFile file(path);
     file.write(std::string_view(png.data().constData(), png.size()));
     file.commit();
-    if (!surface.reason().isEmpty()) std::fprintf(stderr, "note: %s\n", qPrintable(surface.reason()));
-    std::puts(nameOf(surface.path().value()));
+    if (!texture.reason().isEmpty()) std::fprintf(stderr, "note: %s\n", qPrintable(texture.reason()));
+    std::puts(nameOf(texture.path().value()));
 }
 
 ExitCode run(int argc, char** argv) {
@@ -94,6 +100,7 @@ ExitCode run(int argc, char** argv) {
     if (options.angleDeg) window.document().setAngle(*options.angleDeg);
     window.show();
     if (options.screenshot.empty()) {
+        QTimer::singleShot(0, &window, [&window] { window.recovery().offerLeftovers(&window); });
         QApplication::exec();
     } else {
         takeScreenshot(window, options.screenshot);

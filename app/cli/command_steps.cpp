@@ -3,6 +3,7 @@
 #include "app/errors.h"
 #include "app/formats/scene_file.h"
 #include "app/formats/scene_overrides.h"
+#include "app/jobs/doctor.h"
 #include "app/queries/notes.h"
 
 namespace phantomscope::app::cli {

@@ -17,6 +17,8 @@ public:
     std::string ofView(const SelectedView& view, const gpu::Pose& pose) const;
     /// A section across `axis`, which is 'x', 'y' or 'z'.
     std::string ofSlice(char axis, double placeMm, double pixelMm) const;
+    /// Sections through a point.
+    std::string ofSections(const gpu::Vec3& pointMm) const;
 
 private:
     std::string common_;  ///< An object without its closing brace.

@@ -1,104 +1,62 @@
 #include "app/generate/patterns.h"
 
-#include <algorithm>
 #include <cmath>
-#include <random>
-#include <unordered_map>
 
-#include "app/errors.h"
+#include "app/generate/transforms.h"
+#include "app/scene/fields.h"
 #include "app/scene/scan_geometry.h"
 
 namespace phantomscope::app {
 namespace {
 
-Shape& addCopy(Shapes& copies, const Shape& shape) {
-    Shape& copy = copies.emplace_back(shape);
-    copy.name += fmt::format(" {}", copies.size());
-    return copy;
+template <class Change>
+Shapes repeat(const Shapes& group, std::size_t count, Change change) {
+    checkShapeCount(count * group.size());
+    Shapes copies;
+    copies.reserve(count * group.size());
+    for (int index = 0; index < static_cast<int>(count); ++index) {
+        for (const Shape& shape : group) change(copies.emplace_back(shape), index);
+    }
+    return copies;
 }
-
-/// Spheres sorted into cubes as wide as the largest, so that one can touch only those in the 27 cubes around it.
-class SphereGrid {
-public:
-    explicit SphereGrid(double cubeMm) : cubeMm_(cubeMm) {}
-
-    bool addIfClear(const gpu::Vec3& centerMm, double radiusMm) {
-        for (int near = 0; near < 27; ++near) {
-            const glm::ivec3 step(near % 3 - 1, near / 3 % 3 - 1, near / 9 - 1);
-            const auto [first, end] = spheres_.equal_range(keyOf(centerMm, step));
-            const auto touches = [&](const auto& entry) {
-                return glm::distance(entry.second.first, centerMm) < entry.second.second + radiusMm;
-            };
-            if (std::any_of(first, end, touches)) return false;
-        }
-        spheres_.emplace(keyOf(centerMm, {}), std::pair(centerMm, radiusMm));
-        return true;
-    }
-
-private:
-    /// Distant cubes may share a key, which only costs time.
-    std::uint64_t keyOf(const gpu::Vec3& pointMm, const glm::ivec3& step) const {
-        std::uint64_t key = 0;
-        for (int axis = 0; axis < 3; ++axis) {
-            key = key * 1'000'003 + static_cast<std::int64_t>(std::floor(pointMm[axis] / cubeMm_)) + step[axis];
-        }
-        return key;
-    }
-
-    double cubeMm_;
-    std::unordered_multimap<std::uint64_t, std::pair<gpu::Vec3, double>> spheres_;
-};
 
 }  // namespace
 
-Shapes row(const Shape& shape, int count, const Triple& stepMm) {
-    Shapes copies;
-    for (int index = 0; index < count; ++index) {
-        Triple& center = addCopy(copies, shape).centerMm;
-        for (int axis = 0; axis < 3; ++axis) center[axis] += index * stepMm[axis];
-    }
-    return copies;
+Shapes grid(const Shapes& group, const std::array<int, 3>& counts, const Triple& spacingMm) {
+    for (const int count : counts) checkShapeCount(count * group.size());
+    return repeat(group, static_cast<std::size_t>(counts[0]) * counts[1] * counts[2], [&](Shape& copy, int index) {
+        for (int axis = 0; axis < 3; index /= counts[axis++]) {
+            copy.centerMm[axis] += index % counts[axis] * spacingMm[axis];
+        }
+    });
 }
 
-Shapes ring(const Shape& shape, int count) {
-    Shapes copies;
-    for (int index = 0; index < count; ++index) {
-        const gpu::Vec3 center = rotationOf({0, 0, 360.0 * index / count}) * solidOf(shape).centerMm;
-        addCopy(copies, shape).centerMm = {center.x, center.y, center.z};
-    }
-    return copies;
+Shapes row(const Shapes& group, int count, const Triple& stepMm) {
+    return repeat(group, count, [&](Shape& copy, int index) {
+        for (int axis = 0; axis < 3; ++axis) copy.centerMm[axis] += index * stepMm[axis];
+    });
 }
 
-Shapes randomFill(const Shape& shape, const RandomFill& fill) {
-    // The standard fixes this engine's numbers, but not those of its distributions.
-    std::mt19937_64 engine(fill.seed);
-    const auto uniform = [&] { return static_cast<double>(engine() >> 11U) * 0x1p-53; };
-    const auto within = [&](double limit) { return limit * (2 * uniform() - 1); };
-
-    // Small spheres are the commonest, as in a foam. The large ones go in first, while there is room.
-    std::vector<double> radii(fill.count);
-    std::ranges::generate(radii,
-                          [&] { return std::lerp(fill.leastRadiusMm, fill.greatestRadiusMm, std::pow(uniform(), 3)); });
-    std::ranges::sort(radii, std::greater());
-
-    SphereGrid grid(2 * fill.greatestRadiusMm);
-    Shapes copies;
-    for (const double radius : radii) {
-        const double reach = fill.cylinderRadiusMm - radius;
-        const double height = fill.cylinderHalfHeightMm - radius;
-        gpu::Vec3 center;
-        int tries = 0;
-        do {
-            if (++tries > 10'000 || height < 0) {
-                throw InputError("only {} of the {} spheres fit; use fewer or smaller ones", copies.size(), fill.count);
-            }
-            center = {within(reach), within(reach), within(height)};
-        } while (std::hypot(center.x, center.y) > reach || !grid.addIfClear(center, radius));
-        Shape& copy = addCopy(copies, shape);
+Shapes ring(const Shapes& group, int count, int axis, bool turnCopies) {
+    return repeat(group, count, [&](Shape& copy, int index) {
+        Triple anglesDeg{};
+        anglesDeg[axis] = 360.0 * index / count;
+        const gpu::Mat3 rotation = rotationOf(anglesDeg);
+        const gpu::Vec3 center = rotation * vectorOf(copy.centerMm);
+        if (turnCopies) turn(copy, rotation, {});
         copy.centerMm = {center.x, center.y, center.z};
-        copy.halfAxesMm = {radius, radius, radius};
+    });
+}
+
+void rampDensity(Shapes& copies, std::size_t groupSize, double first, double last) {
+    if (first == 0 && last == 0) return;
+    const std::size_t steps = std::max<std::size_t>(copies.size() / groupSize - 1, 1);
+    for (std::size_t index = 0; index < copies.size(); ++index) {
+        const std::size_t step = index / groupSize;
+        const double added = std::lerp(first, last, static_cast<double>(step) / static_cast<double>(steps));
+        double& density = copies[index].density;
+        density = tidy(density + added, std::abs(density) + std::abs(added));
     }
-    return copies;
 }
 
 }  // namespace phantomscope::app

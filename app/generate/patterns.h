@@ -1,33 +1,23 @@
-// Ways to make many shapes from one. Each copy's name is the original's with a number.
+// Ways to make many shapes from a few. The copies keep their originals' names.
 #pragma once
 
-#include <cstdint>
-#include <vector>
+#include <array>
 
 #include "app/scene/scene.h"
 
 namespace phantomscope::app {
 
-using Shapes = std::vector<Shape>;
+/// Copies of the whole group, one after another, x fastest. The first is where the group is.
+/// Throws InputError if they would be more than a scene may hold.
+Shapes grid(const Shapes& group, const std::array<int, 3>& counts, const Triple& spacingMm);
 
-/// `count` copies, the first where the shape is, each `stepMm` on from the last.
-Shapes row(const Shape& shape, int count, const Triple& stepMm);
+/// Each copy is `stepMm` on from the last.
+Shapes row(const Shapes& group, int count, const Triple& stepMm);
 
-/// `count` copies at equal steps about the z axis. Their centres turn, and their rotations do not.
-Shapes ring(const Shape& shape, int count);
+/// Copies at equal steps about a world axis. Their centres turn, and with `turnCopies` so do they.
+Shapes ring(const Shapes& group, int count, int axis = 2, bool turnCopies = false);
 
-/// Spheres inside an upright cylinder about the origin.
-struct RandomFill {
-    int count = 0;
-    double cylinderRadiusMm = 0;
-    double cylinderHalfHeightMm = 0;
-    double leastRadiusMm = 0;
-    double greatestRadiusMm = 0;
-    std::uint64_t seed = 1;
-};
-
-/// Copies of `shape` with random centres and radii, whose spheres do not overlap. A seed always gives the same ones.
-/// Throws InputError if they do not fit.
-Shapes randomFill(const Shape& shape, const RandomFill& fill);
+/// Adds to the densities in equal steps: `first` to the first copy of the group, and `last` to the last.
+void rampDensity(Shapes& copies, std::size_t groupSize, double first, double last);
 
 }  // namespace phantomscope::app

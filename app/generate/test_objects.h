@@ -1,7 +1,7 @@
 // The inserts of the presets that are too many to list. Each fits the body in its preset's file.
 #pragma once
 
-#include "app/generate/patterns.h"
+#include "app/scene/scene.h"
 
 namespace phantomscope::app {
 

@@ -11,6 +11,6 @@ namespace phantomscope::app {
 using Polyline = std::vector<Pair>;
 
 /// The edge of a shape's shadow, in closed or open pieces. There are none where the source is inside the shape.
-std::vector<Polyline> outlineOf(Shape shape, const gpu::Pose& pose, const gpu::Detector& detector);
+std::vector<Polyline> outlineOf(const Shape& shape, const gpu::Pose& pose, const gpu::Detector& detector);
 
 }  // namespace phantomscope::app

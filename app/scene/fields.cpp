@@ -249,19 +249,6 @@ std::map<Section, std::vector<Field>> declareFields() {
 }
 // clang-format on
 
-void checkNumber(const Field& field, double number, std::string_view subject) {
-    const Range& range = field.range;
-    if (field.kind == FieldKind::Whole && number != std::floor(number)) {
-        throw InputError("{} must be a whole number, not {}", subject, number);
-    }
-    if (number <= range.most && (range.excludesLeast ? number > range.least : number >= range.least)) return;
-    if (range.excludesLeast) throw InputError("{} must be above {}, not {}", subject, range.least, number);
-    const bool advise = number < 0 && !field.ifNegative.empty();
-    throw InputError("{} must be from {} to {}{}{}, not {}{}{}", subject, range.least, range.most,
-                     field.unit.empty() || field.unit == "°" ? "" : " ", field.unit, number, advise ? "; " : "",
-                     advise ? field.ifNegative : "");
-}
-
 void checkList(const Field& field, std::span<const double> numbers, std::string_view subject) {
     const std::size_t entries = numbers.size() / field.components;
     if (entries > field.maxEntries) {
@@ -315,6 +302,19 @@ std::string pathOf(Section section, std::size_t shape) {
     return {};
 }
 
+void checkNumber(const Field& field, double number, std::string_view subject) {
+    const Range& range = field.range;
+    if (field.kind == FieldKind::Whole && number != std::floor(number)) {
+        throw InputError("{} must be a whole number, not {}", subject, number);
+    }
+    if (number <= range.most && (range.excludesLeast ? number > range.least : number >= range.least)) return;
+    if (range.excludesLeast) throw InputError("{} must be above {}, not {}", subject, range.least, number);
+    const bool advise = number < 0 && !field.ifNegative.empty();
+    throw InputError("{} must be from {} to {}{}{}, not {}{}{}", subject, range.least, range.most,
+                     field.unit.empty() || field.unit == "°" ? "" : " ", field.unit, number, advise ? "; " : "",
+                     advise ? field.ifNegative : "");
+}
+
 void checkValue(const Field& field, const FieldValue& value, std::string_view subject) {
     if (const auto* numbers = std::get_if<Numbers>(&value)) {
         for (const double number : *numbers) checkNumber(field, number, subject);
@@ -324,6 +324,10 @@ void checkValue(const Field& field, const FieldValue& value, std::string_view su
         throw InputError("{} is {:?}, but must be one of: {}", subject, std::get<std::string>(value),
                          fmt::join(field.names, ", "));
     }
+}
+
+void checkShapeCount(std::size_t count) {
+    if (count > maxShapes) throw InputError("that would make {} shapes, and the limit is {}", count, maxShapes);
 }
 
 void checkTogether(const Scene& scene) {

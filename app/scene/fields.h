@@ -74,6 +74,10 @@ std::string pathOf(Section section, std::size_t shape);
 
 /// Throws an InputError that starts with `subject`: a path in a file, or a label in the editor.
 void checkValue(const Field& field, const FieldValue& value, std::string_view subject);
+/// The same for one number of the field.
+void checkNumber(const Field& field, double number, std::string_view subject);
+/// For an edit that would leave this many. Throws InputError.
+void checkShapeCount(std::size_t count);
 
 /// The rules that tie two fields together, and the number of shapes. Throws InputError.
 void checkTogether(const Scene& scene);

@@ -24,8 +24,11 @@ Turn turnOf(double angleDeg) {
     return turn;
 }
 
-gpu::Vec3 vectorOf(const Triple& triple) {
-    return {triple[0], triple[1], triple[2]};
+void append(gpu::Model& model, const Shape& shape) {
+    gpu::Solid& solid = model.solids.emplace_back(solidOf(shape));
+    solid.firstPlane = static_cast<int>(model.planes.size());
+    for (const ClipPlane& plane : shape.clipPlanes) model.planes.push_back({normalOf(plane), plane[3]});
+    solid.endPlane = static_cast<int>(model.planes.size());
 }
 
 gpu::Pose poseOf(const ListedPose& listed, Beam beam) {
@@ -65,14 +68,14 @@ gpu::Model modelOf(const Phantom& phantom) {
     gpu::Model model{.overlap = phantom.overlap};
     model.solids.reserve(phantom.shapes.size());
     for (const Shape& shape : phantom.shapes) {
-        if (!shape.enabled) continue;
-        gpu::Solid& solid = model.solids.emplace_back(solidOf(shape));
-        solid.firstPlane = static_cast<int>(model.planes.size());
-        for (const ClipPlane& plane : shape.clipPlanes) {
-            model.planes.push_back({glm::normalize(gpu::Vec3(plane[0], plane[1], plane[2])), plane[3]});
-        }
-        solid.endPlane = static_cast<int>(model.planes.size());
+        if (shape.enabled) append(model, shape);
     }
+    return model;
+}
+
+gpu::Model modelOf(const Shape& shape) {
+    gpu::Model model;
+    append(model, shape);
     return model;
 }
 

@@ -17,6 +17,15 @@ struct ScanPosition {
     bool operator==(const ScanPosition&) const = default;
 };
 
+inline gpu::Vec3 vectorOf(const Triple& triple) {
+    return {triple[0], triple[1], triple[2]};
+}
+
+/// Of unit length, in the shape's own axes.
+inline gpu::Vec3 normalOf(const ClipPlane& plane) {
+    return glm::normalize(gpu::Vec3(plane[0], plane[1], plane[2]));
+}
+
 /// Rx(a) · Ry(b) · Rz(c), exact at multiples of 90°.
 gpu::Mat3 rotationOf(const Triple& anglesDeg);
 
@@ -24,6 +33,8 @@ gpu::Mat3 rotationOf(const Triple& anglesDeg);
 gpu::Solid solidOf(const Shape& shape);
 /// The shapes that are switched on.
 gpu::Model modelOf(const Phantom& phantom);
+/// That shape alone, even if it is switched off.
+gpu::Model modelOf(const Shape& shape);
 gpu::Detector detectorOf(const Scanner& scanner);
 gpu::Pose poseOf(const Scanner& scanner, const ScanPosition& position);
 

@@ -37,10 +37,12 @@ struct Shape {
     bool operator==(const Shape&) const = default;
 };
 
+using Shapes = std::vector<Shape>;
+
 struct Phantom {
     std::string name = "Phantom";
     Overlap overlap = Overlap::Add;
-    std::vector<Shape> shapes;
+    Shapes shapes;
 
     bool operator==(const Phantom&) const = default;
 };

@@ -40,6 +40,7 @@ void WindowTest::SetUp() {
     application->start();
     ASSERT_TRUE(ui::isOpenGlAvailable());
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, ui::toQt(settingsFolder_ / ""));
+    qputenv("XDG_DATA_HOME", (settingsFolder_ / "").c_str());
     openWindow(app::chooseProjector({}));
     waitForPicture();
 }
@@ -63,7 +64,7 @@ void WindowTest::waitFor(const std::function<bool()>& condition) {
 }
 
 void WindowTest::waitForPicture() {
-    waitFor([this] { return window_->surface().showsCurrentPicture(); });
+    waitFor([this] { return window_->isSettled(); });
     QApplication::processEvents();
 }
 

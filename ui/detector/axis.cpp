@@ -3,16 +3,21 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ui/canvas/viewpoint.h"
 #include "ui/widgets/common.h"
 
 namespace phantomscope::ui {
+
+double roundStepAbove(double value) {
+    const double power = std::pow(10, std::floor(std::log10(value)));
+    return power * (value <= power ? 1 : value <= 2 * power ? 2 : value <= 5 * power ? 5 : 10);
+}
 
 std::vector<double> Axis::ticks(double spacingPixels) const {
     const auto [least, most] = std::minmax(firstValue, lastValue);
     const double wanted = (most - least) * spacingPixels / std::abs(lastPixel - firstPixel);
     if (!std::isnormal(wanted)) return {};
-    const double power = std::pow(10, std::floor(std::log10(wanted)));
-    const double step = power * (wanted <= power ? 1 : wanted <= 2 * power ? 2 : wanted <= 5 * power ? 5 : 10);
+    const double step = roundStepAbove(wanted);
     const double first = std::ceil(least / step - 1e-9);
     std::vector<double> values;
     for (int index = 0; index < 200 && first + index <= most / step + 1e-9; ++index) {
@@ -29,7 +34,9 @@ std::vector<double> drawAxis(QPainter& painter, const Axis& axis, const QRectF& 
     std::vector<double> values = axis.ticks(edge == Qt::BottomEdge ? 4 * line : 1.7 * line);
     if (values.size() < 2) values = axis.ticks(0.8 * line);  // One tick gives no scale.
     for (const double value : values) {
-        const double at = pixels.emplace_back(std::floor(axis.pixelOf(value)));
+        const double exact = axis.pixelOf(value);
+        const double at =
+            pixels.emplace_back(painter.testRenderHint(QPainter::Antialiasing) ? exact : std::floor(exact));
         const QString text = formatNumber(value, edge == Qt::BottomEdge ? 8 : 6);
         if (edge == Qt::BottomEdge) {
             painter.drawLine(QLineF(at, frame.bottom(), at, frame.bottom() + tickLength));
@@ -43,6 +50,27 @@ std::vector<double> drawAxis(QPainter& painter, const Axis& axis, const QRectF& 
         }
     }
     return pixels;
+}
+
+void drawAxes(QPainter& painter, const QRectF& frame, const Axis& across, const Axis& up, const QString& acrossTitle,
+              const QString& upTitle) {
+    drawAxis(painter, across, frame, Qt::BottomEdge);
+    drawAxis(painter, up, frame, Qt::LeftEdge);
+    const double line = painter.fontMetrics().height();
+    const QPen plain = painter.pen();
+    const auto choosePen = [&](const QString& title) {
+        painter.setPen(plain);
+        for (const NamedAxis& axis : worldAxes()) {
+            if (title.startsWith(axis.name + " ")) painter.setPen(axis.colour);
+        }
+    };
+    choosePen(acrossTitle);
+    painter.drawText(QRectF(frame.left(), frame.bottom() + line + 6, frame.width(), line),
+                     Qt::AlignCenter | Qt::TextDontClip, acrossTitle);
+    choosePen(upTitle);
+    const double left = frame.left() - plotMargins(painter.fontMetrics()).left() + 4;
+    drawUpright(painter, QRectF(left, frame.top(), line, frame.height()), upTitle);
+    painter.setPen(plain);
 }
 
 std::vector<double> drawValueAxis(QPainter& painter, Axis axis, const QRectF& frame, Qt::Edge edge,

@@ -1,10 +1,13 @@
-// Ticks at round numbers, for the detector's axes, the colour bar and the profile.
+// Ticks at round numbers, for the axes of pictures, colour bars and plots.
 #pragma once
 
 #include <QPainter>
 #include <vector>
 
 namespace phantomscope::ui {
+
+/// The least of 1, 2 or 5 times a power of ten that is no smaller.
+double roundStepAbove(double value);
 
 /// Maps values to pixels along one direction.
 struct Axis {
@@ -15,12 +18,18 @@ struct Axis {
         return firstPixel + (value - firstValue) / (lastValue - firstValue) * (lastPixel - firstPixel);
     }
 
+    double valueAt(double pixel) const { return Axis{firstPixel, lastPixel, firstValue, lastValue}.pixelOf(pixel); }
+
     /// Multiples of 1, 2 or 5 times a power of ten, at least this far apart.
     std::vector<double> ticks(double spacingPixels) const;
 };
 
 /// Draws ticks and numbers outside one edge of `frame`, and returns the ticks' pixels.
 std::vector<double> drawAxis(QPainter& painter, const Axis& axis, const QRectF& frame, Qt::Edge edge);
+
+/// Draws both axes of a picture in plotMargins, with their titles. One that starts with x, y or z takes its colour.
+void drawAxes(QPainter& painter, const QRectF& frame, const Axis& across, const Axis& up, const QString& acrossTitle,
+              const QString& upTitle);
 
 /// Draws a vertical axis of values, and its title upward in `titleArea`. Very large or small values share a power
 /// of ten, which the title names. Returns the ticks' pixels.

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ui/detector/axis.h"
+
 namespace phantomscope::ui {
 namespace {
 
@@ -33,6 +35,30 @@ const std::vector<ColourMap>& colourMaps() {
         {QObject::tr("Blue–red"), ramp({0x1B3F9E, 0x7FA8E0, 0xF4F4F2, 0xEB9478, 0xA8171F})},
     };
     return maps;
+}
+
+QImage ColourScale::paint(std::span<const float> values, int columns) const {
+    const QImage colours = colourMaps().at(map).colours.convertToFormat(QImage::Format_RGB32);
+    const auto* shades = reinterpret_cast<const QRgb*>(colours.constBits());
+    QImage picture(columns, static_cast<int>(values.size() / columns), QImage::Format_RGB32);
+    const double perUnit = 255 / (window.white - window.black);
+    std::ranges::transform(values, reinterpret_cast<QRgb*>(picture.bits()), [&](double value) {
+        const double shade = (value - window.black) * perUnit + 0.5;
+        return std::isnan(shade) ? qRgb(255, 0, 255) : shades[static_cast<int>(std::clamp(shade, 0.0, 255.0))];
+    });
+    return picture;
+}
+
+void drawColourBar(QPainter& painter, const QRectF& frame, const ColourScale& scale) {
+    const double line = painter.fontMetrics().height();
+    const QRectF bar(frame.right() + std::round(line * 0.7), frame.top(), std::round(line * 0.8), frame.height());
+    painter.drawImage(bar, colourMaps().at(scale.map).colours.transformed(QTransform().rotate(-90)));
+    const double titleLeft = frame.right() + plotMargins(painter.fontMetrics()).right() - line - 6;
+    const bool exact = painter.testRenderHint(QPainter::Antialiasing);
+    drawValueAxis(painter, {scale.window.black, scale.window.white, bar.bottom() - (exact ? 0 : 1), bar.top()}, bar,
+                  Qt::RightEdge, QRectF(titleLeft, bar.top(), line, bar.height()), scale.title);
+    painter.setBrush(Qt::NoBrush);
+    painter.drawRect(exact ? bar : bar.adjusted(-1, -1, 0, 0));
 }
 
 }  // namespace phantomscope::ui

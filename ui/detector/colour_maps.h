@@ -1,8 +1,12 @@
 #pragma once
 
 #include <QImage>
+#include <QPainter>
 #include <QString>
+#include <span>
 #include <vector>
+
+#include "app/queries/grey_window.h"
 
 namespace phantomscope::ui {
 
@@ -11,7 +15,20 @@ struct ColourMap {
     QImage colours;  ///< 256 by 1, from the window's lower end to its upper.
 };
 
-/// The first is plain grey.
+/// The first is plain grey, and the last is for signed values.
 const std::vector<ColourMap>& colourMaps();
+
+/// From values to colours.
+struct ColourScale {
+    int map = 0;
+    app::GreyWindow window;
+    QString title;
+
+    /// The values run row by row. One that is not a number gets a colour that no map has.
+    QImage paint(std::span<const float> values, int columns) const;
+};
+
+/// In the right margin of a plot, with the painter's pen.
+void drawColourBar(QPainter& painter, const QRectF& frame, const ColourScale& scale);
 
 }  // namespace phantomscope::ui

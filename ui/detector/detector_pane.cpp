@@ -12,24 +12,23 @@
 #include "ui/detector/colour_maps.h"
 #include "ui/detector/profile_plot.h"
 #include "ui/widgets/common.h"
-#include "ui/widgets/number_field.h"
+#include "ui/widgets/grey_window_control.h"
 
 namespace phantomscope::ui {
 
-DetectorPane::DetectorPane(ViewState& state)
-    : state_(state), view_(new DetectorView(state)), menu_(new QMenu(tr("&View"), this)) {
+DetectorPane::DetectorPane(const Editing& editing, ViewState& state, QMenu* menu)
+    : state_(state), view_(new DetectorView(editing, state)), menu_(menu), tools_(makeHeader()) {
     auto* profile = new ProfilePlot(state);
     auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(0, 3, 0, 2);
+    column->setContentsMargins(0, 0, 0, 2);
     column->setSpacing(3);
-    column->addLayout(makeHeader());
     column->addLayout(makeLookControls());
     column->addWidget(view_, 4);
     column->addWidget(makeNotes());
     column->addWidget(profile, 1);
 
     menu_->addSeparator();
-    addToggle(tr("&Outline the Selected Shape"), Qt::Key_O, &Look::outline);
+    addToggle(tr("&Outline the Selection"), Qt::Key_O, &Look::outline);
     addToggle(tr("&Profile"), Qt::Key_P, &Look::profile);
     follow([this, profile] { profile->setVisible(state_.look().profile); });
 }
@@ -39,7 +38,7 @@ void DetectorPane::follow(const std::function<void()>& show) {
     show();
 }
 
-QLayout* DetectorPane::makeHeader() {
+QWidget* DetectorPane::makeHeader() {
     QLabel* size = makeMutedLabel();
     size->setObjectName("detector size");
     size->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -55,14 +54,19 @@ QLayout* DetectorPane::makeHeader() {
         coarse->setVisible(state_.live().frame().coarse);
     });
 
-    auto* row = new QHBoxLayout;
-    row->setContentsMargins(10, 0, 8, 0);
-    row->setSpacing(2);
-    row->addWidget(makeLabel(tr("Detector"), "title"));
-    row->addSpacing(10);
+    QLabel* isolated = makeLabel(tr("Only the selection"), "notice");
+    connect(&state_.document(), &Document::sceneChanged, isolated,
+            [this, isolated] { isolated->setVisible(state_.document().showsOnlySelection()); });
+
+    auto* tools = new QWidget;
+    auto* row = new QHBoxLayout(tools);
+    row->setContentsMargins({});
+    row->setSpacing(1);
     row->addWidget(size, 1);
-    row->addWidget(coarse);
-    row->addSpacing(10);
+    for (QLabel* notice : {isolated, coarse}) {
+        notice->setContentsMargins(0, 0, 10, 0);
+        row->addWidget(notice);
+    }
     const auto addZoom = [&](QAction* action, auto zoom) {
         connect(action, &QAction::triggered, this, zoom);
         menu_->addAction(action);
@@ -78,7 +82,7 @@ QLayout* DetectorPane::makeHeader() {
     actual->setToolTip(tr("One Cell to a Pixel"));
     addZoom(actual, [this] { state_.zoomBy(1 / (state_.rectOfCell({}).width() * devicePixelRatioF())); });
     menu_->addSeparator();
-    return row;
+    return tools;
 }
 
 QWidget* DetectorPane::makeNotes() {
@@ -127,53 +131,24 @@ QLayout* DetectorPane::makeLookControls() {
 }
 
 void DetectorPane::addGreyWindow(QBoxLayout* row) {
-    auto* automatic = new QCheckBox(tr("Auto"));
-    automatic->setToolTip(plainToolTip(tr("The grey window follows each view's least and greatest value.")));
-    QAction* action = makeAction(this, tr("&Automatic Grey Window"), {Qt::Key_A});
+    auto* control = new GreyWindowControl(tr("grey window"), this);
+    QAction* action =
+        menu_->addAction(tr("&Automatic Grey Window"), Qt::Key_A, control->automatic(), &QCheckBox::click);
     action->setCheckable(true);
-    menu_->addAction(action);
-    const auto setAutomatic = [this](bool on) {
-        state_.set(&Look::manualWindow, on ? std::nullopt : std::optional(state_.greyWindow()));
+    connect(control, &GreyWindowControl::refused, this, &DetectorPane::refused);
+    connect(control, &GreyWindowControl::chosen, this,
+            [this](const std::optional<app::GreyWindow>& window) { state_.set(&Look::manualWindow, window); });
+    const auto show = [this, control, action] {
+        control->display(state_.greyWindow(), !state_.look().manualWindow);
+        action->setChecked(!state_.look().manualWindow);
     };
-    connect(automatic, &QCheckBox::clicked, this, setAutomatic);
-    connect(action, &QAction::triggered, this, setAutomatic);
-    follow([this, automatic, action] {
-        automatic->setChecked(!state_.look().manualWindow);
-        action->setChecked(automatic->isChecked());
-    });
-
-    const auto addEnd = [&](const QString& name, double app::GreyWindow::*end) {
-        auto* field = new NumberField({.range = {-1e30, 1e30}});
-        field->setObjectName(name);
-        field->setAccessibleName(name);
-        field->setToolTip(plainToolTip(name + tr(". Type a value, or drag sideways.")));
-        field->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-        connect(field, &NumberField::unreadable, this, &DetectorPane::refused);
-        connect(field, &NumberField::edited, this, [this, end](double value) {
-            app::GreyWindow window = state_.greyWindow();
-            const double width = std::max(window.white - window.black, std::abs(value) * 1e-5);
-            window.*end = value;
-            // An end that passes the other takes it along.
-            if (window.black >= window.white) {
-                const bool lower = end == &app::GreyWindow::black;
-                window = {lower ? value : value - width, lower ? value + width : value};
-            }
-            state_.set(&Look::manualWindow, window);
-        });
-        const auto show = [this, field, end] {
-            const app::GreyWindow window = state_.greyWindow();
-            field->setValue(window.*end);
-            field->setStep(std::pow(10, std::round(std::log10(window.white - window.black)) - 2));
-        };
-        follow(show);
-        connect(&state_.live(), &LiveProjection::frameChanged, field, show);
-        connect(&state_.document(), &Document::sceneChanged, field, show);
-        row->addWidget(field);
-    };
+    follow(show);
+    connect(&state_.live(), &LiveProjection::frameChanged, control, show);
+    connect(&state_.document(), &Document::sceneChanged, control, show);
     row->addWidget(makeLabel(tr("Window")));
-    addEnd(tr("Lower end of the grey window"), &app::GreyWindow::black);
-    addEnd(tr("Upper end of the grey window"), &app::GreyWindow::white);
-    row->addWidget(automatic);
+    row->addWidget(control->lower());
+    row->addWidget(control->upper());
+    row->addWidget(control->automatic());
 }
 
 template <class T>

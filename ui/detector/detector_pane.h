@@ -12,18 +12,19 @@ class DetectorPane : public QWidget {
     Q_OBJECT
 
 public:
-    explicit DetectorPane(ViewState& state);
+    /// Every control of the pane is also put in `menu`.
+    DetectorPane(const Editing& editing, ViewState& state, QMenu* menu);
 
     ImageSurface& surface() const { return view_->surface(); }
-    /// Every control of the pane is also here.
-    QMenu* menu() const { return menu_; }
+    /// For the title bar.
+    QWidget* tools() const { return tools_; }
 
 Q_SIGNALS:
     /// A typed grey window could not be used.
     void refused(const QString& message);
 
 private:
-    QLayout* makeHeader();
+    QWidget* makeHeader();
     QWidget* makeNotes();
     QLayout* makeLookControls();
     void addGreyWindow(QBoxLayout* row);
@@ -37,6 +38,7 @@ private:
     ViewState& state_;
     DetectorView* view_;
     QMenu* menu_;
+    QWidget* tools_;
 };
 
 }  // namespace phantomscope::ui

@@ -1,39 +1,42 @@
 #pragma once
 
-#include <QWidget>
-
+#include "ui/canvas/shape_canvas.h"
 #include "ui/detector/image_overlay.h"
 
 namespace phantomscope::ui {
 
-/// The image with its millimetre axes and colour bar. It takes the mouse and keys that zoom, pan and probe.
-class DetectorView : public QWidget {
+/// The image with its millimetre axes and colour bar. A shadow that is dragged moves its shape parallel to the
+/// detector.
+class DetectorView : public ShapeCanvas {
     Q_OBJECT
 
 public:
-    explicit DetectorView(ViewState& state);
+    DetectorView(const Editing& editing, ViewState& state);
 
     ImageSurface& surface() const { return *surface_; }
 
+    QRect canvas() const override;
+    std::optional<QPointF> pixelOf(const gpu::Vec3& pointMm) const override;
+    app::Ray rayAt(const QPointF& pixel) const override;
+    gpu::Mat3 screenAxes() const override;
+    std::array<NamedAxis, 3> handleAxes() const override;
+
 protected:
+    void navigateBy(const QPointF& pixels, bool /*shifts*/) override { state_.panBy(pixels); }
+    void zoomBy(double factor, const QPointF& fixedPixel) override { state_.zoomBy(factor, fixedPixel); }
+    void fit() override { state_.fit(); }
+    void pointAt(const std::optional<QPointF>& pixel) override;
+    void stepBy(const QPoint& step) override { state_.setCursor(state_.cursor() + step); }
+    void paintOver(QPainter& painter) override;
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
-    void wheelEvent(QWheelEvent* event) override;
-    void mousePressEvent(QMouseEvent* event) override;
-    void mouseMoveEvent(QMouseEvent* event) override;
-    void mouseReleaseEvent(QMouseEvent* event) override;
-    void mouseDoubleClickEvent(QMouseEvent* event) override;
-    void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    void drawColourBar(QPainter& painter) const;
     void redraw();
-    QPointF onCanvas(const QPointF& point) const { return point - surface_->pos(); }
 
     ViewState& state_;
     ImageSurface* surface_;
     ImageOverlay* overlay_;
-    QPointF lastDrag_;
 };
 
 }  // namespace phantomscope::ui

@@ -5,10 +5,8 @@
 #include <algorithm>
 
 #include "app/queries/blank_view.h"
-#include "app/queries/outline.h"
-#include "ui/detector/colour_maps.h"
+#include "ui/canvas/marks.h"
 #include "ui/widgets/common.h"
-#include "ui/widgets/theme.h"
 
 namespace phantomscope::ui {
 
@@ -19,10 +17,12 @@ ImageOverlay::ImageOverlay(ViewState& state, const ImageSurface& surface, QWidge
 
 QString ImageOverlay::blankReason() const {
     if (!surface_.failure().isEmpty()) return surface_.failure();
+    if (!state_.texture().failure().isEmpty()) return state_.texture().failure();
     const Frame& frame = state_.live().frame();
     if (frame.request == 0) return tr("Projecting…");
     if (!frame.images || frame.coarse) return {};
     if (frame.range.min == 0 && frame.range.max == 0) {
+        if (state_.document().showsOnlySelection()) return tr("The selection casts no shadow in this view.");
         return toQt(app::explainBlankView(state_.document().scene(), frame.position, frame.pose));
     }
     const auto [least, greatest] = std::minmax({state_.shown(frame.range.min), state_.shown(frame.range.max)});
@@ -41,7 +41,7 @@ void ImageOverlay::paintEvent(QPaintEvent* /*event*/) {
     if (reason.isEmpty()) drawCursor(painter);
     painter.setRenderHint(QPainter::Antialiasing);
     if (state_.look().outline) drawOutline(painter);
-    if (!reason.isEmpty()) drawNotice(painter, reason);
+    if (!reason.isEmpty()) drawNotice(painter, rect(), reason);
 }
 
 void ImageOverlay::drawValues(QPainter& painter) const {
@@ -72,28 +72,20 @@ void ImageOverlay::drawValues(QPainter& painter) const {
 }
 
 void ImageOverlay::drawOutline(QPainter& painter) const {
-    const Document& document = state_.document();
-    if (!document.selected()) return;
-    const app::Shape& shape = document.scene().phantom.shapes.at(*document.selected());
-    const Axis across = state_.acrossAxis();
-    const Axis up = state_.upAxis();
     // While the scan plays, the picture is a little behind the document.
     const Frame& frame = state_.live().frame();
     if (!frame.images) return;
     // Beside the detector an outline shows where a shape went, but not if the view is stretched.
     if (state_.isStretched()) painter.setClipRect(state_.detectorRect());
-
-    // Near the source an outline runs off toward infinity, and Qt's pixels are 32-bit.
-    const auto pixel = [](const Axis& axis, double mm) { return std::clamp(axis.pixelOf(mm), -1e7, 1e7); };
-    QPen line(selectionColour, 1.5, shape.enabled ? Qt::SolidLine : Qt::DashLine);
-    for (const app::Polyline& piece : app::outlineOf(shape, frame.pose, state_.detector())) {
-        QPolygonF points;
-        for (const app::Pair& point : piece) points.append({pixel(across, point[0]), pixel(up, point[1])});
-        for (const QPen& pen : {QPen(QColor(0, 0, 0, 90), 3), line}) {
-            painter.setPen(pen);
-            painter.drawPolyline(points);
-        }
-    }
+    const gpu::Detector detector = state_.detector();
+    drawSelection(
+        painter, state_.document(),
+        [&](const app::Shape& shape) { return app::outlineOf(shape, frame.pose, detector); },
+        [this](const app::Pair& mm) { return state_.pixelOf(mm); },
+        [&](const app::Shape& shape) -> std::optional<QPointF> {
+            const auto shadow = app::shadowOf(frame.pose, detector, app::vectorOf(shape.centerMm));
+            return shadow ? std::optional(state_.pixelOf(*shadow)) : std::nullopt;
+        });
     painter.setClipping(false);
 }
 
@@ -111,18 +103,6 @@ void ImageOverlay::drawCursor(QPainter& painter) const {
     painter.fillRect(state_.look().profileAlongRow ? QRectF(visible.left(), mark.top(), visible.width(), mark.height())
                                                    : QRectF(mark.left(), visible.top(), mark.width(), visible.height()),
                      colour);
-}
-
-void ImageOverlay::drawNotice(QPainter& painter, const QString& text) const {
-    const int flags = Qt::AlignCenter | Qt::TextWordWrap;
-    const int line = fontMetrics().height();
-    QRect box = fontMetrics().boundingRect(QRect(0, 0, std::min(24 * line, width() - 3 * line), height()), flags, text);
-    box.moveCenter(rect().center());
-    painter.setPen(palette().color(QPalette::Dark));
-    painter.setBrush(palette().window());
-    painter.drawRoundedRect(box.adjusted(-line, -line * 2 / 3, line, line * 2 / 3), 6, 6);
-    painter.setPen(palette().color(QPalette::WindowText));
-    painter.drawText(box, flags, text);
 }
 
 }  // namespace phantomscope::ui

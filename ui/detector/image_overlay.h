@@ -6,7 +6,7 @@
 
 namespace phantomscope::ui {
 
-/// What is drawn over the image: the selected shape's outline, the cursor, the cells' values at high zoom,
+/// What is drawn over the image: the selection's outline, the cursor, the cells' values at high zoom,
 /// and the reason for a blank view.
 class ImageOverlay : public QWidget {
     Q_OBJECT
@@ -24,7 +24,6 @@ private:
     void drawValues(QPainter& painter) const;
     void drawOutline(QPainter& painter) const;
     void drawCursor(QPainter& painter) const;
-    void drawNotice(QPainter& painter, const QString& text) const;
 
     ViewState& state_;
     const ImageSurface& surface_;

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <QWidget>
-
 #include "ui/detector/view_state.h"
+#include "ui/widgets/plot.h"
 
 namespace phantomscope::ui {
 
 /// The visible part of the row or column through the cursor, as a graph. A row lines up with the image above it.
-class ProfilePlot : public QWidget {
+class ProfilePlot : public PlotWidget {
     Q_OBJECT
 
 public:
@@ -15,13 +14,9 @@ public:
 
     /// Millimetres along the line, and the quantity shown. Empty while there is no exact picture.
     QPolygonF samples() const;
-
-protected:
-    void paintEvent(QPaintEvent* event) override;
+    Plot plot() const override;
 
 private:
-    void drawCurve(QPainter& painter, const QPolygonF& samples, const Axis& along, const QRectF& frame) const;
-
     ViewState& state_;
 };
 

@@ -12,7 +12,8 @@ constexpr double maxCellPixels = 240;
 
 }  // namespace
 
-ViewState::ViewState(Document& document, LiveProjection& live) : document_(document), live_(live) {
+ViewState::ViewState(Document& document, LiveProjection& live, LiveTexture& texture)
+    : document_(document), live_(live), texture_(texture) {
     connect(&document, &Document::sceneReplaced, this, [this] {
         cursor_.reset();
         set(&Look::manualWindow, std::nullopt);
@@ -48,8 +49,9 @@ app::GreyWindow ViewState::greyWindow() const {
     return range.finite() > 0 ? app::automaticWindow(least, greatest) : app::GreyWindow{};
 }
 
-QString ViewState::quantityLabel() const {
-    return look_.quantity == app::Quantity::LineIntegral ? tr("Line integral (density × mm)") : tr("Transmission");
+ColourScale ViewState::colourScale() const {
+    return {look_.colourMap, greyWindow(),
+            look_.quantity == app::Quantity::LineIntegral ? tr("Line integral (density × mm)") : tr("Transmission")};
 }
 
 void ViewState::setCanvasSize(const QSizeF& size) {

@@ -8,7 +8,8 @@
 #include "app/jobs/stack.h"
 #include "app/queries/grey_window.h"
 #include "ui/detector/axis.h"
-#include "ui/render/live_projection.h"
+#include "ui/detector/colour_maps.h"
+#include "ui/render/live_texture.h"
 
 namespace phantomscope::ui {
 
@@ -31,10 +32,11 @@ class ViewState : public QObject {
     Q_OBJECT
 
 public:
-    ViewState(Document& document, LiveProjection& live);
+    ViewState(Document& document, LiveProjection& live, LiveTexture& texture);
 
     const Document& document() const { return document_; }
     LiveProjection& live() const { return live_; }
+    LiveTexture& texture() const { return texture_; }
     gpu::Detector detector() const { return app::detectorOf(document_.scene().scanner); }
 
     const Look& look() const { return look_; }
@@ -50,7 +52,7 @@ public:
     /// A line integral stands for half a photon where none arrived. A transmission below this is such a cell, and is 0.
     double darkness() const;
     app::GreyWindow greyWindow() const;
-    QString quantityLabel() const;
+    ColourScale colourScale() const;
 
     void setCanvasSize(const QSizeF& size);
     /// Where the whole detector lies on the canvas.
@@ -59,6 +61,7 @@ public:
     bool isStretched() const;
     Axis acrossAxis() const;
     Axis upAxis() const;
+    QPointF pixelOf(const app::Pair& mm) const { return {acrossAxis().pixelOf(mm[0]), upAxis().pixelOf(mm[1])}; }
     QRectF rectOfCell(const QPoint& cell) const;
     std::optional<QPoint> cellAt(const QPointF& pixel) const;
     gpu::CellBox visibleCells() const;
@@ -84,6 +87,7 @@ private:
 
     Document& document_;
     LiveProjection& live_;
+    LiveTexture& texture_;
     Look look_;
     QSizeF canvas_{1, 1};
     double zoom_ = 1;           ///< 1 fits the canvas.

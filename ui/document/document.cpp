@@ -4,42 +4,13 @@
 #include <QRegularExpression>
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
-#include "app/errors.h"
-#include "ui/widgets/common.h"
+#include "app/generate/transforms.h"
+#include "app/queries/pick.h"
+#include "ui/document/edit_commands.h"
 
 namespace phantomscope::ui {
 namespace {
-
-using Shapes = std::vector<app::Shape>;
-using Selection = std::optional<std::size_t>;
-
-Shapes::iterator at(Shapes& shapes, std::size_t index) {
-    return shapes.begin() + static_cast<std::ptrdiff_t>(index);
-}
-
-auto inserting(std::size_t index, app::Shape shape) {
-    return [index, shape = std::move(shape)](Shapes& shapes) -> Selection {
-        shapes.insert(at(shapes, index), shape);
-        return index;
-    };
-}
-
-auto removing(std::size_t index) {
-    return [index](Shapes& shapes) -> Selection {
-        shapes.erase(at(shapes, index));
-        return shapes.empty() ? Selection() : std::min(index, shapes.size() - 1);
-    };
-}
-
-auto moving(std::size_t from, std::size_t to) {
-    return [from, to](Shapes& shapes) {
-        const auto insert = inserting(to, shapes[from]);
-        removing(from)(shapes);
-        return insert(shapes);
-    };
-}
 
 /// The position at that angle, or in a list at that view, or else at the nearer end of the scan.
 app::ScanPosition nearestPosition(const app::Trajectory& trajectory, const app::ScanPosition& wanted) {
@@ -56,51 +27,10 @@ app::ScanPosition nearestPosition(const app::Trajectory& trajectory, const app::
 
 }  // namespace
 
-class Document::FieldEdit final : public QUndoCommand {
-public:
-    FieldEdit(Document& document, const app::Field& field, std::size_t shape, app::FieldValue value, Gesture gesture)
-        : QUndoCommand(tr("Change %1").arg(toQt(field.label))),
-          document_(document),
-          field_(field),
-          shape_(shape),
-          before_(field.get(document.scene_, shape)),
-          after_(std::move(value)),
-          gesture_(gesture) {}
-
-    void redo() override { document_.applyField(field_, shape_, after_); }
-    void undo() override { document_.applyField(field_, shape_, before_); }
-    int id() const override { return gesture_ == 0 ? -1 : 1; }
-
-    bool mergeWith(const QUndoCommand* command) override {
-        const auto& next = static_cast<const FieldEdit&>(*command);
-        if (next.gesture_ != gesture_ || &next.field_ != &field_ || next.shape_ != shape_) return false;
-        after_ = next.after_;
-        setObsolete(after_ == before_);
-        return true;
-    }
-
-private:
-    Document& document_;
-    const app::Field& field_;
-    std::size_t shape_;
-    app::FieldValue before_;
-    app::FieldValue after_;
-    Gesture gesture_;
-};
-
-class Document::Rearrangement final : public QUndoCommand {
-public:
-    Rearrangement(Document& document, const QString& text, ShapeListChange forward, ShapeListChange back)
-        : QUndoCommand(text), document_(document), forward_(std::move(forward)), back_(std::move(back)) {}
-
-    void redo() override { document_.applyToShapes(forward_); }
-    void undo() override { document_.applyToShapes(back_); }
-
-private:
-    Document& document_;
-    ShapeListChange forward_;
-    ShapeListChange back_;
-};
+Gesture newGesture() {
+    static Gesture last = 0;
+    return ++last;
+}
 
 QString Document::title() const {
     return path_.isEmpty() ? toQt(scene_.phantom.name) : QFileInfo(path_).fileName();
@@ -114,13 +44,14 @@ QString Document::fileStem() const {
 }
 
 void Document::reset(app::Scene scene, const QString& path) {
+    draft_.reset();
     history_.clear();
     path_ = path;
-    applyToShapes([&](Shapes& shapes) {
+    setCrosshair({});
+    change(true, [&] {
         scene_ = std::move(scene);
-        position_ = app::positionOfView(scene_.scanner.trajectory, 0);
-        wanted_ = position_;
-        return shapes.empty() ? Selection() : 0;
+        wanted_ = app::positionOfView(scene_.scanner.trajectory, 0);
+        selection_ = app::indicesFrom(0, shapes().empty() ? 0 : 1);
     });
     Q_EMIT sceneReplaced();
     Q_EMIT fileStateChanged();
@@ -143,27 +74,128 @@ void Document::checkField(const app::Field& field, const app::FieldValue& value)
 void Document::setField(const app::Field& field, std::size_t shape, const app::FieldValue& value, Gesture gesture) {
     if (value == field.get(scene_, shape)) return;
     checkField(field, value);
-    history_.push(new FieldEdit(*this, field, shape, value, gesture));
-}
-
-void Document::insertShape(std::size_t index, app::Shape shape, const QString& undoText) {
-    if (scene_.phantom.shapes.size() >= app::maxShapes) {
-        throw app::InputError("the phantom already has {} shapes, which is the limit", app::maxShapes);
+    if (field.section != app::Section::Shape) {
+        history_.push(new FieldEdit(*this, field, value, gesture));
+        return;
     }
-    history_.push(new Rearrangement(*this, undoText, inserting(index, std::move(shape)), removing(index)));
+    app::Scene one{.phantom = {.shapes = {shapes().at(shape)}}};
+    field.set(one, 0, value);
+    editShapes(app::ShapeEdit::replacing({shape}, one.phantom.shapes), tr("Change %1").arg(toQt(field.label)), gesture);
 }
 
-void Document::removeShape(std::size_t index) {
-    history_.push(
-        new Rearrangement(*this, tr("Delete Shape"), removing(index), inserting(index, scene_.phantom.shapes[index])));
+void Document::editShapes(app::ShapeEdit edit, const QString& undoText, Gesture gesture) {
+    if (edit.isIdleOn(shapes())) return;
+    edit.check(shapes());
+    history_.push(new ShapesEdit(*this, std::move(edit), undoText, gesture, false));
 }
 
-void Document::moveShape(std::size_t from, std::size_t to) {
-    if (from != to) history_.push(new Rearrangement(*this, tr("Move Shape"), moving(from, to), moving(to, from)));
+void Document::editSelected(const std::function<void(app::Shape&)>& change, const QString& undoText, Gesture gesture) {
+    app::Shapes changed = app::shapesAt(shapes(), selection_);
+    std::ranges::for_each(changed, change);
+    editShapes(app::ShapeEdit::replacing(selection_, std::move(changed)), undoText, gesture);
 }
 
-void Document::select(std::optional<std::size_t> shape) {
-    if (std::exchange(selected_, shape) != shape) Q_EMIT selectionChanged();
+void Document::reorderSelected(std::size_t row) {
+    const std::size_t first = row - (std::ranges::lower_bound(selection_, row) - selection_.begin());
+    editShapes(app::ShapeEdit::inserting(first, app::shapesAt(shapes(), selection_), selection_), tr("Reorder"));
+}
+
+void Document::replaceScene(app::Scene scene, const QString& undoText) {
+    if (scene != scene_) history_.push(new SceneSwap(*this, std::move(scene), undoText));
+}
+
+void Document::draft(app::ShapeEdit edit) {
+    // A drag replaces the same shapes again and again, and must not flicker back between its steps.
+    if (draft_ && !(edit.keepsPlaces() && draft_->inverse.keepsPlaces())) dropDraft();
+    edit.check(shapes());
+    change(!edit.keepsPlaces(), [&] {
+        revertDraft();
+        draft_ = Draft{std::move(edit), selection_};
+        apply(draft_->inverse);
+    });
+}
+
+void Document::keepDraft(const QString& undoText) {
+    std::optional<Draft> kept = std::exchange(draft_, std::nullopt);
+    if (kept && !kept->inverse.isIdleOn(shapes())) {
+        history_.push(new ShapesEdit(*this, std::move(kept->inverse), undoText, 0, true));
+    }
+}
+
+void Document::dropDraft() {
+    if (draft_) change(!draft_->inverse.keepsPlaces(), [&] { revertDraft(); });
+}
+
+void Document::revertDraft() {
+    if (!draft_) return;
+    draft_->inverse.applyTo(scene_.phantom.shapes);
+    selection_ = std::move(draft_->selectionBefore);
+    draft_.reset();
+}
+
+void Document::apply(app::ShapeEdit& edit) {
+    selection_ = edit.inserted;
+    edit.applyTo(scene_.phantom.shapes);
+    if (selection_.empty() && !shapes().empty()) selection_ = {std::min(edit.inserted.front(), shapes().size() - 1)};
+}
+
+void Document::change(bool rearranges, const std::function<void()>& act) {
+    const app::Indices before = selection_;
+    const bool rides = selected() && app::holds(shapes()[before.front()], crosshairMm_);
+    const gpu::Vec3 fromMm = rides ? app::vectorOf(shapes()[before.front()].centerMm) : gpu::Vec3();
+
+    if (rearranges) Q_EMIT shapesAboutToBeRearranged();
+    act();
+    modelIsStale_ = true;
+    position_ = nearestPosition(scene_.scanner.trajectory, wanted_);
+    if (rearranges) Q_EMIT shapesRearranged();
+
+    if (rearranges || selection_ != before) {
+        Q_EMIT selectionChanged();
+        bringCrosshairToSelection();
+    } else if (rides) {
+        app::Shape rider{.centerMm = {crosshairMm_.x, crosshairMm_.y, crosshairMm_.z}};
+        app::move(rider, app::vectorOf(shapes()[before.front()].centerMm) - fromMm);
+        setCrosshair(app::vectorOf(rider.centerMm));
+    }
+    Q_EMIT sceneChanged();
+}
+
+std::optional<std::size_t> Document::selected() const {
+    return selection_.empty() ? std::nullopt : std::optional(selection_.front());
+}
+
+void Document::select(app::Indices shapes) {
+    if (shapes == selection_) return;
+    selection_ = std::move(shapes);
+    modelIsStale_ = modelIsStale_ || isolating_;
+    Q_EMIT selectionChanged();
+    bringCrosshairToSelection();
+    if (isolating_) Q_EMIT sceneChanged();
+}
+
+void Document::setIsolating(bool on) {
+    change(false, [&] { isolating_ = on; });
+}
+
+const std::shared_ptr<const gpu::Model>& Document::model() const {
+    if (!std::exchange(modelIsStale_, false)) return model_;
+    gpu::Model model = showsOnlySelection()
+                           ? app::modelOf(app::Phantom{{}, scene_.phantom.overlap, app::shapesAt(shapes(), selection_)})
+                           : app::modelOf(scene_.phantom);
+    if (!model_ || model != *model_) model_ = std::make_shared<const gpu::Model>(std::move(model));
+    return model_;
+}
+
+void Document::setCrosshair(const gpu::Vec3& pointMm) {
+    if (std::exchange(crosshairMm_, pointMm) != pointMm) Q_EMIT crosshairChanged();
+}
+
+void Document::bringCrosshairToSelection() {
+    const auto holdsCrosshair = [&](std::size_t shape) { return app::holds(shapes()[shape], crosshairMm_); };
+    if (selected() && std::ranges::none_of(selection_, holdsCrosshair)) {
+        setCrosshair(app::vectorOf(shapes()[selection_.front()].centerMm));
+    }
 }
 
 void Document::setAngle(double angleDeg) {
@@ -177,21 +209,6 @@ void Document::setView(double view) {
 void Document::moveTo(const app::ScanPosition& position) {
     wanted_ = position;
     if (std::exchange(position_, position) != position) Q_EMIT angleChanged();
-}
-
-void Document::applyField(const app::Field& field, std::size_t shape, const app::FieldValue& value) {
-    field.set(scene_, shape, value);
-    position_ = nearestPosition(scene_.scanner.trajectory, wanted_);
-    if (field.section == app::Section::Shape) select(shape);
-    Q_EMIT sceneChanged();
-}
-
-void Document::applyToShapes(const ShapeListChange& change) {
-    Q_EMIT shapesAboutToBeRearranged();
-    selected_ = change(scene_.phantom.shapes);
-    Q_EMIT shapesRearranged();
-    Q_EMIT selectionChanged();
-    Q_EMIT sceneChanged();
 }
 
 }  // namespace phantomscope::ui

@@ -3,23 +3,28 @@
 #include <QObject>
 #include <QString>
 #include <QUndoStack>
+#include <memory>
 #include <optional>
 
 #include "app/scene/fields.h"
 #include "app/scene/scan_geometry.h"
+#include "app/scene/shape_edit.h"
 
 namespace phantomscope::ui {
 
 /// Edits that share a gesture, such as the steps of one drag, make one undo step. 0 merges with nothing.
 using Gesture = quint64;
 
-/// The open scene with its undo history, and where the user stands in it. The selection and the angle are not
-/// part of the scene: they are neither saved nor undone.
+Gesture newGesture();
+
+/// The open scene with its undo history, and where the user stands in it. The selection, the crosshair and the angle
+/// are not part of the scene: they are neither saved nor undone.
 class Document : public QObject {
     Q_OBJECT
 
 public:
     const app::Scene& scene() const { return scene_; }
+    const app::Shapes& shapes() const { return scene_.phantom.shapes; }
     QUndoStack& history() { return history_; }
     bool isModified() const { return !history_.isClean(); }
     /// Empty until the scene has a file.
@@ -34,17 +39,41 @@ public:
     void markSaved(const QString& path);
 
     // An edit that would make the scene invalid throws InputError and changes nothing.
+    // An edit of shapes, or its undoing, selects the shapes that it changes.
     void checkField(const app::Field& field, const app::FieldValue& value) const;
     void setField(const app::Field& field, std::size_t shape, const app::FieldValue& value, Gesture gesture = 0);
-    void insertShape(std::size_t index, app::Shape shape, const QString& undoText);
-    void removeShape(std::size_t index);
-    /// `to` is the shape's index afterwards.
-    void moveShape(std::size_t from, std::size_t to);
+    void editShapes(app::ShapeEdit edit, const QString& undoText, Gesture gesture = 0);
+    void editSelected(const std::function<void(app::Shape&)>& change, const QString& undoText, Gesture gesture = 0);
+    /// Gathers the selected shapes before the one at `row`, or at the end.
+    void reorderSelected(std::size_t row);
+    void replaceScene(app::Scene scene, const QString& undoText);
 
-    std::optional<std::size_t> selected() const { return selected_; }
-    void select(std::optional<std::size_t> shape);
+    /// Shows an edit outside the history, in place of the last draft. Nothing else may be edited or undone until the
+    /// draft is kept, as one step, or dropped without a trace.
+    void draft(app::ShapeEdit edit);
+    void keepDraft(const QString& undoText);
+    void dropDraft();
+    bool hasDraft() const { return draft_.has_value(); }
+
+    const app::Indices& selection() const { return selection_; }
+    /// The first of the selection.
+    std::optional<std::size_t> selected() const;
+    bool isSelected(std::size_t shape) const { return std::ranges::binary_search(selection_, shape); }
+    void select(app::Indices shapes);
+
+    /// While this is on and something is selected, the panes show nothing else.
+    void setIsolating(bool on);
+    bool showsOnlySelection() const { return isolating_ && !selection_.empty(); }
+    bool isShown(std::size_t shape) const { return !showsOnlySelection() || isSelected(shape); }
+    /// The shapes that the panes show. The pointer changes only when they do.
+    const std::shared_ptr<const gpu::Model>& model() const;
+
+    /// Where the slices meet. It goes to a newly selected shape, and then moves with it.
+    const gpu::Vec3& crosshairMm() const { return crosshairMm_; }
+    void setCrosshair(const gpu::Vec3& pointMm);
 
     const app::ScanPosition& position() const { return position_; }
+    gpu::Pose pose() const { return app::poseOf(scene_.scanner, position_); }
     /// Throws InputError for an angle outside a helix, and for a list of views.
     void setAngle(double angleDeg);
     /// Goes to a view of the scan. A list has only whole ones.
@@ -54,26 +83,41 @@ Q_SIGNALS:
     /// These two surround any change to the number or order of the shapes.
     void shapesAboutToBeRearranged();
     void shapesRearranged();
+    /// The scene changed, or the part of it that is shown.
     void sceneChanged();
     void sceneReplaced();
     void selectionChanged();
+    void crosshairChanged();
     void angleChanged();
     void fileStateChanged();
 
 private:
     class FieldEdit;
-    class Rearrangement;
-    /// Changes the list, and returns the shape to select.
-    using ShapeListChange = std::function<std::optional<std::size_t>(std::vector<app::Shape>&)>;
+    class ShapesEdit;
+    class SceneSwap;
+
+    struct Draft {
+        app::ShapeEdit inverse;
+        app::Indices selectionBefore;
+    };
 
     void moveTo(const app::ScanPosition& position);
-    void applyField(const app::Field& field, std::size_t shape, const app::FieldValue& value);
-    void applyToShapes(const ShapeListChange& change);
+    /// Applies the edit, which becomes its inverse, and selects. It tells nobody.
+    void apply(app::ShapeEdit& edit);
+    void revertDraft();
+    /// Does `act`, which changes the scene or the selection, and tells everybody.
+    void change(bool rearranges, const std::function<void()>& act);
+    void bringCrosshairToSelection();
 
     app::Scene scene_;
     QString path_;
     QUndoStack history_;
-    std::optional<std::size_t> selected_;
+    std::optional<Draft> draft_;
+    app::Indices selection_;
+    bool isolating_ = false;
+    mutable std::shared_ptr<const gpu::Model> model_;
+    mutable bool modelIsStale_ = true;
+    gpu::Vec3 crosshairMm_{};
     app::ScanPosition position_;
     app::ScanPosition wanted_;  ///< The position returns to this once the scan reaches it again.
 };

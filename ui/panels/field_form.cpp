@@ -5,6 +5,7 @@
 #include <QWheelEvent>
 
 #include "app/errors.h"
+#include "app/generate/transforms.h"
 #include "ui/panels/list_editors.h"
 #include "ui/widgets/common.h"
 #include "ui/widgets/number_field.h"
@@ -31,6 +32,15 @@ void showError(QLabel* label, const QString& message) {
     label->show();
 }
 
+void attempt(QLabel* error, const std::function<void()>& act) {
+    try {
+        act();
+        error->hide();
+    } catch (const app::InputError& refusal) {
+        showError(error, sentenceOf(refusal));
+    }
+}
+
 }  // namespace
 
 FieldForm::FieldForm(Document& document, app::Section section)
@@ -38,10 +48,14 @@ FieldForm::FieldForm(Document& document, app::Section section)
     grid_->setContentsMargins({});
     grid_->setVerticalSpacing(4);
     grid_->setColumnStretch(1, 1);
-    for (const app::Field& field : app::fieldsOf(section)) addField(field);
-    if (section == app::Section::Scanner) addSourceToDetector();
+    for (const app::Field& field : app::fieldsOf(section)) {
+        addField(field);
+        for (const DerivedField& derived : derivedFields()) {
+            if (derived.section == section && derived.after == field.key) addDerived(derived);
+        }
+    }
     connect(&document, &Document::sceneChanged, this, &FieldForm::refresh);
-    connect(&document, &Document::selectionChanged, this, &FieldForm::refresh);
+    if (section == app::Section::Shape) connect(&document, &Document::selectionChanged, this, &FieldForm::refresh);
     refresh();
 }
 
@@ -53,36 +67,25 @@ QLabel* FieldForm::makeError() {
     return error;
 }
 
-void FieldForm::addSourceToDetector() {
-    const app::Field& stored = *app::findField(section_, "axis_to_detector_mm");
-    const app::Field& source = *app::findField(section_, "source_to_axis_mm");
+void FieldForm::addDerived(const DerivedField& field) {
     QLabel* error = makeError();
-    QLabel* label = makeLabel(tr("Source to detector"));
-    auto* editor = new NumberField({"", "mm", {0, 2e7}, stored.step});
-    editor->setObjectName("source to detector");
-    editor->setAccessibleName(label->text());
-    editor->setToolTip(plainToolTip(tr("The sum of the two distances above. Changing it moves the detector.")));
+    QLabel* label = makeLabel(field.label);
+    auto* editor = new NumberField(field.options);
+    editor->setObjectName(field.name);
+    editor->setAccessibleName(field.label);
+    for (QWidget* part : std::initializer_list<QWidget*>{label, editor}) part->setToolTip(plainToolTip(field.help));
     const int row = grid_->rowCount();
     grid_->addWidget(label, row, 0);
     grid_->addWidget(editor, row, 1);
     grid_->addWidget(error, row + 1, 0, 1, 2);
-
-    const app::Scanner& scanner = document_.scene().scanner;
-    connect(editor, &NumberField::unreadable, error, [error](const QString& message) { showError(error, message); });
-    connect(editor, &NumberField::edited, this, [this, &stored, &scanner, error](double value, Gesture gesture) {
-        if (value >= scanner.sourceToAxisMm) {
-            edit(stored, app::Numbers{formatNumber(value - scanner.sourceToAxisMm, 13).toDouble()}, gesture, error);
-            return;
-        }
-        const QString advice = value < 0 ? "; " + toQt(stored.ifNegative) : "";
-        showError(error, tr("Source to detector must be at least source to axis, %1 mm%2.")
-                             .arg(formatNumber(scanner.sourceToAxisMm), advice));
-    });
-    refreshers_.emplace_back([this, &source, &scanner, label, editor] {
-        editor->setValue(scanner.sourceToAxisMm + scanner.axisToDetectorMm);
-        label->setVisible(source.applies(document_.scene(), 0));
-        editor->setVisible(!label->isHidden());
-    });
+    const auto get = [this, &field, label, editor] {
+        Values values = field.values(document_);
+        label->setVisible(!values.empty());
+        editor->setVisible(!values.empty());
+        return values;
+    };
+    tie(editor, error, get,
+        [this, &field](const Values& values, Gesture gesture) { field.set(document_, values, gesture); });
 }
 
 QWidget* FieldForm::makeEditor(const app::Field& field, std::size_t component, QLabel* error) {
@@ -133,8 +136,8 @@ void FieldForm::addField(const app::Field& field) {
     grid_->addWidget(error, grid_->rowCount(), 0, 1, 2);
     if (field.applies == nullptr) return;
     refreshers_.emplace_back([this, &field, label, holder] {
-        const bool noShape = section_ == app::Section::Shape && !document_.selected();
-        label->setVisible(!noShape && field.applies(document_.scene(), document_.selected().value_or(0)));
+        label->setVisible(std::ranges::any_of(
+            subjects(), [&](std::size_t shape) { return field.applies(document_.scene(), shape); }));
         holder->setVisible(!label->isHidden());
     });
 }
@@ -143,7 +146,10 @@ QWidget* FieldForm::makeText(const app::Field& field, QLabel* error) {
     auto* editor = new TextField;
     connect(editor, &TextField::typed, this,
             [this, &field, error](const QString& text) { edit(field, text.toStdString(), 0, error); });
-    refreshers_.emplace_back([this, &field, editor] { editor->display(toQt(std::get<std::string>(valueOf(field)))); });
+    refreshers_.emplace_back([this, &field, editor] {
+        editor->setPlaceholderText(isMixed(field) ? tr("mixed") : QString());
+        editor->display(isMixed(field) ? QString() : toQt(std::get<std::string>(valueOf(field))));
+    });
     return editor;
 }
 
@@ -151,10 +157,11 @@ QWidget* FieldForm::makeChoice(const app::Field& field, QLabel* error) {
     auto* editor = new SteadyComboBox;
     for (const std::string_view name : field.names)
         editor->addItem(toQt(name).left(1).toUpper() + toQt(name).mid(1), toQt(name));
+    editor->setPlaceholderText(tr("mixed"));
     connect(editor, &QComboBox::activated, this,
             [this, &field, error](int index) { edit(field, std::string(field.names.at(index)), 0, error); });
     refreshers_.emplace_back([this, &field, editor] {
-        editor->setCurrentIndex(editor->findData(toQt(std::get<std::string>(valueOf(field)))));
+        editor->setCurrentIndex(isMixed(field) ? -1 : editor->findData(toQt(std::get<std::string>(valueOf(field)))));
     });
     return editor;
 }
@@ -166,14 +173,25 @@ QWidget* FieldForm::makeList(const app::Field& field, QLabel* error) {
         edit(field, numbers, gesture, error);
     });
     connect(editor, &ListEditor::unreadable, error, [error](const QString& message) { showError(error, message); });
-    refreshers_.emplace_back([this, &field, editor] { editor->setNumbers(std::get<app::Numbers>(valueOf(field))); });
+    refreshers_.emplace_back([this, &field, editor] {
+        // One list cannot stand for several that differ, and editing it would lose the others.
+        const bool mixed = isMixed(field);
+        editor->setEnabled(!mixed);
+        editor->setNumbers(mixed ? app::Numbers() : std::get<app::Numbers>(valueOf(field)));
+    });
     return editor;
 }
 
 QWidget* FieldForm::makeFlag(const app::Field& field, QLabel* error) {
     auto* editor = new QCheckBox;
     connect(editor, &QCheckBox::clicked, this, [this, &field, error](bool on) { edit(field, on, 0, error); });
-    refreshers_.emplace_back([this, &field, editor] { editor->setChecked(std::get<bool>(valueOf(field))); });
+    refreshers_.emplace_back([this, &field, editor] {
+        const bool mixed = isMixed(field);
+        editor->setCheckState(mixed                            ? Qt::PartiallyChecked
+                              : std::get<bool>(valueOf(field)) ? Qt::Checked
+                                                               : Qt::Unchecked);
+        editor->setTristate(mixed);
+    });
     return editor;
 }
 
@@ -181,33 +199,87 @@ QWidget* FieldForm::makeNumber(const app::Field& field, std::size_t component, Q
     const bool vector = field.components > 1;
     auto* editor = new NumberField({vector ? toQt(field.names[component]) : "", vector ? "" : toQt(field.unit),
                                     field.range, field.step, field.kind == app::FieldKind::Whole});
-    connect(editor, &NumberField::edited, this, [this, &field, component, error](double value, Gesture gesture) {
-        // The other components come from the scene, not from their rounded text.
-        auto numbers = std::get<app::Numbers>(valueOf(field));
-        numbers[component] = value;
-        edit(field, numbers, gesture, error);
-    });
-    connect(editor, &NumberField::unreadable, error, [error](const QString& message) { showError(error, message); });
-    refreshers_.emplace_back([this, &field, component, editor] {
-        editor->setValue(std::get<app::Numbers>(valueOf(field))[component]);
+    const auto numbersOf = [this, &field](std::size_t shape) {
+        return std::get<app::Numbers>(field.get(document_.scene(), shape));
+    };
+    const auto get = [this, &field, numbersOf, component, editor] {
         if (field.stepIn != nullptr) editor->setStep(field.stepIn(document_.scene()));
+        Values values;
+        for (const std::size_t shape : subjects()) values.push_back(numbersOf(shape)[component]);
+        return values;
+    };
+    tie(editor, error, get, [this, &field, numbersOf, component](const Values& values, Gesture gesture) {
+        const auto valueFor = [&](std::size_t place) {
+            // The other components come from the scene, not from their rounded text.
+            app::Numbers numbers = numbersOf(subjects()[place]);
+            numbers[component] = values[place];
+            return numbers;
+        };
+        store(field, valueFor, gesture);
     });
     return editor;
 }
 
+void FieldForm::tie(NumberField* editor, QLabel* error, const std::function<Values()>& get,
+                    const std::function<void(const Values&, Gesture)>& set) {
+    connect(editor, &NumberField::unreadable, error, [error](const QString& message) { showError(error, message); });
+    connect(editor, &NumberField::edited, this, [this, error, get, set](double value, Gesture gesture) {
+        if (gesture == 0 || std::exchange(gesture_, gesture) != gesture) gestureStart_ = get();
+        if (gestureStart_.empty()) return;
+        const double first = gestureStart_.front();
+        Values values = gestureStart_;
+        for (double& each : values) {
+            if (gesture == 0 || each == first) {
+                each = value;
+            } else if (value != first) {
+                each = app::tidy(each + value - first, std::abs(each) + std::abs(value));
+            }
+        }
+        attempt(error, [&] { set(values, gesture); });
+    });
+    refreshers_.emplace_back([editor, get] {
+        const Values values = get();
+        editor->setValue(values.empty() ? 0 : values.front());
+        editor->setMixed(std::ranges::adjacent_find(values, std::not_equal_to()) != values.end());
+    });
+}
+
+const app::Indices& FieldForm::subjects() const {
+    static const app::Indices any{0};
+    return section_ == app::Section::Shape ? document_.selection() : any;
+}
+
 app::FieldValue FieldForm::valueOf(const app::Field& field) const {
-    if (section_ == app::Section::Shape && !document_.selected()) return app::defaultOf(field);
-    return field.get(document_.scene(), document_.selected().value_or(0));
+    return subjects().empty() ? app::defaultOf(field) : field.get(document_.scene(), subjects().front());
+}
+
+bool FieldForm::isMixed(const app::Field& field) const {
+    const app::FieldValue first = valueOf(field);
+    return std::ranges::any_of(subjects(),
+                               [&](std::size_t shape) { return field.get(document_.scene(), shape) != first; });
+}
+
+void FieldForm::store(const app::Field& field, const std::function<app::FieldValue(std::size_t)>& valueFor,
+                      Gesture gesture) {
+    if (section_ != app::Section::Shape) {
+        document_.setField(field, 0, valueFor(0), gesture);
+        return;
+    }
+    app::Scene edited{.phantom = {.shapes = app::shapesAt(document_.shapes(), subjects())}};
+    for (std::size_t place = 0; place < subjects().size(); ++place) {
+        const app::FieldValue value = valueFor(place);
+        document_.checkField(field, value);
+        field.set(edited, place, value);
+    }
+    document_.editShapes(app::ShapeEdit::replacing(subjects(), std::move(edited.phantom.shapes)),
+                         tr("Change %1").arg(toQt(field.label)), gesture);
 }
 
 void FieldForm::edit(const app::Field& field, const app::FieldValue& value, Gesture gesture, QLabel* error) {
-    if (section_ == app::Section::Shape && !document_.selected()) return;
-    try {
-        document_.setField(field, document_.selected().value_or(0), value, gesture);
-        error->hide();
-    } catch (const app::InputError& refusal) {
-        showError(error, sentenceOf(refusal));
-    }
+    attempt(error, [&] {
+        store(
+            field, [&](std::size_t /*place*/) { return value; }, gesture);
+    });
 }
 
 void FieldForm::refresh() {

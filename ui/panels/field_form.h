@@ -6,11 +6,12 @@
 #include <functional>
 #include <vector>
 
-#include "ui/document/document.h"
+#include "ui/panels/derived_fields.h"
 
 namespace phantomscope::ui {
 
-/// Editors for a section of the scene, built from the fields' declarations. Section::Shape follows the selection.
+/// Editors for a section of the scene, built from the fields' declarations. Section::Shape edits all the selected
+/// shapes: a typed number sets them all, and a drag or a step changes each by as much.
 /// Each editor's object name is its field's path, without a shape's index.
 class FieldForm : public QWidget {
     Q_OBJECT
@@ -22,17 +23,28 @@ public:
     void setLabelWidth(int width) { grid_->setColumnMinimumWidth(0, width); }
 
 private:
+    using Values = std::vector<double>;
+
     void addField(const app::Field& field);
+    void addDerived(const DerivedField& field);
+    QWidget* makeEditor(const app::Field& field, std::size_t component, QLabel* error);
     QWidget* makeText(const app::Field& field, QLabel* error);
     QWidget* makeChoice(const app::Field& field, QLabel* error);
     QWidget* makeList(const app::Field& field, QLabel* error);
-    QWidget* makeEditor(const app::Field& field, std::size_t component, QLabel* error);
-    /// The distance that users often know in place of the one that the scene holds.
-    void addSourceToDetector();
-    QLabel* makeError();
     QWidget* makeFlag(const app::Field& field, QLabel* error);
     QWidget* makeNumber(const app::Field& field, std::size_t component, QLabel* error);
+    /// Ties a box to one number of each thing that is edited.
+    void tie(NumberField* editor, QLabel* error, const std::function<Values()>& get,
+             const std::function<void(const Values&, Gesture)>& set);
+    QLabel* makeError();
+
+    /// The selected shapes, or outside Section::Shape the one index that does not matter.
+    const app::Indices& subjects() const;
+    /// Of the first subject.
     app::FieldValue valueOf(const app::Field& field) const;
+    bool isMixed(const app::Field& field) const;
+    /// `valueFor` is given each subject's place among them. Throws InputError.
+    void store(const app::Field& field, const std::function<app::FieldValue(std::size_t)>& valueFor, Gesture gesture);
     void edit(const app::Field& field, const app::FieldValue& value, Gesture gesture, QLabel* error);
     void refresh();
 
@@ -40,6 +52,8 @@ private:
     app::Section section_;
     QGridLayout* grid_;
     std::vector<std::function<void()>> refreshers_;
+    Gesture gesture_ = 0;
+    Values gestureStart_;
 };
 
 }  // namespace phantomscope::ui

@@ -1,19 +1,17 @@
 #include "ui/panels/shape_list.h"
 
+#include <QDropEvent>
 #include <QGuiApplication>
 #include <QPainter>
-#include <QRegularExpression>
+#include <QScopedValueRollback>
+#include <QScrollBar>
 #include <QStyledItemDelegate>
 #include <QToolButton>
 #include <QVBoxLayout>
-#include <unordered_set>
 
-#include "app/errors.h"
 #include "ui/panels/field_form.h"
 #include "ui/panels/shape_list_model.h"
 #include "ui/widgets/common.h"
-#include "ui/widgets/text_field.h"
-#include "ui/widgets/theme.h"
 
 namespace phantomscope::ui {
 namespace {
@@ -43,140 +41,106 @@ public:
     }
 };
 
+/// Drops the whole selection as one edit, where Qt would move it row by row.
+class RowView final : public QListView {
+public:
+    explicit RowView(Document& document) : document_(document) {}
+
+protected:
+    void dropEvent(QDropEvent* event) override {
+        const QModelIndex under = indexAt(event->position().toPoint());
+        const bool below = event->position().y() > visualRect(under).center().y();
+        document_.reorderSelected(under.isValid() ? under.row() + static_cast<int>(below) : model()->rowCount());
+        stopAutoScroll();
+        setState(NoState);
+        viewport()->update();
+    }
+
+private:
+    Document& document_;
+};
+
+QLayout* makeButtons(const ShapeActions::Buttons& buttons) {
+    auto* row = new QHBoxLayout;
+    row->setSpacing(0);
+    for (QAction* action : {buttons.add, buttons.repeat}) {
+        QToolButton* button = makeToolButton(action);
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        row->addWidget(button);
+    }
+    row->addStretch();
+    for (QAction* action : {buttons.duplicate, buttons.remove, buttons.up, buttons.down})
+        row->addWidget(makeToolButton(action));
+    return row;
+}
+
 }  // namespace
 
-ShapeList::ShapeList(Document& document)
-    : document_(document), list_(new QListView), menu_(new QMenu(tr("&Shape"), this)) {
+ShapeList::ShapeList(Document& document, const ShapeActions& actions)
+    : document_(document), list_(new RowView(document)) {
     list_->setObjectName("shapes");
     list_->setAccessibleName(tr("Shapes"));
+    // A rearrangement resets the model, which must not look like the user's deselecting, nor lose the place.
+    const auto scrolled = std::make_shared<int>();
+    connect(&document, &Document::shapesAboutToBeRearranged, this, [this, scrolled] {
+        syncing_ = true;
+        *scrolled = list_->verticalScrollBar()->value();
+    });
     list_->setModel(new ShapeListModel(document, this));
+    connect(&document, &Document::shapesRearranged, this, [this, scrolled] {
+        list_->doItemsLayout();
+        list_->verticalScrollBar()->setValue(*scrolled);
+        syncing_ = false;
+    });
     list_->setItemDelegate(new RowDelegate(this));
     list_->setUniformItemSizes(true);
+    list_->setSelectionMode(QAbstractItemView::ExtendedSelection);
     list_->setDragDropMode(QAbstractItemView::InternalMove);
     list_->setEditTriggers(QAbstractItemView::DoubleClicked);
     list_->setContextMenuPolicy(Qt::CustomContextMenu);
 
     auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(10, 0, 10, 6);
+    column->setContentsMargins(10, 0, 10, 4);
+    column->setSpacing(4);
     column->addWidget(new FieldForm(document, app::Section::Phantom));
     column->addWidget(list_);
-    column->addLayout(makeActions());
+    column->addLayout(makeButtons(actions.buttons()));
 
     connect(list_, &QWidget::customContextMenuRequested, this,
-            [this](const QPoint& point) { menu_->popup(list_->viewport()->mapToGlobal(point)); });
-    connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
-        const QModelIndexList rows = list_->selectionModel()->selectedIndexes();
-        document_.select(rows.empty() ? std::nullopt : std::optional<std::size_t>(rows.front().row()));
-    });
+            [this, &actions](const QPoint& point) { actions.menu()->popup(list_->viewport()->mapToGlobal(point)); });
+    connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &ShapeList::takeSelection);
     connect(&document, &Document::selectionChanged, this, &ShapeList::showSelection);
-}
-
-QLayout* ShapeList::makeActions() {
-    const auto& shapes = document_.scene().phantom.shapes;
-    auto* types = new QMenu(tr("&Add"), this);
-    QAction* add = menu_->addMenu(types);
-    add->setIcon(themedIcon("add"));
-    for (std::size_t index = 0; index < app::findField(app::Section::Shape, "type")->names.size(); ++index) {
-        const auto type = static_cast<app::ShapeType>(index);
-        const QString title = toQt(app::titleOf(type));
-        types->addAction(tr("Add %1").arg(title), this, [this, &shapes, type, title] {
-            TextField::commitFocused();
-            insert(shapes.size(), {.name = unusedName(title), .type = type, .density = 0.5, .halfAxesMm = {20, 20, 20}},
-                   tr("Add Shape"));
-        });
-    }
-    types->actions().constFirst()->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_N, Qt::Key_Insert});
-    QAction* duplicate = addForSelection(makeAction(this, tr("D&uplicate"), {Qt::CTRL | Qt::Key_D}, "duplicate"),
-                                         [this, &shapes](std::size_t index) {
-                                             app::Shape copy = shapes[index];
-                                             copy.name = unusedName(toQt(copy.name));
-                                             insert(index + 1, copy, tr("Duplicate Shape"));
-                                         });
-    QAction* remove = addForSelection(makeAction(this, tr("&Delete"), {Qt::Key_Delete}, "delete"),
-                                      [this](std::size_t index) { document_.removeShape(index); });
-    menu_->addSeparator();
-    addForSelection(makeAction(this, tr("&Rename"), {Qt::Key_F2}), [this](std::size_t /*index*/) {
+    connect(&document, &Document::sceneChanged, list_->viewport(), qOverload<>(&QWidget::update));
+    connect(&actions, &ShapeActions::renameWanted, this, [this] {
         parentWidget()->show();
-        list_->edit(list_->currentIndex());
+        list_->edit(list_->model()->index(static_cast<int>(*document_.selected()), 0));
     });
-    addForSelection(
-        makeAction(this, tr("&Switch On or Off"), {Qt::CTRL | Qt::Key_H}), [this, &shapes](std::size_t index) {
-            document_.setField(*app::findField(app::Section::Shape, "enabled"), index, !shapes[index].enabled);
-        });
-    menu_->addSeparator();
-    QAction* up = addForSelection(
-        makeAction(this, tr("Move U&p"), {Qt::ALT | Qt::Key_Up}, "up"),
-        [this](std::size_t index) { document_.moveShape(index, index - 1); },
-        [](std::size_t index) { return index > 0; });
-    QAction* down = addForSelection(
-        makeAction(this, tr("Move Dow&n"), {Qt::ALT | Qt::Key_Down}, "down"),
-        [this](std::size_t index) { document_.moveShape(index, index + 1); },
-        [&shapes](std::size_t index) { return index + 1 < shapes.size(); });
-
-    auto* row = new QHBoxLayout;
-    row->setSpacing(2);
-    for (QAction* action : {add, duplicate, remove}) row->addWidget(makeToolButton(action));
-    row->addStretch();
-    for (QAction* action : {up, down}) row->addWidget(makeToolButton(action));
-    return row;
 }
 
-QAction* ShapeList::addForSelection(QAction* action, const std::function<void(std::size_t)>& act,
-                                    const std::function<bool(std::size_t)>& allowed) {
-    menu_->addAction(action);
-    connect(action, &QAction::triggered, this, [this, act] {
-        TextField::commitFocused();
-        act(*document_.selected());
-    });
-    connect(&document_, &Document::selectionChanged, action, [this, action, allowed] {
-        action->setEnabled(document_.selected() && (!allowed || allowed(*document_.selected())));
-    });
-    return action;
-}
-
-void ShapeList::insert(std::size_t index, app::Shape shape, const QString& undoText) {
-    try {
-        document_.insertShape(index, std::move(shape), undoText);
-    } catch (const app::InputError& error) {
-        showMessage(this, QMessageBox::Warning, tr("The shape was not added."), sentenceOf(error));
+void ShapeList::takeSelection() {
+    if (syncing_) return;
+    const QScopedValueRollback guard(syncing_, true);
+    app::Indices rows;
+    for (const QItemSelectionRange& range : list_->selectionModel()->selection()) {
+        for (int row = range.top(); row <= range.bottom(); ++row) rows.push_back(row);
     }
-}
-
-std::string ShapeList::unusedName(const QString& stem) const {
-    std::unordered_set<std::string_view> used;
-    for (const app::Shape& shape : document_.scene().phantom.shapes) used.insert(shape.name);
-    const std::string base = QString(stem).remove(QRegularExpression(" \\d+$")).toStdString();
-    for (int number = used.contains(base) ? 2 : 1;; ++number) {
-        std::string name = base + " " + std::to_string(number);
-        if (!used.contains(name)) return name;
-    }
+    std::ranges::sort(rows);
+    document_.select(std::move(rows));
 }
 
 void ShapeList::showSelection() {
-    if (const auto shape = document_.selected()) {
-        list_->setCurrentIndex(list_->model()->index(static_cast<int>(*shape), 0));
-    } else {
-        list_->clearSelection();
+    if (syncing_) return;
+    const QScopedValueRollback guard(syncing_, true);
+    // As runs of rows, since Qt's selections are slow by the row.
+    const app::Indices& rows = document_.selection();
+    const auto indexOf = [&](std::size_t place) { return list_->model()->index(static_cast<int>(rows[place]), 0); };
+    QItemSelection runs;
+    for (std::size_t first = 0, last = 0; first < rows.size(); first = ++last) {
+        while (last + 1 < rows.size() && rows[last + 1] == rows[last] + 1) ++last;
+        runs.select(indexOf(first), indexOf(last));
     }
-}
-
-QWidget* makeShapeProperties(Document& document) {
-    auto* panel = new QWidget;
-    auto* form = new FieldForm(document, app::Section::Shape);
-    QLabel* reason = makeMutedLabel();
-    reason->setWordWrap(true);
-    auto* column = new QVBoxLayout(panel);
-    column->setContentsMargins(10, 0, 10, 10);
-    column->addWidget(form);
-    column->addWidget(reason);
-    column->addStretch();
-    QObject::connect(&document, &Document::selectionChanged, panel, [&document, form, reason] {
-        reason->setText(document.scene().phantom.shapes.empty() ? ShapeList::tr("Add a shape with the + button above.")
-                                                                : ShapeList::tr("Select a shape in the list above."));
-        reason->setVisible(!document.selected());
-        form->setVisible(document.selected().has_value());
-    });
-    return panel;
+    if (!rows.empty()) list_->selectionModel()->setCurrentIndex(indexOf(0), QItemSelectionModel::NoUpdate);
+    list_->selectionModel()->select(runs, QItemSelectionModel::ClearAndSelect);
 }
 
 }  // namespace phantomscope::ui

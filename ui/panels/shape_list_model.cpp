@@ -7,13 +7,6 @@ namespace phantomscope::ui {
 ShapeListModel::ShapeListModel(Document& document, QObject* parent) : QAbstractListModel(parent), document_(document) {
     connect(&document, &Document::shapesAboutToBeRearranged, this, &ShapeListModel::beginResetModel);
     connect(&document, &Document::shapesRearranged, this, &ShapeListModel::endResetModel);
-    // An edit, or its undoing, selects the shape that it changes.
-    connect(&document, &Document::sceneChanged, this, [this] {
-        if (const auto shape = document_.selected()) {
-            const QModelIndex row = index(static_cast<int>(*shape));
-            Q_EMIT dataChanged(row, row);
-        }
-    });
 }
 
 int ShapeListModel::rowCount(const QModelIndex& parent) const {
@@ -51,11 +44,9 @@ Qt::ItemFlags ShapeListModel::flags(const QModelIndex& index) const {
     return QAbstractListModel::flags(index) | Qt::ItemIsEditable | Qt::ItemIsUserCheckable | Qt::ItemIsDragEnabled;
 }
 
-bool ShapeListModel::moveRows(const QModelIndex& /*fromParent*/, int from, int count, const QModelIndex& /*toParent*/,
-                              int before) {
-    if (count != 1) return false;
-    document_.moveShape(from, before > from ? before - 1 : before);
-    return true;
+QMimeData* ShapeListModel::mimeData(const QModelIndexList& /*indexes*/) const {
+    // The drop takes the rows from the selection, so a great many cost nothing here.
+    return QAbstractListModel::mimeData({index(0)});
 }
 
 }  // namespace phantomscope::ui

@@ -6,7 +6,7 @@
 
 namespace phantomscope::ui {
 
-/// The document's shapes as rows. Renaming, ticking and moving a row are undoable edits.
+/// The document's shapes as rows. Renaming and ticking a row are undoable edits.
 class ShapeListModel : public QAbstractListModel {
     Q_OBJECT
 
@@ -20,7 +20,7 @@ public:
     bool setData(const QModelIndex& index, const QVariant& value, int role) override;
     Qt::ItemFlags flags(const QModelIndex& index) const override;
     Qt::DropActions supportedDropActions() const override { return Qt::MoveAction; }
-    bool moveRows(const QModelIndex& fromParent, int from, int count, const QModelIndex& toParent, int before) override;
+    QMimeData* mimeData(const QModelIndexList& indexes) const override;
 
 private:
     Document& document_;

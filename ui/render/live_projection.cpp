@@ -11,8 +11,8 @@ LiveProjection::LiveProjection(Document& document, app::ChosenProjector projecto
           };
           QMetaObject::invokeMethod(this, take, Qt::QueuedConnection);
       }) {
-    connect(&document, &Document::sceneChanged, this, [this] { requestIfChanged(true); });
-    connect(&document, &Document::angleChanged, this, [this] { requestIfChanged(false); });
+    connect(&document, &Document::sceneChanged, this, &LiveProjection::requestIfChanged);
+    connect(&document, &Document::angleChanged, this, &LiveProjection::requestIfChanged);
 }
 
 std::vector<double> LiveProjection::read(const gpu::CellBox& box) {
@@ -34,19 +34,15 @@ void LiveProjection::loseGpu(const gpu::GpuError& error) {
     submit();
 }
 
-void LiveProjection::requestIfChanged(bool sceneChanged) {
+void LiveProjection::requestIfChanged() {
     const app::Scene& scene = document_.scene();
     const RenderRequest before = request_;
-    if (sceneChanged || !request_.model) {
-        gpu::Model model = app::modelOf(scene.phantom);
-        if (!request_.model || model != *request_.model)
-            request_.model = std::make_shared<const gpu::Model>(std::move(model));
-    }
+    request_.model = document_.model();
     // The picture holds line integrals, and the view turns them into transmission.
     request_.exposure =
         scene.exposure.photons > 0 ? app::exposureOf(scene.exposure, app::Quantity::LineIntegral) : gpu::Exposure{};
     request_.position = document_.position();
-    request_.pose = app::poseOf(scene.scanner, request_.position);
+    request_.pose = document_.pose();
     request_.detector = app::detectorOf(scene.scanner);
     // A new name, say, must not throw away a picture that took long to make.
     if (request_ != before) submit();

@@ -29,7 +29,7 @@ Q_SIGNALS:
     void frameChanged();
 
 private:
-    void requestIfChanged(bool sceneChanged);
+    void requestIfChanged();
     void submit();
 
     Document& document_;

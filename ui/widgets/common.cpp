@@ -37,7 +37,7 @@ QLabel* makeMutedLabel(const QString& text) {
 }
 
 QToolButton* makeToolButton(QAction* action) {
-    if (!action->shortcut().isEmpty()) {
+    if (!action->shortcut().isEmpty() && !action->toolTip().endsWith(')')) {
         action->setToolTip(
             QString("%1 (%2)").arg(action->toolTip(), action->shortcut().toString(QKeySequence::NativeText)));
     }
@@ -57,12 +57,14 @@ QAction* makeAction(QObject* owner, const QString& text, const QList<QKeySequenc
 
 QMessageBox::StandardButton showMessage(QWidget* parent, QMessageBox::Icon icon, const QString& headline,
                                         const QString& detail, QMessageBox::StandardButtons buttons,
-                                        QMessageBox::StandardButton preferred) {
+                                        QMessageBox::StandardButton preferred,
+                                        const QMap<QMessageBox::StandardButton, QString>& buttonTexts) {
     // One plain text for both: Qt 6.4 reads a box's informative text as markup whatever its format.
     QMessageBox box(icon, QApplication::applicationDisplayName(), {}, buttons, parent);
     box.setTextFormat(Qt::PlainText);
     box.setText(headline + "\n\n" + detail);
     box.setDefaultButton(preferred);
+    for (const auto button : buttonTexts.keys()) box.button(button)->setText(buttonTexts[button]);
     return static_cast<QMessageBox::StandardButton>(box.exec());
 }
 

@@ -1,6 +1,7 @@
 // Small helpers for every pane. Labels and boxes made here show plain text, so users' text is never markup.
 #pragma once
 
+#include <QMap>
 #include <QMessageBox>
 #include <QString>
 #include <string_view>
@@ -37,6 +38,7 @@ QAction* makeAction(QObject* owner, const QString& text, const QList<QKeySequenc
 
 QMessageBox::StandardButton showMessage(QWidget* parent, QMessageBox::Icon icon, const QString& headline,
                                         const QString& detail, QMessageBox::StandardButtons buttons = QMessageBox::Ok,
-                                        QMessageBox::StandardButton preferred = QMessageBox::NoButton);
+                                        QMessageBox::StandardButton preferred = QMessageBox::NoButton,
+                                        const QMap<QMessageBox::StandardButton, QString>& buttonTexts = {});
 
 }  // namespace phantomscope::ui

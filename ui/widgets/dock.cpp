@@ -3,6 +3,7 @@
 #include <QAction>
 #include <QHBoxLayout>
 #include <QLabel>
+#include <QMainWindow>
 #include <QPainter>
 #include <QScrollArea>
 #include <QScrollBar>
@@ -23,17 +24,18 @@ public:
 
 }  // namespace
 
-Dock::Dock(const QString& title, const char* name, QWidget* content) : QDockWidget(title) {
+Dock::Dock(const QString& title, const char* name, QWidget* content, QWidget* tools)
+    : QDockWidget(title), hasTools_(tools != nullptr) {
     setObjectName(name);
     setWidget(content);
     // The bar leaves the mouse to the dock, which can be dragged by it.
-    auto* bar = new QWidget;
     QLabel* label = makeLabel(title, "title");
     label->setContentsMargins(10, 7, 10, 7);
-    auto* row = new QHBoxLayout(bar);
-    row->setContentsMargins(0, 0, 4, 0);
+    auto* row = new QHBoxLayout(bar_);
+    row->setContentsMargins(0, 0, 6, 0);
     row->setSpacing(0);
-    row->addWidget(label, 1);
+    row->addWidget(label, hasTools_ ? 0 : 1);
+    if (hasTools_) row->addWidget(tools, 1);
     const auto addButton = [&](QAction* action, auto act) {
         connect(action, &QAction::triggered, this, act);
         QToolButton* button = makeToolButton(action);
@@ -42,8 +44,31 @@ Dock::Dock(const QString& title, const char* name, QWidget* content) : QDockWidg
         connect(this, &QDockWidget::topLevelChanged, button, &QWidget::setVisible);
     };
     addButton(makeAction(this, tr("Dock"), {}, "dock"), [this] { setFloating(false); });
-    addButton(makeAction(this, tr("Close"), {}, "close"), [this] { close(); });
-    setTitleBarWidget(bar);
+    addButton(makeAction(this, tr("Close"), {}, "close"),
+              [this] { features().testFlag(DockWidgetClosable) ? hide() : setFloating(false); });
+    setTitleBarWidget(bar_);
+
+    (new QHBoxLayout(noBar_))->setContentsMargins(0, 6, 0, 0);
+    noBar_->hide();
+    connect(this, &QDockWidget::visibilityChanged, this, &Dock::suitTitle, Qt::QueuedConnection);
+    connect(this, &QDockWidget::topLevelChanged, this, &Dock::suitTitle, Qt::QueuedConnection);
+}
+
+void Dock::suitTitle() {
+    const auto* host = qobject_cast<QMainWindow*>(parentWidget());
+    if (host == nullptr) return;
+    // One that joins or leaves a group of tabs changes the others too.
+    for (QDockWidget* each : host->findChildren<QDockWidget*>(Qt::FindDirectChildrenOnly)) {
+        auto* dock = dynamic_cast<Dock*>(each);
+        const bool tabbed = !dock->isFloating() &&
+                            std::ranges::any_of(host->tabifiedDockWidgets(dock),
+                                                [](auto* other) { return !other->isHidden() && !other->isFloating(); });
+        QWidget* wanted = tabbed && !dock->hasTools_ ? dock->noBar_ : dock->bar_;
+        if (dock->titleBarWidget() == wanted) continue;
+        dock->titleBarWidget()->hide();
+        dock->setTitleBarWidget(wanted);
+        wanted->show();
+    }
 }
 
 void Dock::paintEvent(QPaintEvent* /*event*/) {
@@ -51,6 +76,16 @@ void Dock::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.setPen(palette().color(QPalette::Dark));
     painter.drawRect(rect().adjusted(0, 0, -1, -1));
+}
+
+QWidget* makeTools(const QList<QAction*>& actions, QWidget* lead) {
+    auto* tools = new QWidget;
+    auto* row = new QHBoxLayout(tools);
+    row->setContentsMargins({});
+    row->setSpacing(1);
+    lead != nullptr ? row->addWidget(lead, 1) : row->addStretch();
+    for (QAction* action : actions) row->addWidget(makeToolButton(action));
+    return tools;
 }
 
 QWidget* makeScroller(QWidget* content) {

@@ -5,14 +5,25 @@
 namespace phantomscope::ui {
 
 /// A panel with a plain title. While it floats, it has a border and buttons to dock or close it.
+/// Among tabs it has no title but its tab.
 class Dock : public QDockWidget {
 public:
-    /// `name` identifies it in the saved layout.
-    Dock(const QString& title, const char* name, QWidget* content);
+    /// `name` identifies it in the saved layout. `tools` stands beside the title.
+    Dock(const QString& title, const char* name, QWidget* content, QWidget* tools = nullptr);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+
+private:
+    void suitTitle();
+
+    QWidget* bar_ = new QWidget(this);
+    QWidget* noBar_ = new QWidget(this);
+    bool hasTools_;
 };
+
+/// A row of buttons for a dock's title, after `lead` if there is one.
+QWidget* makeTools(const QList<QAction*>& actions, QWidget* lead = nullptr);
 
 /// Wraps a panel so that it scrolls up and down, and asks for its full height.
 QWidget* makeScroller(QWidget* content);

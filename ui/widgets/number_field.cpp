@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ui/canvas/viewpoint.h"
 #include "ui/widgets/common.h"
 
 namespace phantomscope::ui {
@@ -14,11 +15,6 @@ namespace {
 constexpr double pixelsPerStep = 3;
 constexpr int labelInset = 6;
 constexpr int frameRoom = 13;
-
-Gesture newGesture() {
-    static Gesture last = 0;
-    return ++last;
-}
 
 }  // namespace
 
@@ -41,7 +37,13 @@ void NumberField::setValue(double value) {
     const int room = width() - textMargins().left() - textMargins().right() - frameRoom;
     int digits = hasFocus() ? 15 : 6;
     while (digits > 1 && fontMetrics().horizontalAdvance(formatNumber(value, digits)) > room) --digits;
-    display(options_.whole ? QString::number(value, 'f', 0) : formatNumber(value, digits));
+    display(mixed_ ? QString() : options_.whole ? QString::number(value, 'f', 0) : formatNumber(value, digits));
+}
+
+void NumberField::setMixed(bool mixed) {
+    mixed_ = mixed;
+    setPlaceholderText(mixed ? tr("mixed") : QString());
+    setValue(value_);
 }
 
 QSize NumberField::sizeHint() const {
@@ -96,8 +98,11 @@ void NumberField::paintEvent(QPaintEvent* event) {
     QPainter painter(this);
     painter.setPen(QGuiApplication::palette().color(QPalette::PlaceholderText));
     const QRect inner = rect().adjusted(labelInset, 0, -labelInset, 0);
-    painter.drawText(inner, Qt::AlignVCenter | Qt::AlignLeft, options_.prefix);
     painter.drawText(inner, Qt::AlignVCenter | Qt::AlignRight, options_.unit);
+    for (const NamedAxis& axis : worldAxes()) {
+        if (options_.prefix == axis.name) painter.setPen(axis.colour);
+    }
+    painter.drawText(inner, Qt::AlignVCenter | Qt::AlignLeft, options_.prefix);
 }
 
 void NumberField::mousePressEvent(QMouseEvent* event) {

@@ -26,6 +26,8 @@ public:
 
     double value() const { return value_; }
     void setValue(double value);
+    /// It stands for several values that differ, and shows none.
+    void setMixed(bool mixed);
     void setStep(double step) { options_.step = step; }
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override { return sizeHint(); }
@@ -61,6 +63,7 @@ private:
 
     Options options_;
     double value_ = 0;
+    bool mixed_ = false;
     std::optional<Drag> drag_;
     Gesture gesture_ = 0;
 };

@@ -8,6 +8,7 @@ namespace phantomscope::ui {
 
 TextField::TextField() {
     setMaxLength(std::numeric_limits<int>::max());
+    setAcceptDrops(false);  // A dropped file is the window's.
     connect(this, &QLineEdit::editingFinished, this, &TextField::commit);
 }
 

@@ -50,6 +50,7 @@ public:
         painter->setBrush(on ? palette.link() : palette.base());
         painter->drawRoundedRect(QRectF(-6.5, -6.5, 13, 13), round ? 7 : 3, round ? 7 : 3);
         painter->setPen(QPen(Qt::white, round ? 5 : 1.8, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+        if (option->state.testFlag(State_NoChange)) painter->fillRect(QRectF(-3.5, -1, 7, 2), palette.text());
         if (on && round) painter->drawPoint(QPointF());
         if (on && !round) painter->drawPolyline(QPolygonF({{-3.2, 0.2}, {-1, 2.6}, {3.3, -2.6}}));
         painter->restore();

@@ -1,9 +1,11 @@
 #include "ui/window/file_actions.h"
 
+#include <QApplication>
 #include <QDir>
 #include <QFileDialog>
 #include <QSettings>
 
+#include "app/errors.h"
 #include "app/formats/presets.h"
 #include "app/formats/scene_file.h"
 #include "ui/widgets/common.h"
@@ -50,6 +52,13 @@ FileActions::FileActions(Document& document, QWidget* window, QMenu* menu)
     menu->addSeparator();
     menu->addAction(tr("&Save"), QKeySequence::Save, this, &FileActions::save);
     menu->addAction(tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, &FileActions::saveAs);
+
+    connect(&document, &Document::fileStateChanged, this, [this] {
+        const bool hasFile = !document_.path().isEmpty();
+        watch_.watch(hasFile ? QStringList{document_.path()} : QStringList());
+        onDisk_ = hasFile ? document_.scene() : app::Scene();
+    });
+    connect(&watch_, &FileWatch::changed, this, &FileActions::followDisk);
 }
 
 void FileActions::open(const QString& source) {
@@ -111,8 +120,43 @@ bool FileActions::saveTo(const QString& path) {
     }
     document_.markSaved(path);
     remember(path);
-    Q_EMIT saved(tr("Saved %1").arg(path));
+    Q_EMIT done(tr("Saved %1").arg(path));
     return true;
+}
+
+void FileActions::followDisk() {
+    // Not under a drag, a menu or a question.
+    if (document_.hasDraft() || QApplication::mouseButtons() != Qt::NoButton ||
+        QApplication::activeModalWidget() != nullptr || QApplication::activePopupWidget() != nullptr) {
+        watch_.remindLater();
+        return;
+    }
+    TextField::commitFocused();
+    const QString name = document_.title().left(80);
+    const bool edited = document_.isModified() && document_.scene() != onDisk_;
+    app::Scene scene;
+    try {
+        scene = app::loadScene(document_.path().toStdString());
+    } catch (const app::InputError& error) {
+        // This window now has the only good copy, so it counts as unsaved.
+        document_.history().resetClean();
+        Q_EMIT done(tr("The file changed on disk and was not reloaded. %1").arg(sentenceOf(error)));
+        return;
+    }
+    if (edited && scene == onDisk_) return;
+    if (edited && scene != document_.scene() &&
+        showMessage(window_, QMessageBox::Question, tr("“%1” has changed on disk. Reload it?").arg(name),
+                    tr("You have unsaved edits. After a reload, Undo brings them back."),
+                    QMessageBox::Yes | QMessageBox::No, QMessageBox::No,
+                    {{QMessageBox::Yes, tr("&Reload")}, {QMessageBox::No, tr("&Keep Mine")}}) != QMessageBox::Yes) {
+        onDisk_ = std::move(scene);
+        document_.history().resetClean();
+        return;
+    }
+    if (scene != document_.scene()) Q_EMIT done(tr("Reloaded %1, which changed on disk").arg(name));
+    onDisk_ = scene;
+    document_.replaceScene(std::move(scene), tr("Reload"));
+    document_.history().setClean();
 }
 
 QString FileActions::startFolder() const {

@@ -3,10 +3,12 @@
 #include <QMenu>
 
 #include "ui/document/document.h"
+#include "ui/document/file_watch.h"
 
 namespace phantomscope::ui {
 
-/// New, open, presets, recent files and save. None of them loses an edit without asking.
+/// New, open, presets, recent files and save, and following the file when another program changes it.
+/// None of them loses an edit without asking.
 class FileActions : public QObject {
     Q_OBJECT
 
@@ -21,19 +23,22 @@ public:
     bool mayDiscard();
 
 Q_SIGNALS:
-    void saved(const QString& message);
+    void done(const QString& message);
 
 private:
     void chooseAndOpen();
     bool save();
     bool saveAs();
     bool saveTo(const QString& path);
+    void followDisk();
     QString startFolder() const;
     void fillRecentMenu();
 
     Document& document_;
     QWidget* window_;
     QMenu* recent_ = nullptr;
+    FileWatch watch_;
+    app::Scene onDisk_;  ///< As last read or written, to tell a real change from a touch.
 };
 
 }  // namespace phantomscope::ui

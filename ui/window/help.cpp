@@ -63,11 +63,21 @@ void showControls(QWidget* window) {
         row(QObject::tr("Drag sideways, or ↑ ↓"), QObject::tr("Change it: finer with Shift, coarser with Ctrl")) +
         row(QObject::tr("Click"), QObject::tr("Type a value; double-click to place the cursor")) +
         row(QObject::tr("Escape"), QObject::tr("Take back the drag or the typing")) +
-        heading(QObject::tr("On the detector")) +
-        row(QObject::tr("Wheel"), QObject::tr("Zoom; close up, each cell shows its value")) +
-        row(QObject::tr("Drag, or Ctrl+arrows"), QObject::tr("Pan")) +
-        row(QObject::tr("Double-click"), QObject::tr("Fit")) +
-        row(QObject::tr("Point, or arrows"), QObject::tr("Move the probe and the profile")) +
+        heading(QObject::tr("In any pane")) +
+        row(QObject::tr("Click"), QObject::tr("Select; again for the shape behind; with Ctrl, add to the selection")) +
+        row(QObject::tr("Drag a handle"), QObject::tr("Arrows move, arcs turn, squares and the ring resize")) +
+        row(QObject::tr("Shift or Ctrl in a drag"), QObject::tr("Do not snap, or snap coarsely")) +
+        row(QObject::tr("Arrows, Page Up, Page Down"), QObject::tr("Nudge the selection: ten times with Shift")) +
+        row(QObject::tr("Escape"), QObject::tr("Take back the drag, or select nothing")) +
+        row(QObject::tr("Wheel; double-click on nothing"), QObject::tr("Zoom; fit")) +
+        heading(QObject::tr("On the detector and the slices")) +
+        row(QObject::tr("Drag a shape"), QObject::tr("Move it in that plane")) +
+        row(QObject::tr("Right-drag, or Ctrl+arrows"), QObject::tr("Pan")) +
+        row(QObject::tr("Arrows with nothing selected"), QObject::tr("Move the probe, or the crosshair")) +
+        row(QObject::tr("Shift+wheel"), QObject::tr("Move a slice through the phantom")) +
+        heading(QObject::tr("In the 3D view")) +
+        row(QObject::tr("Drag, or Ctrl+arrows"), QObject::tr("Orbit; with Shift, pan")) +
+        row(QObject::tr("Drag the source"), QObject::tr("Change the angle")) +
         heading(QObject::tr("In the list of shapes")) + row(QObject::tr("Drag"), QObject::tr("Reorder")) +
         row(QObject::tr("Double-click"), QObject::tr("Rename")) + "</table><p>" +
         QObject::tr("The menus show every other key.") + "</p>");

@@ -4,16 +4,14 @@
 #include <QActionGroup>
 #include <QCloseEvent>
 #include <QMenuBar>
+#include <QMimeData>
 #include <QScreen>
 #include <QSettings>
+#include <QTimer>
 #include <QToolBar>
 
-#include "ui/detector/colour_maps.h"
 #include "ui/panels/angle_bar.h"
-#include "ui/panels/scanner_panel.h"
-#include "ui/panels/shape_list.h"
 #include "ui/widgets/common.h"
-#include "ui/widgets/dock.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/help.h"
 
@@ -21,7 +19,7 @@ namespace phantomscope::ui {
 namespace {
 
 /// Raise it when the docks change, and a layout saved before is left aside.
-constexpr int layoutVersion = 1;
+constexpr int layoutVersion = 2;
 
 Theme savedTheme() {
     return static_cast<Theme>(std::clamp(QSettings().value("theme").toInt(), 0, 2));
@@ -30,25 +28,25 @@ Theme savedTheme() {
 }  // namespace
 
 MainWindow::MainWindow(app::ChosenProjector projector, app::Scene scene, const QString& source)
-    : live_(document_, std::move(projector)), viewState_(document_, live_) {
+    : recovery_(document_),
+      live_(document_, std::move(projector)),
+      texture_(live_),
+      viewState_(document_, live_, texture_) {
     applyTheme(savedTheme());
     setWindowIcon(themedIcon("phantomscope"));
     setContextMenuPolicy(Qt::NoContextMenu);
-    detector_ = new DetectorPane(viewState_);
-    status_ = new StatusBar(viewState_, surface());
+    setAcceptDrops(true);
+    setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    auto* shapes = new ShapeActions(document_, this);
+    auto* figures = new FigureActions(document_, live_, this);
+    auto* viewMenu = new QMenu(tr("&View"), this);
+    design_ = new DesignPanes(*this, document_, viewState_, *shapes, *figures, viewMenu);
+    status_ = new StatusBar(viewState_);
     export_ = new ExportProgress;
-    setCentralWidget(detector_);
+    setCentralWidget(design_->centre());
     setStatusBar(status_);
     status_->insertPermanentWidget(1, export_);
 
-    auto* shapes = new ShapeList(document_);
-    const QList<QDockWidget*> docks{
-        new Dock(tr("Phantom"), "phantom", shapes),
-        new Dock(tr("Selected shape"), "shape", makeScroller(makeShapeProperties(document_))),
-        new Dock(tr("Scanner"), "scanner", makeScroller(makeScannerPanel(document_)))};
-    addDockWidget(Qt::LeftDockWidgetArea, docks[0]);
-    addDockWidget(Qt::LeftDockWidgetArea, docks[1]);
-    addDockWidget(Qt::RightDockWidgetArea, docks[2]);
     auto* angle = new AngleBar(document_);
     auto* bottom = new QToolBar(tr("Angle"));
     bottom->setObjectName("angle bar");
@@ -56,46 +54,48 @@ MainWindow::MainWindow(app::ChosenProjector projector, app::Scene scene, const Q
     bottom->addWidget(angle);
     addToolBar(Qt::BottomToolBarArea, bottom);
 
-    addFileMenu();
-    addEditMenu();
-    for (QMenu* menu : {shapes->menu(), angle->menu(), detector_->menu()}) menuBar()->addMenu(menu);
-    addWindowMenu(docks);
+    addFileMenu(*figures);
+    addEditMenu(*shapes, *figures);
+    for (QMenu* menu : {shapes->menu(), angle->menu(), viewMenu}) menuBar()->addMenu(menu);
+    addWindowMenu();
     menuBar()->addMenu(makeHelpMenu(this));
 
     connect(angle, &AngleBar::refused, status_, &StatusBar::notify);
-    connect(detector_, &DetectorPane::refused, status_, &StatusBar::notify);
-    connect(files_, &FileActions::saved, status_, &StatusBar::notify);
+    connect(design_, &DesignPanes::refused, status_, &StatusBar::notify);
+    connect(shapes, &ShapeActions::done, status_, &StatusBar::notify);
+    connect(figures, &FigureActions::done, status_, &StatusBar::notify);
+    connect(files_, &FileActions::done, status_, &StatusBar::notify);
+    connect(&recovery_, &Recovery::failed, status_, &StatusBar::notify);
     connect(export_, &ExportProgress::finished, status_, &StatusBar::notify);
     connect(&document_, &Document::fileStateChanged, this, &MainWindow::showTitle);
     connect(&document_.history(), &QUndoStack::indexChanged, this, &MainWindow::showTitle);
+    connect(&document_.history(), &QUndoStack::cleanChanged, this, &MainWindow::showTitle);
 
-    files_->adopt(std::move(scene), source);
     const QSize room = screen()->availableSize();
     const QSize wanted = QSize(1366, 768).expandedTo(room * 0.8);
     resize(wanted.boundedTo(room));
     // Only the window manager knows how much of a small screen its own frame takes.
     if (wanted.width() >= room.width() || wanted.height() + 60 >= room.height()) setWindowState(Qt::WindowMaximized);
-    const int propertiesHeight = docks[1]->sizeHint().height() + fontMetrics().height();
-    resizeDocks({docks[0], docks[1]}, {height() - propertiesHeight - 6 * fontMetrics().height(), propertiesHeight},
-                Qt::Vertical);
-    defaultLayout_ = saveState(layoutVersion);
+    design_->arrange();
+    files_->adopt(std::move(scene), source);
     restoreSettings();
     surface().parentWidget()->setFocus();
 }
 
 MainWindow::~MainWindow() {
     // The panes refer to this object's members, which would otherwise go before them.
-    document_.history().disconnect(this);
+    document_.history().disconnect();
+    document_.disconnect();
     delete status_;
-    qDeleteAll(findChildren<QDockWidget*>());
+    qDeleteAll(design_->docks());
     qDeleteAll(findChildren<QToolBar*>());
-    delete detector_;
 }
 
-void MainWindow::addFileMenu() {
+void MainWindow::addFileMenu(FigureActions& figures) {
     QMenu* menu = menuBar()->addMenu(tr("&File"));
     files_ = new FileActions(document_, this, menu);
     menu->addSeparator();
+    menu->addAction(figures.exportAction());
     for (QAction* action :
          {menu->addAction(tr("Export &View…"), Qt::CTRL | Qt::Key_E, this, [this] { exportProjections(false); }),
           menu->addAction(tr("&Export Scan…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this,
@@ -107,20 +107,36 @@ void MainWindow::addFileMenu() {
     menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 }
 
-void MainWindow::addEditMenu() {
+void MainWindow::addEditMenu(ShapeActions& shapes, FigureActions& figures) {
     QAction* undo = document_.history().createUndoAction(this, tr("&Undo"));
     undo->setShortcuts(QKeySequence::Undo);
     undo->setIcon(themedIcon("undo"));
     QAction* redo = document_.history().createRedoAction(this, tr("&Redo"));
     redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
     redo->setIcon(themedIcon("redo"));
-    menuBar()->addMenu(tr("&Edit"))->addActions({undo, redo});
+    QMenu* menu = menuBar()->addMenu(tr("&Edit"));
+    menu->addActions({undo, redo});
+    menu->addSeparator();
+    shapes.addEditActions(menu);
+    menu->addSeparator();
+    menu->addAction(figures.copyAction());
 }
 
-void MainWindow::addWindowMenu(const QList<QDockWidget*>& docks) {
+void MainWindow::addWindowMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&Window"));
-    for (QDockWidget* dock : docks) menu->addAction(dock->toggleViewAction());
-    menu->addAction(tr("&Reset Layout"), this, [this] { restoreState(defaultLayout_, layoutVersion); });
+    auto* floats = new QMenu(tr("Fl&oat"), this);
+    for (QDockWidget* dock : design_->docks()) {
+        if (dock->features().testFlag(QDockWidget::DockWidgetClosable)) menu->addAction(dock->toggleViewAction());
+        QAction* action = floats->addAction(tr("Float %1").arg(dock->windowTitle()), dock, [dock](bool on) {
+            dock->show();
+            dock->setFloating(on);
+        });
+        action->setCheckable(true);
+        connect(dock, &QDockWidget::topLevelChanged, action, &QAction::setChecked);
+    }
+    menu->addSeparator();
+    menu->addMenu(floats);
+    menu->addAction(tr("&Reset Layout"), design_, &DesignPanes::arrange);
     menu->addSeparator();
     auto* themes = new QActionGroup(menu);
     for (const QString& name : {tr("&Follow the Desktop"), tr("&Light"), tr("&Dark")}) {
@@ -138,7 +154,7 @@ void MainWindow::exportProjections(bool wholeScan) {
     TextField::commitFocused();
     ExportDialog dialog(document_, wholeScan, viewState_.look().quantity, this);
     if (dialog.exec() != QDialog::Accepted) return;
-    export_->start(dialog.takeOrder(), surface().path() == DisplayPath::Cpu ? app::Backend::Cpu : app::Backend::Auto);
+    export_->start(dialog.takeOrder(), texture_.path() == DisplayPath::Cpu ? app::Backend::Cpu : app::Backend::Auto);
 }
 
 void MainWindow::showTitle() {
@@ -163,13 +179,38 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         showMessage(this, QMessageBox::Question, tr("Quit and cancel the export?"), tr("It has not finished yet."),
                     QMessageBox::Yes | QMessageBox::No, QMessageBox::No) != QMessageBox::Yes;
     event->setAccepted(!keepExporting && files_->mayDiscard());
-    if (event->isAccepted()) saveSettings();
+    if (!event->isAccepted()) return;
+    saveSettings();
+    recovery_.finish();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    const QList<QUrl> urls = event->mimeData()->urls();
+    if (urls.empty() || !urls.front().isLocalFile()) return;
+    // Never a move, after which a file manager would delete the file.
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    const QList<QUrl> urls = event->mimeData()->urls();
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    // Afterwards, so that a question does not hold up the program that the file came from.
+    QTimer::singleShot(0, this, [this, urls] {
+        if (urls.size() == 1) {
+            files_->open(urls.front().toLocalFile());
+        } else {
+            showMessage(this, QMessageBox::Warning, tr("Nothing was opened."), tr("Drop one file at a time."));
+        }
+    });
 }
 
 void MainWindow::restoreSettings() {
     const QSettings settings;
     restoreGeometry(settings.value("window/geometry").toByteArray());
     restoreState(settings.value("window/layout").toByteArray(), layoutVersion);
+    design_->centre()->restoreState(settings.value("window/centre").toByteArray(), layoutVersion);
     Look look;
     look.colourMap = std::clamp(settings.value("view/colourMap").toInt(), 0, static_cast<int>(colourMaps().size()) - 1);
     look.outline = settings.value("view/outline", true).toBool();
@@ -181,6 +222,7 @@ void MainWindow::saveSettings() const {
     QSettings settings;
     settings.setValue("window/geometry", saveGeometry());
     settings.setValue("window/layout", saveState(layoutVersion));
+    settings.setValue("window/centre", design_->centre()->saveState(layoutVersion));
     settings.setValue("view/colourMap", viewState_.look().colourMap);
     settings.setValue("view/outline", viewState_.look().outline);
     settings.setValue("view/profile", viewState_.look().profile);

@@ -2,7 +2,8 @@
 
 #include <QMainWindow>
 
-#include "ui/detector/detector_pane.h"
+#include "ui/document/recovery.h"
+#include "ui/window/design_panes.h"
 #include "ui/window/export_progress.h"
 #include "ui/window/file_actions.h"
 #include "ui/window/status_bar.h"
@@ -20,30 +21,37 @@ public:
 
     Document& document() { return document_; }
     ViewState& viewState() { return viewState_; }
+    LiveTexture& texture() { return texture_; }
+    Recovery& recovery() { return recovery_; }
     FileActions& files() const { return *files_; }
-    ImageSurface& surface() const { return detector_->surface(); }
+    ImageSurface& surface() const { return design_->surface(); }
+    /// Every visible pane has the exact picture of the document as it stands.
+    bool isSettled() const { return live_.isCurrent() && design_->slicesAreCurrent(); }
 
 protected:
     bool event(QEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
 
 private:
-    void addFileMenu();
-    void addEditMenu();
-    void addWindowMenu(const QList<QDockWidget*>& docks);
+    void addFileMenu(FigureActions& figures);
+    void addEditMenu(ShapeActions& shapes, FigureActions& figures);
+    void addWindowMenu();
     void exportProjections(bool wholeScan);
     void showTitle();
     void restoreSettings();
     void saveSettings() const;
 
     Document document_;
+    Recovery recovery_;
     LiveProjection live_;
+    LiveTexture texture_;
     ViewState viewState_;
-    DetectorPane* detector_;
+    DesignPanes* design_;
     StatusBar* status_;
     ExportProgress* export_;
     FileActions* files_ = nullptr;
-    QByteArray defaultLayout_;
 };
 
 }  // namespace phantomscope::ui

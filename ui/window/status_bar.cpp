@@ -4,8 +4,8 @@
 
 namespace phantomscope::ui {
 
-StatusBar::StatusBar(ViewState& state, const ImageSurface& surface)
-    : state_(state), surface_(surface), probe_(makeLabel()), path_(makeMutedLabel()), time_(makeMutedLabel()) {
+StatusBar::StatusBar(ViewState& state)
+    : state_(state), probe_(makeLabel()), path_(makeMutedLabel()), time_(makeMutedLabel()) {
     setSizeGripEnabled(false);
     probe_->setObjectName("probe");
     path_->setObjectName("display path");
@@ -26,7 +26,7 @@ StatusBar::StatusBar(ViewState& state, const ImageSurface& surface)
         time_->setText(tr("%1 ms").arg(milliseconds, 0, 'f', milliseconds < 1 ? 2 : milliseconds < 100 ? 1 : 0));
         showProbe();
     });
-    connect(&surface, &ImageSurface::presented, this, &StatusBar::showPath);
+    connect(&state.texture(), &LiveTexture::changed, this, &StatusBar::showPath);
 }
 
 void StatusBar::resizeEvent(QResizeEvent* event) {
@@ -48,11 +48,12 @@ void StatusBar::showProbe() {
 }
 
 void StatusBar::showPath() {
-    if (!surface_.path()) return;
-    QString text = QString("%1 · %2").arg(nameOf(*surface_.path()), toQt(state_.live().frame().hardware));
-    if (!surface_.reason().isEmpty()) text += " · " + surface_.reason();
+    const LiveTexture& texture = state_.texture();
+    if (!texture.path()) return;
+    QString text = QString("%1 · %2").arg(nameOf(*texture.path()), toQt(state_.live().frame().hardware));
+    if (!texture.reason().isEmpty()) text += " · " + texture.reason();
     path_->setText(fontMetrics().elidedText(text, Qt::ElideRight, width() / 2));
-    if (surface_.path() == DisplayPath::CudaCopy) {
+    if (texture.path() == DisplayPath::CudaCopy) {
         text +=
             tr("\nEach picture is copied through the host, which is a little slower. On a laptop with two GPUs, "
                "start with __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia to avoid that.");

@@ -3,7 +3,7 @@
 #include <QLabel>
 #include <QStatusBar>
 
-#include "ui/detector/image_surface.h"
+#include "ui/detector/view_state.h"
 
 namespace phantomscope::ui {
 
@@ -12,7 +12,7 @@ class StatusBar : public QStatusBar {
     Q_OBJECT
 
 public:
-    StatusBar(ViewState& state, const ImageSurface& surface);
+    explicit StatusBar(ViewState& state);
 
     /// Shown for a few seconds, in place of the probe.
     void notify(const QString& message) { showMessage(message, 8000); }
@@ -25,7 +25,6 @@ private:
     void showPath();
 
     ViewState& state_;
-    const ImageSurface& surface_;
     QLabel* probe_;
     QLabel* path_;
     QLabel* time_;

@@ -1,0 +1,46 @@
+#include "app/queries/rays.h"
+
+#include <cmath>
+
+#include "gpu/reference/reference.h"
+
+namespace phantomscope::app {
+
+std::optional<gpu::Vec3> Ray::meet(const gpu::Vec3& pointMm, const gpu::Vec3& normal) const {
+    const double rate = glm::dot(direction, normal);
+    if (!(std::abs(rate) > 1e-6)) return std::nullopt;
+    const double distanceMm = glm::dot(pointMm - startMm, normal) / rate;
+    if (distanceMm <= 0 && !bothWays) return std::nullopt;
+    return startMm + distanceMm * direction;
+}
+
+gpu::Vec3 placeOnDetector(const gpu::Pose& pose, const gpu::Detector& detector, const Pair& point) {
+    return pose.detectorCenterMm + gpu::reference::detectorOffset(pose, detector, point[0], point[1]);
+}
+
+Ray rayThrough(const gpu::Pose& pose, const gpu::Detector& detector, const Pair& point) {
+    const gpu::reference::Line line = gpu::reference::lineThrough(pose, detector, point[0], point[1]);
+    return {line.start, glm::normalize(line.step), detector.beam == Beam::Parallel};
+}
+
+std::optional<Pair> shadowOf(const gpu::Pose& pose, const gpu::Detector& detector, const gpu::Vec3& pointMm) {
+    // In the detector's own axes: right, up and normal.
+    const gpu::Mat3 axes(pose.right, pose.up, glm::cross(pose.right, pose.up));
+    const bool parallel = detector.beam == Beam::Parallel;
+    const gpu::Vec3 start = ((parallel ? pointMm : pose.sourceMm) - pose.detectorCenterMm) * axes;
+    const gpu::Vec3 step = (parallel ? pose.direction : pointMm - pose.sourceMm) * axes;
+    const double radius = detector.curveRadiusMm;
+    double along = -start.z / step.z;
+    if (radius > 0) {
+        // The crossing of the cylinder that is further on, which is the detector's side of it.
+        const double a = step.x * step.x + step.z * step.z;
+        const double b = start.x * step.x + (start.z - radius) * step.z;
+        const double c = start.x * start.x + start.z * (start.z - 2 * radius);
+        along = (std::sqrt(b * b - a * c) - b) / a;
+    }
+    if (!std::isfinite(along) || (along <= 0 && !parallel)) return std::nullopt;
+    const gpu::Vec3 hit = start + along * step;
+    return Pair{radius > 0 ? radius * std::atan2(hit.x, radius - hit.z) : hit.x, hit.y};
+}
+
+}  // namespace phantomscope::app

@@ -1,0 +1,26 @@
+// Between points on the detector and rays in the world, for any scanner.
+#pragma once
+
+#include <optional>
+
+#include "app/scene/scene.h"
+
+namespace phantomscope::app {
+
+struct Ray {
+    gpu::Vec3 startMm;
+    gpu::Vec3 direction;    ///< Of unit length.
+    bool bothWays = false;  ///< It is a whole line, as in a parallel beam.
+
+    /// Where it meets a plane. Nothing if it runs along it, or away from it.
+    std::optional<gpu::Vec3> meet(const gpu::Vec3& pointMm, const gpu::Vec3& normal) const;
+};
+
+// A point on the detector is in millimetres along its surface, rightward and upward of its centre.
+
+gpu::Vec3 placeOnDetector(const gpu::Pose& pose, const gpu::Detector& detector, const Pair& point);
+Ray rayThrough(const gpu::Pose& pose, const gpu::Detector& detector, const Pair& point);
+/// Where a point's shadow falls, also beside the detector. Nothing if it casts none.
+std::optional<Pair> shadowOf(const gpu::Pose& pose, const gpu::Detector& detector, const gpu::Vec3& pointMm);
+
+}  // namespace phantomscope::app

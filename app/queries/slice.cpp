@@ -1,0 +1,101 @@
+#include "app/queries/slice.h"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+
+#include "app/queries/edge_tracer.h"
+#include "app/scene/scan_geometry.h"
+#include "gpu/math/voxels.h"
+#include "gpu/reference/reference.h"
+
+namespace phantomscope::app {
+namespace {
+
+/// A solid that meets the plane, and how far up the plane it may lie.
+struct Crossing {
+    const gpu::Solid* solid;
+    double bottomMm, topMm;
+};
+
+std::vector<Crossing> crossingsOf(const gpu::Model& model, const SlicePlane& plane) {
+    const gpu::Mat3 world(1);
+    std::vector<Crossing> crossings;
+    for (const gpu::Solid& solid : model.solids) {
+        if (std::abs(solid.centerMm[plane.normal] - plane.placeMm) > gpu::reachAlong(solid, world[plane.normal]))
+            continue;
+        const double reachMm = gpu::reachAlong(solid, world[plane.up()]);
+        crossings.push_back({&solid, solid.centerMm[plane.up()] - reachMm, solid.centerMm[plane.up()] + reachMm});
+    }
+    return crossings;
+}
+
+}  // namespace
+
+gpu::Vec3 SlicePlane::pointAt(double acrossMm, double upMm) const {
+    gpu::Vec3 point(placeMm);
+    point[across()] = acrossMm;
+    point[up()] = upMm;
+    return point;
+}
+
+std::vector<float> sliceOf(const gpu::Model& model, const SliceGrid& grid, const gpu::StopCheck& stop) {
+    const std::vector<Crossing> crossings = crossingsOf(model, grid.plane);
+    const double stepMm = grid.pixelMm / grid.samples;
+    const int length = grid.columns * grid.samples;
+    const auto sampleAt = [length](double place) { return static_cast<int>(std::clamp<double>(place, 0, length)); };
+    std::vector<float> pixels(static_cast<std::size_t>(grid.columns) * grid.rows);
+    std::vector<double> line;
+    std::vector<double> sums;
+    for (int row = 0; row < grid.rows; ++row) {
+        sums.assign(grid.columns, 0);
+        for (int subRow = 0; subRow < grid.samples; ++subRow) {
+            gpu::throwIfStopped(stop);
+            // A line of samples is a ray, and each solid covers one run of it.
+            const double upMm = grid.topMm - (row * grid.samples + subRow + 0.5) * stepMm;
+            const gpu::reference::Line ray{grid.plane.pointAt(grid.leftMm + stepMm / 2, upMm),
+                                           gpu::Mat3(stepMm)[grid.plane.across()], -gpu::reference::endless};
+            line.assign(length, 0);
+            for (const Crossing& crossing : crossings) {
+                if (upMm < crossing.bottomMm || upMm > crossing.topMm) continue;
+                const auto inside = gpu::reference::intervalOf(*crossing.solid, model.planes.data(), ray);
+                if (inside.length() == 0) continue;
+                const int end = sampleAt(std::floor(inside.offset + inside.leave) + 1);
+                for (int sample = sampleAt(std::ceil(inside.offset + inside.enter)); sample < end; ++sample) {
+                    line[sample] = gpu::painted(line[sample], *crossing.solid, model.overlap);
+                }
+            }
+            for (int sample = 0; sample < length; ++sample) sums[sample / grid.samples] += line[sample];
+        }
+        std::ranges::transform(sums, pixels.begin() + static_cast<std::ptrdiff_t>(row) * grid.columns,
+                               [&](double sum) { return static_cast<float>(sum / (grid.samples * grid.samples)); });
+    }
+    return pixels;
+}
+
+std::vector<Polyline> outlineOf(const Shape& shape, const SlicePlane& plane) {
+    const gpu::Model model = modelOf(shape);
+    if (crossingsOf(model, plane).empty()) return {};
+    const gpu::Solid& solid = model.solids.front();
+    const gpu::Vec3 reach = 1.01 * gpu::reachOf(solid);
+    const auto place = [&](int axis, double share) { return solid.centerMm[axis] + (2 * share - 1) * reach[axis]; };
+    return traceEdge(
+        [&](double across, double up) {
+            return Pair{place(plane.across(), across), place(plane.up(), up)};
+        },
+        [&](const Pair& point) {
+            return gpu::contains(solid, model.planes.data(), plane.pointAt(point[0], point[1]));
+        });
+}
+
+std::optional<Extent> extentOf(const gpu::Model& model) {
+    if (model.solids.empty()) return std::nullopt;
+    Extent extent{model.solids.front().centerMm, model.solids.front().centerMm};
+    for (const gpu::Solid& solid : model.solids) {
+        const gpu::Vec3 reach = gpu::reachOf(solid);
+        extent = {glm::min(extent.leastMm, solid.centerMm - reach), glm::max(extent.mostMm, solid.centerMm + reach)};
+    }
+    return extent;
+}
+
+}  // namespace phantomscope::app

@@ -1,0 +1,66 @@
+#include "app/scene/shape_edit.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "app/errors.h"
+#include "app/scene/fields.h"
+
+namespace phantomscope::app {
+
+Indices indicesFrom(std::size_t first, std::size_t count) {
+    Indices indices(count);
+    std::iota(indices.begin(), indices.end(), first);
+    return indices;
+}
+
+Shapes shapesAt(const Shapes& shapes, const Indices& indices) {
+    Shapes chosen;
+    chosen.reserve(indices.size());
+    for (const std::size_t index : indices) chosen.push_back(shapes.at(index));
+    return chosen;
+}
+
+bool ShapeEdit::isIdleOn(const Shapes& list) const {
+    return keepsPlaces() &&
+           std::ranges::equal(shapes, inserted, {}, {}, [&](std::size_t index) -> const Shape& { return list[index]; });
+}
+
+void ShapeEdit::check(const Shapes& list) const {
+    checkShapeCount(list.size() - removed.size() + inserted.size());
+    const Field& density = *findField(Section::Shape, "density");
+    const Field& center = *findField(Section::Shape, "center_mm");
+    const Field& size = *findField(Section::Shape, "half_axes_mm");
+    const Field& planes = *findField(Section::Shape, "clip_planes");
+    for (const Shape& shape : shapes) {
+        checkNumber(density, shape.density, density.label);
+        for (const double mm : shape.centerMm) checkNumber(center, mm, center.label);
+        for (const double mm : shape.halfAxesMm) checkNumber(size, mm, size.label);
+        for (const ClipPlane& plane : shape.clipPlanes) checkNumber(planes, plane[3], planes.label);
+    }
+}
+
+void ShapeEdit::applyTo(Shapes& list) {
+    if (keepsPlaces()) {
+        for (std::size_t index = 0; index < shapes.size(); ++index) std::swap(shapes[index], list[inserted[index]]);
+        return;
+    }
+    Shapes result;
+    result.reserve(list.size() - removed.size() + inserted.size());
+    Shapes taken;
+    std::size_t placed = 0;
+    for (std::size_t from = 0; from < list.size() || placed < shapes.size();) {
+        if (taken.size() < removed.size() && removed[taken.size()] == from) {
+            taken.push_back(std::move(list[from++]));
+        } else if (placed < shapes.size() && inserted[placed] == result.size()) {
+            result.push_back(std::move(shapes[placed++]));
+        } else {
+            result.push_back(std::move(list.at(from++)));
+        }
+    }
+    list = std::move(result);
+    shapes = std::move(taken);
+    std::swap(removed, inserted);
+}
+
+}  // namespace phantomscope::app

@@ -1,0 +1,202 @@
+#include "ui/canvas/handles.h"
+
+#include <algorithm>
+#include <glm/trigonometric.hpp>
+
+#include "app/queries/pick.h"
+#include "ui/canvas/marks.h"
+#include "ui/widgets/theme.h"
+
+namespace phantomscope::ui {
+namespace {
+
+using Kind = Handle::Kind;
+
+constexpr double reachPixels = 7;
+/// The handles of a small shape stand off this far, so that they stay apart.
+constexpr double leastOffsetPixels = 15;
+
+class HandleLayout {
+public:
+    HandleLayout(const Document& document, const Viewpoint& viewpoint, const gpu::Vec3& pivotMm, const QPointF& middle)
+        : document_(document),
+          viewpoint_(viewpoint),
+          pivotMm_(pivotMm),
+          middle_(middle),
+          sight_(viewpoint.rayAt(middle).direction) {}
+
+    std::vector<Handle> all() {
+        const gpu::Mat3 screen = viewpoint_.screenAxes();
+        const double extent = std::max(reachOfSelection(document_, screen[0]), reachOfSelection(document_, screen[1])) /
+                              viewpoint_.mmPerPixelAt(pivotMm_);
+        // Around a small selection and inside a large one, clear of the handles on its edge.
+        addArrowsAndArcs(extent < 56 ? std::max(extent, leastOffsetPixels) + 24 : 40);
+        const gpu::Vec3 diagonal = -glm::normalize(screen[0] + screen[1]);
+        handles_.push_back({Kind::Scale,
+                            {diagonal, {}, selectionColour},
+                            0,
+                            {middle_ + unitAlong(diagonal) * (std::max(extent, leastOffsetPixels) + 9)}});
+        if (document_.selection().size() == 1) addEdges(document_.shapes()[document_.selection().front()]);
+        handles_.push_back({Kind::Free, {{}, {}, selectionColour}, 0, {middle_}});
+        return handles_;
+    }
+
+private:
+    double sideOn(const gpu::Vec3& direction) const { return glm::length(glm::cross(direction, sight_)); }
+
+    QPointF unitAlong(const gpu::Vec3& direction) const {
+        const QPointF pixels = viewpoint_.pixelsAlong(direction, pivotMm_);
+        return pixels.isNull() ? pixels : pixels / lengthOf(pixels);
+    }
+
+    void addArrowsAndArcs(double radius) {
+        const std::array<NamedAxis, 3> axes = viewpoint_.handleAxes();
+        for (int index = 0; index < 3; ++index) {
+            const NamedAxis& axis = axes[index];
+            if (sideOn(axis.direction) > 0.3) {
+                const QPointF unit = unitAlong(axis.direction);
+                handles_.push_back(
+                    {Kind::Arrow, axis, index, {middle_ + (radius - 15) * unit, middle_ + radius * unit}});
+            }
+            if (std::abs(glm::dot(axis.direction, sight_)) < 0.25) continue;
+            QPolygonF arc;
+            for (int degrees = 22; degrees <= 68; degrees += 2) {
+                const double angle = glm::radians(static_cast<double>(degrees));
+                const gpu::Vec3 spoke = std::cos(angle) * axes[(index + 1) % 3].direction +
+                                        std::sin(angle) * axes[(index + 2) % 3].direction;
+                arc << middle_ + (radius - 4) * std::max(sideOn(spoke), 0.6) * unitAlong(spoke);
+            }
+            handles_.push_back({Kind::Arc, axis, index, arc});
+        }
+    }
+
+    void addEdges(const app::Shape& shape) {
+        const gpu::Mat3 own = app::rotationOf(shape.rotationDeg);
+        for (int end = 0; end < 6; ++end) {
+            const int axis = end / 2;
+            const gpu::Vec3 direction = own[axis] * (end % 2 == 0 ? 1.0 : -1.0);
+            const auto tip = viewpoint_.pixelOf(pivotMm_ + shape.halfAxesMm[axis] * direction);
+            if (!tip || sideOn(direction) < 0.35) continue;
+            const bool crowded = lengthOf(*tip - middle_) < leastOffsetPixels;
+            handles_.push_back({Kind::Stretch,
+                                {direction, QString("abc"[axis]), selectionColour},
+                                axis,
+                                {crowded ? middle_ + leastOffsetPixels * unitAlong(direction) : *tip}});
+        }
+        for (int plane = 0; plane < std::ssize(shape.clipPlanes); ++plane) {
+            const gpu::Vec3 normal = own * app::normalOf(shape.clipPlanes[plane]);
+            if (sideOn(normal) < 0.35) continue;
+            // Just past the shape's side, where the other handles are not.
+            const gpu::Vec3 side = glm::normalize(glm::cross(normal, sight_));
+            const double asideMm = app::reachOf(shape, side) + 14 * viewpoint_.mmPerPixelAt(pivotMm_);
+            if (const auto knob = viewpoint_.pixelOf(pivotMm_ + shape.clipPlanes[plane][3] * normal + asideMm * side)) {
+                handles_.push_back({Kind::Clip, {normal, {}, clipColour}, plane, {*knob}});
+            }
+        }
+    }
+
+    const Document& document_;
+    const Viewpoint& viewpoint_;
+    gpu::Vec3 pivotMm_;
+    QPointF middle_;
+    gpu::Vec3 sight_;
+    std::vector<Handle> handles_;
+};
+
+double distanceTo(const Handle& handle, const QPointF& pixel) {
+    QPolygonF points = handle.path;
+    if (handle.kind == Kind::Arrow) points << (points[0] + points[1]) / 2;
+    double least = lengthOf(points.front() - pixel);
+    for (const QPointF& point : points) least = std::min(least, lengthOf(point - pixel));
+    return least;
+}
+
+}  // namespace
+
+gpu::Vec3 pivotOf(const Document& document) {
+    gpu::Vec3 sum(0);
+    for (const std::size_t shape : document.selection()) sum += app::vectorOf(document.shapes()[shape].centerMm);
+    return sum / static_cast<double>(document.selection().size());
+}
+
+double reachOfSelection(const Document& document, const gpu::Vec3& direction) {
+    const gpu::Vec3 pivotMm = pivotOf(document);
+    double reachMm = 0;
+    for (const std::size_t index : document.selection()) {
+        const app::Shape& shape = document.shapes()[index];
+        const double offMm = std::abs(glm::dot(app::vectorOf(shape.centerMm) - pivotMm, direction));
+        reachMm = std::max(reachMm, offMm + app::reachOf(shape, direction));
+    }
+    return reachMm;
+}
+
+std::vector<Handle> handlesOf(const Document& document, const Viewpoint& viewpoint) {
+    if (!document.selected()) return {};
+    const gpu::Vec3 pivotMm = pivotOf(document);
+    const auto middle = viewpoint.pixelOf(pivotMm);
+    if (!middle || !(lengthOf(*middle) < 1e7)) return {};
+    return HandleLayout(document, viewpoint, pivotMm, *middle).all();
+}
+
+std::optional<Handle> handleAt(const std::vector<Handle>& handles, const QPointF& pixel) {
+    std::optional<Handle> nearest;
+    double least = reachPixels;
+    for (const Handle& handle : handles) {
+        if (const double distance = distanceTo(handle, pixel); distance <= least) {
+            least = distance;
+            nearest = handle;
+        }
+    }
+    return nearest;
+}
+
+void drawHandle(QPainter& painter, const Handle& handle, bool lit) {
+    const QPointF tip = handle.path.back();
+    if (!(lengthOf(tip) < 1e6)) return;
+    const QColor colour = lit ? handle.axis.colour.lighter(135) : handle.axis.colour;
+    const double size = lit ? 4.6 : 3.6;
+    const QPen edge(QColor(0, 0, 0, 170), 1);
+    if (handle.path.size() > 1) {
+        painter.setPen(QPen(QColor(0, 0, 0, 110), size + 0.6, Qt::SolidLine, Qt::RoundCap));
+        painter.drawPolyline(handle.path);
+        painter.setPen(QPen(colour, size - 1.2, Qt::SolidLine, Qt::RoundCap));
+        painter.drawPolyline(handle.path);
+    }
+    painter.setPen(edge);
+    painter.setBrush(colour);
+    if (handle.kind == Kind::Arrow) {
+        const QPointF unit = (tip - handle.path.front()) / lengthOf(tip - handle.path.front());
+        const QPointF side = QPointF(-unit.y(), unit.x()) * (size + 1);
+        painter.drawPolygon(QPolygonF({tip + 4 * unit, tip - 7 * unit + side, tip - 7 * unit - side}));
+        drawLabel(painter, tip + 11 * unit, handle.axis.name, colour);
+    } else if (handle.kind == Kind::Stretch) {
+        painter.drawRect(QRectF(tip - QPointF(size, size), tip + QPointF(size, size)));
+    } else if (handle.kind == Kind::Clip) {
+        const double far = 1.6 * size;
+        painter.drawPolygon(QPolygonF({{far, 0}, {0, far}, {-far, 0}, {0, -far}}).translated(tip));
+    } else if (handle.kind != Kind::Arc) {
+        painter.drawEllipse(tip, size + 1, size + 1);
+        painter.setBrush(Qt::white);
+        if (handle.kind == Kind::Scale) painter.drawEllipse(tip, size - 1.4, size - 1.4);
+    }
+}
+
+QString toolTipOf(const Handle& handle) {
+    switch (handle.kind) {
+        case Kind::Free:
+            return QObject::tr("Move");
+        case Kind::Arrow:
+            return QObject::tr("Move along %1").arg(handle.axis.name);
+        case Kind::Arc:
+            return QObject::tr("Turn about %1").arg(handle.axis.name);
+        case Kind::Stretch:
+            return QObject::tr("Resize half axis %1").arg(handle.axis.name);
+        case Kind::Scale:
+            return QObject::tr("Resize in proportion");
+        case Kind::Clip:
+            return QObject::tr("Slide clip plane %1").arg(handle.index + 1);
+    }
+    return {};
+}
+
+}  // namespace phantomscope::ui

@@ -1,0 +1,43 @@
+// The handles on the selection: where they lie in a pane, and how they look. They all show at once, with no modes.
+#pragma once
+
+#include <QPainter>
+#include <vector>
+
+#include "ui/canvas/viewpoint.h"
+#include "ui/document/document.h"
+
+namespace phantomscope::ui {
+
+struct Handle {
+    enum class Kind : std::uint8_t {
+        Free,     ///< A dot: moves in the pane's plane.
+        Arrow,    ///< Moves along `axis`.
+        Arc,      ///< Turns about `axis`.
+        Stretch,  ///< A square: sets the half axis `index`, which grows along `axis`.
+        Scale,    ///< A ring: resizes in proportion, growing along `axis`.
+        Clip,     ///< A diamond: slides the clip plane `index` along `axis`.
+    };
+
+    Kind kind = Kind::Free;
+    NamedAxis axis;
+    int index = 0;
+    QPolygonF path;  ///< Its pixels. One point, unless it is an arrow or an arc.
+
+    bool isSameAs(const Handle& other) const {
+        return kind == other.kind && axis.direction == other.axis.direction && index == other.index;
+    }
+};
+
+/// The middle of the selection, about which it turns and grows, and how far it reaches along a unit vector.
+gpu::Vec3 pivotOf(const Document& document);
+double reachOfSelection(const Document& document, const gpu::Vec3& direction);
+
+/// Those that point at the viewer, and so could not be dragged, are left out.
+std::vector<Handle> handlesOf(const Document& document, const Viewpoint& viewpoint);
+std::optional<Handle> handleAt(const std::vector<Handle>& handles, const QPointF& pixel);
+
+void drawHandle(QPainter& painter, const Handle& handle, bool lit);
+QString toolTipOf(const Handle& handle);
+
+}  // namespace phantomscope::ui

@@ -1,0 +1,120 @@
+#include "ui/document/recovery.h"
+
+#include <QDir>
+#include <QLocale>
+#include <QPushButton>
+#include <QStandardPaths>
+#include <QUuid>
+
+#include "app/errors.h"
+#include "app/formats/files.h"
+#include "app/formats/scene_file.h"
+#include "ui/widgets/common.h"
+
+namespace phantomscope::ui {
+namespace {
+
+constexpr int delayMs = 400;
+
+QDir folder() {
+    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/phantomscope/unsaved";
+}
+
+std::shared_ptr<QLockFile> lockOf(const QString& stem) {
+    auto lock = std::make_shared<QLockFile>(stem + ".lock");
+    lock->setStaleLockTime(0);  // Only its owner's death frees it.
+    return lock;
+}
+
+void removeCopy(const QString& stem) {
+    for (const char* ending : {".json", ".origin"}) QFile::remove(stem + ending);
+}
+
+}  // namespace
+
+Recovery::Recovery(Document& document)
+    : document_(document), stem_(folder().filePath(QUuid::createUuid().toString(QUuid::Id128))), lock_(lockOf(stem_)) {
+    timer_.setSingleShot(true);
+    timer_.setInterval(delayMs);
+    // Not restarted, so that steady editing cannot put the copy off.
+    const auto schedule = [this] {
+        if (!timer_.isActive()) timer_.start();
+    };
+    connect(&document.history(), &QUndoStack::indexChanged, this, schedule);
+    connect(&document.history(), &QUndoStack::cleanChanged, this, schedule);
+    connect(&timer_, &QTimer::timeout, this, &Recovery::write);
+    connect(writer_.get(), &Background::failed, this, [this](const QString& message) {
+        Q_EMIT failed(tr("No copy could be kept against a crash. %1").arg(message));
+    });
+}
+
+void Recovery::write() {
+    if (document_.hasDraft()) {
+        timer_.start();
+        return;
+    }
+    if (!document_.isModified()) {
+        writer_->submit([stem = stem_](const gpu::StopCheck& /*stop*/) {
+            removeCopy(stem);
+            return Background::Delivery();
+        });
+        return;
+    }
+    const bool locked = lock_->isLocked() || (folder().mkpath(".") && lock_->tryLock());
+    writer_->submit([locked, stem = stem_, scene = document_.scene(),
+                     origin = document_.path().toStdString()](const gpu::StopCheck& /*stop*/) {
+        if (!locked) throw app::MachineError("cannot write in {:?}", folder().path().toStdString());
+        app::AtomicFile note((stem + ".origin").toStdString());
+        note.write(origin);
+        note.commit();
+        app::saveScene(scene, (stem + ".json").toStdString());
+        return Background::Delivery();
+    });
+}
+
+void Recovery::finish() {
+    timer_.stop();
+    writer_ = std::make_unique<Background>();  // Waits for a copy that is being written.
+    removeCopy(stem_);
+}
+
+void Recovery::offerLeftovers(QWidget* window) {
+    for (const QFileInfo& copy : folder().entryInfoList({"*.json"}, QDir::Files, QDir::Time)) {
+        const QString stem = copy.filePath().chopped(5);
+        const std::shared_ptr<QLockFile> lock = lockOf(stem);
+        if (stem == stem_ || !lock->tryLock() || !offer(stem, window)) continue;
+        // The copy stays, as this window's own, until the scene is saved.
+        finish();
+        stem_ = stem;
+        lock_ = lock;
+        return;
+    }
+}
+
+bool Recovery::offer(const QString& stem, QWidget* window) {
+    app::Scene scene;
+    try {
+        scene = app::loadScene((stem + ".json").toStdString());
+    } catch (const app::InputError& error) {
+        if (showMessage(window, QMessageBox::Warning, tr("An unsaved scene cannot be recovered. Discard it?"),
+                        sentenceOf(error), QMessageBox::Discard | QMessageBox::Ignore) == QMessageBox::Discard) {
+            removeCopy(stem);
+        }
+        return false;
+    }
+    QFile note(stem + ".origin");
+    const QString origin = note.open(QIODevice::ReadOnly) ? QString::fromUtf8(note.readAll()) : QString();
+    const QString name = origin.isEmpty() ? toQt(scene.phantom.name).left(80) : QFileInfo(origin).fileName();
+    const QString when = QLocale().toString(QFileInfo(stem + ".json").lastModified(), QLocale::ShortFormat);
+    const auto answer = showMessage(window, QMessageBox::Question, tr("Recover the unsaved changes to “%1”?").arg(name),
+                                    tr("Phantomscope ended before they were saved. The last edit was at %1.").arg(when),
+                                    QMessageBox::Open | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Open,
+                                    {{QMessageBox::Open, tr("&Recover")}, {QMessageBox::Cancel, tr("Ask &Next Time")}});
+    if (answer == QMessageBox::Discard) removeCopy(stem);
+    if (answer != QMessageBox::Open) return false;
+    document_.reset(std::move(scene), origin);
+    document_.history().resetClean();
+    return true;
+}
+
+}  // namespace phantomscope::ui

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QDateTime>
+#include <QLockFile>
+#include <QTimer>
+#include <memory>
+
+#include "ui/document/document.h"
+#include "ui/render/background.h"
+
+namespace phantomscope::ui {
+
+/// Keeps a copy of the scene on disk for as long as it has unsaved edits. Each running window locks its own copy,
+/// so one without a lock was left by a crash or a kill.
+class Recovery : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Recovery(Document& document);
+
+    /// Asks about each copy that was left behind, newest first, until one is taken.
+    void offerLeftovers(QWidget* window);
+    /// The user has saved the edits or given them up, and the window is closing.
+    void finish();
+    bool isUpToDate() const { return !timer_.isActive() && writer_->isIdle(); }
+
+Q_SIGNALS:
+    void failed(const QString& message);
+
+private:
+    void write();
+    /// True if the scene was taken.
+    bool offer(const QString& stem, QWidget* window);
+
+    Document& document_;
+    QString stem_;  ///< The copy is STEM.json, its file's path is in STEM.origin, and the lock is STEM.lock.
+    std::shared_ptr<QLockFile> lock_;
+    QTimer timer_;
+    std::unique_ptr<Background> writer_ = std::make_unique<Background>();
+};
+
+}  // namespace phantomscope::ui

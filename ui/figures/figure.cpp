@@ -1,0 +1,174 @@
+#include "ui/figures/figure.h"
+
+#include <QBuffer>
+#include <QGuiApplication>
+#include <QLocale>
+#include <QSvgGenerator>
+
+#include "app/errors.h"
+#include "ui/canvas/marks.h"
+#include "ui/widgets/common.h"
+
+namespace phantomscope::ui {
+namespace {
+
+/// Every page has this area, so that text keeps its size against the picture.
+constexpr double pageArea = 560 * 430;
+
+QFont paperFont() {
+    QFont font = QGuiApplication::font();
+    font.setPixelSize(13);
+    font.setHintingPreference(QFont::PreferNoHinting);
+    return font;
+}
+
+void paintPage(QPaintDevice& device, const Figure& figure, const FigureStyle& style) {
+    QPainter painter(&device);
+    painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
+    painter.fillRect(QRect({}, style.pixels), Qt::white);
+    const double scale = std::sqrt(style.pixels.width() * 1.0 * style.pixels.height() / pageArea);
+    painter.scale(scale, scale);
+    painter.setFont(paperFont());
+    painter.setPen(Qt::black);
+    painter.setBackground(Qt::white);
+    figure.paint(painter, QRectF({}, QSizeF(style.pixels) / scale), style);
+}
+
+bool endsScale(const std::vector<Panel>& panels, std::size_t index) {
+    return index + 1 == panels.size() || panels[index + 1].scale.window != panels[index].scale.window ||
+           panels[index + 1].scale.map != panels[index].scale.map;
+}
+
+/// The room around each panel's picture.
+QMargins marginsOf(const std::vector<Panel>& panels, std::size_t index, bool colourBar) {
+    const QFontMetrics metrics(paperFont());
+    QMargins margins = plotMargins(metrics);
+    margins.setTop(metrics.height() + 10);
+    if (!colourBar || !endsScale(panels, index)) margins.setRight(metrics.height());
+    return margins;
+}
+
+/// The room that is not pictures, and the pictures' joint width for a height of 1.
+std::pair<QSizeF, double> layoutOf(const std::vector<Panel>& panels, bool colourBar) {
+    QSizeF trim;
+    double aspect = 0;
+    for (std::size_t index = 0; index < panels.size(); ++index) {
+        const QMargins margins = marginsOf(panels, index, colourBar);
+        trim = QSizeF(std::max(trim.width(), 0.0) + margins.left() + margins.right(), margins.top() + margins.bottom());
+        aspect += panels[index].aspect;
+    }
+    return {trim, aspect};
+}
+
+void paintPanel(QPainter& painter, const QRectF& frame, const Panel& panel, bool scaleBar) {
+    const QRect pixels = painter.transform().mapRect(frame).toRect();
+    const QImage picture = panel.picture(pixels.size().expandedTo({1, 1}));
+    // Cells are averaged when they shrink, and stay square when they grow.
+    const bool shrinks = picture.width() > pixels.width() || picture.height() > pixels.height();
+    painter.save();
+    painter.resetTransform();
+    painter.drawImage(pixels.topLeft(), picture.scaled(pixels.size(), Qt::IgnoreAspectRatio,
+                                                       shrinks ? Qt::SmoothTransformation : Qt::FastTransformation));
+    painter.restore();
+    if (scaleBar) drawScaleBar(painter, frame, (panel.rightMm - panel.leftMm) / frame.width());
+    painter.setPen(QPen(Qt::black, 0.8));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawRect(frame);
+    drawAxes(painter, frame, {panel.leftMm, panel.rightMm, frame.left(), frame.right()},
+             {panel.bottomMm, panel.topMm, frame.bottom(), frame.top()}, panel.acrossTitle, panel.upTitle);
+    painter.drawText(QRectF(frame.left(), frame.top() - 4, frame.width(), 0),
+                     Qt::AlignHCenter | Qt::AlignBottom | Qt::TextDontClip, panel.title);
+}
+
+Plot filledPlotOf(const PlotWidget& widget) {
+    Plot plot = widget.plot();
+    if (plot.curves.empty() || plot.curves.front().samples.empty())
+        throw app::InputError("{}", plot.whyEmpty.toStdString());
+    plot.cursor.reset();
+    return plot;
+}
+
+}  // namespace
+
+const QPalette& paperPalette() {
+    static const QPalette paper = [] {
+        QPalette colours(Qt::white, Qt::white);
+        colours.setColor(QPalette::Base, Qt::white);
+        colours.setColor(QPalette::AlternateBase, Qt::white);
+        colours.setColor(QPalette::Mid, QColor(0xDDDDDD));
+        colours.setColor(QPalette::Dark, Qt::black);
+        colours.setColor(QPalette::PlaceholderText, Qt::black);
+        return colours;
+    }();
+    return paper;
+}
+
+QImage pictureOf(const Figure& figure, const FigureStyle& style) {
+    QImage picture(style.pixels, QImage::Format_RGB32);
+    if (picture.isNull()) throw app::MachineError("there is not enough memory for so large a picture");
+    paintPage(picture, figure, style);
+    constexpr int dotsPerMetreAt300Dpi = 11811;
+    picture.setDotsPerMeterX(dotsPerMetreAt300Dpi);
+    picture.setDotsPerMeterY(dotsPerMetreAt300Dpi);
+    picture.setText("Description", toQt(figure.metadata()));
+    return picture;
+}
+
+QByteArray svgOf(const Figure& figure, const FigureStyle& style) {
+    QBuffer buffer;
+    QSvgGenerator svg;
+    svg.setOutputDevice(&buffer);
+    svg.setResolution(300);
+    svg.setSize(style.pixels);
+    svg.setViewBox(QRect({}, style.pixels));
+    // Qt 6.4 writes these two as they are.
+    svg.setTitle(figure.name.toHtmlEscaped());
+    svg.setDescription(toQt(figure.metadata()).toHtmlEscaped());
+    paintPage(svg, figure, style);
+    return buffer.data();
+}
+
+Figure figureOfPanels(const QString& name, const QString& tag, const std::function<std::vector<Panel>()>& panels) {
+    const auto paint = [panels](QPainter& painter, const QRectF& page, const FigureStyle& style) {
+        const std::vector<Panel> all = panels();
+        const auto [trim, aspect] = layoutOf(all, style.colourBar);
+        const double height =
+            std::max(std::min(page.height() - trim.height(), (page.width() - trim.width()) / aspect), 1.0);
+        QPointF corner = page.center() - QPointF(trim.width() + aspect * height, trim.height() + height) / 2;
+        for (std::size_t index = 0; index < all.size(); ++index) {
+            const QMargins margins = marginsOf(all, index, style.colourBar);
+            const QRectF frame(corner + QPointF(margins.left(), margins.top()),
+                               QSizeF(all[index].aspect * height, height));
+            paintPanel(painter, frame, all[index], style.scaleBar);
+            if (style.colourBar && endsScale(all, index)) drawColourBar(painter, frame, all[index].scale);
+            corner.setX(frame.right() + margins.right());
+        }
+    };
+    // The pictures' height at which they and their margins just fill the page's area.
+    const auto [trim, aspect] = layoutOf(panels(), true);
+    const double half = (trim.width() + aspect * trim.height()) / 2;
+    const double height = (std::sqrt(half * half + aspect * (pageArea - trim.width() * trim.height())) - half) / aspect;
+    return {name, tag, (trim.width() + aspect * height) / (trim.height() + height), paint};
+}
+
+Figure figureOfPlot(const QString& name, const QString& tag, const PlotWidget& widget,
+                    const std::function<QStringList()>& columns) {
+    const auto paint = [&widget](QPainter& painter, const QRectF& page, const FigureStyle& /*style*/) {
+        QMargins margins = plotMargins(painter.fontMetrics());
+        margins.setRight(2 * painter.fontMetrics().height());
+        drawPlot(painter, page.marginsRemoved(margins), filledPlotOf(widget), paperPalette());
+    };
+    const auto table = [&widget, columns] {
+        const Plot plot = filledPlotOf(widget);
+        QString text = columns().join(',') + '\n';
+        for (qsizetype row = 0; row < plot.curves.front().samples.size(); ++row) {
+            text += formatNumber(plot.curves.front().samples[row].x(), 12);
+            for (const Curve& curve : plot.curves) text += ',' + formatNumber(curve.samples.value(row).y(), 9);
+            text += '\n';
+        }
+        return text.toStdString();
+    };
+    return {name, tag, 2, paint, {}, table};
+}
+
+}  // namespace phantomscope::ui

@@ -1,0 +1,58 @@
+#include "ui/figures/figure_actions.h"
+
+#include <QApplication>
+
+#include "ui/figures/figure_dialog.h"
+#include "ui/widgets/common.h"
+#include "ui/widgets/text_field.h"
+
+namespace phantomscope::ui {
+
+FigureActions::FigureActions(const Document& document, const LiveProjection& live, QWidget* window)
+    : QObject(window),
+      document_(document),
+      live_(live),
+      window_(window),
+      export_(makeAction(this, tr("Export &Figure…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_F}, "figure")),
+      copy_(makeAction(this, tr("Copy Pict&ure"), {Qt::CTRL | Qt::SHIFT | Qt::Key_C})) {
+    connect(export_, &QAction::triggered, this, [this] { openDialog(currentSource().tag); });
+    connect(copy_, &QAction::triggered, this, [this] {
+        try {
+            const Figure figure = currentSource().make();
+            copyFigure(figure);
+            Q_EMIT done(tr("Copied the picture: %1").arg(figure.name));
+        } catch (const std::exception& error) {
+            showMessage(window_, QMessageBox::Warning, tr("The picture was not copied."), sentenceOf(error));
+        }
+    });
+    connect(qApp, &QApplication::focusChanged, this, [this](const QWidget* /*old*/, const QWidget* now) {
+        if (std::ranges::count(sources_, now, &Source::pane) > 0) lastPane_ = now;
+    });
+}
+
+void FigureActions::add(const QWidget* pane, const QString& tag, std::function<Figure()> make) {
+    sources_.push_back({pane, tag, std::move(make)});
+}
+
+QAction* FigureActions::makeShortcutTo(const QString& tag) {
+    QAction* action = makeAction(this, tr("Export as a Figure…"), {}, "figure");
+    connect(action, &QAction::triggered, this, [this, tag] { openDialog(tag); });
+    return action;
+}
+
+const FigureActions::Source& FigureActions::currentSource() const {
+    return *std::ranges::max_element(sources_, {}, [this](const Source& source) {
+        return source.pane->isVisible() ? 1 + static_cast<int>(source.pane == lastPane_) : 0;
+    });
+}
+
+void FigureActions::openDialog(const QString& tag) {
+    TextField::commitFocused();
+    std::vector<Figure> figures;
+    for (const Source& source : sources_) figures.push_back(source.make());
+    FigureDialog dialog(std::move(figures), tag, document_.fileStem(), window_);
+    connect(&live_, &LiveProjection::frameChanged, &dialog, &FigureDialog::refreshSoon);
+    if (dialog.exec() == QDialog::Accepted) Q_EMIT done(dialog.outcome());
+}
+
+}  // namespace phantomscope::ui

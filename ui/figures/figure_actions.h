@@ -1,0 +1,47 @@
+#pragma once
+
+#include <QAction>
+
+#include "ui/figures/figure.h"
+#include "ui/render/live_projection.h"
+
+namespace phantomscope::ui {
+
+/// Export Figure and Copy Picture, for whichever pane was used last.
+class FigureActions : public QObject {
+    Q_OBJECT
+
+public:
+    FigureActions(const Document& document, const LiveProjection& live, QWidget* window);
+
+    /// `make` is asked each time, since a figure takes the pane's shape.
+    void add(const QWidget* pane, const QString& tag, std::function<Figure()> make);
+    /// For a pane's title bar: opens the dialog on that figure.
+    QAction* makeShortcutTo(const QString& tag);
+    QAction* exportAction() const { return export_; }
+    QAction* copyAction() const { return copy_; }
+
+Q_SIGNALS:
+    void done(const QString& message);
+
+private:
+    struct Source {
+        const QWidget* pane;
+        QString tag;
+        std::function<Figure()> make;
+    };
+
+    /// The one that last had the focus, or else the first that is visible.
+    const Source& currentSource() const;
+    void openDialog(const QString& tag);
+
+    const Document& document_;
+    const LiveProjection& live_;
+    QWidget* window_;
+    std::vector<Source> sources_;
+    const QWidget* lastPane_ = nullptr;
+    QAction* export_;
+    QAction* copy_;
+};
+
+}  // namespace phantomscope::ui

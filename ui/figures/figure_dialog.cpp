@@ -1,0 +1,179 @@
+#include "ui/figures/figure_dialog.h"
+
+#include <QApplication>
+#include <QBuffer>
+#include <QClipboard>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QPushButton>
+#include <QSettings>
+
+#include "app/errors.h"
+#include "app/formats/files.h"
+#include "ui/widgets/common.h"
+
+namespace phantomscope::ui {
+namespace {
+
+constexpr auto widthKey = "figure/width";
+constexpr auto folderKey = "figure/folder";
+constexpr int leastPixels = 100;
+constexpr int mostPixels = 12'000;
+
+int savedWidth() {
+    return std::clamp(QSettings().value(widthKey, 2000).toInt(), leastPixels, mostPixels);
+}
+
+}  // namespace
+
+void copyFigure(const Figure& figure) {
+    QApplication::clipboard()->setImage(pictureOf(figure, {{savedWidth(), qRound(savedWidth() / figure.aspect)}}));
+}
+
+FigureDialog::FigureDialog(std::vector<Figure> figures, const QString& firstTag, QString fileStem, QWidget* parent)
+    : QDialog(parent),
+      figures_(std::move(figures)),
+      fileStem_(std::move(fileStem)),
+      printSize_(makeMutedLabel()),
+      error_(makeLabel({}, "error")) {
+    setWindowTitle(tr("Export Figure"));
+    for (const Figure& each : figures_) pane_->addItem(each.name, each.tag);
+    pane_->setCurrentIndex(std::max(0, pane_->findData(firstTag)));
+    for (QSpinBox* side : {width_, height_}) {
+        side->setRange(leastPixels, mostPixels);
+        side->setSingleStep(100);
+        side->setSuffix(tr(" px"));
+    }
+    width_->setValue(savedWidth());
+    for (QCheckBox* box : {scaleBar_, colourBar_}) box->setChecked(true);
+    pane_->setObjectName("pane");
+    format_->setObjectName("format");
+    width_->setObjectName("width");
+    height_->setObjectName("height");
+    error_->setObjectName("error");
+    error_->setWordWrap(true);
+    preview_->setFixedSize(QSize(38, 28) * fontMetrics().height());
+    preview_->setAlignment(Qt::AlignCenter);
+    preview_->setProperty("role", "preview");
+
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
+    buttons->button(QDialogButtonBox::Save)->setText(tr("&Save…"));
+    QPushButton* copyButton = buttons->addButton(tr("C&opy"), QDialogButtonBox::ActionRole);
+    copyButton->setObjectName("copy");
+    copyButton->setAutoDefault(false);
+    auto* form = new QFormLayout;
+    form->addRow(tr("&Pane"), pane_);
+    form->addRow(tr("&Format"), format_);
+    form->addRow(tr("&Width"), width_);
+    form->addRow(tr("&Height"), height_);
+    for (QWidget* part : std::initializer_list<QWidget*>{printSize_, scaleBar_, colourBar_}) form->addRow(" ", part);
+    form->addRow(error_);
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins(16, 16, 16, 16);
+    grid->setSpacing(12);
+    grid->addLayout(form, 0, 0);
+    grid->addWidget(preview_, 0, 1);
+    grid->addWidget(buttons, 1, 0, 1, 2);
+    grid->setColumnMinimumWidth(0, 16 * fontMetrics().height());
+    grid->setSizeConstraint(QLayout::SetFixedSize);
+
+    previewDelay_.setSingleShot(true);
+    connect(&previewDelay_, &QTimer::timeout, this, &FigureDialog::showPreview);
+    connect(pane_, &QComboBox::currentIndexChanged, this, &FigureDialog::suitPane);
+    connect(width_, &QSpinBox::valueChanged, this,
+            [this](int width) { height_->setValue(qRound(width / figure().aspect)); });
+    for (QSpinBox* side : {width_, height_}) connect(side, &QSpinBox::valueChanged, this, &FigureDialog::refreshSoon);
+    for (QCheckBox* box : {scaleBar_, colourBar_}) connect(box, &QCheckBox::toggled, this, &FigureDialog::refreshSoon);
+    connect(copyButton, &QPushButton::clicked, this, &FigureDialog::copy);
+    connect(buttons, &QDialogButtonBox::accepted, this, &FigureDialog::save);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(this, &QDialog::accepted, this, [this] { QSettings().setValue(widthKey, width_->value()); });
+    suitPane();
+}
+
+FigureStyle FigureDialog::figureStyle() const {
+    return {{width_->value(), height_->value()}, scaleBar_->isChecked(), colourBar_->isChecked()};
+}
+
+void FigureDialog::suitPane() {
+    const bool isPlot = figure().table != nullptr;
+    format_->clear();
+    format_->addItem(tr("PNG picture"), "png");
+    if (isPlot) {
+        format_->addItem(tr("SVG drawing"), "svg");
+        format_->addItem(tr("CSV table"), "csv");
+    }
+    for (QCheckBox* box : {scaleBar_, colourBar_}) box->setEnabled(!isPlot);
+    height_->setValue(qRound(width_->value() / figure().aspect));
+    refreshSoon();
+}
+
+bool FigureDialog::attempt(const std::function<void()>& act) {
+    try {
+        act();
+        error_->clear();
+        return true;
+    } catch (const std::exception& error) {
+        error_->setText(sentenceOf(error));
+        return false;
+    }
+}
+
+void FigureDialog::showPreview() {
+    const auto centimetres = [](const QSpinBox* side) { return QString::number(side->value() * 2.54 / 300, 'f', 1); };
+    printSize_->setText(tr("%1 × %2 cm at 300 dpi").arg(centimetres(width_), centimetres(height_)));
+    FigureStyle small = figureStyle();
+    small.pixels = small.pixels.scaled(preview_->contentsRect().size() * devicePixelRatioF(), Qt::KeepAspectRatio);
+    preview_->clear();
+    attempt([&] {
+        QPixmap shown = QPixmap::fromImage(pictureOf(figure(), small));
+        shown.setDevicePixelRatio(devicePixelRatioF());
+        preview_->setPixmap(shown);
+    });
+}
+
+void FigureDialog::save() {
+    const QString chosen = format_->currentData().toString();
+    QSettings settings;
+    QFileDialog dialog(this, tr("Save Figure"), settings.value(folderKey, QDir::currentPath()).toString(),
+                       QString("%1 (*.%2)").arg(format_->currentText(), chosen));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(chosen);
+    dialog.selectFile(QString("%1-%2.%3").arg(fileStem_, figure().tag, chosen));
+    if (dialog.exec() != QDialog::Accepted) return;
+    const QFileInfo path(dialog.selectedFiles().constFirst());
+    const auto write = [&] {
+        // The name's ending decides, so that a file never holds what its name denies.
+        const QString ending = path.suffix().toLower();
+        if (format_->findData(ending) < 0) {
+            throw app::InputError("this pane cannot be saved as {:?}; end the name in .{}", "." + ending.toStdString(),
+                                  chosen.toStdString());
+        }
+        QBuffer png;
+        if (ending == "png" && !pictureOf(figure(), figureStyle()).save(&png, "PNG")) {
+            throw app::MachineError("cannot encode the picture");
+        }
+        app::AtomicFile file(path.filePath().toStdString());
+        file.write(ending == "csv" ? figure().table()
+                                   : (ending == "svg" ? svgOf(figure(), figureStyle()) : png.data()).toStdString());
+        file.commit();
+    };
+    if (!attempt(write)) return;
+    settings.setValue(folderKey, path.absolutePath());
+    outcome_ = tr("Saved %1").arg(path.filePath());
+    accept();
+}
+
+void FigureDialog::copy() {
+    const bool asTable = format_->currentData() == "csv";
+    const auto put = [&] {
+        QClipboard& clipboard = *QApplication::clipboard();
+        asTable ? clipboard.setText(toQt(figure().table())) : clipboard.setImage(pictureOf(figure(), figureStyle()));
+    };
+    if (!attempt(put)) return;
+    outcome_ = asTable ? tr("Copied the table") : tr("Copied the picture");
+    accept();
+}
+
+}  // namespace phantomscope::ui

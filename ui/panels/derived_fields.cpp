@@ -1,0 +1,86 @@
+#include "ui/panels/derived_fields.h"
+
+#include "app/errors.h"
+#include "app/generate/transforms.h"
+#include "app/queries/pick.h"
+
+namespace phantomscope::ui {
+namespace {
+
+/// Each total asks every shape, so a great selection in a great phantom goes without.
+constexpr std::size_t mostPairs = 2'000'000;
+
+std::vector<double> sourceToDetector(const Document& document) {
+    const app::Scanner& scanner = document.scene().scanner;
+    if (!app::findField(app::Section::Scanner, "source_to_axis_mm")->applies(document.scene(), 0)) return {};
+    return {scanner.sourceToAxisMm + scanner.axisToDetectorMm};
+}
+
+void setSourceToDetector(Document& document, const std::vector<double>& values, Gesture gesture) {
+    const app::Field& stored = *app::findField(app::Section::Scanner, "axis_to_detector_mm");
+    const double sourceMm = document.scene().scanner.sourceToAxisMm;
+    const double wantedMm = values.front();
+    if (wantedMm < sourceMm) {
+        throw app::InputError("source to detector must be at least source to axis, {:g} mm{}{}", sourceMm,
+                              wantedMm < 0 ? "; " : "", wantedMm < 0 ? stored.ifNegative : "");
+    }
+    document.setField(stored, 0, app::Numbers{app::tidy(wantedMm - sourceMm, wantedMm)}, gesture);
+}
+
+std::vector<double> totalsAtCenters(const Document& document) {
+    const app::Phantom& phantom = document.scene().phantom;
+    std::vector<double> totals;
+    if (phantom.overlap != app::Overlap::Add || document.selection().size() * phantom.shapes.size() > mostPairs)
+        return {};
+    for (const std::size_t shape : document.selection()) {
+        totals.push_back(app::densityAt(phantom, app::vectorOf(phantom.shapes[shape].centerMm)));
+    }
+    return totals;
+}
+
+void setTotalsAtCenters(Document& document, const std::vector<double>& totals, Gesture gesture) {
+    // In the order of the list, so that an insert allows for the new density of a body before it.
+    app::Phantom phantom = document.scene().phantom;
+    for (std::size_t index = 0; index < totals.size(); ++index) {
+        app::Shape& shape = phantom.shapes[document.selection()[index]];
+        const gpu::Vec3 centerMm = app::vectorOf(shape.centerMm);
+        if (!shape.enabled || !app::holds(shape, centerMm)) {
+            throw app::InputError("{:?} adds nothing at its centre, since it is {}; set its density instead",
+                                  shape.name.substr(0, 40), shape.enabled ? "clipped there" : "switched off");
+        }
+        const double now = app::densityAt(phantom, centerMm);
+        if (now == totals[index]) continue;
+        const double size = std::abs(shape.density) + std::abs(now) + std::abs(totals[index]);
+        shape.density = app::tidy(shape.density + totals[index] - now, size);
+    }
+    document.editShapes(
+        app::ShapeEdit::replacing(document.selection(), app::shapesAt(phantom.shapes, document.selection())),
+        QObject::tr("Change Density"), gesture);
+}
+
+}  // namespace
+
+std::span<const DerivedField> derivedFields() {
+    static const std::array fields{
+        DerivedField{app::Section::Scanner,
+                     "axis_to_detector_mm",
+                     "source to detector",
+                     QObject::tr("Source to detector"),
+                     QObject::tr("The sum of the two distances above. Changing it moves the detector."),
+                     {"", "mm", {0, 2e7}, 5},
+                     sourceToDetector,
+                     setSourceToDetector},
+        DerivedField{
+            app::Section::Shape,
+            "density",
+            "total at centre",
+            QObject::tr("Total at centre"),
+            QObject::tr("The density that results at the shape's centre, from all the shapes that overlap there. "
+                        "Changing it sets this shape's own density to suit."),
+            {"", "", {-1e7, 1e7}, 0.01},
+            totalsAtCenters,
+            setTotalsAtCenters}};
+    return fields;
+}
+
+}  // namespace phantomscope::ui

@@ -1,0 +1,25 @@
+// Numbers that users think in, and that the scene holds only as a sum of others.
+#pragma once
+
+#include <span>
+
+#include "ui/widgets/number_field.h"
+
+namespace phantomscope::ui {
+
+struct DerivedField {
+    app::Section section;
+    std::string_view after;  ///< The key of the field that it follows in the form.
+    QString name;            ///< The editor's object name.
+    QString label;
+    QString help;
+    NumberField::Options options;
+    /// One for each thing that it describes. None hides the field.
+    std::vector<double> (*values)(const Document&);
+    /// Throws InputError.
+    void (*set)(Document&, const std::vector<double>& values, Gesture);
+};
+
+std::span<const DerivedField> derivedFields();
+
+}  // namespace phantomscope::ui

@@ -1,0 +1,253 @@
+#include "ui/panels/pattern_dialog.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QTimer>
+
+#include "app/errors.h"
+#include "app/generate/names.h"
+#include "app/generate/patterns.h"
+#include "app/generate/random_fill.h"
+#include "app/generate/transforms.h"
+#include "app/queries/pick.h"
+#include "ui/canvas/handles.h"
+#include "ui/detector/axis.h"
+#include "ui/widgets/common.h"
+#include "ui/widgets/number_field.h"
+
+namespace phantomscope::ui {
+namespace {
+
+constexpr app::Range anySign{-1e7, 1e7};
+constexpr app::Range counts{1, app::maxShapes};
+
+class PatternDialog final : public QDialog {
+public:
+    PatternDialog(Document& document, const QString& title, const QString& help, QWidget* parent)
+        : QDialog(parent), document_(document) {
+        setWindowTitle(title);
+        QLabel* lead = makeMutedLabel(help);
+        auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+        auto* column = new QVBoxLayout(this);
+        column->setContentsMargins(14, 14, 14, 14);
+        column->setSpacing(10);
+        column->addWidget(lead);
+        column->addLayout(form_);
+        column->addWidget(error_);
+        column->addWidget(buttons);
+        column->setSizeConstraint(QLayout::SetFixedSize);
+        for (QLabel* label : {lead, error_}) {
+            label->setWordWrap(true);
+            label->setMinimumWidth(19 * fontMetrics().height());
+        }
+        error_->setObjectName("error");
+        error_->hide();
+        delay_.setSingleShot(true);
+        connect(&delay_, &QTimer::timeout, this, &PatternDialog::preview);
+        connect(buttons, &QDialogButtonBox::accepted, this, &PatternDialog::accept);
+        connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    }
+
+    /// Its object name is the label, with the prefix if there is one.
+    NumberField* makeNumber(const QString& label, double value, const NumberField::Options& options) {
+        auto* field = new NumberField(options);
+        field->setObjectName(QString("%1 %2").arg(label, options.prefix).trimmed());
+        field->setAccessibleName(field->objectName());
+        field->setValue(value);
+        connect(field, &NumberField::unreadable, this, &PatternDialog::refuse);
+        connect(field, &NumberField::edited, this, [this, field, label, options](double typed) {
+            try {
+                app::checkNumber(
+                    {.range = options.range, .kind = options.whole ? app::FieldKind::Whole : app::FieldKind::Real},
+                    typed, label.toStdString());
+                field->setValue(typed);
+                previewSoon();
+            } catch (const app::InputError& error) {
+                refuse(sentenceOf(error));
+            }
+        });
+        return field;
+    }
+
+    NumberField* addNumber(const QString& label, double value, const NumberField::Options& options) {
+        NumberField* field = makeNumber(label, value, options);
+        form_->addRow(label, field);
+        return field;
+    }
+
+    std::function<app::Triple()> addTriple(const QString& label, const app::Triple& values,
+                                           NumberField::Options options) {
+        std::array<NumberField*, 3> fields{};
+        auto* row = new QHBoxLayout;
+        row->setSpacing(4);
+        for (int axis = 0; axis < 3; ++axis) {
+            options.prefix = worldAxes()[axis].name;
+            row->addWidget(fields[axis] = makeNumber(label, values[axis], options));
+        }
+        form_->addRow(label, row);
+        return [fields] { return app::Triple{fields[0]->value(), fields[1]->value(), fields[2]->value()}; };
+    }
+
+    QFormLayout& form() { return *form_; }
+    void previewSoon() { delay_.start(document_.shapes().size() > 20'000 ? 250 : 0); }
+
+    /// `make` is called with the document as it was before the dialog. It may throw InputError.
+    void run(std::function<app::ShapeEdit()> make) {
+        make_ = std::move(make);
+        previewSoon();
+        // Beside the shapes' panel, where it hides none of the panes that show the result.
+        adjustSize();
+        move(parentWidget()->window()->mapToGlobal(QPoint(12, parentWidget()->window()->height() / 3)));
+        exec() == Accepted ? document_.keepDraft(windowTitle()) : document_.dropDraft();
+    }
+
+    void accept() override {
+        TextField::commitFocused();
+        if (delay_.isActive()) preview();
+        // A refused number has gone back to its old value, which a second OK accepts.
+        if (document_.hasDraft() && !std::exchange(refused_, false)) QDialog::accept();
+    }
+
+private:
+    void refuse(const QString& message) {
+        error_->setText(message);
+        error_->show();
+        refused_ = true;
+    }
+
+    void preview() {
+        delay_.stop();
+        const gpu::Vec3 crosshairMm = document_.crosshairMm();
+        document_.dropDraft();
+        document_.setCrosshair(crosshairMm);
+        try {
+            document_.draft(make_());
+            error_->hide();
+            refused_ = false;
+        } catch (const app::InputError& error) {
+            refuse(sentenceOf(error));
+        }
+    }
+
+    Document& document_;
+    QFormLayout* form_ = new QFormLayout;
+    QLabel* error_ = makeLabel({}, "error");
+    QTimer delay_;
+    std::function<app::ShapeEdit()> make_;
+    bool refused_ = false;
+};
+
+/// Adds the density ramp, runs the dialog, and puts the copies in place of the selection.
+void runRepeat(PatternDialog& dialog, Document& document, const std::function<app::Shapes(app::Shapes)>& repeat) {
+    const app::Indices places = document.selection();
+    const app::Shapes group = app::shapesAt(document.shapes(), places);
+    const double density = group.front().density;
+    const NumberField* first =
+        dialog.addNumber(QObject::tr("First density"), density, {.range = anySign, .step = 0.01});
+    const NumberField* last = dialog.addNumber(QObject::tr("Last density"), density, {.range = anySign, .step = 0.01});
+    dialog.run([&] {
+        app::Shapes copies = repeat(group);
+        app::rampDensity(copies, group.size(), first->value() - density, last->value() - density);
+        app::Namer namer(document.shapes(), places);
+        for (app::Shape& copy : copies) copy.name = namer.numbered(copy.name);
+        return app::ShapeEdit::inserting(places.back() + 1 - places.size(), std::move(copies), places);
+    });
+}
+
+/// A round step that keeps copies of the selection apart.
+double spacingOf(const Document& document, int axis) {
+    const double leastMm = 2.3 * reachOfSelection(document, worldAxes()[axis].direction);
+    const double unitMm = roundStepAbove(leastMm / 8);
+    return std::min(app::tidy(std::ceil(leastMm / unitMm) * unitMm, leastMm), 1e7);
+}
+
+void runRing(Document& document, QWidget* parent) {
+    PatternDialog dialog(document, QObject::tr("Repeat as a Ring"),
+                         QObject::tr("The copies stand at equal steps about an axis through the origin."), parent);
+    const gpu::Vec3 middleMm = pivotOf(document);
+    const double nowMm = std::hypot(middleMm.x, middleMm.y);
+    const NumberField* count = dialog.addNumber(QObject::tr("Count"), 8, {.range = counts, .whole = true});
+    const NumberField* radius =
+        dialog.addNumber(QObject::tr("Radius"), nowMm > 1e-9 ? nowMm : std::min(2 * spacingOf(document, 0), 1e7),
+                         {.unit = "mm", .range = {0, 1e7}, .step = 0.5});
+    auto* about = new QComboBox;
+    for (const NamedAxis& axis : worldAxes()) about->addItem(axis.name);
+    about->setCurrentIndex(2);
+    auto* turns = new QCheckBox(QObject::tr("Turn each copy too"));
+    dialog.form().addRow(QObject::tr("About"), about);
+    dialog.form().addRow(" ", turns);
+    QObject::connect(about, &QComboBox::currentIndexChanged, &dialog, &PatternDialog::previewSoon);
+    QObject::connect(turns, &QCheckBox::toggled, &dialog, &PatternDialog::previewSoon);
+    runRepeat(dialog, document, [&](app::Shapes group) {
+        gpu::Vec3 outMm = middleMm;
+        outMm[about->currentIndex()] = 0;
+        const gpu::Vec3 outward =
+            glm::length(outMm) > 1e-9 ? glm::normalize(outMm) : worldAxes()[(about->currentIndex() + 1) % 3].direction;
+        for (app::Shape& shape : group) app::move(shape, radius->value() * outward - outMm);
+        return app::ring(group, static_cast<int>(count->value()), about->currentIndex(), turns->isChecked());
+    });
+}
+
+void runRow(Document& document, QWidget* parent) {
+    PatternDialog dialog(document, QObject::tr("Repeat as a Row"),
+                         QObject::tr("The row starts where the selection is."), parent);
+    const NumberField* count = dialog.addNumber(QObject::tr("Count"), 3, {.range = counts, .whole = true});
+    const auto step =
+        dialog.addTriple(QObject::tr("Step (mm)"), {spacingOf(document, 0), 0, 0}, {.range = anySign, .step = 0.5});
+    runRepeat(dialog, document,
+              [&](const app::Shapes& group) { return app::row(group, static_cast<int>(count->value()), step()); });
+}
+
+void runGrid(Document& document, QWidget* parent) {
+    PatternDialog dialog(document, QObject::tr("Repeat as a Grid"),
+                         QObject::tr("The grid is centred on the selection."), parent);
+    const auto sides = dialog.addTriple(QObject::tr("Count"), {3, 3, 1}, {.range = counts, .whole = true});
+    const auto spacing = dialog.addTriple(QObject::tr("Spacing (mm)"),
+                                          {spacingOf(document, 0), spacingOf(document, 1), spacingOf(document, 2)},
+                                          {.range = anySign, .step = 0.5});
+    runRepeat(dialog, document, [&](app::Shapes group) {
+        const glm::ivec3 count(app::vectorOf(sides()));
+        for (app::Shape& shape : group) app::move(shape, (1.0 - gpu::Vec3(count)) / 2.0 * app::vectorOf(spacing()));
+        return app::grid(group, {count.x, count.y, count.z}, spacing());
+    });
+}
+
+void runFill(Document& document, QWidget* parent) {
+    const app::Shape container = document.shapes()[*document.selected()];
+    PatternDialog dialog(document, QObject::tr("Fill with Random Spheres"),
+                         QObject::tr("They lie inside “%1”, and overlap neither each other nor the shapes in it.")
+                             .arg(toQt(container.name).simplified().left(40)),
+                         parent);
+    const double unitMm = std::max(roundStepAbove(std::ranges::min(container.halfAxesMm) / 50), 1e-6);
+    const NumberField::Options radius{.unit = "mm", .range = {1e-6, 1e7}, .step = unitMm / 20};
+    const NumberField* count = dialog.addNumber(QObject::tr("Count"), 200, {.range = counts, .step = 5, .whole = true});
+    const NumberField* least = dialog.addNumber(QObject::tr("Least radius"), unitMm, radius);
+    const NumberField* greatest = dialog.addNumber(QObject::tr("Greatest radius"), 4 * unitMm, radius);
+    // Voids, under either rule.
+    const bool adds = document.scene().phantom.overlap == app::Overlap::Add;
+    const NumberField* density =
+        dialog.addNumber(QObject::tr("Density"), adds ? 0 - container.density : 0, {.range = anySign, .step = 0.01});
+    const NumberField* seed = dialog.addNumber(QObject::tr("Seed"), 1, {.range = {0, 0x1p53 - 1}, .whole = true});
+    dialog.run([&] {
+        app::Shapes spheres = app::randomFill({.density = density->value()}, container, document.shapes(),
+                                              {static_cast<int>(count->value()), least->value(), greatest->value(),
+                                               static_cast<std::uint64_t>(seed->value())});
+        app::Namer namer(document.shapes());
+        for (app::Shape& sphere : spheres) sphere.name = namer.numbered("Sphere");
+        return app::ShapeEdit::inserting(document.shapes().size(), std::move(spheres));
+    });
+}
+
+}  // namespace
+
+void runPatternDialog(Pattern pattern, Document& document, QWidget* parent) {
+    constexpr std::array runners{runRing, runRow, runGrid, runFill};
+    runners.at(static_cast<std::size_t>(pattern))(document, parent);
+}
+
+}  // namespace phantomscope::ui

@@ -1,0 +1,185 @@
+#include "ui/panels/shape_actions.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QSettings>
+
+#include "app/errors.h"
+#include "app/formats/shape_text.h"
+#include "app/generate/names.h"
+#include "app/generate/transforms.h"
+#include "ui/canvas/viewpoint.h"
+#include "ui/detector/axis.h"
+#include "ui/panels/pattern_dialog.h"
+#include "ui/widgets/common.h"
+#include "ui/widgets/text_field.h"
+#include "ui/widgets/theme.h"
+
+namespace phantomscope::ui {
+namespace {
+
+constexpr auto snapKey = "edit/snap";
+
+bool always() {
+    return true;
+}
+
+}  // namespace
+
+ShapeActions::ShapeActions(Document& document, QWidget* window)
+    : QObject(window), document_(document), window_(window), menu_(new QMenu(tr("&Shape"), window)) {
+    addMakers();
+    menu_->addSeparator();
+    addListActions();
+    menu_->addSeparator();
+    addToggles();
+}
+
+QAction* ShapeActions::add(QMenu* menu, QAction* action, const std::function<void()>& act, Condition allowed) {
+    menu->addAction(action);
+    connect(action, &QAction::triggered, this, [this, action, act] {
+        TextField::commitFocused();
+        try {
+            act();
+        } catch (const app::InputError& error) {
+            showMessage(window_, QMessageBox::Warning, tr("%1 changed nothing.").arg(action->iconText()),
+                        sentenceOf(error));
+        }
+    });
+    connect(&document_, &Document::selectionChanged, action, [this, action, allowed = std::move(allowed)] {
+        action->setEnabled(allowed ? allowed() : document_.selected().has_value());
+    });
+    return action;
+}
+
+void ShapeActions::addMakers() {
+    QMenu* types = menu_->addMenu(themedIcon("add"), tr("&Add"));
+    for (std::size_t index = 0; index < app::findField(app::Section::Shape, "type")->names.size(); ++index) {
+        const auto type = static_cast<app::ShapeType>(index);
+        add(
+            types, makeAction(this, tr("Add %1").arg(toQt(app::titleOf(type)))), [this, type] { addShape(type); },
+            always);
+    }
+    types->actions().constFirst()->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_N, Qt::Key_Insert});
+    buttons_.add = types->menuAction();
+    buttons_.duplicate = add(menu_, makeAction(this, tr("D&uplicate"), {Qt::CTRL | Qt::Key_D}, "duplicate"), [this] {
+        insertCopies(app::shapesAt(document_.shapes(), document_.selection()), false, tr("Duplicate"));
+    });
+
+    QMenu* repeat = menu_->addMenu(themedIcon("ring"), tr("R&epeat"));
+    const auto addPattern = [&](Pattern pattern, const QString& text, const QList<QKeySequence>& keys,
+                                Condition allowed = {}) {
+        add(
+            repeat, makeAction(this, text, keys), [this, pattern] { runPatternDialog(pattern, document_, window_); },
+            std::move(allowed));
+    };
+    addPattern(Pattern::Ring, tr("As a &Ring…"), {Qt::CTRL | Qt::Key_R});
+    addPattern(Pattern::Row, tr("As a Ro&w…"), {});
+    addPattern(Pattern::Grid, tr("As a &Grid…"), {});
+    repeat->addSeparator();
+    QMenu* flip = menu_->addMenu(tr("&Mirror"));
+    for (int axis = 0; axis < 3; ++axis) {
+        const QString name = worldAxes()[axis].name;
+        const auto mirror = [axis](app::Shape& shape) { app::mirror(shape, axis); };
+        add(flip, makeAction(this, tr("Mirror in &%1").arg(name)),
+            [this, mirror] { document_.editSelected(mirror, tr("Mirror")); });
+        add(repeat, makeAction(this, tr("As a Mirror Image in &%1").arg(name)), [this, mirror] {
+            app::Shapes copies = app::shapesAt(document_.shapes(), document_.selection());
+            std::ranges::for_each(copies, mirror);
+            insertCopies(std::move(copies), false, tr("Mirror a Copy"));
+        });
+    }
+    repeat->addSeparator();
+    addPattern(Pattern::RandomFill, tr("&Fill with Random Spheres…"), {},
+               [this] { return document_.selection().size() == 1; });
+    buttons_.repeat = repeat->menuAction();
+    buttons_.repeat->setToolTip(tr("Repeat the selection as a ring, a row, a grid or a mirror image"));
+    buttons_.remove = add(menu_, makeAction(this, tr("&Delete"), {Qt::Key_Delete}, "delete"),
+                          [this] { document_.editShapes({document_.selection()}, tr("Delete")); });
+}
+
+void ShapeActions::addListActions() {
+    const app::Indices& selection = document_.selection();
+    add(
+        menu_, makeAction(this, tr("&Rename"), {Qt::Key_F2}), [this] { Q_EMIT renameWanted(); },
+        [&selection] { return selection.size() == 1; });
+    add(menu_, makeAction(this, tr("&Switch On or Off"), {Qt::CTRL | Qt::Key_H}), [this] {
+        const bool on = !document_.shapes()[*document_.selected()].enabled;
+        document_.editSelected([on](app::Shape& shape) { shape.enabled = on; },
+                               on ? tr("Switch On") : tr("Switch Off"));
+    });
+    buttons_.up = add(
+        menu_, makeAction(this, tr("Move U&p"), {Qt::ALT | Qt::Key_Up}, "up"),
+        [this, &selection] { document_.reorderSelected(selection.front() - 1); },
+        [&selection] { return !selection.empty() && selection.front() > 0; });
+    buttons_.down = add(
+        menu_, makeAction(this, tr("Move Dow&n"), {Qt::ALT | Qt::Key_Down}, "down"),
+        [this, &selection] { document_.reorderSelected(selection.back() + 2); },
+        [this, &selection] { return !selection.empty() && selection.back() + 1 < document_.shapes().size(); });
+}
+
+void ShapeActions::addToggles() {
+    buttons_.isolate = makeAction(this, tr("Show &Only the Selection"), {Qt::Key_I}, "isolate");
+    buttons_.snap = makeAction(this, tr("Snap Dra&gs"), {Qt::Key_S}, "snap");
+    for (QAction* toggle : {buttons_.isolate, buttons_.snap}) {
+        toggle->setCheckable(true);
+        toggle->setIconVisibleInMenu(false);
+        menu_->addAction(toggle);
+    }
+    buttons_.snap->setChecked(QSettings().value(snapKey, true).toBool());
+    connect(buttons_.snap, &QAction::toggled, this, [](bool on) { QSettings().setValue(snapKey, on); });
+    connect(buttons_.isolate, &QAction::toggled, &document_, &Document::setIsolating);
+    connect(&document_, &Document::sceneReplaced, this, [this] { buttons_.isolate->setChecked(false); });
+}
+
+void ShapeActions::addEditActions(QMenu* edit) {
+    add(edit, makeAction(this, tr("Cu&t"), {Qt::CTRL | Qt::Key_X}), [this] {
+        copy();
+        document_.editShapes({document_.selection()}, tr("Cut"));
+    });
+    add(edit, makeAction(this, tr("&Copy"), {Qt::CTRL | Qt::Key_C}), [this] { copy(); });
+    const auto paste = [this] {
+        const std::string text = QApplication::clipboard()->text().toStdString();
+        try {
+            insertCopies(app::shapesFromText(text), true, tr("Paste"));
+        } catch (const app::InputError& error) {
+            throw app::InputError("the clipboard must hold shapes as a scene file has them: {}",
+                                  text.empty() ? "it holds no text" : error.what());
+        }
+    };
+    add(edit, makeAction(this, tr("&Paste"), {Qt::CTRL | Qt::Key_V}), paste, always);
+    edit->addSeparator();
+    add(
+        edit, makeAction(this, tr("Select &All"), {Qt::CTRL | Qt::Key_A}),
+        [this] { document_.select(app::indicesFrom(0, document_.shapes().size())); }, always);
+    add(edit, makeAction(this, tr("Select &None"), {Qt::CTRL | Qt::SHIFT | Qt::Key_A}),
+        [this] { document_.select({}); });
+}
+
+void ShapeActions::addShape(app::ShapeType type) {
+    // The first shape is a body that fits the field of view. Later ones are inserts, at the crosshair.
+    const double unitMm =
+        std::clamp(roundStepAbove(app::figuresOf(document_.scene().scanner).fieldRadiusMm / 10), 1e-5, 1e5);
+    const double bodyMm =
+        std::max(std::floor(0.85 * app::figuresOf(document_.scene().scanner).fieldRadiusMm / unitMm), 1.0) * unitMm;
+    const bool first = document_.shapes().empty();
+    app::Shape shape{app::Namer(document_.shapes()).numbered(app::titleOf(type)), type, true, first ? 1 : 0.5};
+    shape.halfAxesMm = first ? app::Triple{bodyMm, bodyMm, 0.75 * bodyMm} : app::Triple{unitMm, unitMm, unitMm};
+    if (!first) app::move(shape, document_.crosshairMm());
+    document_.editShapes(app::ShapeEdit::inserting(document_.shapes().size(), {shape}), tr("Add Shape"));
+}
+
+void ShapeActions::insertCopies(app::Shapes copies, bool atEnd, const QString& undoText) {
+    app::Namer namer(document_.shapes());
+    for (app::Shape& shape : copies) shape.name = namer.unique(shape.name);
+    const std::size_t row = atEnd ? document_.shapes().size() : document_.selection().back() + 1;
+    document_.editShapes(app::ShapeEdit::inserting(row, std::move(copies)), undoText);
+}
+
+void ShapeActions::copy() {
+    QApplication::clipboard()->setText(toQt(app::shapesToText(document_.scene(), document_.selection())));
+    const std::size_t count = document_.selection().size();
+    Q_EMIT done(count == 1 ? tr("Copied the shape as scene JSON") : tr("Copied %L1 shapes as scene JSON").arg(count));
+}
+
+}  // namespace phantomscope::ui

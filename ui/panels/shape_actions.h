@@ -1,0 +1,49 @@
+#pragma once
+
+#include <QMenu>
+
+#include "ui/document/document.h"
+
+namespace phantomscope::ui {
+
+/// Everything that the menus do to shapes.
+class ShapeActions : public QObject {
+    Q_OBJECT
+
+public:
+    ShapeActions(Document& document, QWidget* window);
+
+    QMenu* menu() const { return menu_; }
+    /// Cut, copy, paste and the selection, for the Edit menu.
+    void addEditActions(QMenu* edit);
+
+    /// Those that also have buttons.
+    struct Buttons {
+        QAction *add, *repeat, *duplicate, *remove, *up, *down, *isolate, *snap;
+    };
+    const Buttons& buttons() const { return buttons_; }
+
+Q_SIGNALS:
+    void renameWanted();
+    void done(const QString& message);
+
+private:
+    using Condition = std::function<bool()>;
+
+    void addMakers();
+    void addListActions();
+    void addToggles();
+    /// The action is enabled while `allowed` holds: by default, while something is selected.
+    QAction* add(QMenu* menu, QAction* action, const std::function<void()>& act, Condition allowed = {});
+    void addShape(app::ShapeType type);
+    /// After the selection's last shape, or at the end, with names of their own.
+    void insertCopies(app::Shapes copies, bool atEnd, const QString& undoText);
+    void copy();
+
+    Document& document_;
+    QWidget* window_;
+    QMenu* menu_;
+    Buttons buttons_{};
+};
+
+}  // namespace phantomscope::ui

@@ -1,0 +1,32 @@
+#include "ui/panels/shape_properties.h"
+
+#include <QVBoxLayout>
+
+#include "ui/panels/field_form.h"
+#include "ui/widgets/common.h"
+
+namespace phantomscope::ui {
+
+QWidget* makeShapeProperties(Document& document) {
+    auto* panel = new QWidget;
+    auto* form = new FieldForm(document, app::Section::Shape);
+    QLabel* remark = makeMutedLabel();
+    remark->setObjectName("selection remark");
+    remark->setWordWrap(true);
+    auto* column = new QVBoxLayout(panel);
+    column->setContentsMargins(10, 0, 10, 6);
+    column->addWidget(remark);
+    column->addWidget(form);
+    column->addStretch();
+    QObject::connect(&document, &Document::selectionChanged, panel, [&document, form, remark] {
+        const std::size_t count = document.selection().size();
+        remark->setText(count > 1                   ? QObject::tr("%L1 shapes. An edit changes them all.").arg(count)
+                        : document.shapes().empty() ? QObject::tr("Start with Add, above.")
+                                                    : QObject::tr("Click a shape in the list or in any pane."));
+        remark->setVisible(count != 1);
+        form->setVisible(count > 0);
+    });
+    return panel;
+}
+
+}  // namespace phantomscope::ui

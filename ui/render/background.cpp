@@ -1,0 +1,45 @@
+#include "ui/render/background.h"
+
+#include <QDeadlineTimer>
+#include <utility>
+
+#include "ui/widgets/common.h"
+
+namespace phantomscope::ui {
+
+Background::Background() : thread_([this](const std::stop_token& quit) { run(quit); }) {}
+
+void Background::submit(Job job) {
+    const std::scoped_lock lock(mutex_);
+    waiting_ = std::move(job);
+    ++submitted_;
+    changed_.notify_all();
+}
+
+void Background::run(const std::stop_token& quit) {
+    while (!quit.stop_requested()) {
+        std::unique_lock lock(mutex_);
+        if (!changed_.wait(lock, quit, [&] { return waiting_ != nullptr; })) return;
+        const Job job = std::exchange(waiting_, nullptr);
+        const std::uint64_t number = submitted_;
+        lock.unlock();
+
+        // Quick work is finished even when stale. Otherwise a fast drag would never see a result.
+        const QDeadlineTimer patience(150);
+        Delivery delivery;
+        try {
+            delivery = job([&] { return quit.stop_requested() || (submitted_ != number && patience.hasExpired()); });
+        } catch (const gpu::Cancelled&) {
+            continue;
+        } catch (const std::exception& error) {
+            delivery = [this, message = sentenceOf(error)] { Q_EMIT failed(message); };
+        }
+        const auto deliver = [this, number, delivery] {
+            delivered_ = number;
+            if (delivery) delivery();
+        };
+        QMetaObject::invokeMethod(this, deliver, Qt::QueuedConnection);
+    }
+}
+
+}  // namespace phantomscope::ui

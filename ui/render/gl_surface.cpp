@@ -1,0 +1,65 @@
+#include "ui/render/gl_surface.h"
+
+#include <QCoreApplication>
+#include <QOpenGLContext>
+
+#include "app/errors.h"
+#include "ui/widgets/common.h"
+
+namespace phantomscope::ui {
+
+void prepareOpenGl() {
+    QSurfaceFormat format;
+    format.setVersion(3, 3);
+    format.setProfile(QSurfaceFormat::CoreProfile);
+    QSurfaceFormat::setDefaultFormat(format);
+    QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
+}
+
+bool isOpenGlAvailable() {
+    const QOpenGLContext* shared = QOpenGLContext::globalShareContext();
+    return shared != nullptr && shared->isValid() && shared->format().version() >= qMakePair(3, 3);
+}
+
+void buildProgram(QOpenGLShaderProgram& program, const QStringList& files) {
+    const auto add = [&](const QString& file) {
+        return program.addShaderFromSourceFile(file.endsWith(".vert") ? QOpenGLShader::Vertex : QOpenGLShader::Fragment,
+                                               ":/shaders/" + file);
+    };
+    if (!std::ranges::all_of(files, add) || !program.link()) {
+        throw app::MachineError("OpenGL refused a shader: {}", program.log().toStdString());
+    }
+}
+
+GlSurface::GlSurface(std::function<Drawer()> makeDrawer, QWidget* parent)
+    : QOpenGLWidget(parent), makeDrawer_(std::move(makeDrawer)) {
+    setAttribute(Qt::WA_TransparentForMouseEvents);
+}
+
+GlSurface::~GlSurface() {
+    release();
+}
+
+void GlSurface::release() {
+    if (!drawer_) return;
+    disconnect(context(), nullptr, this, nullptr);
+    makeCurrent();
+    drawer_ = nullptr;
+    doneCurrent();
+}
+
+void GlSurface::initializeGL() {
+    // Moving to another window can replace the context, and this runs again.
+    try {
+        drawer_ = makeDrawer_();
+        connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &GlSurface::release);
+    } catch (const app::MachineError& error) {
+        failure_ = sentenceOf(error);
+    }
+}
+
+void GlSurface::paintGL() {
+    if (drawer_) drawer_();
+}
+
+}  // namespace phantomscope::ui

@@ -1,0 +1,173 @@
+#include "ui/slices/slices_pane.h"
+
+#include <QActionGroup>
+#include <QGuiApplication>
+#include <QLabel>
+#include <QToolButton>
+
+#include "app/queries/pick.h"
+#include "ui/widgets/common.h"
+#include "ui/widgets/grey_window_control.h"
+
+namespace phantomscope::ui {
+namespace {
+
+/// The grey scale, lying down.
+class GreyBar final : public QWidget {
+public:
+    explicit GreyBar(const SliceState& state) : state_(state) {
+        setFixedHeight(fontMetrics().height() + 16);
+        connect(&state, &SliceState::windowChanged, this, qOverload<>(&QWidget::update));
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        const ColourScale scale = state_.colourScale();
+        const QRectF bar(10, 1, width() - 21, 9);
+        painter.drawImage(bar, colourMaps().at(scale.map).colours);
+        painter.setPen(QGuiApplication::palette().color(QPalette::PlaceholderText));
+        painter.drawRect(bar.adjusted(-1, -1, 0, 0));
+        drawAxis(painter, {scale.window.black, scale.window.white, bar.left(), bar.right()}, bar, Qt::BottomEdge);
+    }
+
+private:
+    const SliceState& state_;
+};
+
+}  // namespace
+
+SlicesPane::SlicesPane(const Editing& editing, QMenu* menu) : state_(editing.document) {
+    grid_->setContentsMargins(4, 0, 8, 4);
+    grid_->setSpacing(4);
+    QMenu* own = menu->addMenu(tr("&Slices"));
+    QAction* fit = makeAction(this, tr("&Fit the Slices"), {Qt::SHIFT | Qt::Key_F}, "fit");
+    connect(fit, &QAction::triggered, &state_, &SliceState::fit);
+    QAction* home = makeAction(this, tr("Crosshair to the &Origin"), {Qt::SHIFT | Qt::Key_O}, "crosshair");
+    connect(home, &QAction::triggered, this, [&document = editing.document] { document.setCrosshair({}); });
+    tools_ = {home, fit};
+    own->addActions(tools_);
+    own->addSeparator();
+
+    auto* group = new QActionGroup(this);
+    group->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
+    connect(group, &QActionGroup::triggered, this, &SlicesPane::arrange);
+    for (const int normal : {2, 1, 0}) cells_ << makeCell(editing, normal, own);
+    for (QAction* action : enlarge_) group->addAction(action);
+    controls_ = makeControls();
+    arrange();
+}
+
+SlicesPane::~SlicesPane() {
+    // They refer to the state, which would otherwise go before them.
+    qDeleteAll(cells_);
+    delete controls_;
+}
+
+bool SlicesPane::isCurrent() const {
+    return std::ranges::all_of(findChildren<SliceView*>(), &SliceView::isCurrent);
+}
+
+QWidget* SlicesPane::makeCell(const Editing& editing, int normal, QMenu* menu) {
+    Document& document = editing.document;
+    const QString name = worldAxes()[normal].name;
+    auto* view = new SliceView(editing, state_, normal);
+    auto* place = new NumberField({name, "mm", {-1e7, 1e7}, 0.5});
+    place->setObjectName("crosshair " + name);
+    place->setAccessibleName(tr("Place of the slice across %1").arg(name));
+    place->setToolTip(plainToolTip(place->accessibleName() + tr(". Shift and the wheel over the slice also move it.")));
+    connect(place, &NumberField::unreadable, this, &SlicesPane::refused);
+    connect(place, &NumberField::edited, this, [&document, normal](double mm) {
+        gpu::Vec3 pointMm = document.crosshairMm();
+        pointMm[normal] = std::clamp(mm, -1e7, 1e7);
+        document.setCrosshair(pointMm);
+    });
+    connect(&document, &Document::crosshairChanged, place,
+            [&document, place, normal] { place->setValue(document.crosshairMm()[normal]); });
+    QAction* enlarge = makeAction(this, tr("Only the Slice across &%1").arg(name),
+                                  {static_cast<Qt::Key>(Qt::Key_X + normal)}, "enlarge");
+    enlarge->setCheckable(true);
+    enlarge->setIconVisibleInMenu(false);
+    menu->addAction(enlarge);
+    enlarge_ << enlarge;
+
+    auto* header = new QHBoxLayout;
+    header->setContentsMargins(view->canvas().left() - 1, 0, 0, 0);
+    header->addWidget(place);
+    header->addStretch();
+    header->addWidget(makeToolButton(enlarge));
+    auto* cell = new QWidget(this);
+    auto* column = new QVBoxLayout(cell);
+    column->setContentsMargins({});
+    column->setSpacing(1);
+    column->addLayout(header);
+    column->addWidget(view, 1);
+    return cell;
+}
+
+QWidget* SlicesPane::makeControls() {
+    QLabel* density = makeLabel({}, "title");
+    density->setObjectName("slice probe");
+    QLabel* place = makeMutedLabel();
+    const auto showProbe = [this, density, place] {
+        if (!isVisible() && !density->text().isEmpty()) return;
+        const gpu::Vec3 mm = state_.probeMm();
+        density->setText(tr("Density %1").arg(formatNumber(app::densityAt(*state_.document().model(), mm))));
+        place->setText(tr("at %1, %2, %3 mm").arg(formatNumber(mm.x, 4), formatNumber(mm.y, 4), formatNumber(mm.z, 4)));
+    };
+    connect(&state_, &SliceState::probeChanged, density, showProbe);
+    connect(&state_, &SliceState::windowChanged, density, showProbe);
+    connect(&state_.document(), &Document::crosshairChanged, density, showProbe);
+    connect(&state_.document(), &Document::sceneChanged, density, showProbe);
+
+    auto* window = new GreyWindowControl(tr("slices' window"), this);
+    connect(window, &GreyWindowControl::chosen, &state_, &SliceState::setWindow);
+    connect(window, &GreyWindowControl::refused, this, &SlicesPane::refused);
+    connect(&state_, &SliceState::windowChanged, window,
+            [this, window] { window->display(state_.colourScale().window, state_.hasAutomaticWindow()); });
+
+    auto* controls = new QWidget(this);
+    auto* probe = new QVBoxLayout;
+    probe->setSpacing(2);
+    for (QLabel* label : {density, place}) {
+        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        probe->addWidget(label);
+    }
+    auto* greys = new QGridLayout;
+    greys->setSpacing(4);
+    greys->addWidget(makeLabel(tr("Window")), 0, 0);
+    greys->addWidget(window->automatic(), 0, 1, Qt::AlignRight);
+    greys->addWidget(window->lower(), 1, 0);
+    greys->addWidget(window->upper(), 1, 1, Qt::AlignRight);
+    greys->addWidget(new GreyBar(state_), 2, 0, 1, 2);
+    auto* box = new QBoxLayout(QBoxLayout::TopToBottom, controls);
+    box->setContentsMargins(16, 4, 0, 0);
+    box->setSpacing(10);
+    box->addLayout(probe, 1);
+    box->addLayout(greys, 1);
+    box->setAlignment(probe, Qt::AlignTop);
+    box->setAlignment(greys, Qt::AlignBottom);
+    return controls;
+}
+
+void SlicesPane::arrange() {
+    const auto chosen = std::ranges::find_if(enlarge_, &QAction::isChecked) - enlarge_.begin();
+    const bool single = chosen < enlarge_.size();
+    const int columns = width() > 2.2 * height() ? 4 : single ? 1 : 2;
+    QList<QWidget*> parts = single ? QList{cells_[chosen]} : cells_;
+    for (QWidget* cell : cells_) {
+        grid_->removeWidget(cell);
+        cell->setVisible(parts.contains(cell));
+    }
+    grid_->removeWidget(controls_);
+    parts << controls_;
+    for (int index = 0; index < 4; ++index) {
+        if (index < parts.size()) grid_->addWidget(parts[index], index / columns, index % columns);
+        grid_->setColumnStretch(index, index < std::min<qsizetype>(columns, single ? 1 : 3) ? 1 : 0);
+        grid_->setRowStretch(index, index == 0 || (index == 1 && columns == 2) ? 1 : 0);
+    }
+    qobject_cast<QBoxLayout*>(controls_->layout())
+        ->setDirection(columns == 1 ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+}
+
+}  // namespace phantomscope::ui

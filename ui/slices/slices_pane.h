@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QGridLayout>
+
+#include "ui/slices/slice_view.h"
+
+namespace phantomscope::ui {
+
+/// The three slices, each under a box for its place, with their grey window and the probed density.
+class SlicesPane : public QWidget {
+    Q_OBJECT
+
+public:
+    /// Its actions are also put in `menu`.
+    SlicesPane(const Editing& editing, QMenu* menu);
+    ~SlicesPane() override;
+
+    const SliceState& state() const { return state_; }
+    /// For the title bar.
+    QList<QAction*> tools() const { return tools_; }
+    bool isCurrent() const;
+
+Q_SIGNALS:
+    /// A typed number could not be used.
+    void refused(const QString& message);
+
+protected:
+    void resizeEvent(QResizeEvent* /*event*/) override { arrange(); }
+
+private:
+    QWidget* makeCell(const Editing& editing, int normal, QMenu* menu);
+    QWidget* makeControls();
+    void arrange();
+
+    SliceState state_;
+    QGridLayout* grid_ = new QGridLayout(this);
+    QList<QWidget*> cells_;
+    QList<QAction*> enlarge_;
+    QWidget* controls_ = nullptr;
+    QList<QAction*> tools_;
+};
+
+}  // namespace phantomscope::ui

@@ -1,0 +1,44 @@
+// A graph of one or more curves, for the screen and for figures.
+#pragma once
+
+#include <QPainter>
+#include <QWidget>
+#include <functional>
+#include <optional>
+#include <vector>
+
+namespace phantomscope::ui {
+
+struct Curve {
+    QPolygonF samples;
+    QColor colour;
+    QString name;  ///< For the legend, if there are several curves.
+};
+
+struct Plot {
+    double first = 0;  ///< The range along the bottom.
+    double last = 1;
+    QString title;
+    QString valueTitle;
+    std::vector<Curve> curves;
+    double sampleWidth = 0;  ///< Samples that are wide on the screen are drawn as the steps that they are.
+    std::optional<double> cursor;
+    QString whyEmpty;
+};
+
+/// Its axes lie outside `frame`, in plotMargins.
+void drawPlot(QPainter& painter, const QRectF& frame, const Plot& plot, const QPalette& palette);
+
+class PlotWidget : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit PlotWidget(const QString& name);
+
+    virtual Plot plot() const = 0;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+};
+
+}  // namespace phantomscope::ui

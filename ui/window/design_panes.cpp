@@ -1,0 +1,87 @@
+#include "ui/window/design_panes.h"
+
+#include <QLabel>
+
+#include "ui/figures/pane_figures.h"
+#include "ui/panels/scanner_panel.h"
+#include "ui/panels/shape_list.h"
+#include "ui/panels/shape_properties.h"
+#include "ui/widgets/common.h"
+#include "ui/widgets/dock.h"
+
+namespace phantomscope::ui {
+
+DesignPanes::DesignPanes(QMainWindow& window, Document& document, ViewState& state, ShapeActions& shapes,
+                         FigureActions& figures, QMenu* viewMenu)
+    : QObject(&window), window_(window) {
+    const Editing editing{document, shapes.buttons().snap, shapes.menu()};
+    detector_ = new DetectorPane(editing, state, viewMenu);
+    viewMenu->addSeparator();
+    space_ = new SpaceView(editing, state, viewMenu);
+    slices_ = new SlicesPane(editing, viewMenu);
+    addFigures(state, figures);
+    docks_ = {
+        new Dock(tr("Phantom"), "phantom", new ShapeList(document, shapes),
+                 makeTools({shapes.buttons().snap, shapes.buttons().isolate})),
+        new Dock(tr("Shape"), "shape", makeScroller(makeShapeProperties(document))),
+        new Dock(tr("Scanner"), "scanner", makeScroller(makeScannerPanel(document))),
+        new Dock(tr("Detector"), "detector", detector_,
+                 makeTools({figures.makeShortcutTo("detector")}, detector_->tools())),
+        new Dock(tr("3D view"), "space", space_, makeTools(space_->tools() << figures.makeShortcutTo("3d"))),
+        new Dock(tr("Slices"), "slices", slices_, makeTools(slices_->tools() << figures.makeShortcutTo("slice-z")))};
+
+    centre_->setWindowFlags(Qt::Widget);
+    centre_->setContextMenuPolicy(Qt::NoContextMenu);
+    QLabel* away = makeMutedLabel(tr("The detector is in a window of its own."));
+    away->setAlignment(Qt::AlignCenter);
+    away->setWordWrap(true);
+    centre_->setCentralWidget(away);
+    away->hide();
+    docks_[Detector]->setFeatures(QDockWidget::DockWidgetMovable | QDockWidget::DockWidgetFloatable);
+    connect(docks_[Detector], &QDockWidget::topLevelChanged, away, &QWidget::setVisible);
+
+    connect(detector_, &DetectorPane::refused, this, &DesignPanes::refused);
+    connect(slices_, &SlicesPane::refused, this, &DesignPanes::refused);
+    connect(&document, &Document::selectionChanged, this, [this, &document] {
+        // Selecting is asking for the shape's fields, unless the scanner's are being typed in.
+        const QWidget* focused = window_.focusWidget();
+        const bool inScanner = focused != nullptr && docks_[Scanner]->isAncestorOf(focused);
+        if (document.selected() && !inScanner && !docks_[Shape]->isFloating()) docks_[Shape]->raise();
+    });
+}
+
+void DesignPanes::addFigures(ViewState& state, FigureActions& figures) {
+    const auto* profile = detector_->findChild<ProfilePlot*>();
+    const SliceState& slices = slices_->state();
+    figures.add(detector_->findChild<DetectorView*>(), "detector", [&state] { return figureOfDetector(state); });
+    figures.add(profile, "profile", [&state, profile] { return figureOfProfile(state, *profile); });
+    figures.add(space_, "3d", [this, &state] { return figureOfSpace(state, *space_); });
+    for (const int normal : {2, 1, 0}) {
+        const QString axis = worldAxes()[normal].name;
+        figures.add(slices_->findChild<SliceView*>("slice " + axis), "slice-" + axis,
+                    [&slices, normal] { return figureOfSlices(slices, {normal}); });
+    }
+    figures.add(slices_, "slices", [&slices] { return figureOfSlices(slices, {2, 1, 0}); });
+}
+
+void DesignPanes::arrange() {
+    for (QDockWidget* dock : docks_) {
+        dock->setFloating(false);
+        dock->show();
+    }
+    centre_->addDockWidget(Qt::TopDockWidgetArea, docks_[Detector]);
+    for (const DockIndex index : {Phantom, Shape}) window_.addDockWidget(Qt::LeftDockWidgetArea, docks_[index]);
+    window_.tabifyDockWidget(docks_[Shape], docks_[Scanner]);
+    docks_[Shape]->raise();
+    for (const DockIndex index : {Space, Slices}) window_.addDockWidget(Qt::RightDockWidgetArea, docks_[index]);
+
+    const int line = window_.fontMetrics().height();
+    const int height = window_.height() - 6 * line;
+    const int formHeight = std::max(26 * line, height / 2);
+    window_.resizeDocks({docks_[Phantom], docks_[Shape]}, {height - formHeight, formHeight}, Qt::Vertical);
+    window_.resizeDocks({docks_[Space], docks_[Slices]}, {height * 42 / 100, height * 58 / 100}, Qt::Vertical);
+    window_.resizeDocks({docks_[Phantom], docks_[Space]},
+                        {std::max(19 * line, window_.width() / 7), window_.width() * 30 / 100}, Qt::Horizontal);
+}
+
+}  // namespace phantomscope::ui

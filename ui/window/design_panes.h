@@ -1,0 +1,47 @@
+#pragma once
+
+#include <QDockWidget>
+#include <QMainWindow>
+
+#include "ui/detector/detector_pane.h"
+#include "ui/figures/figure_actions.h"
+#include "ui/panels/shape_actions.h"
+#include "ui/slices/slices_pane.h"
+#include "ui/space/space_view.h"
+
+namespace phantomscope::ui {
+
+/// The docks in which a scene is built, and their usual arrangement.
+class DesignPanes : public QObject {
+    Q_OBJECT
+
+public:
+    /// The panes put their actions in `viewMenu`.
+    DesignPanes(QMainWindow& window, Document& document, ViewState& state, ShapeActions& shapes, FigureActions& figures,
+                QMenu* viewMenu);
+
+    /// Holds the detector's dock, so that it takes the room that the others leave and still can float.
+    QMainWindow* centre() const { return centre_; }
+    const QList<QDockWidget*>& docks() const { return docks_; }
+    ImageSurface& surface() const { return detector_->surface(); }
+    bool slicesAreCurrent() const { return slices_->isCurrent(); }
+    void arrange();
+
+Q_SIGNALS:
+    /// A typed number could not be used.
+    void refused(const QString& message);
+
+private:
+    enum DockIndex : std::uint8_t { Phantom, Shape, Scanner, Detector, Space, Slices };
+
+    void addFigures(ViewState& state, FigureActions& figures);
+
+    QMainWindow& window_;
+    QMainWindow* centre_ = new QMainWindow;
+    DetectorPane* detector_;
+    SpaceView* space_;
+    SlicesPane* slices_;
+    QList<QDockWidget*> docks_;
+};
+
+}  // namespace phantomscope::ui
