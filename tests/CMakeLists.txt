@@ -7,6 +7,7 @@ add_library(test_support STATIC support/accuracy.cpp)
 target_link_libraries(test_support PUBLIC phantomscope_app GTest::gmock)
 
 add_executable(core_tests
+    app/editing_test.cpp
     app/export_test.cpp
     app/generate_test.cpp
     app/queries_test.cpp
@@ -42,7 +43,12 @@ if(PHANTOMSCOPE_WINDOW)
         ui/window_fixture.cpp
         ui/detector_test.cpp
         ui/editing_test.cpp
+        ui/figures_test.cpp
         ui/files_test.cpp
+        ui/manipulation_test.cpp
+        ui/many_shapes_test.cpp
+        ui/panes_test.cpp
+        ui/safety_test.cpp
         ui/worker_test.cpp)
     target_link_libraries(window_tests PRIVATE phantomscope_ui test_support Qt6::Test GTest::gtest_main)
     if(WITH_CUDA)
@@ -50,8 +56,10 @@ if(PHANTOMSCOPE_WINDOW)
         target_sources(window_tests PRIVATE ui/gpu_fault.cu ui/gpu_loss_test.cpp)
     endif()
     # The tests share one display, and each needs the keyboard's focus.
-    gtest_discover_tests(window_tests DISCOVERY_TIMEOUT 60 PROPERTIES RESOURCE_LOCK display)
-    gtest_discover_tests(window_tests TEST_FILTER DetectorTest.Draws* TEST_SUFFIX .AtDoubleScale DISCOVERY_TIMEOUT 60
+    gtest_discover_tests(window_tests WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
+        PROPERTIES RESOURCE_LOCK display)
+    gtest_discover_tests(window_tests TEST_FILTER DetectorTest.Draws*:*KnownDrag*:ManipulationTest.*:PanesTest.Draws*
+        TEST_SUFFIX .AtDoubleScale NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
         PROPERTIES RESOURCE_LOCK display ENVIRONMENT QT_SCALE_FACTOR=2)
     set_tests_properties(command_line PROPERTIES RESOURCE_LOCK display)
 endif()

@@ -39,12 +39,6 @@ gpu::Mat3 turnAbout(const gpu::Vec3& axis, double angleDeg) {
     return glm::mat3_cast(glm::angleAxis(glm::radians(angleDeg), axis));
 }
 
-gpu::Vec3 middleOf(const Shapes& shapes) {
-    gpu::Vec3 sum(0);
-    for (const Shape& shape : shapes) sum += vectorOf(shape.centerMm);
-    return sum / static_cast<double>(shapes.size());
-}
-
 void move(Shape& shape, const gpu::Vec3& byMm) {
     place(shape, vectorOf(shape.centerMm) + byMm);
 }

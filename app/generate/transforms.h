@@ -14,9 +14,6 @@ Triple anglesOf(const gpu::Mat3& rotation);
 /// A right-handed turn about a unit vector.
 gpu::Mat3 turnAbout(const gpu::Vec3& axis, double angleDeg);
 
-/// The mean of the centres.
-gpu::Vec3 middleOf(const Shapes& shapes);
-
 void move(Shape& shape, const gpu::Vec3& byMm);
 void turn(Shape& shape, const gpu::Mat3& rotation, const gpu::Vec3& aboutMm);
 void scale(Shape& shape, double factor, const gpu::Vec3& aboutMm);

@@ -45,6 +45,9 @@ std::vector<float> sliceOf(const gpu::Model& model, const SliceGrid& grid, const
     const int length = grid.columns * grid.samples;
     const auto sampleAt = [length](double place) { return static_cast<int>(std::clamp<double>(place, 0, length)); };
     std::vector<float> pixels(static_cast<std::size_t>(grid.columns) * grid.rows);
+    // What is left of densities that cancel is 0, not their rounding.
+    double dust = 0;
+    for (const Crossing& crossing : crossings) dust = std::max(dust, 1e-14 * std::abs(crossing.solid->density));
     std::vector<double> line;
     std::vector<double> sums;
     for (int row = 0; row < grid.rows; ++row) {
@@ -65,7 +68,10 @@ std::vector<float> sliceOf(const gpu::Model& model, const SliceGrid& grid, const
                     line[sample] = gpu::painted(line[sample], *crossing.solid, model.overlap);
                 }
             }
-            for (int sample = 0; sample < length; ++sample) sums[sample / grid.samples] += line[sample];
+            for (int sample = 0; sample < length; ++sample) {
+                if (model.overlap == Overlap::Replace || std::abs(line[sample]) > dust)
+                    sums[sample / grid.samples] += line[sample];
+            }
         }
         std::ranges::transform(sums, pixels.begin() + static_cast<std::ptrdiff_t>(row) * grid.columns,
                                [&](double sum) { return static_cast<float>(sum / (grid.samples * grid.samples)); });

@@ -2,33 +2,112 @@
 
 #include "app/errors.h"
 #include "app/formats/scene_file.h"
+#include "app/generate/names.h"
 #include "app/generate/patterns.h"
+#include "app/generate/random_fill.h"
+#include "app/generate/transforms.h"
 #include "app/queries/notes.h"
+#include "app/queries/pick.h"
+#include "tests/support/heavy_scenes.h"
 #include "tests/support/scratch_folder.h"
 
 namespace phantomscope::app {
 namespace {
 
-TEST(Patterns, RowsAndRingsPlaceNumberedCopies) {
-    const Shape pin{.name = "Pin", .centerMm = {10, 0, 3}};
-    EXPECT_EQ(row(pin, 3, {0, 2, 0}).back(), (Shape{.name = "Pin 3", .centerMm = {10, 4, 3}}));
-    EXPECT_EQ(ring(pin, 4).at(1), (Shape{.name = "Pin 2", .centerMm = {0, 10, 3}}));
+gpu::Vec3 pointNear(const Shape& shape, test::Random& random, double reachMm) {
+    return vectorOf(shape.centerMm) +
+           reachMm * gpu::Vec3{random.uniform(-1, 1), random.uniform(-1, 1), random.uniform(-1, 1)};
+}
+
+TEST(Patterns, RowsRingsAndGridsPlaceCopies) {
+    const Shape pin{.centerMm = {10, 0, 3}};
+    EXPECT_EQ(row({pin}, 3, {0, 2, 0}).back(), (Shape{.centerMm = {10, 4, 3}}));
+    EXPECT_EQ(ring({pin}, 4).at(1), (Shape{.centerMm = {0, 10, 3}}));
+    EXPECT_EQ(ring({pin}, 4, 1, true).at(1), (Shape{.centerMm = {3, 0, -10}, .rotationDeg = {0, 90, 0}}));
+    const Shapes lattice = grid({pin, {}}, {2, 3, 4}, {1, 10, 100});
+    ASSERT_EQ(lattice.size(), 48);
+    EXPECT_EQ(lattice[2 * (1 + 2 * 2 + 6 * 3)].centerMm, (Triple{11, 20, 303}));
+    EXPECT_THROW(grid({pin}, {200'000, 200'000, 200'000}, {}), InputError);
+}
+
+TEST(Patterns, ARampHasRoundStepsAndKeepsDifferencesInAGroup) {
+    Shapes copies = row({{.density = 0.1}, {.density = -1}}, 8, {});
+    rampDensity(copies, 2, 0, 0.7);
+    EXPECT_EQ(copies[4].density, 0.3);
+    EXPECT_EQ(copies[14].density, 0.8);
+    EXPECT_EQ(copies[15].density, -0.3);
+}
+
+TEST(Patterns, NewNamesAreFree) {
+    Namer namer({{.name = "Pin"}, {.name = "Pin 3"}, {.name = "Rod 7"}}, {2});
+    EXPECT_EQ(namer.unique("Pin"), "Pin 2");
+    EXPECT_EQ(namer.unique("Pin 3"), "Pin 4");
+    EXPECT_EQ(namer.numbered("Rod 7"), "Rod 1");
+    EXPECT_EQ(namer.unique("42"), "42");
 }
 
 TEST(Patterns, ARandomFillIsSeededInsideAndFreeOfOverlaps) {
-    const Shapes spheres = randomFill({}, {400, 30, 20, 1, 4, 5});
-    ASSERT_EQ(spheres.size(), 400);
-    EXPECT_EQ(spheres, randomFill({}, {400, 30, 20, 1, 4, 5}));
-    EXPECT_NE(spheres, randomFill({}, {400, 30, 20, 1, 4, 6}));
-    for (auto a = spheres.begin(); a != spheres.end(); ++a) {
-        const auto& [x, y, z] = a->centerMm;
-        ASSERT_LE(std::max(std::hypot(x, y) - 30, std::abs(z) - 20) + a->halfAxesMm[0], 1e-12);
-        for (auto b = spheres.begin(); b != a; ++b) {
-            ASSERT_GE(std::hypot(x - b->centerMm[0], y - b->centerMm[1], z - b->centerMm[2]),
-                      a->halfAxesMm[0] + b->halfAxesMm[0]);
+    test::Random random(3);
+    for (const ShapeType type : {ShapeType::Ellipsoid, ShapeType::Box, ShapeType::Cylinder, ShapeType::Cone}) {
+        const Shape container{"", type, true, 1, {5, -8, 2}, {40, 30, 25}, {20, 30, 40}, 0.3, {{1, 1, 0, 20}}};
+        const Shapes others{
+            {.halfAxesMm = {90, 90, 90}}, container, {.type = ShapeType::Box, .halfAxesMm = {30, 3, 3}}};
+        const Shapes spheres = randomFill({}, container, others, {200, 1, 3, 5});
+        ASSERT_EQ(spheres.size(), 200);
+        EXPECT_EQ(spheres, randomFill({}, container, others, {200, 1, 3, 5}));
+        EXPECT_NE(spheres, randomFill({}, container, others, {200, 1, 3, 6}));
+        for (auto a = spheres.begin(); a != spheres.end(); ++a) {
+            for (int probe = 0; probe < 100; ++probe) {
+                const gpu::Vec3 rim =
+                    vectorOf(a->centerMm) + a->halfAxesMm[0] * glm::normalize(pointNear({}, random, 1));
+                ASSERT_TRUE(holds(container, rim) && !holds(others[2], rim)) << static_cast<int>(type);
+            }
+            for (auto b = spheres.begin(); b != a; ++b) {
+                ASSERT_GE(glm::distance(vectorOf(a->centerMm), vectorOf(b->centerMm)) + 1e-12,
+                          a->halfAxesMm[0] + b->halfAxesMm[0]);
+            }
         }
     }
-    EXPECT_THROW(randomFill({}, {400, 5, 5, 2, 2}), InputError);
+    EXPECT_THROW(randomFill({}, {.halfAxesMm = {5, 5, 5}}, {}, {400, 2, 2}), InputError);
+    EXPECT_THROW(randomFill({}, {.halfAxesMm = {5, 5, 5}}, {}, {1, 6, 6}), InputError);
+}
+
+TEST(Transforms, AnglesGiveTheirMatrixBackEvenAtThePoles) {
+    for (const Triple angles : {Triple{10, 20, 30}, {170, -89, -100}, {25, 90, 40}, {25, -90, 40}, {0, 0, 180}}) {
+        const gpu::Mat3 difference = rotationOf(anglesOf(rotationOf(angles))) - rotationOf(angles);
+        for (int column = 0; column < 3; ++column) EXPECT_LT(glm::length(difference[column]), 1e-10);
+    }
+    EXPECT_EQ(anglesOf(turnAbout({0, 0, 1}, 35)), (Triple{0, 0, 35}));
+}
+
+TEST(Transforms, EachTakesTheShapesPointsWhereItShould) {
+    test::Random random(8);
+    const gpu::Mat3 rotation = turnAbout(glm::normalize(gpu::Vec3(1, 2, 3)), 50);
+    const gpu::Vec3 pivot(4, -7, 9);
+    const Shapes shapes = test::mixedShapes().phantom.shapes;
+    int inside = 0;
+    for (const Shape& shape : std::span(shapes).subspan(1, 40)) {
+        const auto check = [&](const auto& change, const auto& image) {
+            Shape changed = shape;
+            change(changed);
+            for (int probe = 0; probe < 200; ++probe) {
+                const gpu::Vec3 point = pointNear(shape, random, 20);
+                inside += holds(shape, point) ? 1 : 0;
+                ASSERT_EQ(holds(changed, image(point)), holds(shape, point));
+            }
+        };
+        check([&](Shape& s) { turn(s, rotation, pivot); },
+              [&](const gpu::Vec3& p) { return pivot + rotation * (p - pivot); });
+        check([&](Shape& s) { scale(s, 1.7, pivot); }, [&](const gpu::Vec3& p) { return pivot + 1.7 * (p - pivot); });
+        const gpu::Vec3 own = rotationOf(shape.rotationDeg)[1];
+        check([&](Shape& s) { stretch(s, 1, 3 * s.halfAxesMm[1]); },
+              [&](const gpu::Vec3& p) { return p + 2 * glm::dot(p - vectorOf(shape.centerMm), own) * own; });
+        for (int axis = 0; axis < 3; ++axis) {
+            check([&](Shape& s) { mirror(s, axis); },
+                  [&](const gpu::Vec3& p) { return p - 2 * p[axis] * gpu::Mat3(1)[axis]; });
+        }
+    }
+    EXPECT_GT(inside, 3000);
 }
 
 TEST(GeneratedPresets, SaveAsPlainShapesAndNeedNoNotes) {

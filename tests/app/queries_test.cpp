@@ -30,7 +30,7 @@ TEST(Outline, SeparatesRaysThatHitFromRaysThatMiss) {
         const gpu::Pose pose = poseOf(scanner, {110, 5});
         const auto pieces = outlineOf(shape, pose, detectorOf(scanner));
         ASSERT_EQ(pieces.size(), 1) << mix;
-        const gpu::Model model = modelOf({.shapes = {shape}});
+        const gpu::Model model = modelOf(shape);
         const RayProbe probe(model, 0, pose, detectorOf(scanner));
         Pair middle{};
         for (const Pair& point : pieces[0]) {

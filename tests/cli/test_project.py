@@ -115,3 +115,17 @@ def test_shepp_logan_presets_are_their_tables(cli, small, shared, preset, table,
     cli("project", *view, "-o", "preset.npy")
     cli("project", *view, "-o", "table.npy", "--set", f"phantom.shapes={json.dumps(shapes)}")
     np.testing.assert_allclose(np.load(cli.folder / "preset.npy"), np.load(cli.folder / "table.npy"), atol=1e-8)
+
+
+def test_pictures_carry_the_version_and_the_geometry(cli, small):
+    name = 'K\u00f6pfe "shape": <b>'
+    for output in ["a.tif", "a###.png"]:
+        cli("project", "preset:head", *small, "--set", f"phantom.name={name}", "--views", "0:360:180", "-o", output)
+    with tifffile.TiffFile(cli.folder / "a.tif") as tiff:
+        assert tiff.asarray().shape == (2, 61, 97)
+        metadata = json.loads(tiff.pages[1].description)
+    assert metadata == json.loads(Image.open(cli.folder / "a180.png").text["Description"])
+    assert (metadata["version"], metadata["phantom"]["name"]) == (1, name)
+    assert metadata["scanner"]["detector"]["cell_mm"] == [2.5, 3.2]
+    assert metadata["view"] == {"number": 180, "angle_deg": 90, "source_mm": [0, 1000, 0],
+                                "detector_center_mm": [0, -230, 0], "right": [-1, 0, 0], "up": [0, 0, 1]}

@@ -1,7 +1,7 @@
 // The scenes that the benchmarks and the window's test of the coarse picture share.
 #pragma once
 
-#include "app/generate/patterns.h"
+#include "app/generate/random_fill.h"
 #include "tests/support/random.h"
 
 namespace phantomscope::test {
@@ -32,7 +32,8 @@ inline app::Scene mixedShapes() {
 
 /// Radii of 0.24 to 1.6 mm, in a cylinder 160 mm wide and high.
 inline app::Scene smallSpheres() {
-    app::Scene scene{.phantom = {.shapes = app::randomFill({.name = "Sphere"}, {150'000, 80, 80, 0.24, 1.6})}};
+    const app::Shape room{.type = app::ShapeType::Cylinder, .halfAxesMm = {80, 80, 80}};
+    app::Scene scene{.phantom = {.shapes = app::randomFill({.name = "Sphere"}, room, {}, {150'000, 0.24, 1.6})}};
     scene.scanner.detector.subsamples = 1;
     return scene;
 }

@@ -32,7 +32,7 @@ TEST_F(DetectorTest, DrawsTheReferenceAfterAnEditATurnAndAnUndo) {
 
     app::Scene edited = head;
     edited.phantom.shapes[3].centerMm[2] = -12.5;
-    document().select(3);
+    document().select({3});
     type("shape.center_mm.2", "-12.5");
     EXPECT_TRUE(drawsReference(edited, 0));
     EXPECT_FALSE(drawsReference(head, 0));
@@ -65,7 +65,7 @@ TEST_F(DetectorTest, DrawsOtherShapesRulesAndScannersChosenInThePanels) {
     const auto pick = [this](const QString& name, Qt::Key key) { QTest::keyClick(&find<QComboBox>(name), key); };
     type("scanner.detector.subsamples", "2");
     pick("phantom.overlap", Qt::Key_End);
-    document().select(4);
+    document().select({4});
     EXPECT_FALSE(find<QLineEdit>("shape.top_scale").isVisible());
     pick("shape.type", Qt::Key_End);
     type("shape.top_scale", "0.4");
@@ -121,11 +121,11 @@ TEST_F(DetectorTest, ShowsNotesAndNoise) {
 /// Set PHANTOMSCOPE_EXPECTED_PATH to prove that a machine takes the path that it should.
 TEST_F(DetectorTest, TheStatusBarNamesThePathAndWhy) {
     const auto& label = find<QLabel>("display path");
-    const QString path = ui::nameOf(window().surface().path().value());
+    const QString path = ui::nameOf(window().texture().path().value());
     EXPECT_TRUE(label.text().startsWith(qEnvironmentVariable("PHANTOMSCOPE_EXPECTED_PATH", path) + " ·"));
     EXPECT_EQ(path == "cpu", gpu::cudaInventory().devices.empty());
-    EXPECT_EQ(window().surface().reason().isEmpty(), path == "cuda-gl-interop");
-    EXPECT_TRUE(label.text().contains(window().surface().reason().left(12)));
+    EXPECT_EQ(window().texture().reason().isEmpty(), path == "cuda-gl-interop");
+    EXPECT_TRUE(label.text().contains(window().texture().reason().left(12)));
 }
 
 TEST_F(DetectorTest, TheProbeAndTheProfileFollowThePointer) {
@@ -159,7 +159,7 @@ TEST_F(DetectorTest, ZoomKeepsThePointUnderThePointerAndADragPans) {
     EXPECT_LE((state.cellAt(point).value() - cell).manhattanLength(), 2);
 
     const QPointF corner = state.detectorRect().topLeft();
-    drag(view, {40, -30});
+    dragOn(view, view.rect().center(), {40, -30}, {.button = Qt::RightButton});
     EXPECT_EQ(state.detectorRect().topLeft(), corner + QPointF(40, -30));
     press(Qt::Key_F);
     EXPECT_EQ(state.detectorRect(), fitted);
@@ -177,7 +177,7 @@ TEST_F(DetectorTest, OutlinesTheSelectedShadow) {
                                    [&](int y) { return near.pixelColor(0, y).hsvSaturation() > 150; });
     };
     EXPECT_TRUE(isOutlined());
-    document().select(std::nullopt);
+    document().select({});
     EXPECT_FALSE(isOutlined());
 }
 

@@ -106,7 +106,7 @@ TEST_F(EditingTest, TheListAddsDuplicatesRenamesMovesSwitchesAndDeletes) {
     waitFor([this] { return shapes()[2].name == "<b>Mine</b>"; });
     press(Qt::Key_Up, Qt::AltModifier);
     EXPECT_EQ(shapes()[1].name, "<b>Mine</b>");
-    list.model()->moveRow({}, 1, {}, 5);  // As a drop does.
+    document().reorderSelected(5);  // As a drop does.
     EXPECT_EQ(shapes()[4].name, "<b>Mine</b>");
     const QRect row = list.visualRect(list.currentIndex());
     QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, {row.left() + 10, row.center().y()});
@@ -171,7 +171,7 @@ TEST_F(EditingTest, AfterEnterAClickSelectsAllAndShortcutsWork) {
 
 TEST_F(EditingTest, TabReachesEveryControlAndSpaceWorksACheckBox) {
     std::set<QWidget*> reached;
-    for (int step = 0; step < 120; ++step) {
+    for (int step = 0; step < 160; ++step) {
         QTest::keyClick(window().focusWidget(), Qt::Key_Tab);
         reached.insert(window().focusWidget());
     }

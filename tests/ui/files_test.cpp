@@ -13,14 +13,6 @@ using testing::HasSubstr;
 
 class FilesTest : public WindowTest {
 protected:
-    void pickFile(const QString& action, const std::string& path) {
-        withDialog([&] { choose(action); },
-                   [&](QWidget& dialog) {
-                       find<QLineEdit>("fileNameEdit", &dialog).setText(ui::toQt(path));
-                       dynamic_cast<QDialog&>(dialog).accept();
-                   });
-    }
-
     void startExport(const QString& action, const std::string& name, const QString& views = {}) {
         withDialog([&] { choose(action); },
                    [&](QWidget& dialog) {
@@ -143,16 +135,16 @@ TEST_F(FilesTest, TheExportDialogStaysOpenOnABadAnswerAndAsksBeforeReplacing) {
 }
 
 TEST_F(FilesTest, RemembersTheLayout) {
-    window().addDockWidget(Qt::LeftDockWidgetArea, &find<QDockWidget>("scanner"));
-    choose("Selected shape");
+    window().addDockWidget(Qt::RightDockWidgetArea, &find<QDockWidget>("scanner"));
+    choose("Shape");
     choose("Ember");
     choose("Quit");
     openWindow(app::chooseProjector({}));
-    EXPECT_EQ(window().dockWidgetArea(&find<QDockWidget>("scanner")), Qt::LeftDockWidgetArea);
+    EXPECT_EQ(window().dockWidgetArea(&find<QDockWidget>("scanner")), Qt::RightDockWidgetArea);
     EXPECT_FALSE(find<QDockWidget>("shape").isVisible());
     EXPECT_EQ(find<QComboBox>("Colour Map").currentText(), "Ember");
     choose("Reset Layout");
-    EXPECT_EQ(window().dockWidgetArea(&find<QDockWidget>("scanner")), Qt::RightDockWidgetArea);
+    EXPECT_EQ(window().dockWidgetArea(&find<QDockWidget>("scanner")), Qt::LeftDockWidgetArea);
     EXPECT_TRUE(find<QDockWidget>("shape").isVisible());
 }
 

@@ -8,17 +8,17 @@ namespace {
 class GpuLossTest : public WindowTest {
 protected:
     void expectRecovery(const std::function<void()>& meetTheFault) {
-        if (window().surface().path() == ui::DisplayPath::Cpu) GTEST_SKIP() << "no working GPU";
+        if (window().texture().path() == ui::DisplayPath::Cpu) GTEST_SKIP() << "no working GPU";
         type("shape.density", "1.1");
         waitForPicture();
         const app::Scene before = scene();
         ASSERT_TRUE(poisonCuda());
         meetTheFault();
-        waitFor([this] { return window().surface().path() == ui::DisplayPath::Cpu; });
+        waitFor([this] { return window().texture().path() == ui::DisplayPath::Cpu; });
         EXPECT_TRUE(drawsReference(before, document().position().angleDeg));
         EXPECT_EQ(scene(), before);
         EXPECT_TRUE(document().history().canUndo());
-        EXPECT_THAT(window().surface().reason().toStdString(), testing::HasSubstr("the GPU failed"));
+        EXPECT_THAT(window().texture().reason().toStdString(), testing::HasSubstr("the GPU failed"));
     }
 };
 

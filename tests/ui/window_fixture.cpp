@@ -48,7 +48,8 @@ void WindowTest::SetUp() {
 void WindowTest::openWindow(app::ChosenProjector projector) {
     window_.reset();
     window_ = std::make_unique<ui::MainWindow>(std::move(projector), app::loadScene("preset:head"), "preset:head");
-    window_->show();
+    window_->showNormal();
+    window_->resize(1500, 900);
     window_->activateWindow();
     ASSERT_TRUE(QTest::qWaitForWindowActive(window_.get(), 60'000));
 }
@@ -64,12 +65,15 @@ void WindowTest::waitFor(const std::function<bool()>& condition) {
 }
 
 void WindowTest::waitForPicture() {
+    // Each pass lets a change of layout reach one level deeper.
+    for (int pass = 0; pass < 3; ++pass) QApplication::processEvents();
     waitFor([this] { return window_->isSettled(); });
     QApplication::processEvents();
 }
 
 void WindowTest::type(const QString& field, const QString& text) {
     auto& editor = find<QLineEdit>(field);
+    reveal(editor);
     QTest::mouseClick(&editor, Qt::LeftButton);
     ASSERT_TRUE(editor.hasFocus());
     editor.selectAll();
@@ -85,16 +89,34 @@ void WindowTest::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
 }
 
 void WindowTest::drag(QWidget& widget, const QPoint& by, bool release) {
-    const QPoint start = widget.mapTo(window_.get(), widget.rect().center());
-    QTest::mousePress(window_->windowHandle(), Qt::LeftButton, {}, start);
-    for (int step = 1; step <= 10; ++step) QTest::mouseMove(window_->windowHandle(), start + by * step / 10);
-    if (release) QTest::mouseRelease(window_->windowHandle(), Qt::LeftButton, {}, start + by);
+    dragOn(widget, widget.rect().center(), by, {.release = release});
+}
+
+void WindowTest::dragOn(QWidget& widget, const QPoint& start, const QPoint& by, const Hold& hold) {
+    QWindow* top = widget.window()->windowHandle();
+    const QPoint from = widget.mapTo(widget.window(), start);
+    QTest::mouseMove(top, from);
+    QTest::mousePress(top, hold.button, hold.modifiers, from);
+    for (int step = 1; step <= 10; ++step)
+        QTest::mouseEvent(QTest::MouseMove, top, Qt::NoButton, hold.modifiers, from + by * step / 10);
+    if (hold.release) QTest::mouseRelease(top, hold.button, hold.modifiers, from + by);
+}
+
+void WindowTest::clickOn(QWidget& widget, const QPoint& point, Qt::KeyboardModifiers modifiers) {
+    QTest::mouseClick(widget.window()->windowHandle(), Qt::LeftButton, modifiers, widget.mapTo(widget.window(), point));
+}
+
+void WindowTest::reveal(QWidget& widget) {
+    for (QDockWidget* dock : window_->findChildren<QDockWidget*>()) {
+        if (dock->isAncestorOf(&widget)) dock->raise();
+    }
+    QApplication::processEvents();
 }
 
 void WindowTest::choose(const QString& text) {
     for (const QMenu* menu : window_->findChildren<QMenu*>()) {
         for (QAction* action : menu->actions()) {
-            if (action->text().remove('&') != text) continue;
+            if (action->text().remove('&') != text || action->menu() != nullptr) continue;
             ASSERT_TRUE(action->isEnabled()) << text.toStdString();
             action->trigger();
             return;
@@ -118,6 +140,15 @@ void WindowTest::withDialog(const std::function<void()>& act, const std::functio
     EXPECT_TRUE(answered) << "no dialog opened";
 }
 
+void WindowTest::answerFileDialog(QWidget& dialog, const std::string& path) {
+    find<QLineEdit>("fileNameEdit", &dialog).setText(ui::toQt(path));
+    dynamic_cast<QDialog&>(dialog).accept();
+}
+
+void WindowTest::pickFile(const QString& action, const std::string& path) {
+    withDialog([&] { choose(action); }, [&](QWidget& dialog) { answerFileDialog(dialog, path); });
+}
+
 QString WindowTest::withMessage(const std::function<void()>& act, QMessageBox::StandardButton answer) {
     QString text;
     withDialog(act, [&](QWidget& dialog) {
@@ -138,6 +169,7 @@ std::string WindowTest::errorsShown() {
 }
 
 testing::AssertionResult WindowTest::drawsReference(const app::Scene& expected, double angleDeg) {
+    waitForPicture();
     choose("Fit");
     choose("One Cell to a Pixel");
     waitForPicture();

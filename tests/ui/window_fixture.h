@@ -44,10 +44,23 @@ protected:
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
     /// Presses in the middle of the widget and moves in ten steps. Leaves the button down unless `release`.
     void drag(QWidget& widget, const QPoint& by, bool release = true);
+    struct Hold {
+        Qt::MouseButton button = Qt::LeftButton;
+        Qt::KeyboardModifiers modifiers;
+        bool release = true;
+    };
+    /// The same from any point of the widget, whose window may be a floating dock.
+    void dragOn(QWidget& widget, const QPoint& start, const QPoint& by, const Hold& hold);
+    void clickOn(QWidget& widget, const QPoint& point, Qt::KeyboardModifiers modifiers = {});
+    /// Brings the widget's dock to the front of its tabs.
+    void reveal(QWidget& widget);
     /// Triggers the menu action with this text, less its &.
     void choose(const QString& text);
     /// Does `act`, which opens a modal dialog, and answers that with `answer`.
     void withDialog(const std::function<void()>& act, const std::function<void(QWidget&)>& answer);
+    void answerFileDialog(QWidget& dialog, const std::string& path);
+    /// Chooses an action that asks for a file.
+    void pickFile(const QString& action, const std::string& path);
     /// Returns the text of the message box that `act` opens.
     QString withMessage(const std::function<void()>& act, QMessageBox::StandardButton answer);
     /// The errors that the forms show.

@@ -85,6 +85,7 @@ void drawSelection(QPainter& painter, const Document& document,
         }
         return;
     }
+    const double width = selection.size() == 1 ? 1.5 : 1;
     for (const std::size_t index : selection) {
         const app::Shape& shape = document.shapes()[index];
         for (const app::Polyline& piece : outlineOf(shape)) {
@@ -95,8 +96,8 @@ void drawSelection(QPainter& painter, const Document& document,
                 const QPointF pixel(std::clamp(far.x(), -1e7, 1e7), std::clamp(far.y(), -1e7, 1e7));
                 if (points.empty() || &point == &piece.back() || lengthOf(pixel - points.back()) > 1.5) points << pixel;
             }
-            for (const QPen& pen : {QPen(QColor(0, 0, 0, 90), 3),
-                                    QPen(selectionColour, 1.5, shape.enabled ? Qt::SolidLine : Qt::DashLine)}) {
+            for (const QPen& pen : {QPen(QColor(0, 0, 0, 90), 2 * width),
+                                    QPen(selectionColour, width, shape.enabled ? Qt::SolidLine : Qt::DashLine)}) {
                 painter.setPen(pen);
                 painter.drawPolyline(points);
             }

@@ -258,7 +258,7 @@ void ShapeCanvas::nudge(const gpu::Vec3& steps, bool repeats) {
 
 void ShapeCanvas::paintHandles(QPainter& painter) const {
     const bool dragging = press_ && press_->drag;
-    if (flat_ && !pointer_ && !dragging) return;
+    if (!pointer_ && !dragging) return;
     for (const Handle& handle : handles()) {
         const bool lit = dragging ? handle.isSameAs(press_->drag->handle()) : hovered_ && handle.isSameAs(*hovered_);
         if (lit || !dragging) drawHandle(painter, handle, lit);

@@ -14,7 +14,8 @@ struct Editing {
     QMenu* menu;    ///< For a right click.
 };
 
-/// A pane in which shapes are picked and dragged. It takes the mouse and the keys, and draws the handles.
+/// A pane in which shapes are picked and dragged. It takes the mouse and the keys, and draws the handles while
+/// the pointer is in it.
 class ShapeCanvas : public QWidget, public Viewpoint {
     Q_OBJECT
 
@@ -31,7 +32,7 @@ protected:
         QString toolTip;
     };
 
-    /// `flat` is a 2D pane. There a drag on a shape moves it, and the handles show only under the pointer.
+    /// `flat` is a 2D pane. There a drag on a shape moves it.
     ShapeCanvas(const Editing& editing, bool flat);
 
     Document& document() const { return document_; }

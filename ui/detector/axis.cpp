@@ -31,8 +31,11 @@ std::vector<double> drawAxis(QPainter& painter, const Axis& axis, const QRectF& 
     constexpr double gap = tickLength + 3;
     const double line = painter.fontMetrics().height();
     std::vector<double> pixels;
-    std::vector<double> values = axis.ticks(edge == Qt::BottomEdge ? 4 * line : 1.7 * line);
-    if (values.size() < 2) values = axis.ticks(0.8 * line);  // One tick gives no scale.
+    // One tick gives no scale, so they close up until there are two.
+    std::vector<double> values;
+    for (double gapLines = edge == Qt::BottomEdge ? 4 : 1.7; gapLines > 0.7 && values.size() < 2; gapLines *= 0.7) {
+        values = axis.ticks(gapLines * line);
+    }
     for (const double value : values) {
         const double exact = axis.pixelOf(value);
         const double at =

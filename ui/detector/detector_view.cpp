@@ -65,7 +65,9 @@ void DetectorView::pointAt(const std::optional<QPointF>& pixel) {
 }
 
 void DetectorView::paintOver(QPainter& painter) {
-    drawTriad(painter, {32, canvas().height() - 32.0}, *this, document().pose().detectorCenterMm);
+    const QRectF image = state_.detectorRect() & QRectF({}, canvas().size());
+    if (image.height() < 80 || image.width() < 80) return;
+    drawTriad(painter, image.bottomLeft() + QPointF(32, -18), *this, document().pose().detectorCenterMm);
 }
 
 void DetectorView::resizeEvent(QResizeEvent* event) {

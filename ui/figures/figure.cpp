@@ -12,9 +12,6 @@
 namespace phantomscope::ui {
 namespace {
 
-/// Every page has this area, so that text keeps its size against the picture.
-constexpr double pageArea = 560 * 430;
-
 QFont paperFont() {
     QFont font = QGuiApplication::font();
     font.setPixelSize(13);
@@ -26,7 +23,7 @@ void paintPage(QPaintDevice& device, const Figure& figure, const FigureStyle& st
     QPainter painter(&device);
     painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
     painter.fillRect(QRect({}, style.pixels), Qt::white);
-    const double scale = std::sqrt(style.pixels.width() * 1.0 * style.pixels.height() / pageArea);
+    const double scale = std::sqrt(style.pixels.width() * 1.0 * style.pixels.height() / figure.pageArea);
     painter.scale(scale, scale);
     painter.setFont(paperFont());
     painter.setPen(Qt::black);
@@ -145,10 +142,12 @@ Figure figureOfPanels(const QString& name, const QString& tag, const std::functi
         }
     };
     // The pictures' height at which they and their margins just fill the page's area.
-    const auto [trim, aspect] = layoutOf(panels(), true);
+    const std::vector<Panel> all = panels();
+    const double pageArea = Figure().pageArea * (1 + 0.4 * static_cast<double>(all.size() - 1));
+    const auto [trim, aspect] = layoutOf(all, true);
     const double half = (trim.width() + aspect * trim.height()) / 2;
     const double height = (std::sqrt(half * half + aspect * (pageArea - trim.width() * trim.height())) - half) / aspect;
-    return {name, tag, (trim.width() + aspect * height) / (trim.height() + height), paint};
+    return {name, tag, (trim.width() + aspect * height) / (trim.height() + height), paint, {}, {}, pageArea};
 }
 
 Figure figureOfPlot(const QString& name, const QString& tag, const PlotWidget& widget,

@@ -29,6 +29,8 @@ struct Figure {
     std::function<std::string()> metadata;
     /// Only a plot has this, its numbers as CSV. It can be saved as SVG too.
     std::function<std::string()> table;
+    /// The same at any number of pixels, so that text keeps its size against the picture.
+    double pageArea = 560 * 430;
 };
 
 const QPalette& paperPalette();

@@ -99,7 +99,7 @@ Figure figureOfSpace(const ViewState& state, const SpaceView& view) {
         painter.save();
         painter.setClipRect(frame);
         drawScanner(painter, camera, document.scene().scanner, document.position(), paperPalette());
-        drawTriad(painter, {frame.right() - 36, 36}, camera, camera.targetMm);
+        drawTriad(painter, {36, 36}, camera, camera.targetMm);
         if (style.scaleBar) {
             drawScaleBar(painter, frame, camera.mmPerPixelAt({}),
                          camera.nearness > 0 ? QObject::tr(" at the origin") : "");

@@ -32,14 +32,13 @@ public:
         : QDialog(parent), document_(document) {
         setWindowTitle(title);
         QLabel* lead = makeMutedLabel(help);
-        auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
         auto* column = new QVBoxLayout(this);
         column->setContentsMargins(14, 14, 14, 14);
         column->setSpacing(10);
         column->addWidget(lead);
         column->addLayout(form_);
         column->addWidget(error_);
-        column->addWidget(buttons);
+        column->addWidget(buttons_);
         column->setSizeConstraint(QLayout::SetFixedSize);
         for (QLabel* label : {lead, error_}) {
             label->setWordWrap(true);
@@ -49,8 +48,8 @@ public:
         error_->hide();
         delay_.setSingleShot(true);
         connect(&delay_, &QTimer::timeout, this, &PatternDialog::preview);
-        connect(buttons, &QDialogButtonBox::accepted, this, &PatternDialog::accept);
-        connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+        connect(buttons_, &QDialogButtonBox::accepted, this, &PatternDialog::accept);
+        connect(buttons_, &QDialogButtonBox::rejected, this, &QDialog::reject);
     }
 
     /// Its object name is the label, with the prefix if there is one.
@@ -100,6 +99,7 @@ public:
     void run(std::function<app::ShapeEdit()> make) {
         make_ = std::move(make);
         previewSoon();
+        findChild<NumberField*>()->setFocus(Qt::TabFocusReason);
         // Beside the shapes' panel, where it hides none of the panes that show the result.
         adjustSize();
         move(parentWidget()->window()->mapToGlobal(QPoint(12, parentWidget()->window()->height() / 3)));
@@ -137,6 +137,7 @@ private:
     Document& document_;
     QFormLayout* form_ = new QFormLayout;
     QLabel* error_ = makeLabel({}, "error");
+    QDialogButtonBox* buttons_ = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     QTimer delay_;
     std::function<app::ShapeEdit()> make_;
     bool refused_ = false;

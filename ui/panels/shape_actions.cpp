@@ -163,7 +163,8 @@ void ShapeActions::addShape(app::ShapeType type) {
     const double bodyMm =
         std::max(std::floor(0.85 * app::figuresOf(document_.scene().scanner).fieldRadiusMm / unitMm), 1.0) * unitMm;
     const bool first = document_.shapes().empty();
-    app::Shape shape{app::Namer(document_.shapes()).numbered(app::titleOf(type)), type, true, first ? 1 : 0.5};
+    app::Shape shape{first ? "Body" : app::Namer(document_.shapes()).numbered(app::titleOf(type)), type, true,
+                     first ? 1 : 0.5};
     shape.halfAxesMm = first ? app::Triple{bodyMm, bodyMm, 0.75 * bodyMm} : app::Triple{unitMm, unitMm, unitMm};
     if (!first) app::move(shape, document_.crosshairMm());
     document_.editShapes(app::ShapeEdit::inserting(document_.shapes().size(), {shape}), tr("Add Shape"));

@@ -119,7 +119,7 @@ void SpaceRenderer::drawBeam(const Camera& camera, const gpu::Pose& pose) {
         append(numbers, beamStartOf(state_.document().scene().scanner, pose, point), {0, 0});
     }
     QColor tint = sourceColour;
-    tint.setAlphaF(0.055F);
+    tint.setAlphaF(0.04F);
     beam_.bind();
     beam_.setUniformValue("clipFromWorld", camera.clipFromWorld());
     beam_.setUniformValue("tint", tint);

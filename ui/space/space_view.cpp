@@ -79,7 +79,7 @@ Camera SpaceView::cameraFor(const QSizeF& size) const {
 
 void SpaceView::look(Sight sight) {
     sight_ = sight;
-    const double obliqueDeg = document().position().angleDeg + 27;
+    const double obliqueDeg = document().position().angleDeg + (sight == Sight::Phantom ? 58 : 27);
     orbit_ = sight == Sight::AlongX   ? Orbit{{}, 0, 0, 1, false}
              : sight == Sight::AlongY ? Orbit{{}, -90, 0, 1, false}
              : sight == Sight::AlongZ ? Orbit{{}, -90, 90, 1, false}
@@ -173,10 +173,11 @@ void SpaceView::paintOver(QPainter& painter) {
     const std::size_t solids = document().model()->solids.size();
     painter.setPen(colours.color(QPalette::PlaceholderText));
     painter.drawText(rect().adjusted(8, 4, -8, 0),
-                     solids == 0                ? tr("No shape is switched on")
-                     : solids > mostSolidsDrawn ? tr("The %L1 largest of %L2 shapes").arg(mostSolidsDrawn).arg(solids)
-                     : sight_ == Sight::Source  ? tr("From the source")
-                                                : QString());
+                     document().shapes().empty() ? tr("No shapes")
+                     : solids == 0               ? tr("No shape is switched on")
+                     : solids > mostSolidsDrawn  ? tr("The %L1 largest of %L2 shapes").arg(mostSolidsDrawn).arg(solids)
+                     : sight_ == Sight::Source   ? tr("From the source")
+                                                 : QString());
     if (!surface_->failure().isEmpty()) drawNotice(painter, rect(), surface_->failure());
 }
 

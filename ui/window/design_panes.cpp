@@ -31,6 +31,7 @@ DesignPanes::DesignPanes(QMainWindow& window, Document& document, ViewState& sta
         new Dock(tr("Slices"), "slices", slices_, makeTools(slices_->tools() << figures.makeShortcutTo("slice-z")))};
 
     centre_->setWindowFlags(Qt::Widget);
+    centre_->setAnimated(false);
     centre_->setContextMenuPolicy(Qt::NoContextMenu);
     QLabel* away = makeMutedLabel(tr("The detector is in a window of its own."));
     away->setAlignment(Qt::AlignCenter);
@@ -66,6 +67,7 @@ void DesignPanes::addFigures(ViewState& state, FigureActions& figures) {
 
 void DesignPanes::arrange() {
     for (QDockWidget* dock : docks_) {
+        if (dock->parentWidget() == nullptr) continue;  // The first time.
         dock->setFloating(false);
         dock->show();
     }

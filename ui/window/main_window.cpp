@@ -36,6 +36,7 @@ MainWindow::MainWindow(app::ChosenProjector projector, app::Scene scene, const Q
     setWindowIcon(themedIcon("phantomscope"));
     setContextMenuPolicy(Qt::NoContextMenu);
     setAcceptDrops(true);
+    setAnimated(false);
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     auto* shapes = new ShapeActions(document_, this);
     auto* figures = new FigureActions(document_, live_, this);
@@ -74,9 +75,9 @@ MainWindow::MainWindow(app::ChosenProjector projector, app::Scene scene, const Q
     const QSize room = screen()->availableSize();
     const QSize wanted = QSize(1366, 768).expandedTo(room * 0.8);
     resize(wanted.boundedTo(room));
+    design_->arrange();
     // Only the window manager knows how much of a small screen its own frame takes.
     if (wanted.width() >= room.width() || wanted.height() + 60 >= room.height()) setWindowState(Qt::WindowMaximized);
-    design_->arrange();
     files_->adopt(std::move(scene), source);
     restoreSettings();
     surface().parentWidget()->setFocus();
