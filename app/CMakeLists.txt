@@ -42,8 +42,13 @@ target_link_libraries(phantomscope_boundary PUBLIC phantomscope_app CLI11::CLI11
 add_executable(phantomscope-cli
     cli/command_steps.cpp
     cli/commands.cpp
+    cli/compare_command.cpp
+    cli/convert_command.cpp
     cli/flags.cpp
     cli/main.cpp
     cli/progress_bar.cpp
     cli/stats_command.cpp)
 target_link_libraries(phantomscope-cli PRIVATE phantomscope_boundary nlohmann_json::nlohmann_json)
+
+add_subdirectory(compare)
+add_subdirectory(exchange)

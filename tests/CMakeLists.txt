@@ -23,6 +23,9 @@ add_executable(core_tests
 target_link_libraries(core_tests PRIVATE test_support hwy::hwy GTest::gtest_main)
 gtest_discover_tests(core_tests WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60)
 
+add_subdirectory(app/compare)
+add_subdirectory(app/exchange)
+
 add_executable(phantomscope-bench bench/main.cpp)
 target_link_libraries(phantomscope-bench PRIVATE phantomscope_app benchmark::benchmark)
 if(WITH_CUDA)

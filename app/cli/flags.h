@@ -19,6 +19,8 @@ CLI::App& addCommand(CLI::App& program, Options& options, Action& chosen, const 
                      Action action);
 
 /// Each of these adds one command with its flags.
+void addCompare(CLI::App& program, Options& options, Action& chosen);
+void addConvert(CLI::App& program, Options& options, Action& chosen);
 void addStats(CLI::App& program, Options& options, Action& chosen);
 
 }  // namespace phantomscope::app::cli

@@ -39,6 +39,8 @@ ExitCode run(int argc, char** argv) {
     addGridFlags(voxelizing, options.grid);
     addOutputFlags(voxelizing, options, ".mha, .mhd, .tif, .npy, .raw, .proj or .png; #### is the slice's number");
 
+    addConvert(program, options, action);
+    addCompare(program, options, action);
     addStats(program, options, action);
 
     if (argc > 1 && argv[1][0] != '-' &&

@@ -1,0 +1,7 @@
+#include "app/cli/flags.h"
+
+namespace phantomscope::app::cli {
+
+void addConvert(CLI::App& /*program*/, Options& /*options*/, Action& /*chosen*/) {}
+
+}  // namespace phantomscope::app::cli
