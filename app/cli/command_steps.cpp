@@ -1,8 +1,9 @@
 #include "app/cli/command_steps.h"
 
 #include "app/errors.h"
-#include "app/formats/scene_file.h"
+#include "app/exchange/geometry_file.h"
 #include "app/formats/scene_overrides.h"
+#include "app/jobs/doctor.h"
 #include "app/queries/notes.h"
 
 namespace phantomscope::app::cli {
@@ -16,8 +17,39 @@ void printNote(std::string_view note) {
     if (!note.empty()) fmt::print(stderr, "note: {}\n", note);
 }
 
+ImportedScene openScene(const Options& options, const PhantomRules& written) {
+    ImportedScene source = importScene(options.scene, options.import);
+    Notes& notes = source.notes;
+    if (source.kind != FileKind::Scene) {
+        notes.insert(notes.begin(), fmt::format("read {:?} as {}: {}{}", options.scene, titleOf(source.kind),
+                                                source.model ? fmt::format("model {}, ", *source.model) : "",
+                                                app::describe(source.rules)));
+    }
+    const auto noteIfIdle = [&](std::string_view flag, bool idle) {
+        if (idle) notes.push_back(fmt::format("{} has no effect on {}", flag, titleOf(source.kind)));
+    };
+    const auto isIdle = [&](auto rule) {
+        return options.import.rules.*rule && !(source.rules.*rule) && !(written.*rule);
+    };
+    noteIfIdle("--scale", isIdle(&PhantomRules::scaleMm));
+    noteIfIdle("--phantom-axes", isIdle(&PhantomRules::axes));
+    noteIfIdle("--centers", isIdle(&PhantomRules::centers));
+    noteIfIdle("--forbild-overlap", isIdle(&PhantomRules::overlap));
+    noteIfIdle("--model", options.import.model && !source.model);
+    if (options.geometry) {
+        std::ranges::move(applyGeometry(source.scene.scanner, *options.geometry), std::back_inserter(notes));
+    }
+    for (const std::string& note : notes) printNote(note);
+    source.scene = withOverrides(std::move(source.scene), options.overrides);
+    return source;
+}
+
 Scene sceneOf(const Options& options) {
-    return withOverrides(loadScene(options.scene), options.overrides);
+    return openScene(options).scene;
+}
+
+void requireForce(const Options& options, const std::filesystem::path& existing) {
+    if (!options.force) throw InputError("{:?} already exists; add --force to replace it", existing.string());
 }
 
 Stack requestedProjections(const Options& options) {

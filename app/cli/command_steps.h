@@ -14,7 +14,12 @@ using Report = nlohmann::ordered_json;
 void print(const Options& options, const Report& report, std::string_view text);
 void printNote(std::string_view note);
 
+/// SCENE with its geometry and overrides. Prints the notes, which name each flag that has no effect on SCENE and is
+/// none of the rules of the file to be `written`.
+ImportedScene openScene(const Options& options, const PhantomRules& written = {});
 Scene sceneOf(const Options& options);
+/// Throws InputError unless --force allows this file to be replaced.
+void requireForce(const Options& options, const std::filesystem::path& existing);
 /// The projections that the flags ask for. Prints the notes on them.
 Stack requestedProjections(const Options& options);
 std::unique_ptr<gpu::Projector> openProjector(const Options& options);

@@ -16,9 +16,7 @@ Report orNull(const std::string& text) {
 /// `report` and `what` describe the stack.
 ExitCode writeStack(const Options& options, const Stack& stack, Report report, std::string_view what) {
     const ExportPlan plan = planExport(stack, options.output, options.backend.precision);
-    if (const auto existing = plan.existingFiles(); !existing.empty() && !options.force) {
-        throw InputError("{:?} already exists; add --force to replace it", existing.front().string());
-    }
+    if (const auto existing = plan.existingFiles(); !existing.empty()) requireForce(options, existing.front());
     const auto projector = openProjector(options);
     ProgressBar bar;
     const auto [window, note] = runExport(stack, plan, *projector, controlOf(options, bar));
@@ -26,10 +24,13 @@ ExitCode writeStack(const Options& options, const Stack& stack, Report report, s
     printNote(note);
 
     report.update(describe(*projector));
-    for (const auto& file : plan.files) report["files"].push_back(file.string());
-    if (const auto second = companionOf(plan.files.front())) report["files"].push_back(second->string());
+    for (const auto& file : plan.allFiles()) report["files"].push_back(file.string());
     std::string text = fmt::format("Wrote {} to {:?}", what, plan.files.front().string());
     if (plan.files.size() > 1) text += fmt::format(" … {:?}", plan.files.back().string());
+    if (!plan.rtkViews.empty()) {
+        text += fmt::format(", with RTK's geometry in {:?}", geometryFileOf(plan.files.front()).string());
+        if (plan.files.size() > 1) text += " …";
+    }
     text += fmt::format(" ({})\n", projector->description());
     if (window) {
         report["grey_window"] = {window->black, window->white};
@@ -89,7 +90,7 @@ ExitCode project(const Options& options) {
 
 ExitCode voxelize(const Options& options) {
     const StackFormat* format = findStackFormat(options.output);
-    const bool rtk = format != nullptr && format->forRtkVolumes;
+    const bool rtk = format != nullptr && format->followsRtk;
     const Stack stack = volumeOf(sceneOf(options), options.grid, rtk ? VolumeAxes::Rtk : VolumeAxes::Native);
     const auto& size = options.grid.size;
     const double voxelMm = stack.detector.cellWidthMm;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/cli/exit_code.h"
+#include "app/exchange/import.h"
 #include "app/jobs/backend.h"
 #include "app/jobs/stack.h"
 
@@ -13,6 +14,8 @@ namespace phantomscope::app::cli {
 
 struct Options {
     std::string scene;
+    ImportOptions import;
+    std::optional<std::string> geometry;
     std::vector<std::string> overrides;
     std::string views = ":";
     std::optional<double> angleDeg;

@@ -1,5 +1,7 @@
 #include "app/cli/flags.h"
 
+#include <charconv>
+
 namespace phantomscope::app::cli {
 
 void addMachineFlags(CLI::App& command, Options& options) {
@@ -8,11 +10,36 @@ void addMachineFlags(CLI::App& command, Options& options) {
     command.add_option("--device", options.backend.device, "Which GPU, from 0")->check(CLI::Range(0, 65536));
 }
 
-void addSceneFlags(CLI::App& command, Options& options) {
-    command.add_option("SCENE", options.scene, "A scene file, or preset:NAME")->required();
+void addSourceFlags(CLI::App& command, Options& options) {
+    command.add_option("SCENE", options.scene, "A scene, a FORBILD, TomoPhantom or phantom3d file, or preset:NAME")
+        ->required();
+    PhantomRules& rules = options.import.rules;
+    addNumber(command, "--scale", rules.scaleMm, "One unit of a phantom file (default: FORBILD 10, others 80)")
+        ->type_name("MM");
+    addOptionalChoice(command, "--phantom-axes", rules.axes, axesNames, "The axes of a phantom file (default: native)");
+    addOptionalChoice(command, "--centers", rules.centers, centersNames,
+                      "A table's centres (default: turned, as in phantom3d)");
+    addOptionalChoice(command, "--forbild-overlap", rules.overlap, overlapNames,
+                      "A FORBILD file's overlap rule (default: last)");
+    // CLI11 would read the library's "08" as octal.
+    const auto storeModel = [&options](const std::string& text) {
+        const char* last = text.data() + text.size();
+        const auto [end, error] = std::from_chars(text.data(), last, options.import.model.emplace());
+        if (error != std::errc() || end != last) throw CLI::ValidationError("--model", "write a whole number");
+    };
+    command.add_option_function<std::string>("--model", storeModel, "Which model of a TomoPhantom library")
+        ->type_name("N");
+    const auto storeGeometry = [&options](const std::string& path) { options.geometry = path; };
+    command
+        .add_option_function<std::string>("--geometry", storeGeometry, "RTK XML, ASTRA vectors, or angles in degrees")
+        ->type_name("FILE");
     command.add_option("--set", options.overrides, "Override one field with a JSON value or a bare word; repeatable")
         ->type_name("PATH=VALUE")
         ->allow_extra_args(false);
+}
+
+void addSceneFlags(CLI::App& command, Options& options) {
+    addSourceFlags(command, options);
     addChoice(command, "--precision", options.backend.precision, {"single", "double"},
               "double is the plain reference loop");
     addMachineFlags(command, options);

@@ -6,8 +6,21 @@
 
 namespace phantomscope::app::cli {
 
+/// A choice that stays empty unless it is given. `names` are in the order of the enumeration.
+template <class Enum>
+void addOptionalChoice(CLI::App& command, const std::string& flag, std::optional<Enum>& target,
+                       std::span<const std::string_view> names, const std::string& help) {
+    const std::vector<std::string> known(names.begin(), names.end());
+    const auto store = [&target, known](const std::string& name) {
+        target = static_cast<Enum>(std::ranges::find(known, lowerCase(name)) - known.begin());
+    };
+    command.add_option_function<std::string>(flag, store, help)->check(CLI::IsMember(known, CLI::ignore_case));
+}
+
 void addMachineFlags(CLI::App& command, Options& options);
-/// SCENE and all that says how to read it, the precision, and the machine's flags.
+/// SCENE and all that says how to read it.
+void addSourceFlags(CLI::App& command, Options& options);
+/// The source's flags, the precision, and the machine's flags.
 void addSceneFlags(CLI::App& command, Options& options);
 /// The scene's flags, the views and the quantity.
 void addScanFlags(CLI::App& command, Options& options);

@@ -32,7 +32,7 @@ ExitCode run(int argc, char** argv) {
 
     CLI::App& projecting = add("project", "Write projections to files", project);
     addScanFlags(projecting, options);
-    addOutputFlags(projecting, options, ".tif, .npy, .raw, .proj or .png; #### is the view's number");
+    addOutputFlags(projecting, options, ".tif, .npy, .raw, .proj, .png, .mha or .mhd; #### is the view's number");
 
     CLI::App& voxelizing = add("voxelize", "Write the phantom as a volume of voxels", voxelize);
     addSceneFlags(voxelizing, options);
@@ -45,8 +45,10 @@ ExitCode run(int argc, char** argv) {
 
     if (argc > 1 && argv[1][0] != '-' &&
         program.get_subcommands([&](CLI::App* command) { return command->check_name(argv[1]); }).empty()) {
-        throw InputError("this version has no command {:?}; it has presets, doctor, project, voxelize and stats",
-                         std::string_view(argv[1]));
+        std::vector<std::string> names;
+        for (const CLI::App* command : program.get_subcommands({})) names.push_back(command->get_name());
+        throw InputError("this version has no command {:?}; it has {}", std::string_view(argv[1]),
+                         fmt::join(names, ", "));
     }
     if (!parseFlags(program, argc, argv)) return Done;
     if (action == nullptr) throw InputError("a command is needed\n\n{}", program.help());

@@ -1,6 +1,7 @@
-// MetaImage volumes: .mha holds its cells, and .mhd names a .raw file beside it.
+// MetaImage as RTK wants it: .mha holds its cells, and .mhd names a .raw file beside it.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <optional>
 
 #include "app/formats/stack_formats.h"
@@ -10,31 +11,54 @@ namespace {
 
 class MetaImageWriter final : public StackWriter {
 public:
-    MetaImageWriter(AtomicFile& file, const StackLayout& layout) : slicesLeft_(layout.views) {
+    MetaImageWriter(AtomicFile& file, const StackLayout& layout) : layout_(layout) {
         const std::optional<std::filesystem::path> dataPath = companionOf(file.name());
         if (dataPath) data_.emplace(*dataPath);
         cells_ = openRaw(data_ ? *data_ : file, layout);
+        if (!layout.rtkViews.empty()) {
+            geometry_.emplace(geometryFileOf(file.name())).write(rtkGeometryText(layout.rtkViews));
+        }
 
-        const gpu::Detector& slice = layout.detector;
-        const double voxelMm = slice.cellWidthMm;
-        const auto offsetMm = [&](std::size_t size) { return (1 - static_cast<double>(size)) / 2 * voxelMm; };
+        const gpu::Detector& image = layout.detector;
+        const double step = layout.isVolume ? image.cellWidthMm : 1;
+        const auto offset = [](std::size_t size, double spacing) {
+            return (1 - static_cast<double>(size)) / 2 * spacing;
+        };
         file.write(fmt::format(
             "ObjectType = Image\nNDims = 3\nBinaryData = True\nBinaryDataByteOrderMSB = False\nCompressedData = False\n"
-            "TransformMatrix = 1 0 0 0 1 0 0 0 1\nOffset = {0} {1} {2}\nElementSpacing = {3} {3} {3}\n"
-            "DimSize = {4} {5} {6}\nElementType = MET_FLOAT\nElementDataFile = {7}\n",
-            offsetMm(slice.columns), offsetMm(slice.rows), offsetMm(layout.views), voxelMm, slice.columns, slice.rows,
+            "TransformMatrix = 1 0 0 0 1 0 0 0 1\nOffset = {} {} {}\nElementSpacing = {} {} {}\n"
+            "DimSize = {} {} {}\nElementType = MET_FLOAT\nElementDataFile = {}\n",
+            offset(image.columns, image.cellWidthMm), offset(image.rows, image.cellHeightMm),
+            offset(layout.views, step), image.cellWidthMm, image.cellHeightMm, step, image.columns, image.rows,
             layout.views, dataPath ? dataPath->filename().string() : "LOCAL"));
     }
 
     void write(const gpu::HostCells& view) override {
-        cells_->write(view);
-        if (--slicesLeft_ == 0 && data_) data_->commit();
+        const bool keepsOrder = layout_.isVolume || (geometry_ && layout_.rtkViews[written_].mirrored);
+        cells_->write(keepsOrder ? view : bottomUp(view));
+        if (++written_ < layout_.views) return;
+        if (data_) data_->commit();
+        if (geometry_) geometry_->commit();
     }
 
 private:
-    std::size_t slicesLeft_;
+    gpu::HostCells bottomUp(const gpu::HostCells& view) {
+        const std::span<const float> cells = asFloats(view, rounded_);
+        const std::size_t columns = layout_.detector.columns;
+        reversed_.resize(cells.size());
+        for (std::size_t start = 0; start < cells.size(); start += columns) {
+            std::ranges::copy(cells.subspan(start, columns), &reversed_[cells.size() - start - columns]);
+        }
+        return std::span<const float>(reversed_);
+    }
+
+    StackLayout layout_;
+    std::size_t written_ = 0;
     std::optional<AtomicFile> data_;
+    std::optional<AtomicFile> geometry_;
     std::unique_ptr<StackWriter> cells_;
+    std::vector<float> rounded_;
+    std::vector<float> reversed_;
 };
 
 }  // namespace
@@ -43,6 +67,10 @@ std::optional<std::filesystem::path> companionOf(std::filesystem::path file) {
     const StackFormat* format = findStackFormat(file);
     if (format == nullptr || format->extension != ".mhd") return std::nullopt;
     return file.replace_extension(".raw");
+}
+
+std::filesystem::path geometryFileOf(std::filesystem::path file) {
+    return file.replace_extension(".xml");
 }
 
 std::unique_ptr<StackWriter> openMetaImage(AtomicFile& file, const StackLayout& layout) {

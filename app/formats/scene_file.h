@@ -9,8 +9,13 @@ namespace phantomscope::app {
 
 inline constexpr std::string_view presetPrefix = "preset:";
 
-/// `source` is a file's path, or "preset:NAME". Throws an InputError that names it.
+/// `importScene` with its default options, and without its notes.
 Scene loadScene(std::string_view source);
+
+/// The scene in a scene file's text. Throws InputError.
+Scene sceneFromText(std::string_view text);
+/// A scene file's text. Throws InputError for a scene that could not be opened again.
+std::string checkedSceneText(const Scene& scene);
 
 /// Replaces the file atomically, and refuses a scene that could not be opened again.
 void saveScene(const Scene& scene, const std::filesystem::path& path);

@@ -14,8 +14,8 @@ std::span<const StackFormat> stackFormats() {
         StackFormat{".raw", "Headerless float32, one file", 4, 4, false, false, openRaw},
         StackFormat{".proj", "Headerless float32, a file a view", 4, 4, true, false, openRaw},
         StackFormat{".png", "PNG picture, a file a view", 1, 1, true, true, openPng},
-        StackFormat{".mha", "MetaImage", 4, 4, false, false, openMetaImage, true},
-        StackFormat{".mhd", "MetaImage, with a .raw file", 4, 4, false, false, openMetaImage, true},
+        StackFormat{".mha", "MetaImage for RTK", 4, 4, false, false, openMetaImage, true},
+        StackFormat{".mhd", "MetaImage for RTK, with a .raw file", 4, 4, false, false, openMetaImage, true},
     };
     return formats;
 }

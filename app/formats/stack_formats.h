@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "app/exchange/rtk_geometry.h"
 #include "app/formats/files.h"
 #include "app/queries/grey_window.h"
 #include "gpu/images.h"
@@ -24,6 +25,8 @@ struct StackLayout {
     GreyWindow window;  ///< Set for a format that is a picture.
     /// The metadata of the file's image with this index.
     std::function<std::string(std::size_t)> describe;
+    bool isVolume = false;
+    std::span<const RtkView> rtkViews;  ///< The file's views, if it is to have RTK's geometry beside it.
 };
 
 class StackWriter {
@@ -41,7 +44,7 @@ struct StackFormat {
     bool oneViewPerFile;
     bool isPicture;
     std::unique_ptr<StackWriter> (*open)(AtomicFile& file, const StackLayout& layout);
-    bool forRtkVolumes = false;  ///< It holds a volume, in RTK's axes.
+    bool followsRtk = false;  ///< It has RTK's axes and row order, and projections get their geometry beside them.
 };
 
 std::span<const StackFormat> stackFormats();
@@ -52,8 +55,10 @@ const StackFormat* findStackFormat(const std::filesystem::path& path);
 /// The cells as float32, rounded into `scratch` if they are not.
 std::span<const float> asFloats(const gpu::HostCells& cells, std::vector<float>& scratch);
 
-/// The second file that goes with this one, if its format has two.
+/// The file that holds this one's cells, if its format has two.
 std::optional<std::filesystem::path> companionOf(std::filesystem::path file);
+/// Where RTK's geometry goes, beside a stack.
+std::filesystem::path geometryFileOf(std::filesystem::path file);
 
 std::unique_ptr<StackWriter> openMetaImage(AtomicFile& file, const StackLayout& layout);
 std::unique_ptr<StackWriter> openRaw(AtomicFile& file, const StackLayout& layout);

@@ -5,23 +5,19 @@
 #include <algorithm>
 
 #include "app/errors.h"
+#include "app/exchange/text.h"
 
 namespace phantomscope::app {
 namespace {
 
 namespace fs = std::filesystem;
 
-const StackFormat& formatOf(const fs::path& name, const Stack& stack) {
-    const auto suits = [&](const StackFormat& format) {
-        return !format.forRtkVolumes || stack.content == Stack::Content::Volume;
-    };
-    if (const StackFormat* format = findStackFormat(name); format != nullptr && suits(*format)) return *format;
+const StackFormat& formatOf(const fs::path& name) {
+    if (const StackFormat* format = findStackFormat(name)) return *format;
     std::vector<std::string_view> endings;
-    for (const StackFormat& format : stackFormats()) {
-        if (suits(format)) endings.push_back(format.extension);
-    }
-    throw InputError("cannot write {:?}: this version does not support the ending {:?} here; use one of {}",
-                     name.string(), name.extension().string(), fmt::join(endings, ", "));
+    for (const StackFormat& format : stackFormats()) endings.push_back(format.extension);
+    throw InputError("cannot write {:?}: this version does not support the ending {:?}; use one of {}", name.string(),
+                     name.extension().string(), fmt::join(endings, ", "));
 }
 
 fs::path numbered(fs::path pattern, int view) {
@@ -73,6 +69,7 @@ private:
         file_.emplace(plan_.files[written_ / layout_.views]);
         StackLayout layout = layout_;
         layout.describe = [this, first = written_](std::size_t image) { return layout_.describe(first + image); };
+        if (!plan_.rtkViews.empty()) layout.rtkViews = std::span(plan_.rtkViews).subspan(written_, layout.views);
         writer_ = plan_.format->open(*file_, layout);
     }
 
@@ -85,20 +82,27 @@ private:
 
 }  // namespace
 
-std::vector<fs::path> ExportPlan::existingFiles() const {
-    std::vector<fs::path> existing;
-    std::error_code error;
+std::vector<fs::path> ExportPlan::allFiles() const {
+    std::vector<fs::path> all;
     for (const fs::path& file : files) {
-        if (fs::exists(fs::symlink_status(file, error))) existing.push_back(file);
-        if (const auto second = companionOf(file); second && fs::exists(*second, error)) existing.push_back(*second);
+        all.push_back(file);
+        if (const auto cells = companionOf(file)) all.push_back(*cells);
+        if (!rtkViews.empty()) all.push_back(geometryFileOf(file));
     }
+    return all;
+}
+
+std::vector<fs::path> ExportPlan::existingFiles() const {
+    std::vector<fs::path> existing = allFiles();
+    std::error_code error;
+    std::erase_if(existing, [&](const fs::path& file) { return !fs::exists(fs::symlink_status(file, error)); });
     return existing;
 }
 
 ExportPlan planExport(const Stack& stack, const fs::path& name, gpu::Precision precision) {
-    ExportPlan plan{&formatOf(name, stack)};
+    ExportPlan plan{&formatOf(name)};
     if (name.filename().string().find('#') != std::string::npos) {
-        if (plan.format->forRtkVolumes)
+        if (plan.format->followsRtk && stack.content == Stack::Content::Volume)
             throw InputError("a {} file holds a whole volume; take the # out of its name", plan.format->extension);
         for (const int number : stack.numbers) plan.files.push_back(numbered(name, number));
     } else if (plan.format->oneViewPerFile && stack.numbers.size() > 1) {
@@ -108,7 +112,11 @@ ExportPlan planExport(const Stack& stack, const fs::path& name, gpu::Precision p
     } else {
         plan.files.push_back(name);
     }
-    for (const fs::path& file : plan.files) checkOutputPath(file);
+    if (plan.format->followsRtk) {
+        plan.rtkViews = located([&] { return fmt::format("cannot write {:?}", name.string()); },
+                                [&] { return rtkViewsOf(stack.detector, stack.poses); });
+    }
+    for (const fs::path& file : plan.allFiles()) checkOutputPath(file);
 
     const std::size_t cellBytes =
         precision == gpu::Precision::Single ? plan.format->singleBytes : plan.format->doubleBytes;
@@ -120,6 +128,7 @@ ExportResult runExport(const Stack& stack, const ExportPlan& plan, gpu::Projecto
                        const JobControl& control) {
     StackLayout layout{
         stack.detector, stack.numbers.size() / plan.files.size(), projector.precision(), {}, stack.describe};
+    layout.isVolume = stack.content == Stack::Content::Volume;
     // Pictures share one grey window, and only a first pass over every view can find it.
     const std::size_t passes = plan.format->isPicture ? 2 : 1;
     if (plan.format->isPicture) {
@@ -146,6 +155,8 @@ ExportResult runExport(const Stack& stack, const ExportPlan& plan, gpu::Projecto
     if (overflows > 0) {
         result.note = fmt::format("{} cells are infinite, because a negative density makes their transmission overflow",
                                   overflows);
+    } else if (plan.format->followsRtk && stack.content == Stack::Content::Transmissions) {
+        result.note = "the stack holds transmissions, and RTK reconstructs from line integrals";
     }
     return result;
 }

@@ -14,7 +14,10 @@ struct ExportPlan {
     const StackFormat* format = nullptr;
     /// One file for each view if the name has a run of #, and otherwise one for all.
     std::vector<std::filesystem::path> files;
+    std::vector<RtkView> rtkViews;  ///< Empty unless each file gets RTK's geometry beside it.
 
+    /// With those that go beside them.
+    std::vector<std::filesystem::path> allFiles() const;
     /// The files that the export would replace.
     std::vector<std::filesystem::path> existingFiles() const;
 };

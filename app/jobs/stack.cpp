@@ -52,6 +52,7 @@ Stack projectionsOf(const Scene& scene, const ViewSelection& views, Quantity qua
     stack.describe = [metadata, views, poses](std::size_t image) {
         return metadata.ofView(views[image], poses[image]);
     };
+    stack.poses = poses;
     stack.fill = [model = modelOf(scene.phantom), poses = std::move(poses), noiseViews = std::move(noiseViews),
                   exposure = exposureOf(scene.exposure, quantity)](gpu::Projector& projector, std::size_t first,
                                                                    gpu::Images& images, const gpu::StopCheck& stop) {

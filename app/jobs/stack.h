@@ -25,6 +25,7 @@ struct Stack {
     std::function<void(gpu::Projector&, std::size_t first, gpu::Images&, const gpu::StopCheck&)> fill;
     /// An image's metadata, for the formats that hold some.
     std::function<std::string(std::size_t image)> describe;
+    std::vector<gpu::Pose> poses;  ///< One for each projection, for the formats that get a geometry file.
 };
 
 gpu::Exposure exposureOf(const Exposure& exposure, Quantity quantity);

@@ -13,13 +13,12 @@ HEAD = ["project", "preset:head"]
 
 @pytest.mark.parametrize("args, cause", [
     ([], "a command is needed"),
-    (["compare", "preset:head"], 'no command "compare"'),
+    (["compute", "preset:head"], 'no command "compute"; it has presets, doctor, project, voxelize, convert'),
     (HEAD, "--output is required"),
     (["project", "missing.json", "-o", "a.npy"], '"missing.json": cannot open the file: No such file'),
     (["project", ".", "-o", "a.npy"], "Is a directory"),
     (["project", "preset:foot", "-o", "a.npy"], "the presets are head, triple-helix"),
     ([*HEAD, "-o", "a.jpg"], 'the ending ".jpg"'),
-    ([*HEAD, "-o", "a.mha"], 'does not support the ending ".mha"'),
     ([*HEAD, "-o", "no/a.npy"], 'there is no folder "no"'),
     ([*HEAD, "-o", "CT.proj"], "CT####.proj"),
     ([*HEAD, "-o", "CT.png", "--views", "0:2"], "CT####.png"),
@@ -31,10 +30,14 @@ HEAD = ["project", "preset:head"]
     (["project", "preset:triple-helix", "-o", "a.npy", "--angle", "800"], "outside the helix"),
     ([*HEAD, "-o", "a.npy", "--threads", "0"], "--threads"),
     ([*HEAD, "-o", "a.npy", "--backend", "opencl"], "opencl"),
-    ([*HEAD, "-o", "a.npy", "--geometry", "g.xml"], 'does not accept "--geometry"'),
+    ([*HEAD, "-o", "a.npy", "--geometry", "g.xml"], '"g.xml": cannot open the file'),
+    ([*HEAD, "-o", "a.npy", "--pitch", "3"], 'does not accept "--pitch"'),
+    ([*HEAD, "-o", "a.npy", "--model", "1.5"], "a whole number"),
+    (["convert", "preset:head", "-o", "a.pha", "--scale", "0"], "the scale must be from"),
+    (["convert", "preset:head", "-o", "a.stl", "--to", "stl"], "rtk-geometry"),
     ([*HEAD, "-o", "a.npy", "--set", "scanner.detector.rows=16385"], "rows must be from 1 to 16384, not 16385"),
     (["stats", "preset:head", "--circle", "1,2"], "COLUMN,ROW,RADIUS"),
-    (["stats", "scan.npy"], "stack of projections"),
+    (["stats", "scan.npy"], '"scan.npy"'),
 ])
 def test_bad_input_exits_2_with_the_cause(cli, args, cause):
     result = cli(*args, code=2)
@@ -56,7 +59,7 @@ def test_existing_output_needs_force(cli, small):
     assert (cli.folder / "v2.proj").stat().st_size == 97 * 61 * 4
 
 
-@pytest.mark.parametrize("name", ["a.raw", "a.npy", "a.tif", "a.png"])
+@pytest.mark.parametrize("name", ["a.raw", "a.npy", "a.tif", "a.png", "a.mha"])
 def test_a_failed_write_exits_3_and_keeps_the_old_file(cli, name):
     (cli.folder / name).write_text("old")
     result = cli(*HEAD, "--views", 0, "-o", name, "--force", code=3,

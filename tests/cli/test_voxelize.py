@@ -4,6 +4,8 @@ import json
 import numpy as np
 import pytest
 
+from exchange_support import turn
+
 SHAPES = [
     {"type": "cylinder", "density": 1, "half_axes_mm": [30, 24, 18], "rotation_deg": [20, -10, 5]},
     {"type": "box", "density": 2, "half_axes_mm": [14, 8, 11], "center_mm": [12, 9, -6], "rotation_deg": [15, 40, 70]},
@@ -16,14 +18,6 @@ SHAPES = [
 
 def scene(overlap):
     return ["preset:head", "--set", "phantom=" + json.dumps({"overlap": overlap, "shapes": SHAPES})]
-
-
-def turn(axis, degrees):
-    matrix = np.eye(3)
-    i, j = (axis + 1) % 3, (axis + 2) % 3
-    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-    matrix[[i, i, j, j], [i, j, i, j]] = cos, -sin, sin, cos
-    return matrix
 
 
 def density_at(points, overlap):

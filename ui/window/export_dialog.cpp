@@ -44,7 +44,6 @@ ExportDialog::ExportDialog(const Document& document, bool wholeScan, app::Quanti
     quantity_->addItems({tr("Line integral"), tr("Transmission")});
     quantity_->setCurrentIndex(static_cast<int>(quantity));
     for (const app::StackFormat& row : app::stackFormats()) {
-        if (row.forRtkVolumes) continue;
         format_->addItem(QString("%1 (%2)").arg(toQt(row.description), toQt(row.extension)), toQt(row.extension));
     }
     const QSettings settings;
@@ -93,8 +92,7 @@ void ExportDialog::suitName() {
 }
 
 void ExportDialog::followName() {
-    if (const app::StackFormat* typed = app::findStackFormat(name_->text().toStdString());
-        typed != nullptr && !typed->forRtkVolumes) {
+    if (const app::StackFormat* typed = app::findStackFormat(name_->text().toStdString()); typed != nullptr) {
         format_->setCurrentIndex(format_->findData(toQt(typed->extension)));
     }
 }

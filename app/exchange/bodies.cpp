@@ -1,0 +1,208 @@
+#include "app/exchange/bodies.h"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/matrix.hpp>
+#include <glm/vector_relational.hpp>
+#include <limits>
+#include <numeric>
+
+#include "app/scene/scan_geometry.h"
+#include "gpu/math/solids.h"
+
+namespace phantomscope::app {
+namespace {
+
+using gpu::Vec3;
+
+/// The body lies behind the plane that has this normal and is `distanceMm` short of a point.
+struct Cut {
+    double distanceMm = -std::numeric_limits<double>::infinity();
+    Vec3 normal{};
+};
+
+Cut deeper(const Cut& one, const Cut& other) {
+    return one.distanceMm > other.distanceMm ? one : other;
+}
+
+Cut curvedCut(const gpu::Solid& solid, const Vec3& pointMm) {
+    if (solid.kind == ShapeType::Box) return {};
+    const Vec3 q = ((pointMm - solid.centerMm) * solid.axes) / solid.halfAxesMm;
+    const bool ball = solid.kind == ShapeType::Ellipsoid;
+    const gpu::Taper taper = gpu::taperOf(solid);
+    const Vec3 radial(q.x, q.y, ball ? q.z : 0);
+    const double radius = glm::length(radial);
+    const Vec3 outward = radius > 0 ? radial / radius : Vec3(1, 0, 0);
+    const Vec3 gradient = solid.axes * ((outward - Vec3(0, 0, taper.slope)) / solid.halfAxesMm);
+    const double steepness = glm::length(gradient);
+    return {(radius - taper.middle - taper.slope * q.z) / steepness, gradient / steepness};
+}
+
+Cut flatCut(std::span<const gpu::Plane> faces, const Vec3& pointMm) {
+    Cut cut;
+    for (const gpu::Plane& face : faces) {
+        cut = deeper(cut, {glm::dot(face.normal, pointMm) - face.offsetMm, face.normal});
+    }
+    return cut;
+}
+
+Cut cutOf(const Body& body, const Vec3& pointMm) {
+    return deeper(curvedCut(body.solid, pointMm), flatCut(body.faces, pointMm));
+}
+
+/// The point of the unclipped solid that lies furthest in a direction.
+Vec3 furthest(const gpu::Solid& solid, const Vec3& direction) {
+    const Vec3 gain = (direction * solid.axes) * solid.halfAxesMm;
+    Vec3 q = solid.kind == ShapeType::Box ? glm::sign(gain) : glm::normalize(gain);
+    if (solid.kind == ShapeType::Cylinder || solid.kind == ShapeType::Cone) {
+        const gpu::Taper taper = gpu::taperOf(solid);
+        const double across = std::hypot(gain.x, gain.y);
+        const double end = gain.z + taper.slope * across > 0 ? 1 : -1;
+        const double stretch = across > 0 ? (taper.middle + taper.slope * end) / across : 0;
+        q = {gain.x * stretch, gain.y * stretch, end};
+    }
+    return solid.centerMm + solid.axes * (q * solid.halfAxesMm);
+}
+
+/// Overlaps thinner than this count as touching.
+double marginMm(const Body& one, const Body& other) {
+    const Vec3 half = glm::min(one.solid.halfAxesMm, other.solid.halfAxesMm);
+    return 1e-8 * std::min({half.x, half.y, half.z}) + 1e-12 * (one.extentMm() + other.extentMm());
+}
+
+/// Whether the body shares a volume with the convex set that `cutAt` bounds. This is the ellipsoid method: an
+/// ellipsoid that holds all common points is halved through its centre until that is one of them, or none can be left.
+template <class CutAt>
+bool meets(const Body& body, double margin, CutAt cutAt) {
+    Vec3 center = body.solid.centerMm;
+    gpu::Mat3 axes = body.solid.axes;
+    for (int axis = 0; axis < 3; ++axis) axes[axis] *= std::sqrt(3.0) * body.solid.halfAxesMm[axis];
+    for (int step = 0; step < 2000; ++step) {
+        const Cut cut = deeper(cutOf(body, center), cutAt(center));
+        if (cut.distanceMm < -margin) return true;
+        const double reachMm = glm::length(cut.normal * axes);
+        if (cut.distanceMm + 2 * margin >= reachMm) return false;
+        const Vec3 along = (cut.normal * axes) / reachMm;
+        center -= axes * along / 4.0;
+        axes = (axes - glm::outerProduct(axes * along, along) * (1 - std::sqrt(0.5))) * (3 / std::sqrt(8.0));
+    }
+    return true;
+}
+
+/// Climbs from 26 directions to the points of `inner` that lie furthest out through the curved surface of `outer`.
+bool piercesCurve(const gpu::Solid& outer, const gpu::Solid& inner, double margin) {
+    for (int start = 0; start < 27 && outer.kind != ShapeType::Box; ++start) {
+        const glm::ivec3 corner(start % 3 - 1, start / 3 % 3 - 1, start / 9 - 1);
+        if (corner == glm::ivec3(0)) continue;
+        Cut cut{0, outer.axes * (Vec3(corner) / outer.halfAxesMm)};
+        for (int step = 0; step < 200; ++step) {
+            const Cut next = curvedCut(outer, furthest(inner, cut.normal));
+            if (next.distanceMm > margin) return true;
+            if (glm::length(next.normal - cut.normal) < 1e-6) break;
+            cut = next;
+        }
+    }
+    return false;
+}
+
+}  // namespace
+
+Body::Body(const Shape& shape) : solid(solidOf(shape)) {
+    const auto addFace = [&](const Vec3& local, double offsetMm) {
+        const Vec3 normal = solid.axes * local;
+        faces.push_back({normal, offsetMm + glm::dot(normal, solid.centerMm)});
+    };
+    for (int axis = shape.type == ShapeType::Box ? 0 : 2; axis < 3 && shape.type != ShapeType::Ellipsoid; ++axis) {
+        for (const double side : {-1.0, 1.0}) addFace(gpu::Mat3(side)[axis], solid.halfAxesMm[axis]);
+    }
+    ownFaces = faces.size();
+    for (const ClipPlane& plane : shape.clipPlanes)
+        addFace(glm::normalize(Vec3(plane[0], plane[1], plane[2])), plane[3]);
+}
+
+double Body::extentMm() const {
+    return glm::length(solid.centerMm) + glm::length(solid.halfAxesMm);
+}
+
+double Body::beyondSurfaceMm(const Vec3& pointMm) const {
+    return deeper(curvedCut(solid, pointMm), flatCut(std::span(faces).first(ownFaces), pointMm)).distanceMm;
+}
+
+double Body::beyondClipsMm(const Vec3& pointMm) const {
+    return flatCut(std::span(faces).subspan(ownFaces), pointMm).distanceMm;
+}
+
+bool overlap(const Body& one, const Body& other) {
+    return meets(one, marginMm(one, other), [&](const Vec3& pointMm) { return cutOf(other, pointMm); });
+}
+
+bool encloses(const Body& outer, const Body& inner) {
+    const double margin = marginMm(outer, inner);
+    const auto piercesFace = [&](const gpu::Plane& face) {
+        return meets(inner, margin, [&](const Vec3& pointMm) {
+            return Cut{face.offsetMm - glm::dot(face.normal, pointMm), -face.normal};
+        });
+    };
+    return std::ranges::none_of(outer.faces, piercesFace) && !piercesCurve(outer.solid, inner.solid, margin);
+}
+
+Neighbours::Neighbours(std::span<const Body> bodies) : order_(bodies.size()), bounds_(bodies.size()) {
+    for (const Body& body : bodies) {
+        Vec3 reach(1e-6 * body.extentMm());
+        for (int axis = 0; axis < 3; ++axis) reach[axis] += gpu::reachAlong(body.solid, gpu::Mat3(1)[axis]);
+        boxes_.push_back({body.solid.centerMm - reach, body.solid.centerMm + reach});
+    }
+    std::iota(order_.begin(), order_.end(), 0);
+    build(0, order_.size());
+}
+
+void Neighbours::build(std::size_t first, std::size_t end) {
+    if (first == end) return;
+    const std::span range = std::span(order_).subspan(first, end - first);
+    const auto centerOf = [&](std::size_t body) { return (boxes_[body].low + boxes_[body].high) / 2.0; };
+    Box all = boxes_[range.front()];
+    Box centers{centerOf(range.front()), centerOf(range.front())};
+    for (const std::size_t body : range) {
+        all = {glm::min(all.low, boxes_[body].low), glm::max(all.high, boxes_[body].high)};
+        centers = {glm::min(centers.low, centerOf(body)), glm::max(centers.high, centerOf(body))};
+    }
+    const Vec3 spread = centers.high - centers.low;
+    const int axis = spread.x > std::max(spread.y, spread.z) ? 0 : spread.y > spread.z ? 1 : 2;
+    std::nth_element(range.begin(), range.begin() + std::ssize(range) / 2, range.end(),
+                     [&](std::size_t one, std::size_t other) { return centerOf(one)[axis] < centerOf(other)[axis]; });
+    const std::size_t middle = (first + end) / 2;
+    bounds_[middle] = all;
+    build(first, middle);
+    build(middle + 1, end);
+}
+
+std::vector<std::size_t> Neighbours::find(const Box& box, std::size_t before) const {
+    const auto touches = [&](const Box& other) {
+        return glm::all(glm::lessThanEqual(box.low, other.high)) && glm::all(glm::lessThanEqual(other.low, box.high));
+    };
+    std::vector<std::size_t> found;
+    std::vector<std::pair<std::size_t, std::size_t>> ranges{{0, order_.size()}};
+    while (!ranges.empty()) {
+        const auto [first, end] = ranges.back();
+        ranges.pop_back();
+        const std::size_t middle = (first + end) / 2;
+        if (first == end || !touches(bounds_[middle])) continue;
+        if (order_[middle] < before && touches(boxes_[order_[middle]])) found.push_back(order_[middle]);
+        ranges.emplace_back(first, middle);
+        ranges.emplace_back(middle + 1, end);
+    }
+    std::ranges::sort(found, std::greater());
+    return found;
+}
+
+std::vector<std::size_t> Neighbours::earlierNear(std::size_t body) const {
+    return find(boxes_[body], body);
+}
+
+std::vector<std::size_t> Neighbours::earlierAtCenter(std::size_t body) const {
+    const Vec3 center = (boxes_[body].low + boxes_[body].high) / 2.0;
+    return find({center, center}, body);
+}
+
+}  // namespace phantomscope::app

@@ -1,0 +1,53 @@
+// Shapes as convex bodies in the world: how they lie to a point, and to each other.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "app/scene/scene.h"
+
+namespace phantomscope::app {
+
+struct Body {
+    explicit Body(const Shape& shape);
+
+    /// The length that rounding errors in its place and size are proportional to.
+    double extentMm() const;
+    /// Distances outward, which are exact only near 0: from the shape's own surface, and from its clip planes.
+    double beyondSurfaceMm(const gpu::Vec3& pointMm) const;
+    double beyondClipsMm(const gpu::Vec3& pointMm) const;
+
+    gpu::Solid solid;
+    std::vector<gpu::Plane> faces;  ///< In the world: the shape's own flat faces, and then its clip planes.
+    std::size_t ownFaces = 0;
+};
+
+/// Whether they share a volume. Bodies that only touch do not.
+bool overlap(const Body& one, const Body& other);
+/// Against a curved surface the inner body is taken without its clip planes, so a "no" may be too careful.
+bool encloses(const Body& outer, const Body& inner);
+
+/// A tree of bounding boxes, so that a foam costs n log n and not n².
+class Neighbours {
+public:
+    explicit Neighbours(std::span<const Body> bodies);
+
+    /// The bodies before this one in the list whose boxes meet its box, or its centre. The last comes first.
+    std::vector<std::size_t> earlierNear(std::size_t body) const;
+    std::vector<std::size_t> earlierAtCenter(std::size_t body) const;
+
+private:
+    struct Box {
+        gpu::Vec3 low, high;
+    };
+
+    void build(std::size_t first, std::size_t end);
+    std::vector<std::size_t> find(const Box& box, std::size_t before) const;
+
+    std::vector<Box> boxes_;
+    /// The middle of a range of `order_` is the root of that range, and `bounds_` there covers all of it.
+    std::vector<std::size_t> order_;
+    std::vector<Box> bounds_;
+};
+
+}  // namespace phantomscope::app

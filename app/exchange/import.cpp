@@ -1,0 +1,101 @@
+#include "app/exchange/import.h"
+
+#include <fmt/ranges.h>
+
+#include "app/exchange/phantom_formats.h"
+#include "app/exchange/text.h"
+#include "app/formats/files.h"
+#include "app/formats/presets.h"
+#include "app/formats/scene_file.h"
+
+namespace phantomscope::app {
+namespace {
+
+PhantomRules rulesFor(std::string_view text, const PhantomRules& asked, const PhantomRules& defaults, Notes& notes) {
+    const PhantomRules recorded = recordedIn(text);
+    const PhantomRules ofFile = settled(recorded, defaults);
+    const PhantomRules used = settled(asked, ofFile);
+    if (recorded != PhantomRules{} && used != ofFile) {
+        notes.push_back(fmt::format("the file's own comment ({}) is overruled", describe(ofFile)));
+    }
+    return used;
+}
+
+int chosenModel(const std::vector<LibraryModel>& models, std::optional<int> asked) {
+    if (!asked && models.size() == 1) return models.front().number;
+    std::vector<int> usable;
+    for (const LibraryModel& model : models) {
+        if (model.number == asked) return model.number;
+        if (model.refusal.empty()) usable.push_back(model.number);
+    }
+    if (usable.empty()) throw InputError("none of its models can be opened; {}", models.at(0).refusal);
+    throw InputError("this TomoPhantom library has {}; choose one of {} with --model",
+                     asked ? fmt::format("no model {}", *asked) : fmt::format("{} models", models.size()),
+                     fmt::join(usable, ", "));
+}
+
+/// A file's name need not be UTF-8, and a phantom's must be.
+std::string nameFrom(const std::filesystem::path& path) {
+    try {
+        return std::string(checkedText(path.stem().string()));
+    } catch (const InputError&) {
+        return Phantom{}.name;
+    }
+}
+
+ImportedScene importFile(const std::filesystem::path& path, const ImportOptions& options) {
+    const std::string bytes = readText(path);
+    if (trimmed(withoutByteOrderMark(bytes)).empty()) throw InputError("the file is empty");
+    ImportedScene result;
+    result.kind = kindOfText(bytes);
+    if (result.kind == FileKind::Scene) return {sceneFromText(bytes)};
+
+    const std::string_view text = checkedText(bytes);
+    Phantom& phantom = result.scene.phantom;
+    if (result.kind == FileKind::Forbild) {
+        result.rules = rulesFor(text, options.rules, forbildDefaults, result.notes);
+        phantom = readForbild(text, path, result.rules, result.notes);
+    } else if (result.kind == FileKind::TomoPhantom) {
+        result.rules = settled(options.rules, tomoPhantomDefaults);
+        result.models = listTomoPhantom(text);
+        result.model = chosenModel(result.models, options.model);
+        phantom = readTomoPhantom(text, *result.model, result.rules, result.notes);
+    } else if (result.kind == FileKind::Unknown) {
+        throw InputError(
+            "this is not a scene, a FORBILD phantom, a TomoPhantom library or a table of 10 numbers a row");
+    } else if (trimmed(text).starts_with('<')) {
+        throw InputError("this is not a scene or a phantom, but XML; RTK's geometry goes after --geometry");
+    } else {
+        // Other rows of numbers may be a table with a fault, and its reader can say which.
+        result.rules = rulesFor(text, options.rules, tableDefaults, result.notes);
+        phantom = readTable(text, result.rules, result.notes);
+        result.kind = FileKind::Table;
+    }
+    if (phantom.name.empty()) phantom.name = nameFrom(path);
+    return result;
+}
+
+}  // namespace
+
+ImportedScene importScene(std::string_view source, const ImportOptions& options) {
+    return inFile(source, [&] {
+        if (!source.starts_with(presetPrefix)) return importFile(source, options);
+        return ImportedScene{findPreset(source.substr(presetPrefix.size())).scene()};
+    });
+}
+
+ImportedScene importTable(std::string_view text, const PhantomRules& rules) {
+    text = checkedText(text);
+    ImportedScene result;
+    result.kind = FileKind::Table;
+    result.rules = rulesFor(text, rules, tableDefaults, result.notes);
+    result.scene.phantom = readTable(text, result.rules, result.notes);
+    if (result.scene.phantom.name.empty()) result.scene.phantom.name = "Pasted table";
+    return result;
+}
+
+std::vector<LibraryModel> modelsIn(std::string_view source) {
+    return inFile(source, [&] { return listTomoPhantom(checkedText(readText(source))); });
+}
+
+}  // namespace phantomscope::app

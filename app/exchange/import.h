@@ -1,0 +1,54 @@
+// Opening a scene, or another tool's phantom. docs/other-tools.md describes the formats.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+#include "app/exchange/phantom_rules.h"
+#include "app/scene/scene.h"
+
+namespace phantomscope::app {
+
+enum class FileKind : std::uint8_t { Scene, Forbild, Table, TomoPhantom, Geometry, Unknown };
+
+/// By content. The text may be only a file's beginning.
+FileKind kindOfText(std::string_view text);
+/// Reads only the beginning. A preset is a scene, and what cannot be read is unknown.
+FileKind kindOfFile(std::string_view source);
+/// Such as "forbild", for JSON.
+std::string_view nameOf(FileKind kind);
+/// Such as "a FORBILD phantom".
+std::string_view titleOf(FileKind kind);
+
+struct ImportOptions {
+    PhantomRules rules;        ///< They win over a comment in the file, and that over the format's defaults.
+    std::optional<int> model;  ///< Of a TomoPhantom library. It may be left out if there is only one.
+};
+
+/// One model of a TomoPhantom library.
+struct LibraryModel {
+    int number = 0;
+    std::string title;    ///< The comment above it.
+    std::string refusal;  ///< Why it cannot be opened, or empty.
+};
+
+struct ImportedScene {
+    Scene scene;  ///< Another tool's phantom gets the default scanner and exposure.
+    FileKind kind = FileKind::Scene;
+    PhantomRules rules;  ///< Those that were used.
+    std::optional<int> model;
+    std::vector<LibraryModel> models;
+    Notes notes;
+};
+
+/// `source` is a file's path, or "preset:NAME". Throws an InputError that names it.
+ImportedScene importScene(std::string_view source, const ImportOptions& options = {});
+
+/// A phantom3d table that was pasted. Throws InputError.
+ImportedScene importTable(std::string_view text, const PhantomRules& rules = {});
+
+/// The models of a TomoPhantom library, to choose one from. Throws InputError.
+std::vector<LibraryModel> modelsIn(std::string_view source);
+
+}  // namespace phantomscope::app

@@ -1,0 +1,28 @@
+// The readers and writers of other tools' phantoms, for import.cpp and convert.cpp. All throw InputError.
+// Their text is checked UTF-8, their rules are settled, and a phantom to be written has every shape switched on.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "app/exchange/import.h"
+
+namespace phantomscope::app {
+
+struct NumberRows;
+
+/// A phantom that the file does not name has an empty name. Includes are found beside `path`.
+Phantom readForbild(std::string_view text, const std::filesystem::path& path, const PhantomRules& rules, Notes& notes);
+Phantom readTable(std::string_view text, const PhantomRules& rules, Notes& notes);
+Phantom readTomoPhantom(std::string_view text, int model, const PhantomRules& rules, Notes& notes);
+
+std::vector<LibraryModel> listTomoPhantom(std::string_view text);
+/// Whether a row above the numbers names the ten columns of a table.
+bool hasTableHeader(const NumberRows& table);
+
+std::string forbildText(Phantom phantom, const PhantomRules& rules, Notes& notes);
+std::string tableText(Phantom phantom, const PhantomRules& rules, bool commas, Notes& notes);
+std::string latexText(const Phantom& phantom, const PhantomRules& rules, Notes& notes);
+
+}  // namespace phantomscope::app
