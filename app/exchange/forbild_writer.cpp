@@ -20,7 +20,7 @@ std::string item(std::string_view name, double value) {
 }
 
 std::string item(std::string_view name, const Vec3& direction) {
-    const Vec3 unit = tidy(direction, 0.1) + 0.0;
+    const Vec3 unit = tidy(direction);
     return fmt::format(" {}({},{},{})", name, decimalOf(unit.x), decimalOf(unit.y), decimalOf(unit.z));
 }
 
@@ -44,15 +44,17 @@ struct Form {
 };
 
 Form roundForm(const gpu::Solid& solid) {
-    const Vec3 axis = solid.axes[2];
-    const int along = axisAlong(axis);
+    const int along = axisAlong(solid.axes[2]);
+    // The types for one axis run up it, and RTK misplaces a cone whose axis is at or near -z.
+    const bool reversed = along < 0 ? solid.axes[2].z < -0.99 : solid.axes[2][along] < 0;
     const std::string ending = along < 0 ? "" : fmt::format("_{}", "xyz"[along]);
-    const std::string length = item("l", 2 * solid.halfAxesMm.z) + (along < 0 ? item("axis", axis) : "");
+    const std::string length =
+        item("l", 2 * solid.halfAxesMm.z) + (along < 0 ? item("axis", solid.axes[2] * (reversed ? -1.0 : 1.0)) : "");
     const double radius = solid.halfAxesMm.x;
     if (gpu::taperOf(solid).slope == 0) return {"Cylinder" + ending, item("r", radius) + length};
     const double top = tidy(radius * solid.topScale);
-    if (along < 0 || axis[along] > 0) return {"Cone" + ending, item("r1", radius) + item("r2", top) + length};
-    // RTK takes axis(0,0,-1) for +z, and fills a whole slab if r1 is 0.
+    if (!reversed) return {"Cone" + ending, item("r1", radius) + item("r2", top) + length};
+    // RTK fills a whole slab if r1 is 0.
     return {"Cone" + ending, item("r1", std::max(top, tidy(1e-9 * radius))) + item("r2", radius) + length};
 }
 

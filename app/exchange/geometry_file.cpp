@@ -9,6 +9,7 @@
 #include "app/exchange/text.h"
 #include "app/formats/files.h"
 #include "app/scene/fields.h"
+#include "app/scene/spelling.h"
 
 namespace phantomscope::app {
 namespace {
@@ -25,22 +26,36 @@ bool startsWithVectors(const NumberRows& table) {
     return std::abs(glm::dot(u, v)) < 0.1 * glm::length(u) * glm::length(v);
 }
 
+/// The one column whose header speaks of an angle, in a table of several.
+std::optional<std::size_t> angleColumnOf(const NumberRows& table) {
+    if (table.above.empty()) return std::nullopt;
+    const std::vector<std::string>& header = table.above.back().cells;
+    const auto isAngle = [](const std::string& cell) { return lowerCase(cell).find("angle") != std::string::npos; };
+    if (header.size() < 2 || header.size() != table.rows.front().cells.size()) return std::nullopt;
+    if (table.rows.size() < 2 || std::ranges::count_if(header, isAngle) != 1) return std::nullopt;
+    return std::ranges::find_if(header, isAngle) - header.begin();
+}
+
 std::vector<double> anglesIn(const NumberRows& table, Notes& notes) {
+    const std::optional<std::size_t> column = angleColumnOf(table);
     std::vector<double> angles;
     CellReader reader;
     for (const Row& row : table.rows) {
-        const auto cells = row.filled();
+        const bool picks = column && row.cells.size() == table.rows.front().cells.size();
+        const auto cells = picks ? std::vector<std::string_view>{row.cells[*column]} : row.filled();
         for (const std::string_view cell : cells) angles.push_back(reader.numberOf(cell, row.line));
-        if (cells.size() == 1 || table.rows.size() == 1 || table.bracketed) continue;
+        if (column ? picks : cells.size() == 1 || table.rows.size() == 1 || table.bracketed) continue;
         throw InputError(
             "line {} has {} numbers; write one angle a line with a decimal point, all angles on one line, "
             "or ASTRA's 12 numbers a line",
             row.line, cells.size());
     }
     for (const Row& row : table.above) {
-        if (row.cells.empty()) continue;
+        if (row.cells.empty() || (column && &row == &table.above.back())) continue;
         notes.push_back(fmt::format("line {}, {:?}, is taken as a title", row.line, excerpt(row.filled().front())));
     }
+    if (column)
+        notes.push_back(fmt::format("only the column {:?} is used", excerpt(table.above.back().cells[*column])));
     const auto [least, most] = std::ranges::minmax(angles);
     if (angles.size() > 2 && least > -6.3 && most < 6.3 && most > least) {
         notes.emplace_back("the angles are read as degrees, but are so small that they may be radians");
@@ -70,7 +85,9 @@ std::string_view applyText(Scanner& scanner, std::string_view text, Notes& notes
         fitTrajectory(scanner, readRtkGeometry(text, scanner, notes), notes);
         return "RTK geometry";
     }
-    if (const FileKind kind = kindOfText(text); kind != FileKind::Geometry && kind != FileKind::Table) {
+    const FileKind kind = kindOfText(text);
+    if (kind == FileKind::Unknown) throw InputError("this is not RTK's XML, and has no line that is mostly numbers");
+    if (kind != FileKind::Geometry && kind != FileKind::Table) {
         throw InputError("this is {}, and not RTK's XML, ASTRA's vectors or a list of angles", titleOf(kind));
     }
     const NumberRows table = readRows(text, maxViews);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/exchange/text.h"
+#include "app/scene/spelling.h"
 
 namespace phantomscope::app {
 namespace {
@@ -78,14 +79,28 @@ Cells cellsOf(std::string_view row) {
 std::vector<Cells> rowsOf(std::string_view line, bool bracketed) {
     if (auto cells = bracketed ? std::nullopt : cellsBetween(line, ";")) return {std::move(*cells)};
     std::vector<Cells> rows;
-    for (const std::string_view row : wordsOf(line, ";")) rows.push_back(cellsOf(row));
+    bool quoted = false;
+    for (std::size_t start = 0, index = 0; index <= line.size(); ++index) {
+        quoted = quoted != (index < line.size() && line[index] == '"');
+        if (index < line.size() && (quoted || line[index] != ';')) continue;
+        rows.push_back(cellsOf(line.substr(start, index - start)));
+        start = index + 1;
+    }
     std::erase(rows, Cells());
     return rows;
 }
 
+/// Whether the text opens with a spreadsheet's error, such as #DIV/0! or #N/A, which is a cell and no comment.
+bool opensWithError(std::string_view text) {
+    if (!text.starts_with('#')) return false;
+    const std::string_view code = text.substr(0, text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ/0!?", 1));
+    return code == "#N/A" || code == "#NV" || (code.size() > 3 && (code.ends_with('!') || code.ends_with('?')));
+}
+
 /// Splits off the comment. A spreadsheet may have put one in quotes, and "#" may head its column of row numbers.
 std::pair<std::string_view, std::string_view> splitComment(std::string_view line) {
-    if (line.starts_with("\"#") || line.starts_with("\"%")) return {{}, line.substr(2)};
+    if (line.starts_with("\"%") || (line.starts_with("\"#") && !opensWithError(line.substr(1))))
+        return {{}, line.substr(2)};
     if (line.starts_with("#,") || line.starts_with("#;")) return {line, {}};
     bool quoted = false;
     for (std::size_t index = 0; index < line.size(); ++index) {
@@ -93,6 +108,7 @@ std::pair<std::string_view, std::string_view> splitComment(std::string_view line
         // "50%" is a cell, which must not be read as 50.
         const bool percent = line[index] == '%' && index > 0 && isDigit(line[index - 1]);
         if (quoted || percent || (line[index] != '%' && line[index] != '#')) continue;
+        if (opensWithError(line.substr(index))) continue;
         return {line.substr(0, index), trimmed(line.substr(index + 1))};
     }
     return {line, {}};
@@ -127,6 +143,13 @@ bool isMostlyNumbers(const Row& row) {
             "with \"format long g\"",
             row.line);
     }
+    // A list's first number may be mistyped or missing, and must not pass for a title.
+    if (cells.size() == 1) {
+        const std::string word = lowerCase(cells[0]);
+        const std::size_t start = word.find_first_not_of("+-.");
+        const bool missing = std::ranges::count(wordsOf("nan inf -inf infinity n/a na"), word) > 0;
+        if (missing || opensWithError(cells[0]) || (start != nowhere && isDigit(word[start]))) return true;
+    }
     const auto numbers = std::ranges::count_if(cells, isNumber);
     return numbers >= 5 || 2 * numbers > std::ssize(cells);
 }
@@ -151,7 +174,7 @@ NumberRows splitRows(std::string_view text, std::size_t maxRows) {
         line += withPlainSigns(code);
         // MATLAB's continuation. Alone on a line, the dots are NumPy's mark for rows that it left out.
         const bool continued = trimmed(line).ends_with("...") && trimmed(line).size() > 3;
-        if (continued && lines.text().end() + 2 < text.end() && (depth > 0 || line.find('[') != nowhere)) {
+        if (continued && text.end() - lines.text().end() > 2 && (depth > 0 || line.find('[') != nowhere)) {
             line.resize(line.rfind("..."));
             line += ' ';
             continue;

@@ -67,6 +67,9 @@ Header headerIn(const Row& row) {
 
     // If letter case does not tell A from a, the half axis is the one before b.
     std::vector<int>& columns = header.columns;
+    for (std::size_t index = 1; index < columns.size(); ++index) {
+        if (header.cells[index - 1] == "A" && header.cells[index] == "B") columns[index - 1] = FirstHalfAxis;
+    }
     for (const int twice : {Density, FirstHalfAxis}) {
         if (std::ranges::count(columns, twice) != 2 || std::ranges::count(columns, 1 - twice) != 0) continue;
         for (std::size_t index = 0; index < columns.size(); ++index) {
@@ -172,7 +175,8 @@ Phantom readTable(std::string_view text, const PhantomRules& rules, Notes& notes
     Phantom phantom{""};
     for (const Row& row : table.above) {
         constexpr std::string_view mark = "name: \"";
-        if (row.comment.starts_with(mark)) phantom.name = unquotedName(row.comment.substr(mark.size() - 1));
+        if (!row.comment.starts_with(mark)) continue;
+        phantom.name = unquotedName(row.comment.substr(mark.size(), row.comment.find('"', mark.size()) - mark.size()));
     }
     const Layout layout = layoutOf(table, notes);
     CellReader reader;

@@ -16,7 +16,8 @@ namespace {
 Triple eulerAnglesOf(const gpu::Mat3& rotation) {
     const gpu::Vec3 third = rotation[2];
     const bool upright = std::hypot(third.x, third.y) < 1e-13;
-    const double phi = upright ? angleDegOf(rotation[0].x, rotation[0].y) : angleDegOf(-third.y, third.x);
+    const double side = third.y > 0 ? -1 : 1;  // Of two solutions, the one with phi within 90°.
+    const double phi = upright ? angleDegOf(rotation[0].x, rotation[0].y) : angleDegOf(-side * third.y, side * third.x);
     const gpu::Mat3 rest = aboutZ(-phi) * rotation;
     return {phi, angleDegOf(rest[2].z, -rest[2].y), angleDegOf(rest[0].x, -rest[1].x)};
 }

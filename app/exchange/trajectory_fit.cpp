@@ -26,12 +26,18 @@ struct Course {
     bool isLevel() const { return std::ranges::max(heightsMm) - std::ranges::min(heightsMm) <= toleranceMm(); }
 };
 
+/// A value that misses a short decimal only by a file's last digits is that decimal.
+double rounded(double value, double magnitude) {
+    const double brief = tidy(value, 1e6 * magnitude);
+    return std::abs(brief - value) < 1e-12 * magnitude ? brief : tidy(value, magnitude);
+}
+
 Course courseOf(std::span<const gpu::Pose> poses, Beam beam) {
     Course course;
     for (const gpu::Pose& pose : poses) {
         const gpu::Vec3 out = beam == Beam::Cone ? pose.sourceMm : -pose.direction;
         const double angleDeg = angleDegOf(out.x, out.y);
-        course.anglesDeg.push_back(tidy(angleDeg < 0 ? angleDeg + 360 : angleDeg, 360));
+        course.anglesDeg.push_back(rounded(angleDeg < -1e-4 ? angleDeg + 360 : angleDeg, 360));
         course.heightsMm.push_back(beam == Beam::Cone ? pose.sourceMm.z : pose.detectorCenterMm.z);
         course.sizeMm = std::max({course.sizeMm, glm::length(pose.sourceMm), glm::length(pose.detectorCenterMm)});
     }
@@ -45,13 +51,14 @@ Scanner gantryOf(Scanner scanner, const gpu::Pose& pose, const Course& course) {
     const gpu::Vec3 center = pose.detectorCenterMm * frame - gpu::Vec3(0, course.heightsMm.front(), 0);
     // What is far below the tolerance is the file's rounding.
     const auto lengthOf = [&](double valueMm) {
-        return std::abs(valueMm) < course.toleranceMm() / 4 ? 0 : tidy(valueMm, course.sizeMm);
+        return std::abs(valueMm) < course.toleranceMm() / 4 ? 0 : rounded(valueMm, course.sizeMm);
     };
     if (scanner.beam == Beam::Cone) scanner.sourceToAxisMm = lengthOf(glm::dot(pose.sourceMm, turn[0]));
     scanner.axisToDetectorMm = lengthOf(-center.z);
     scanner.detector.offsetMm = {lengthOf(center.x), lengthOf(center.y)};
     scanner.detector.rotationDeg =
         anglesOf(glm::transpose(frame) * gpu::Mat3(pose.right, pose.up, glm::cross(pose.right, pose.up)));
+    for (double& angleDeg : scanner.detector.rotationDeg) angleDeg = rounded(angleDeg, 360);
     return scanner;
 }
 
@@ -59,19 +66,19 @@ Trajectory evenSteps(const Course& course) {
     const std::vector<double>& angles = course.anglesDeg;
     const std::vector<double>& heights = course.heightsMm;
     const int views = static_cast<int>(angles.size());
-    Trajectory trajectory{.views = views, .startDeg = angles[0], .startZMm = tidy(heights[0], course.sizeMm)};
+    Trajectory trajectory{.views = views, .startDeg = angles[0], .startZMm = rounded(heights[0], course.sizeMm)};
     if (views == 1) return trajectory;
     // The first step counts the turns, and the last angle makes them exact.
     const double roughDeg = std::remainder(angles[1] - angles[0], 360) * (views - 1);
     const double stepDeg = (roughDeg + std::remainder(angles.back() - angles[0] - roughDeg, 360)) / (views - 1);
-    trajectory.arcDeg = tidy(stepDeg * views, 3600);
+    trajectory.arcDeg = rounded(stepDeg * views, 3600);
     if (course.isLevel() || stepDeg == 0) return trajectory;
 
     int inPass = 1;
     while (inPass < views && std::abs(heights[inPass] - heights[0]) > course.toleranceMm()) ++inPass;
     if (inPass == 1 || views % inPass != 0) return trajectory;
     trajectory.passes = views / inPass;
-    trajectory.pitchMm = tidy((heights[inPass - 1] - heights[0]) * 360 / (stepDeg * (inPass - 1)), course.sizeMm);
+    trajectory.pitchMm = rounded((heights[inPass - 1] - heights[0]) * 360 / (stepDeg * (inPass - 1)), course.sizeMm);
     return trajectory;
 }
 
@@ -79,7 +86,7 @@ Trajectory evenSteps(const Course& course) {
 /// turn of `usualStepDeg`.
 Trajectory listedAngles(const Course& course, double usualStepDeg) {
     const std::vector<double>& heights = course.heightsMm;
-    Trajectory trajectory{.startZMm = tidy(heights[0], course.sizeMm), .anglesDeg = course.anglesDeg};
+    Trajectory trajectory{.startZMm = rounded(heights[0], course.sizeMm), .anglesDeg = course.anglesDeg};
     if (course.isLevel()) return trajectory;
     std::vector<double>& angles = trajectory.anglesDeg;
     std::vector<std::size_t> order(angles.size());
@@ -91,9 +98,9 @@ Trajectory listedAngles(const Course& course, double usualStepDeg) {
     }
     const double turnedDeg = angles[order.back()] - angles[order.front()];
     const double riseMm = heights[order.back()] - heights[order.front()];
-    if (turnedDeg != 0) trajectory.pitchMm = tidy(riseMm * 360 / turnedDeg, course.sizeMm);
+    if (turnedDeg != 0) trajectory.pitchMm = rounded(riseMm * 360 / turnedDeg, course.sizeMm);
     const double shiftDeg = course.anglesDeg[0] - angles[0];
-    for (double& angleDeg : angles) angleDeg = tidy(angleDeg + shiftDeg, 360);
+    for (double& angleDeg : angles) angleDeg = rounded(angleDeg + shiftDeg, 360);
     return trajectory;
 }
 

@@ -38,7 +38,8 @@ def assert_same_phantom(cli, one, other):
 
 
 @pytest.mark.parametrize("seed, overlap, flags", [
-    (1, "replace", []), (2, "replace", ["--phantom-axes", "rtk", "--scale", 3]), (3, "add", ["--forbild-overlap", "rtk"]),
+    (1, "replace", []), (2, "replace", ["--phantom-axes", "rtk", "--scale", 3]),
+    (3, "add", ["--forbild-overlap", "rtk"]),
     (4, "add", ["--forbild-overlap", "rtk", "--phantom-axes", "rtk", "--scale", 1e6]),
 ])
 def test_every_shape_survives_forbild(cli, seed, overlap, flags):
@@ -98,6 +99,13 @@ def test_the_other_rule_holds_just_the_shapes_in_a_uniform_background(cli, shape
         assert cli.files() == []
 
 
+def test_a_cone_that_points_down_is_written_upward_for_rtk(cli):
+    source = phantom([ball(30, type="cone", rotation_deg=[179.9999, 0, 0])])
+    cli("convert", *source, "-o", "a.pha")
+    assert re.search(r"r2=3 l=6 axis\(0,0.00000\d+,0.99999\d+\)", (cli.folder / "a.pha").read_text())
+    assert_same_phantom(cli, ["a.pha"], source)
+
+
 def test_a_sum_is_reordered_so_that_no_shape_is_hidden(cli):
     source = phantom([ball(10), ball(50)])
     assert "reordered" in cli("convert", *source, "-o", "a.pha").stderr
@@ -110,7 +118,8 @@ def test_a_foam_changes_its_rule(cli):
 
 
 def test_a_centre_is_moved_off_a_surface_for_rtk(cli):
-    assert "one centre is moved" in cli("convert", "preset:shepp-logan", "--forbild-overlap", "rtk", "-o", "a.pha").stderr
+    notes = cli("convert", "preset:shepp-logan", "--forbild-overlap", "rtk", "-o", "a.pha").stderr
+    assert "one centre is moved" in notes
     assert "surface" not in cli("convert", "a.pha", "-o", "a.json").stderr
     assert_same_phantom(cli, ["a.pha"], ["preset:shepp-logan"])
 
@@ -151,7 +160,8 @@ def test_names_stay_text_and_come_back(cli, name, flags):
 
 
 def test_latex_escapes_names_and_holds_every_shape(cli):
-    shapes = [ball(1 / 3, name=NAMES[6], type="cone", top_scale=0.5, clip_planes=[{"normal": [0, 2, 0], "offset_mm": 1}])]
+    planes = [{"normal": [0, 2, 0], "offset_mm": 1}]
+    shapes = [ball(1 / 3, name=NAMES[6], type="cone", top_scale=0.5, clip_planes=planes)]
     assert "rounded to 6 digits" in cli("convert", *phantom(shapes, name="R&D"), "-o", "a.tex").stderr
     text = (cli.folder / "a.tex").read_text()
     assert (r"1 & 50\% \& \$x\_1\textasciicircum{}2\$ \#3 \textasciitilde{} \textbackslash{}input\{f\} & Cone & $1$ & "

@@ -23,7 +23,8 @@ SCANNERS = {
 
 def scanner(name):
     given = SCANNERS[name]
-    return setting("scanner", {"trajectory": {"views": 3}, **given, "detector": {**DETECTOR, **given.get("detector", {})}})
+    detector = {**DETECTOR, **given.get("detector", {})}
+    return setting("scanner", {"trajectory": {"views": 3}, **given, "detector": detector})
 
 
 CELLS = [word for key, value in DETECTOR.items() for word in setting(f"scanner.detector.{key}", value)]
@@ -34,7 +35,8 @@ def test_a_stack_and_its_geometry_agree(cli, name):
     cli("project", "preset:head", *scanner(name), "--precision", "double", "-o", "p.mha")
     stack, _ = read_metaimage(cli.folder / "p.mha")
     assert stack.any()
-    np.testing.assert_allclose(stack[:, ::-1], projections(cli, "preset:head", "--geometry", "p.xml", *CELLS), atol=1e-4)
+    reread = projections(cli, "preset:head", "--geometry", "p.xml", *CELLS)
+    np.testing.assert_allclose(stack[:, ::-1], reread, atol=1e-4)
     ours = projections(cli, "preset:head", *scanner(name))
     np.testing.assert_allclose(stack if name == "mirrored" else stack[:, ::-1], ours, atol=1e-4)
     cli("convert", "preset:head", *scanner(name), "-o", "g.xml")
@@ -54,7 +56,8 @@ def numbers_in(value):
 def test_a_circle_or_helix_comes_back_as_its_own_fields(cli, name, to):
     cli("convert", "preset:head", *scanner(name), "--to", to, "-o", "g")
     back = scene_of(cli, "preset:beads", "--geometry", "g", *CELLS)["scanner"]
-    assert numbers_in(back) == pytest.approx(numbers_in(scene_of(cli, "preset:head", *scanner(name))["scanner"]), abs=1e-8)
+    original = scene_of(cli, "preset:head", *scanner(name))["scanner"]
+    assert numbers_in(back) == pytest.approx(numbers_in(original), abs=1e-8)
 
 
 def test_the_triple_helix_comes_back_from_float32(cli):
@@ -91,6 +94,7 @@ def test_rtks_values_persist_and_strange_elements_are_noted(cli):
 @pytest.mark.parametrize("text", [
     "0\n-12.5\n400\n", "\ufeffangle (deg)\r\n0°\r\n\r\n\u221212.5°\r\n400°", "0, -12.5, 400", "0;-12,5;400\n",
     "angles = [0; -12.5; 400];", "# from NumPy\n[  0.  -12.5\n 400. ]",
+    "view,Angle (deg)\n1,0\n2,-12.5\n3,400\n",
 ])
 def test_a_list_of_angles_keeps_the_rest_of_the_scanner(cli, text):
     found = scene_of(cli, "preset:defrise", "--geometry", write(cli, "g", text))["scanner"]
@@ -103,7 +107,11 @@ def test_twelve_numbers_on_a_line_may_be_angles_or_a_view(cli):
     assert found["trajectory"]["angles_deg"] == angles
     found = scene_of(cli, "preset:head", "--geometry", write(cli, "g", "900 0 0 -50 0 0 0 2 0 0 0 -3"))["scanner"]
     assert (found["source_to_axis_mm"], found["detector"]["cell_mm"], found["trajectory"]["views"]) == (900, [2, 3], 1)
-    assert "radians" in cli("convert", "preset:head", "--geometry", write(cli, "g", "0 1.57 3.14"), "-o", "a.json").stderr
+
+
+def test_angles_that_may_be_radians_are_noted(cli):
+    write(cli, "g", "0 1.57 3.14")
+    assert "radians" in cli("convert", "preset:head", "--geometry", "g", "-o", "a.json").stderr
 
 
 CIRCLE = (RTK / "circular.xml").read_text()
@@ -122,6 +130,9 @@ FAULTS = [
     (VECTORS.replace("2.54\n", "2.54 1230\n"), "cyl_cone_vec"),
     (VECTORS.replace("0 0 2.54\n", "0 1 2.54\n"), "line 2: the steps u and v"),
     ("0\n10\nten\n", 'line 3: "ten" is not a number'),
+    ("angle\nNaN\n10\n", 'line 2: "NaN" is not a number'),
+    ("1O\n20\n", 'line 1: "1O" is not a number'),
+    ("0\n#N/A\n20\n", 'line 2: "#N/A" is not a number'),
     ("0,5\n1,5\n", "line 1 has 2 numbers"),
     ("[0 1 2 ... 357 358 359]", '"..." is not a number'),
     ("0\n1e9\n", "angles_deg must be from"),

@@ -126,7 +126,8 @@ def test_the_original_abdomen_is_refused_for_its_macro(cli, shared):
 def test_the_original_thorax_survives_a_round_trip(cli, shared, small):
     path = shared / "data/forbild/original/ThoraxPhantom.pha"
     cli("convert", path, "-o", "a.pha")
-    scan = [*small, "--views", 50, *setting("scanner.detector.cell_mm", [7, 9]), "--set", "scanner.detector.subsamples=1"]
+    scan = [*small, "--views", 50, *setting("scanner.detector.cell_mm", [7, 9]),
+            *setting("scanner.detector.subsamples", 1)]
     np.testing.assert_allclose(projections(cli, "a.pha", *scan), projections(cli, path, *scan), rtol=0, atol=1e-6)
 
 
@@ -166,5 +167,6 @@ def test_a_file_is_known_by_its_content(cli):
                        (OTHER / "tomophantom_rotated.dat", "tomophantom"), (RTK.parent / "version-1.json", "scene")]:
         name = write(cli, "misnamed.xml", path.read_bytes())
         assert cli.json("convert", name, "-o", "a.json", "--force")["from"]["format"] == kind
-    assert "--geometry" in refusal(cli, RTK / "helix.xml") and "--geometry" in refusal(cli, OTHER / "astra_cone_vec.txt")
+    assert "--geometry" in refusal(cli, RTK / "helix.xml")
+    assert "--geometry" in refusal(cli, OTHER / "astra_cone_vec.txt")
     assert "this is not a scene" in refusal(cli, write(cli, "letter.txt", "Dear reader,\nthere is no phantom here.\n"))
