@@ -80,7 +80,7 @@ private:
     }
 
     void clip(const gpu::Vec3& normal) {
-        if (!next().is('<') && !next().is('>')) unexpected("a clip plane's \"<\" or \">\"");
+        if (!next().is('<') && !next().is('>')) unexpected(R"(a clip plane's "<" or ">")");
         if (!(glm::length(normal) > 0)) refuse(next().place, "the normal of this clip plane has no length");
         const double side = take().is('<') ? 1 : -1;
         block_.clips.push_back({side * glm::normalize(normal), side * value()});
