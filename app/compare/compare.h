@@ -1,0 +1,67 @@
+// Compares someone's projections with ours, and names the mistakes that explain the difference.
+// Every function here sets the projector's model, and throws gpu::Cancelled when it is stopped.
+#pragma once
+
+#include "app/compare/mistakes.h"
+#include "app/jobs/export.h"
+#include "app/stacks/view_source.h"
+
+namespace phantomscope::app {
+
+struct CompareOptions {
+    double tolerance = 1e-3;  ///< As a share of our peak.
+};
+
+struct Cause {
+    CauseId id;
+    std::vector<double> value;  ///< None, one, or for a shift the columns and rows.
+    std::string message;
+};
+
+/// In our units, over the cells that are finite and, after undoing, written.
+struct Errors {
+    double max = 0;
+    double rms = 0;
+};
+
+struct ViewErrors {
+    Errors found;
+    Errors left;  ///< With the mistakes undone.
+};
+
+struct Comparison {
+    bool passed = false;
+    double peak = 0;  ///< The largest size of any of our cells.
+    Errors found;
+    Errors left;
+    std::vector<Cause> causes;      ///< In the order of CauseId. Empty when it passed.
+    std::vector<ViewErrors> views;  ///< One for each view of the stack.
+    Mistakes mistakes;              ///< Those of the causes that can be undone.
+    bool ownNoise = false;          ///< The stack has the very noise that the scene's seed gives, so ours has it too.
+};
+
+/// `views` are the scene's views that the source holds. For a MetaImage, pass the scene through `withDetectorOf`
+/// first. Throws InputError if the sizes do not fit. Progress counts each view twice: once as found, once undone.
+Comparison compare(const Scene& scene, const ViewSelection& views, ViewSource& source, const CompareOptions& options,
+                   gpu::Projector& projector, const JobControl& control);
+
+enum class Showing : std::uint8_t { AsFound, Undone };
+
+/// Of one size. Cells of theirs that are left out are NaN.
+struct ViewPair {
+    Image ours;
+    Image theirs;
+};
+
+/// `index` is the place in `views`. Undoing turns their values and layout into ours, and projects ours with their
+/// geometry. As found, a stack with exchanged sides is transposed to fit, and a default Comparison will do.
+ViewPair pairOf(const Scene& scene, const ViewSelection& views, ViewSource& source, std::size_t index,
+                const Comparison& comparison, Showing showing, gpu::Projector& projector,
+                const gpu::StopCheck& stop = {});
+
+/// Writes theirs minus ours, as found. The plan is one for `projectionsOf(scene, views)` in single precision.
+ExportResult writeDifference(const Scene& scene, const ViewSelection& views, ViewSource& source,
+                             const Comparison& comparison, const ExportPlan& plan, gpu::Projector& projector,
+                             const JobControl& control);
+
+}  // namespace phantomscope::app

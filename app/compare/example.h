@@ -1,0 +1,20 @@
+// A stack to try `compare` on, which needs no file.
+#pragma once
+
+#include <memory>
+
+#include "app/compare/mistakes.h"
+#include "app/scene/view_selection.h"
+#include "app/stacks/view_source.h"
+
+namespace phantomscope::app {
+
+/// Rows upside down, and a start 30° late.
+Mistakes exampleMistakes();
+
+/// The scene's views as a projector with these mistakes would give them, free of noise. Each is computed when it is
+/// read, by a CPU projector of the source's own.
+std::unique_ptr<ViewSource> exampleStack(const Scene& scene, const ViewSelection& views,
+                                         const Mistakes& mistakes = exampleMistakes());
+
+}  // namespace phantomscope::app

@@ -1,0 +1,39 @@
+// Opens a stack of projections in any form that docs/check.md lists. Errors are InputErrors that name the file.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+
+#include "app/scene/view_selection.h"
+#include "app/stacks/view_source.h"
+
+namespace phantomscope::app {
+
+enum class RawType : std::uint8_t { Float32, Float64, Uint16 };
+enum class ArrayOrder : std::uint8_t { ViewRowColumn, RowViewColumn };
+
+/// What a headerless file cannot say of itself. The order also applies to .npy and .tif.
+struct RawLayout {
+    RawType type = RawType::Float32;
+    bool bigEndian = false;
+    std::uint64_t headerBytes = 0;
+    ArrayOrder order = ArrayOrder::ViewRowColumn;
+
+    bool operator==(const RawLayout&) const = default;
+};
+
+/// These two go by the name's ending alone.
+bool isStackName(const std::filesystem::path& path);
+bool isHeaderless(const std::filesystem::path& path);
+
+/// The files that make up the stack now: a pattern's matches in order, or a header and its data. It throws no
+/// InputError, so that a stack can be watched while it is being written.
+std::vector<std::filesystem::path> filesOfStack(const std::filesystem::path& path);
+
+/// A headerless file takes the detector's size. Given `views`, it must hold just that many, and a pattern gives the
+/// files with their numbers. Without them, a stack has as many views as it holds. `compare` checks the other sizes.
+std::unique_ptr<ViewSource> openStack(const std::filesystem::path& path, const Detector& detector,
+                                      const RawLayout& layout = {}, const ViewSelection& views = {});
+
+}  // namespace phantomscope::app

@@ -1,0 +1,59 @@
+#include "app/stacks/raw_reader.h"
+
+#include <fmt/ranges.h>
+
+#include "app/errors.h"
+
+namespace phantomscope::app::stacks {
+namespace {
+
+struct NamedType {
+    std::string_view name;
+    NumberType type;
+};
+
+/// In the order of RawType.
+constexpr std::array<NamedType, 3> rawTypes{{{"float32", {'f', 4}}, {"float64", {'f', 8}}, {"uint16", {'u', 2}}}};
+
+/// Every one flag that would account for the file's size.
+std::string adviceOn(std::uint64_t size, const RawLayout& layout, std::uint64_t cells, std::uint64_t count) {
+    const std::uint64_t viewBytes = cells * rawTypes[static_cast<int>(layout.type)].type.bytes;
+    const std::uint64_t held = size - std::min(size, layout.headerBytes);
+    std::vector<std::string> flags;
+    for (const NamedType& other : rawTypes) {
+        const std::uint64_t bytes = cells * other.type.bytes;
+        if (held > 0 && (count == 0 ? held % bytes == 0 : held == count * bytes)) {
+            flags.push_back(fmt::format("--dtype {}", other.name));
+        }
+    }
+    if (held > 0 && held % viewBytes == 0) flags.push_back(fmt::format("--views 0:{}", held / viewBytes));
+    if (size >= viewBytes && (count == 0 || size / viewBytes == count)) {
+        flags.push_back(fmt::format("--header-bytes {}", size % viewBytes));
+    }
+    if (!flags.empty()) return fmt::format("it would fit with {}", fmt::join(flags, ", or with "));
+    return "unless it is cut short, give its size with --set scanner.detector.columns=N --set scanner.detector.rows=N";
+}
+
+}  // namespace
+
+std::unique_ptr<Pages> readRaw(const std::filesystem::path& path, const RawLayout& layout, const Detector& detector,
+                               std::uint64_t count) {
+    auto file = std::make_unique<InputFile>(path);
+    const NamedType& named = rawTypes[static_cast<int>(layout.type)];
+    const std::uint64_t rows = detector.rows;
+    const std::uint64_t columns = detector.columns;
+    const std::uint64_t viewBytes = rows * columns * named.type.bytes;
+    const std::uint64_t held = file->size() - std::min(file->size(), layout.headerBytes);
+    const std::uint64_t views = count > 0 ? count : std::max<std::uint64_t>(held / viewBytes, 1);
+    if (held != views * viewBytes) {
+        throw InputError("it has {} bytes{}, and {} of {} columns × {} rows in {} would have {}; {}", held,
+                         layout.headerBytes > 0 ? " after its header" : "",
+                         views == 1 ? "one view" : fmt::format("{} views", views), columns, rows, named.name,
+                         views * viewBytes, adviceOn(file->size(), layout, rows * columns, count));
+    }
+    Storage storage{{views, rows, columns}, {named.type.kind, named.type.bytes, layout.bigEndian}};
+    if (layout.order == ArrayOrder::RowViewColumn) std::swap(storage.extents[0], storage.extents[1]);
+    return packedPages(std::move(file), layout.headerBytes, storage);
+}
+
+}  // namespace phantomscope::app::stacks

@@ -1,0 +1,112 @@
+#include "app/stacks/stack_fit.h"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/trigonometric.hpp>
+
+#include "app/errors.h"
+#include "gpu/reference/reference.h"
+
+namespace phantomscope::app {
+namespace {
+
+/// The pose of the part of the detector that lies around `centerMm`. A curved one is followed along its arc.
+gpu::Pose recentered(gpu::Pose pose, const gpu::Detector& detector, const Pair& centerMm) {
+    const double turn = detector.curveRadiusMm > 0 ? centerMm[0] / detector.curveRadiusMm : 0;
+    pose.detectorCenterMm += gpu::reference::detectorOffset(pose, detector, centerMm[0], centerMm[1]);
+    pose.right = std::cos(turn) * pose.right + std::sin(turn) * glm::cross(pose.right, pose.up);
+    return pose;
+}
+
+void recenter(Scanner& scanner, const Pair& centerMm) {
+    const gpu::Detector detector = detectorOf(scanner);
+    std::vector<ListedPose>& poses = scanner.trajectory.poses;
+    for (std::size_t view = 0; view < poses.size(); ++view) {
+        const gpu::Pose pose = recentered(poseOf(scanner, {.view = static_cast<double>(view)}), detector, centerMm);
+        for (int axis = 0; axis < 3; ++axis) {
+            poses[view][3 + axis] = pose.detectorCenterMm[axis];
+            poses[view][6 + axis] = pose.right[axis];
+            poses[view][9 + axis] = pose.up[axis];
+        }
+    }
+    if (!poses.empty()) return;
+
+    // In the gantry's axes: side, z and out.
+    const gpu::Mat3 axes = rotationOf(scanner.detector.rotationDeg);
+    const gpu::Pose pose = recentered({{}, {}, axes[0], axes[1]}, detector, centerMm);
+    scanner.detector.offsetMm[0] += pose.detectorCenterMm.x;
+    scanner.detector.offsetMm[1] += pose.detectorCenterMm.y;
+    scanner.axisToDetectorMm -= pose.detectorCenterMm.z;
+    if (pose.right == axes[0]) return;
+    const gpu::Vec3 normal = glm::cross(pose.right, pose.up);
+    scanner.detector.rotationDeg = {glm::degrees(std::atan2(-normal.y, normal.z)),
+                                    glm::degrees(std::asin(std::clamp(normal.x, -1.0, 1.0))),
+                                    glm::degrees(std::atan2(-pose.up.x, pose.right.x))};
+}
+
+/// The value of --views for these numbers, if they are evenly spaced.
+std::string rangeOf(const std::vector<int>& numbers) {
+    if (numbers.size() == 1) return std::to_string(numbers[0]);
+    const int step = numbers[1] - numbers[0];
+    if (std::ranges::adjacent_find(numbers, [&](int a, int b) { return b - a != step; }) != numbers.end()) return {};
+    return fmt::format("{}:{}{}", numbers.front(), numbers.back() + 1, step == 1 ? "" : fmt::format(":{}", step));
+}
+
+std::string adviceOnViews(const StackShape& stack, const ViewSelection& views) {
+    if (stack.numbers.empty()) {
+        return fmt::format("say which views it holds, as in --views 0:{0}, or use --set scanner.trajectory.views={0}",
+                           stack.views);
+    }
+    const std::string range = rangeOf(stack.numbers);
+    if (!range.empty()) return fmt::format("its files are numbered as --views {}", range);
+    const auto missing = std::ranges::find_if(
+        views, [&](const SelectedView& view) { return !std::ranges::binary_search(stack.numbers, view.number); });
+    return fmt::format("{}say which views to take with --views",
+                       missing == views.end() ? "" : fmt::format("there is no file for view {}; ", missing->number));
+}
+
+}  // namespace
+
+Scene withDetectorOf(const StackShape& stack, Scene scene) {
+    if (!stack.stated) return scene;
+    scene.scanner.detector.columns = stack.columns;
+    scene.scanner.detector.rows = stack.rows;
+    scene.scanner.detector.cellMm = stack.stated->cellMm;
+    if (stack.stated->centerMm != Pair{}) recenter(scene.scanner, stack.stated->centerMm);
+    return scene;
+}
+
+std::string detectorNote(const StackShape& stack) {
+    if (!stack.stated) return {};
+    const auto& [cellMm, centerMm] = *stack.stated;
+    return fmt::format("{:?} sets the detector to {} columns × {} rows of {:.7g} × {:.7g} mm{}", stack.name,
+                       stack.columns, stack.rows, cellMm[0], cellMm[1],
+                       centerMm == Pair{} ? ""
+                                          : fmt::format(", and its Offset moves it {:.7g} mm right and {:.7g} mm up",
+                                                        centerMm[0], centerMm[1]));
+}
+
+void checkFit(const StackShape& stack, const Detector& detector, const ViewSelection& views) {
+    const auto wanted = static_cast<int>(views.size());
+    const bool cellsFit = std::minmax(stack.columns, stack.rows) == std::minmax(detector.columns, detector.rows);
+    if (cellsFit && stack.views == wanted) return;
+
+    std::string advice;
+    if (stack.views == detector.rows && stack.rows == wanted && stack.columns == detector.columns && !stack.stated) {
+        advice = "its first two axes are exchanged: ASTRA's arrays need --order row-view-column, and others do not";
+    } else if (stack.columns == wanted &&
+               std::minmax(stack.views, stack.rows) == std::minmax(detector.columns, detector.rows)) {
+        advice = "its last axis counts the views: save it in the order view, row, column";
+    } else {
+        if (!cellsFit) {
+            advice = fmt::format("use --set scanner.detector.columns={} --set scanner.detector.rows={}", stack.columns,
+                                 stack.rows);
+        }
+        if (stack.views != wanted) advice += (cellsFit ? "" : ", and ") + adviceOnViews(stack, views);
+    }
+    throw InputError("{:?} has {} view{} of {} columns × {} rows, and the scene has {} of {} × {}; {}", stack.name,
+                     stack.views, stack.views == 1 ? "" : "s", stack.columns, stack.rows, wanted, detector.columns,
+                     detector.rows, advice);
+}
+
+}  // namespace phantomscope::app

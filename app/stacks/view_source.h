@@ -1,0 +1,62 @@
+// Other people's projections, one view at a time.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/scene/scene.h"
+
+namespace phantomscope::app {
+
+/// Row by row, with row 0 at the top.
+struct Image {
+    int columns = 0;
+    int rows = 0;
+    std::vector<float> cells;
+};
+
+/// What a MetaImage's header says of the detector.
+struct StatedCells {
+    Pair cellMm{};
+    Pair centerMm{};  ///< The picture's centre, to the right of and above the detector's own origin.
+
+    bool operator==(const StatedCells&) const = default;
+};
+
+struct StackShape {
+    std::string name;  ///< For messages.
+    int views = 0;
+    int rows = 0;
+    int columns = 0;
+    bool headerless = false;  ///< Then the rows and columns are the scene's, and only assumed.
+    bool float32 = true;      ///< The type that the cells are stored in.
+    std::optional<StatedCells> stated;
+    std::vector<int> numbers;  ///< Of a file for each view, the numbers in their names.
+
+    std::size_t cells() const { return static_cast<std::size_t>(columns) * rows; }
+};
+
+/// Views may be read in any order, by one thread at a time. Reading throws InputError for a damaged file.
+class ViewSource {
+public:
+    virtual ~ViewSource() = default;
+
+    const StackShape& shape() const { return shape_; }
+    /// `view` is the place in the stack, from 0. The cells come row by row, with row 0 at the top.
+    virtual std::vector<float> read(int view) = 0;
+    /// The same without rounding to float32.
+    virtual std::vector<double> readExact(int view) {
+        const std::vector<float> cells = read(view);
+        return {cells.begin(), cells.end()};
+    }
+
+protected:
+    explicit ViewSource(StackShape shape) : shape_(std::move(shape)) {}
+
+private:
+    StackShape shape_;
+};
+
+}  // namespace phantomscope::app
