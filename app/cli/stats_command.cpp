@@ -1,10 +1,17 @@
 #include "app/cli/command_steps.h"
-#include "app/cli/flags.h"
+#include "app/cli/stack_flags.h"
 #include "app/formats/scene_file.h"
+#include "app/formats/scene_overrides.h"
 #include "app/formats/stack_formats.h"
+#include "app/stacks/stack_statistics.h"
 
 namespace phantomscope::app::cli {
 namespace {
+
+struct StatsFlags {
+    gpu::CellFilter filter;
+    RawLayout layout;
+};
 
 void addFilterFlags(CLI::App& command, gpu::CellFilter& filter) {
     addNumber(command, "--below", filter.below, "Count only cells strictly below this");
@@ -22,17 +29,8 @@ void addFilterFlags(CLI::App& command, gpu::CellFilter& filter) {
         ->check(finiteNumber());
 }
 
-ExitCode stats(const Options& options, const gpu::CellFilter& filter) {
-    if (!options.scene.starts_with(presetPrefix) && findStackFormat(options.scene) != nullptr) {
-        throw InputError("{:?} is named as a stack of projections, which this version does not read; give its scene",
-                         options.scene);
-    }
-    const Stack stack = requestedProjections(options);
-    const auto projector = openProjector(options);
-    ProgressBar bar;
-    const gpu::Statistics total = statisticsOf(stack, filter, *projector, controlOf(options, bar));
-    bar.clear();
-
+/// `report` has the keys that come before the figures.
+ExitCode printFigures(const Options& options, Report report, const gpu::Statistics& total) {
     const auto ifAnyFinite = [&](double value) { return total.finite() > 0 ? Report(value) : Report(); };
     const Report figures{{"min", ifAnyFinite(total.min)},
                          {"max", ifAnyFinite(total.max)},
@@ -41,8 +39,6 @@ ExitCode stats(const Options& options, const gpu::CellFilter& filter) {
                          {"not_finite", total.notFinite},
                          {"count", total.count},
                          {"cells", total.cells}};
-    Report report = describe(stack);
-    report.update(describe(*projector));
     report.update(figures);
     std::string text;
     for (const auto& figure : figures.items()) text += fmt::format("{:<12}{}\n", figure.key(), figure.value().dump());
@@ -50,15 +46,50 @@ ExitCode stats(const Options& options, const gpu::CellFilter& filter) {
     return Done;
 }
 
+ExitCode statsOfScene(const Options& options, const StatsFlags& flags) {
+    if (flags.layout != RawLayout()) {
+        throw InputError("{:?} is a scene, and --dtype, --big-endian, --header-bytes and --order are for a stack",
+                         options.scene);
+    }
+    const Stack stack = requestedProjections(options);
+    const auto projector = openProjector(options);
+    ProgressBar bar;
+    const gpu::Statistics total = statisticsOf(stack, flags.filter, *projector, controlOf(options, bar));
+    bar.clear();
+    Report report = describe(stack);
+    report.update(describe(*projector));
+    return printFigures(options, report, total);
+}
+
+ExitCode statsOfStack(const Options& options, const StatsFlags& flags) {
+    if (options.angleDeg || options.quantity != Quantity::LineIntegral) {
+        throw InputError("{:?} is a stack of projections, and --angle and --quantity are for a scene", options.scene);
+    }
+    const auto source = openStack(options.scene, withOverrides({}, options.overrides).scanner.detector, flags.layout);
+    const StackShape& shape = source->shape();
+    const std::vector<int> places = placesOf(shape, options.views);
+    ProgressBar bar;
+    const gpu::Statistics total = statisticsOf(*source, places, flags.filter, controlOf(options, bar));
+    bar.clear();
+    return printFigures(options, {{"views", places.size()}, {"rows", shape.rows}, {"columns", shape.columns}}, total);
+}
+
+ExitCode stats(const Options& options, const StatsFlags& flags) {
+    const bool isStack = !options.scene.starts_with(presetPrefix) && findStackFormat(options.scene) != nullptr;
+    return isStack ? statsOfStack(options, flags) : statsOfScene(options, flags);
+}
+
 }  // namespace
 
 void addStats(CLI::App& program, Options& options, Action& chosen) {
-    const auto filter = std::make_shared<gpu::CellFilter>();
-    CLI::App& command =
-        addCommand(program, options, chosen, "stats", "Report the range, sum and counts of a scene's projections",
-                   [filter](const Options& given) { return stats(given, *filter); });
+    const auto flags = std::make_shared<StatsFlags>();
+    CLI::App& command = addCommand(program, options, chosen, "stats",
+                                   "Report the range, sum and counts of a scene's projections, or of a stack",
+                                   [flags](const Options& given) { return stats(given, *flags); });
     addScanFlags(command, options);
-    addFilterFlags(command, *filter);
+    command.get_option("SCENE")->description("A scene, or a stack: .npy, .tif, .mha, .mhd, .raw or .proj");
+    addFilterFlags(command, flags->filter);
+    addLayoutFlags(command, flags->layout);
 }
 
 }  // namespace phantomscope::app::cli

@@ -31,7 +31,8 @@ struct ViewErrors {
 
 struct Comparison {
     bool passed = false;
-    double peak = 0;  ///< The largest size of any of our cells.
+    double peak = 0;   ///< The largest size of any of our cells.
+    double bound = 0;  ///< The tolerance times the peak.
     Errors found;
     Errors left;
     std::vector<Cause> causes;      ///< In the order of CauseId. Empty when it passed.

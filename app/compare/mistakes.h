@@ -49,7 +49,7 @@ inline constexpr int exchangedAtAxis = 3;    ///< Distances: source-to-axis and 
 inline constexpr int exchangedAtSource = 4;  ///< Distances: source-to-axis and source-to-detector are exchanged.
 }  // namespace form
 
-/// How their stack comes from our scene. A value counts only if its mistake is made.
+/// How their stack comes from our scene. A value keeps its default unless its mistake is made.
 struct Mistakes {
     std::array<int, causeCount> forms{};  ///< 0 where the mistake is not made.
     double brightness = 1;                ///< Transmission: what a cell holds where nothing is in the way.

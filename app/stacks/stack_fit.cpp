@@ -10,19 +10,11 @@
 namespace phantomscope::app {
 namespace {
 
-/// The pose of the part of the detector that lies around `centerMm`. A curved one is followed along its arc.
-gpu::Pose recentered(gpu::Pose pose, const gpu::Detector& detector, const Pair& centerMm) {
-    const double turn = detector.curveRadiusMm > 0 ? centerMm[0] / detector.curveRadiusMm : 0;
-    pose.detectorCenterMm += gpu::reference::detectorOffset(pose, detector, centerMm[0], centerMm[1]);
-    pose.right = std::cos(turn) * pose.right + std::sin(turn) * glm::cross(pose.right, pose.up);
-    return pose;
-}
-
 void recenter(Scanner& scanner, const Pair& centerMm) {
-    const gpu::Detector detector = detectorOf(scanner);
+    const double radiusMm = detectorOf(scanner).curveRadiusMm;
     std::vector<ListedPose>& poses = scanner.trajectory.poses;
     for (std::size_t view = 0; view < poses.size(); ++view) {
-        const gpu::Pose pose = recentered(poseOf(scanner, {.view = static_cast<double>(view)}), detector, centerMm);
+        const gpu::Pose pose = movedAlong(poseOf(scanner, {.view = static_cast<double>(view)}), radiusMm, centerMm);
         for (int axis = 0; axis < 3; ++axis) {
             poses[view][3 + axis] = pose.detectorCenterMm[axis];
             poses[view][6 + axis] = pose.right[axis];
@@ -33,7 +25,7 @@ void recenter(Scanner& scanner, const Pair& centerMm) {
 
     // In the gantry's axes: side, z and out.
     const gpu::Mat3 axes = rotationOf(scanner.detector.rotationDeg);
-    const gpu::Pose pose = recentered({{}, {}, axes[0], axes[1]}, detector, centerMm);
+    const gpu::Pose pose = movedAlong({{}, {}, axes[0], axes[1]}, radiusMm, centerMm);
     scanner.detector.offsetMm[0] += pose.detectorCenterMm.x;
     scanner.detector.offsetMm[1] += pose.detectorCenterMm.y;
     scanner.axisToDetectorMm -= pose.detectorCenterMm.z;
@@ -66,6 +58,14 @@ std::string adviceOnViews(const StackShape& stack, const ViewSelection& views) {
 }
 
 }  // namespace
+
+gpu::Pose movedAlong(gpu::Pose pose, double curveRadiusMm, const Pair& moveMm) {
+    const double turn = curveRadiusMm > 0 ? moveMm[0] / curveRadiusMm : 0;
+    pose.detectorCenterMm +=
+        gpu::reference::detectorOffset(pose, {.curveRadiusMm = curveRadiusMm}, moveMm[0], moveMm[1]);
+    pose.right = std::cos(turn) * pose.right + std::sin(turn) * glm::cross(pose.right, pose.up);
+    return pose;
+}
 
 Scene withDetectorOf(const StackShape& stack, Scene scene) {
     if (!stack.stated) return scene;

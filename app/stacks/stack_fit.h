@@ -6,6 +6,9 @@
 
 namespace phantomscope::app {
 
+/// The detector slid to the right and upward along its own surface.
+gpu::Pose movedAlong(gpu::Pose pose, double curveRadiusMm, const Pair& moveMm);
+
 /// The scene with the size and spacing that a MetaImage states, and the picture's centre added to the detector's
 /// offset, as RTK adds them. Any other stack leaves the scene as it is.
 Scene withDetectorOf(const StackShape& stack, Scene scene);

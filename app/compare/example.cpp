@@ -1,0 +1,57 @@
+#include "app/compare/example.h"
+
+#include <cmath>
+
+#include "app/compare/mistaken_scan.h"
+
+namespace phantomscope::app {
+namespace {
+
+StackShape shapeOf(const Detector& detector, const ViewSelection& views, const Mistakes& mistakes) {
+    StackShape shape{"the example", static_cast<int>(views.size()), detector.rows, detector.columns};
+    if (mistakes.has(CauseId::Transposed)) std::swap(shape.rows, shape.columns);
+    return shape;
+}
+
+class ExampleStack final : public ViewSource {
+public:
+    ExampleStack(Scene scene, ViewSelection views, const Mistakes& mistakes)
+        : ViewSource(shapeOf(scene.scanner.detector, views, mistakes)),
+          scene_(std::move(scene)),
+          views_(std::move(views)),
+          mistakes_(mistakes) {}
+
+    std::vector<float> read(int view) override {
+        Image image = scan_.image(mistakes_, views_.at(view));
+        if (mistakes_.has(CauseId::Transposed)) image = diagnosis::transposed(image);
+        diagnosis::flip(image, mistakes_);
+        const bool intensities = mistakes_.has(CauseId::Transmission);
+        for (float& cell : image.cells) {
+            const double value = mistakes_.valueScale * cell;
+            cell = static_cast<float>(
+                intensities ? mistakes_.brightness * std::exp(-scene_.exposure.attenuationPerMm * value) : value);
+        }
+        return std::move(image.cells);
+    }
+
+private:
+    Scene scene_;
+    ViewSelection views_;
+    Mistakes mistakes_;
+    std::unique_ptr<gpu::Projector> projector_ = gpu::makeCpuProjector(gpu::Precision::Single);
+    diagnosis::MistakenScan scan_{scene_, shape(), *projector_, {}};
+};
+
+}  // namespace
+
+Mistakes exampleMistakes() {
+    Mistakes mistakes = Mistakes().with(CauseId::FlipRows).with(CauseId::StartAngle);
+    mistakes.startDeg = 30;
+    return mistakes;
+}
+
+std::unique_ptr<ViewSource> exampleStack(const Scene& scene, const ViewSelection& views, const Mistakes& mistakes) {
+    return std::make_unique<ExampleStack>(scene, views, mistakes);
+}
+
+}  // namespace phantomscope::app

@@ -1,0 +1,56 @@
+// What is left between two stacks, summed view by view, and what it looks like.
+#pragma once
+
+#include "app/compare/compare.h"
+
+namespace phantomscope::app::diagnosis {
+
+enum class Verdict : std::uint8_t { Pass, Noise, Edges, EdgesAndNoise, Unexplained };
+
+/// The share of cells that may lie outside the tolerance.
+inline constexpr double strayShare = 1e-3;
+
+struct SquareSum {
+    double sum = 0;
+    double count = 0;
+
+    void add(double value) {
+        sum += value * value;
+        ++count;
+    }
+    void merge(const SquareSum& other) {
+        sum += other.sum;
+        count += other.count;
+    }
+    double mean() const { return count > 0 ? sum / count : 0; }
+};
+
+class Residual {
+public:
+    /// `bound` is the tolerance in our units.
+    Residual(double bound, double attenuationPerMm) : bound_(bound), attenuationPerMm_(attenuationPerMm) {}
+
+    /// Returns the view's own errors.
+    Errors add(const ViewPair& pair);
+    Errors errors() const;
+    Verdict verdict() const;
+    /// The part of the difference that smoothing does not cancel.
+    double lasting() const { return lasting_; }
+
+private:
+    void addBlocks(const Image& difference);
+    bool looksRandom() const;
+    bool looksLikeVoxels() const;
+
+    double bound_, attenuationPerMm_;
+    double max_ = 0, strays_ = 0;
+    SquareSum all_, ours_;
+    SquareSum edges_, interior_, background_;  ///< Where ours bends sharply, where it is smooth, and where it is 0.
+    SquareSum edgesPerPhoton_;                 ///< With the growth of Poisson noise behind matter divided out.
+    SquareSum scatter_;                        ///< Each view's noise, as estimated away from edges.
+    SquareSum blocks_;
+    double biasedBlocks_ = 0, wrongEdges_ = 0;
+    double excess_ = 0, lasting_ = 0;  ///< Sums of the difference's size above the noise, before and after smoothing.
+};
+
+}  // namespace phantomscope::app::diagnosis

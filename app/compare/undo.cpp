@@ -1,0 +1,132 @@
+#include "app/compare/undo.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <limits>
+#include <utility>
+
+namespace phantomscope::app::diagnosis {
+namespace {
+
+constexpr float leftOut = std::numeric_limits<float>::quiet_NaN();
+
+/// Cells that touch, and that are zero in their view where they should not be.
+struct Hole {
+    std::vector<int> cells;
+    /// Sums over the pairs of a cell in the hole and a written one beside it.
+    int rim = 0;
+    double dueInside = 0, dueOutside = 0, errorOutside = 0;
+
+    /// A block cuts through the picture, and what lies beside it is right. Where a shadow merely ends in another
+    /// place, it fades toward the hole, or is wrong there.
+    bool isCutOut(double leastDue) const {
+        return cells.size() >= 8 && rim >= 3 && dueInside > std::max(0.75 * dueOutside, rim * leastDue) &&
+               errorOutside < 0.2 * dueOutside;
+    }
+};
+
+using Due = std::function<double(int cell)>;
+
+std::vector<Hole> holesIn(const Image& theirs, std::vector<char> missing, const Due& due) {
+    const auto total = static_cast<int>(missing.size());
+    std::vector<Hole> holes;
+    for (int seed = 0; seed < total; ++seed) {
+        if (missing[seed] == 0) continue;
+        missing[seed] = 0;
+        Hole hole{{seed}};
+        for (std::size_t next = 0; next < hole.cells.size(); ++next) {
+            const int cell = hole.cells[next];
+            const int column = cell % theirs.columns;
+            for (const int beside : {column > 0 ? cell - 1 : -1, column + 1 < theirs.columns ? cell + 1 : -1,
+                                     cell - theirs.columns, cell + theirs.columns}) {
+                if (beside < 0 || beside >= total) continue;
+                if (std::exchange(missing[beside], 0) != 0) hole.cells.push_back(beside);
+                if (theirs.cells[beside] == 0 || !std::isfinite(theirs.cells[beside])) continue;
+                ++hole.rim;
+                hole.dueInside += std::abs(due(cell));
+                hole.dueOutside += std::abs(due(beside));
+                hole.errorOutside += std::abs(theirs.cells[beside] - due(beside));
+            }
+        }
+        if (hole.cells.size() >= 8 || hole.rim == 0) holes.push_back(std::move(hole));
+    }
+    return holes;
+}
+
+gpu::CellBox boxOfWritten(const Image& image) {
+    gpu::CellBox box{image.columns, 0, image.rows, 0};
+    for (int row = 0, cell = 0; row < image.rows; ++row) {
+        for (int column = 0; column < image.columns; ++column, ++cell) {
+            if (image.cells[cell] == 0) continue;
+            box = {std::min(box.firstColumn, column), std::max(box.endColumn, column + 1), std::min(box.firstRow, row),
+                   row + 1};
+        }
+    }
+    return box;
+}
+
+std::uint64_t leaveOutBlocks(Image& theirs, std::vector<char> missing, const Due& due, double leastDue) {
+    std::vector<Hole> holes = holesIn(theirs, std::move(missing), due);
+    if (holes.empty()) return 0;
+    const gpu::CellBox written = boxOfWritten(theirs);
+    const auto isInEmptyMargin = [&](const Hole& hole) {
+        const auto matters = [&](int cell) { return std::abs(due(cell)) > leastDue; };
+        const auto isWithin = [&](int cell) {
+            return written.meets(
+                {cell % theirs.columns, cell % theirs.columns + 1, cell / theirs.columns, cell / theirs.columns + 1});
+        };
+        return hole.rim == 0 && std::ranges::any_of(hole.cells, matters) && std::ranges::none_of(hole.cells, isWithin);
+    };
+    std::erase_if(holes, [&](const Hole& hole) { return !hole.isCutOut(leastDue) && !isInEmptyMargin(hole); });
+    // One whole shadow that is absent may as well be a shape that their phantom lacks.
+    if (holes.size() == 1 && holes[0].rim == 0) return 0;
+    std::uint64_t count = 0;
+    for (const Hole& hole : holes) {
+        for (const int cell : hole.cells) theirs.cells[cell] = leftOut;
+        count += hole.cells.size();
+    }
+    return count;
+}
+
+}  // namespace
+
+float attenuationOf(float intensity) {
+    return intensity >= std::numeric_limits<float>::min() ? -std::log(intensity) : leftOut;
+}
+
+Undone undo(const MistakenScan& scan, const Mistakes& mistakes, Image ours, std::vector<float> stored, double bound) {
+    Image theirs = scan.arranged(mistakes, std::move(stored));
+    const bool intensities = mistakes.has(CauseId::Transmission);
+    const double gain = mistakes.valueScale * (intensities ? scan.scene().exposure.attenuationPerMm : 1);
+    const Due due = [&](int cell) {
+        return intensities ? mistakes.brightness * std::exp(-gain * ours.cells[cell]) : gain * ours.cells[cell];
+    };
+
+    const std::size_t total = theirs.cells.size();
+    std::vector<char> missing(total);
+    std::size_t zeros = 0;
+    float largestMissing = 0;
+    for (std::size_t cell = 0; cell < total; ++cell) {
+        if (theirs.cells[cell] != 0) continue;
+        ++zeros;
+        missing[cell] = intensities || ours.cells[cell] != 0 ? 1 : 0;
+        largestMissing = std::max(largestMissing, std::abs(ours.cells[cell]));
+    }
+    std::uint64_t unwritten = 0;
+    if (intensities || largestMissing > bound) {
+        // Behind much matter, a count of zero is a true one.
+        const double leastDue = intensities ? 0.01 * mistakes.brightness : std::abs(gain) * bound;
+        unwritten = zeros == total ? total : leaveOutBlocks(theirs, std::move(missing), due, leastDue);
+        if (zeros == total) std::ranges::fill(theirs.cells, leftOut);
+    }
+
+    const double offset = std::log(mistakes.brightness);
+    if (intensities || gain != 1) {
+        for (float& cell : theirs.cells)
+            cell = static_cast<float>((intensities ? attenuationOf(cell) + offset : cell) / gain);
+    }
+    return {{std::move(ours), std::move(theirs)}, unwritten};
+}
+
+}  // namespace phantomscope::app::diagnosis

@@ -1,0 +1,21 @@
+// Turns one view of theirs into line integrals in our layout, beside ours with their geometry.
+#pragma once
+
+#include "app/compare/compare.h"
+#include "app/compare/mistaken_scan.h"
+
+namespace phantomscope::app::diagnosis {
+
+struct Undone {
+    ViewPair pair;
+    std::uint64_t unwritten = 0;  ///< Such cells are NaN in the pair.
+};
+
+/// `ours` is the scan's image with these mistakes. A view left at zero counts as unwritten only where ours would
+/// exceed `bound`.
+Undone undo(const MistakenScan& scan, const Mistakes& mistakes, Image ours, std::vector<float> stored, double bound);
+
+/// Minus the logarithm. NaN for a cell too dark to have one.
+float attenuationOf(float intensity);
+
+}  // namespace phantomscope::app::diagnosis

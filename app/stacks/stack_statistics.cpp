@@ -1,0 +1,59 @@
+#include "app/stacks/stack_statistics.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "app/errors.h"
+
+namespace phantomscope::app {
+namespace {
+
+/// Row by row, which keeps the sums' rounding small.
+template <class Value>
+gpu::Statistics statisticsOfView(const std::vector<Value>& cells, const StackShape& shape,
+                                 const gpu::CellFilter& filter) {
+    gpu::Statistics view;
+    for (int row = 0, cell = 0; row < shape.rows; ++row) {
+        gpu::Statistics line;
+        for (int column = 0; column < shape.columns; ++column) {
+            line = merged(line, gpu::statisticsOfCell(cells[cell++], column, row, filter));
+        }
+        view = merged(view, line);
+    }
+    return view;
+}
+
+}  // namespace
+
+std::vector<int> placesOf(const StackShape& stack, std::string_view range) {
+    std::vector<int> places(stack.views);
+    std::iota(places.begin(), places.end(), 0);
+    if (range == ":") return places;
+    const std::vector<int> numbers = stack.numbers.empty() ? places : stack.numbers;
+    // Files may be numbered by the time of day, and such a range would be too long to list.
+    const int end = std::min(numbers.back() + 1, 10'000'000);
+    places.clear();
+    for (const SelectedView& view : selectViews({.views = end}, range)) {
+        const auto found = std::ranges::lower_bound(numbers, view.number);
+        if (*found != view.number)
+            throw InputError("{:?} has no file for view {}; change --views", stack.name, view.number);
+        places.push_back(static_cast<int>(found - numbers.begin()));
+    }
+    return places;
+}
+
+gpu::Statistics statisticsOf(ViewSource& source, const std::vector<int>& places, const gpu::CellFilter& filter,
+                             const JobControl& control) {
+    const StackShape& shape = source.shape();
+    gpu::Statistics total;
+    std::size_t done = 0;
+    for (const int place : places) {
+        gpu::throwIfStopped(control.stop);
+        total = merged(total, shape.float32 ? statisticsOfView(source.read(place), shape, filter)
+                                            : statisticsOfView(source.readExact(place), shape, filter));
+        if (control.progress) control.progress(++done, places.size());
+    }
+    return total;
+}
+
+}  // namespace phantomscope::app

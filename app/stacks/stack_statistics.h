@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+
+#include "app/jobs/stack.h"
+#include "app/stacks/view_source.h"
+
+namespace phantomscope::app {
+
+/// The places in the stack of the views in `range`, which is as for `selectViews`. A pattern's views go by the
+/// numbers of its files. Throws InputError.
+std::vector<int> placesOf(const StackShape& stack, std::string_view range);
+
+gpu::Statistics statisticsOf(ViewSource& source, const std::vector<int>& places, const gpu::CellFilter& filter,
+                             const JobControl& control);
+
+}  // namespace phantomscope::app
