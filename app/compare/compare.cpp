@@ -84,6 +84,10 @@ private:
             float peak = 0;
             for (const float cell : ours.cells) peak = std::max(peak, std::abs(cell));
             result_.peak = std::max<double>(result_.peak, peak);
+            leastPeak_ = std::min(leastPeak_, peak);
+            if (std::ranges::all_of(theirs.cells, [](float cell) { return cell == 0; })) {
+                blank_.add(theirs.cells.size(), views_[view].number);
+            }
             const double surelyWithin = tolerance_ * result_.peak;
 
             SquareSum errors;
@@ -141,6 +145,10 @@ private:
         // Our own noise in the very same cells shows that the layout and the geometry are right.
         if (!probes.views.empty() && !result_.ownNoise) explanation = search(scan_, probes, tolerance_, result_.peak);
         const Verdict verdict = explanation ? confirm(*explanation) : Verdict::Unexplained;
+        // Whatever their geometry is, a view of zeros is unwritten if all of ours show something.
+        if (verdict == Verdict::Unexplained && blank_.cells > 0 && leastPeak_ > result_.bound) {
+            result_.causes.push_back(unwrittenCause(blank_));
+        }
         const auto addRest = [&](CauseId id) { result_.causes.push_back(causeOfRest(id, result_, views_)); };
         if (verdict == Verdict::Edges || verdict == Verdict::EdgesAndNoise) addRest(CauseId::EdgesOnly);
         if (verdict == Verdict::Noise || verdict == Verdict::EdgesAndNoise) addRest(CauseId::Noise);
@@ -178,7 +186,8 @@ private:
     const JobControl& control_;
     MistakenScan scan_;
     Comparison result_;
-    Gaps notFinite_;
+    Gaps notFinite_, blank_;
+    float leastPeak_ = HUGE_VALF;
     std::vector<double> contrasts_;
 };
 

@@ -140,7 +140,9 @@ struct Guess {
     Mistakes mistakes;
     std::size_t set;
     int count;  ///< Of the mistakes that it needs.
-    double score;
+    double loss;
+
+    double score() const { return loss * (1 + 0.05 * count); }
 };
 
 /// The best of them, and the best few among those with few mistakes, with no two that would end up alike.
@@ -155,7 +157,9 @@ std::vector<Mistakes> pick(std::vector<Guess> guesses) {
                    std::abs(std::remainder(other->mistakes.startDeg - guess.mistakes.startDeg, 360)) < 25 &&
                    (other->count <= guess.count || guess.mistakes.startDeg != 0);
         };
-        if (std::ranges::any_of(taken, isNear)) continue;
+        // A symmetric phantom has hundreds of guesses with one picture, which must not crowd out the rest.
+        const auto isTied = [&](const Guess* other) { return std::abs(other->loss - guess.loss) <= 1e-4 * guess.loss; };
+        if (std::ranges::any_of(taken, isNear) || std::ranges::count_if(taken, isTied) >= 6) continue;
         taken.push_back(&guess);
         ++byCount[guess.count];
     }
@@ -190,7 +194,7 @@ std::vector<Mistakes> firstGuesses(MistakenScan& scan, Level& level, const Mista
             loose.startDeg = step * angleStepDeg;
             const std::vector<float> ours = bank.viewsWith(loose);
             const auto add = [&](const Mistakes& mistakes, std::span<const float> cells, int needed) {
-                guesses.push_back({mistakes, set, needed, level.fitValues(mistakes, cells).loss * (1 + 0.05 * needed)});
+                guesses.push_back({mistakes, set, needed, level.fitValues(mistakes, cells).loss});
             };
             add(loose, ours, count);
             const Moments own =

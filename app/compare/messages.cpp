@@ -73,6 +73,22 @@ std::string distancesMessage(int how, const Scanner& scanner) {
         scanner.sourceToAxisMm + scanner.axisToDetectorMm);
 }
 
+std::string shiftMessage(const std::vector<double>& cells, const Detector& detector) {
+    const std::array<std::string_view, 4> ways{"to the left", "to the right", "up", "down"};
+    std::vector<std::string> shifts, moves;
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+        const double size = std::abs(cells[axis]);
+        if (size < 0.02 * std::abs(cells[1 - axis])) continue;
+        const std::string_view way = ways[2 * axis + (cells[axis] > 0 ? 1 : 0)];
+        shifts.push_back(fmt::format("{:g} {}{} {}", size, axis == 0 ? "column" : "row", size == 1 ? "" : "s", way));
+        moves.push_back(fmt::format("{:.4g} mm {}", size * detector.cellMm[axis], way));
+    }
+    return fmt::format(
+        "The picture is shifted {}. Move the detector {}: check its offset, and that its centre is at index (count - "
+        "1) / 2.",
+        fmt::join(shifts, " and "), fmt::join(moves, " and "));
+}
+
 std::string messageOf(CauseId id, const std::vector<double>& value, const Mistakes& mistakes, const Scene& scene) {
     const Detector& detector = scene.scanner.detector;
     const Trajectory& trajectory = scene.scanner.trajectory;
@@ -111,10 +127,7 @@ std::string messageOf(CauseId id, const std::vector<double>& value, const Mistak
                 "as numpy.linspace does with endpoint=False.",
                 trajectory.viewCount() - 1, trajectory.viewCount());
         case DetectorShift:
-            return fmt::format(
-                "The picture is shifted by {:+g} columns and {:+g} rows. Move the detector {:+.4g} mm to the right "
-                "and {:+.4g} mm up. Check its offset, and that its centre is at index (count - 1) / 2.",
-                value[0], value[1], value[0] * detector.cellMm[0], 0 - value[1] * detector.cellMm[1]);
+            return shiftMessage(value, detector);
         case Distances:
             return distancesMessage(mistakes.formOf(id), scene.scanner);
         case SizeScale:

@@ -85,6 +85,38 @@ double sizeAfterSmoothing(const Image& difference, double shaded, double scatter
     return size;
 }
 
+/// The sum of squares at the edges that a shift, a turn and a stretch of the picture account for, by least squares.
+double powerOfMotion(const Image& ours, const Image& difference, const Grounds& grounds) {
+    constexpr std::size_t terms = 6;
+    std::array<std::array<double, terms + 1>, terms> normal{};
+    const std::size_t columns = ours.columns;
+    for (std::size_t cell = columns; cell + columns < ours.cells.size(); ++cell) {
+        if (grounds.cells[cell] != Ground::Edge || !std::isfinite(difference.cells[cell])) continue;
+        const double across = ours.cells[cell + 1] - ours.cells[cell - 1];
+        const double down = ours.cells[cell + columns] - ours.cells[cell - columns];
+        const std::size_t row = cell / columns;
+        const double x = static_cast<double>(cell % columns) / ours.columns - 0.5;
+        const double y = static_cast<double>(row) / ours.rows - 0.5;
+        const std::array<double, terms + 1> term{
+            across, down, across * x, across * y, down * x, down * y, difference.cells[cell]};
+        for (std::size_t a = 0; a < terms; ++a) {
+            for (std::size_t b = a; b <= terms; ++b) normal[a][b] += term[a] * term[b];
+        }
+    }
+    // Each step of the elimination gives what one more term accounts for.
+    const double negligible = 1e-9 * (normal[0][0] + normal[1][1]);
+    double power = 0;
+    for (std::size_t pivot = 0; pivot < terms; ++pivot) {
+        const auto& own = normal[pivot];
+        if (own[pivot] <= negligible) continue;
+        power += own[terms] * own[terms] / own[pivot];
+        for (std::size_t a = pivot + 1; a < terms; ++a) {
+            for (std::size_t b = a; b <= terms; ++b) normal[a][b] -= own[a] * own[b] / own[pivot];
+        }
+    }
+    return power;
+}
+
 }  // namespace
 
 Errors Residual::add(const ViewPair& pair) {
@@ -116,6 +148,7 @@ Errors Residual::add(const ViewPair& pair) {
     max_ = std::max(max_, max);
     scatter_.add(scatter);
     lasting_ += sizeAfterSmoothing(difference, grounds.shaded, scatter);
+    moved_ += powerOfMotion(pair.ours, difference, grounds);
     addBlocks(difference);
     return {max, std::sqrt(view.mean())};
 }
@@ -146,20 +179,23 @@ Errors Residual::errors() const {
     return {max_, std::sqrt(all_.mean())};
 }
 
-/// The allowances leave room for the bias of a logarithm of small counts.
+double Residual::biasShare() const {
+    return std::min(attenuationPerMm_ * attenuationPerMm_ * all_.mean(), 0.1);
+}
+
 bool Residual::looksRandom() const {
-    const bool white =
-        blocks_.sum <= all_.sum * (1.6 + 6 / std::sqrt(blocks_.count)) && biasedBlocks_ <= 1e-3 * blocks_.count;
+    const bool white = blocks_.sum <= all_.sum * (1.6 + 32 * biasShare() + 6 / std::sqrt(blocks_.count)) &&
+                       biasedBlocks_ <= 1e-3 * blocks_.count;
     const double evenness = 1.5 + 6 / std::sqrt(edges_.count + 1);
     return white && (edges_.mean() <= evenness * std::max(interior_.mean(), background_.mean()) ||
                      edgesPerPhoton_.mean() <= evenness * background_.mean());
 }
 
 /// Voxels move every surface a little, this way and that, and keep the mass. A wrong shape is wrong at few edges,
-/// or leaves a difference that smoothing does not cancel.
+/// or leaves a difference that smoothing does not cancel. A wrong scanner moves all the edges together.
 bool Residual::looksLikeVoxels() const {
     return all_.sum <= 0.1 * ours_.sum && wrongEdges_ >= 0.35 * edges_.count && lasting_ <= 0.35 * excess_ &&
-           edges_.mean() >= 1.5 * std::max(interior_.mean(), background_.mean());
+           moved_ <= 0.4 * edges_.sum && edges_.mean() >= 1.5 * std::max(interior_.mean(), background_.mean());
 }
 
 Verdict Residual::verdict() const {

@@ -36,6 +36,10 @@ public:
     Verdict verdict() const;
     /// The part of the difference that smoothing does not cancel.
     double lasting() const { return lasting_; }
+    double noiseVariance() const { return scatter_.mean(); }
+    /// The logarithm of a small count is biased by half its variance. This bounds the share of the difference's
+    /// power that such a bias may have.
+    double biasShare() const;
 
 private:
     void addBlocks(const Image& difference);
@@ -50,6 +54,7 @@ private:
     SquareSum scatter_;                        ///< Each view's noise, as estimated away from edges.
     SquareSum blocks_;
     double biasedBlocks_ = 0, wrongEdges_ = 0;
+    double moved_ = 0;                 ///< The part of the edges' sum that moving each whole view would take away.
     double excess_ = 0, lasting_ = 0;  ///< Sums of the difference's size above the noise, before and after smoothing.
 };
 

@@ -21,7 +21,8 @@ constexpr std::size_t maxAlike = 2;
 struct Finalist {
     Fit fit;
     Verdict verdict;
-    double lasting;
+    Residual residual;
+    double lossPerSquare;  ///< From a mean square in our units to a loss.
     double cells;
     double binnedLoss;  ///< Of the candidate that it came from.
 
@@ -33,12 +34,15 @@ struct Finalist {
 bool refutes(const Finalist& rival, const Finalist& held) {
     if (held.verdict == Verdict::Pass) return false;
     const bool further = rival.mistakes().count() > held.mistakes().count();
-    if (held.verdict == Verdict::Noise) {
-        return held.fit.loss > rival.fit.loss * (1 + (further ? 50 / held.cells + 0.005 : 15 / held.cells + 0.0005));
+    if (held.verdict == Verdict::Noise || rival.verdict == Verdict::Noise) {
+        const double byChance =
+            further ? 50 / held.cells + 0.005 + held.residual.biasShare() : 15 / held.cells + 0.0005;
+        return held.fit.loss > rival.fit.loss * (1 + byChance);
     }
+    const double noise = std::min(held.residual.noiseVariance() * held.lossPerSquare, 0.9 * held.fit.loss);
+    const double gain = (held.fit.loss - rival.fit.loss) / (held.fit.loss - noise);
     // Blur lowers the peaks, and a value scale would follow it at the cost of the mass.
-    return rival.fit.loss < held.fit.loss * (further ? 0.75 : 0.97) &&
-           (rival.lasting <= held.lasting || rival.fit.loss < 0.25 * held.fit.loss);
+    return gain > (further ? 0.25 : 0.03) && (rival.residual.lasting() <= held.residual.lasting() || gain > 0.75);
 }
 
 bool includes(const Mistakes& more, const Mistakes& fewer) {
@@ -78,7 +82,13 @@ private:
                     .pair);
         }
         const auto cells = std::ranges::count_if(whole_.theirs(mistakes), [](float cell) { return !std::isnan(cell); });
-        return {fit, residual.verdict(), residual.lasting(), static_cast<double>(cells), binnedLoss};
+        const double unit = mistakes.has(Transmission) ? scan_.scene().exposure.attenuationPerMm : 1;
+        return {fit,
+                residual.verdict(),
+                residual,
+                std::pow(unit * fit.mistakes.valueScale, 2),
+                static_cast<double>(cells),
+                binnedLoss};
     }
 
     /// Sub-rays do not show in binned views, so each set is also tried without them here.
@@ -128,10 +138,7 @@ private:
     }
 
     /// That of a difference of a tenth of the tolerance in every cell.
-    double tinyLoss(const Finalist& of) const {
-        const double unit = of.mistakes().has(Transmission) ? scan_.scene().exposure.attenuationPerMm : 1;
-        return std::pow(0.1 * bound_ * unit * of.mistakes().valueScale, 2);
-    }
+    double tinyLoss(const Finalist& of) const { return 0.01 * bound_ * bound_ * of.lossPerSquare; }
 
     MistakenScan& scan_;
     const Probes& probes_;

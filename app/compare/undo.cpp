@@ -20,8 +20,8 @@ struct Hole {
 
     /// A block cuts through the picture, and what lies beside it is right. Where a shadow merely ends in another
     /// place, it fades toward the hole, or is wrong there.
-    bool isCutOut(double leastDue) const {
-        return cells.size() >= 8 && rim >= 3 && dueInside > std::max(0.75 * dueOutside, rim * leastDue) &&
+    bool isCutOut(int leastRim, double leastDue) const {
+        return cells.size() >= 8 && rim >= leastRim && dueInside > std::max(0.75 * dueOutside, rim * leastDue) &&
                errorOutside < 0.2 * dueOutside;
     }
 };
@@ -49,7 +49,7 @@ std::vector<Hole> holesIn(const Image& theirs, std::vector<char> missing, const 
                 hole.errorOutside += std::abs(theirs.cells[beside] - due(beside));
             }
         }
-        if (hole.cells.size() >= 8 || hole.rim == 0) holes.push_back(std::move(hole));
+        holes.push_back(std::move(hole));
     }
     return holes;
 }
@@ -70,17 +70,21 @@ std::uint64_t leaveOutBlocks(Image& theirs, std::vector<char> missing, const Due
     std::vector<Hole> holes = holesIn(theirs, std::move(missing), due);
     if (holes.empty()) return 0;
     const gpu::CellBox written = boxOfWritten(theirs);
+    const auto isCutOut = [&](const Hole& hole) { return hole.isCutOut(std::min(theirs.rows, 3), leastDue); };
     const auto isInEmptyMargin = [&](const Hole& hole) {
-        const auto matters = [&](int cell) { return std::abs(due(cell)) > leastDue; };
-        const auto isWithin = [&](int cell) {
-            return written.meets(
-                {cell % theirs.columns, cell % theirs.columns + 1, cell / theirs.columns, cell / theirs.columns + 1});
-        };
-        return hole.rim == 0 && std::ranges::any_of(hole.cells, matters) && std::ranges::none_of(hole.cells, isWithin);
+        return std::ranges::none_of(hole.cells, [&](int cell) {
+            const int column = cell % theirs.columns;
+            const int row = cell / theirs.columns;
+            return written.meets({column, column + 1, row, row + 1});
+        });
     };
-    std::erase_if(holes, [&](const Hole& hole) { return !hole.isCutOut(leastDue) && !isInEmptyMargin(hole); });
+    const auto isWholeShadow = [&](const Hole& hole) {
+        return hole.rim == 0 &&
+               std::ranges::any_of(hole.cells, [&](int cell) { return std::abs(due(cell)) > leastDue; });
+    };
+    std::erase_if(holes, [&](const Hole& hole) { return !isCutOut(hole) && !isInEmptyMargin(hole); });
     // One whole shadow that is absent may as well be a shape that their phantom lacks.
-    if (holes.size() == 1 && holes[0].rim == 0) return 0;
+    if (std::ranges::none_of(holes, isCutOut) && std::ranges::count_if(holes, isWholeShadow) < 2) return 0;
     std::uint64_t count = 0;
     for (const Hole& hole : holes) {
         for (const int cell : hole.cells) theirs.cells[cell] = leftOut;

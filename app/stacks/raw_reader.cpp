@@ -30,7 +30,8 @@ std::string adviceOn(std::uint64_t size, const RawLayout& layout, std::uint64_t 
     if (size >= viewBytes && (count == 0 || size / viewBytes == count)) {
         flags.push_back(fmt::format("--header-bytes {}", size % viewBytes));
     }
-    if (!flags.empty()) return fmt::format("it would fit with {}", fmt::join(flags, ", or with "));
+    if (!flags.empty())
+        return fmt::format("unless it is cut short, it would fit with {}", fmt::join(flags, ", or with "));
     return "unless it is cut short, give its size with --set scanner.detector.columns=N --set scanner.detector.rows=N";
 }
 

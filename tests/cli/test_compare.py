@@ -1,0 +1,204 @@
+"""`compare` names the mistakes that NumPy plants, and no others."""
+import copy
+import json
+import os
+
+import numpy as np
+import pytest
+
+from planted_mistakes import (MISTAKES, SCANNERS, check_diagnosis, compare, ids, project, random_case, random_scene,
+                              random_shapes, voxel_projector)
+
+SEEDS = int(os.environ.get("PHANTOMSCOPE_SEEDS", 6))
+
+
+@pytest.fixture(scope="session")
+def optimised(tmp_path_factory):
+    from conftest import Cli
+    return Cli(tmp_path_factory.mktemp("doctor")).json("doctor", "--backend", "cpu")["build"].startswith("optimised")
+
+
+@pytest.fixture
+def searching(optimised):
+    if not optimised:
+        pytest.skip("a search takes too long without optimisation")
+
+
+@pytest.fixture(scope="module")
+def scene():
+    return random_scene(np.random.default_rng(3))
+
+
+@pytest.fixture(scope="module")
+def right(scene):
+    stack = project(scene, {})
+    stack.flags.writeable = False
+    return stack
+
+
+@pytest.mark.parametrize("scanner", SCANNERS)
+def test_a_right_stack_passes(cli, backend, scanner):
+    scene = random_scene(np.random.default_rng(1), scanner)
+    report = compare(cli, scene, project(scene, {}), *backend, code=0)
+    assert report["passed"] and report["causes"] == []
+    assert report["max_error"] < 1e-4 * report["peak"]
+
+
+def test_one_cell_in_a_thousand_may_stray(cli, searching, scene, right):
+    stack, allowed = right.copy(), right.size // 1000
+    cells = np.random.default_rng(0).permutation(right.size)
+    stack.flat[cells[:allowed]] += 0.0011 * right.max()
+    stack.flat[cells[allowed:]] += 0.0009 * right.max()
+    assert compare(cli, scene, stack, code=0)["passed"]
+    stack.flat[cells[allowed]] += 0.0002 * right.max()
+    assert not compare(cli, scene, stack)["passed"]
+    assert compare(cli, scene, stack, "--tolerance", 0.0012, code=0)["passed"]
+
+
+@pytest.mark.parametrize("photons", [0, 100_000])
+@pytest.mark.parametrize("name", MISTAKES)
+def test_each_mistake_alone(cli, searching, name, photons):
+    scene, planted = random_case(MISTAKES.index(name) + 17 * bool(photons), [name])
+    named = ids(check_diagnosis(cli, scene, planted, photons))[0]
+    assert MISTAKES.index(named) <= MISTAKES.index(name)
+
+
+@pytest.mark.parametrize("photons", [0, 100_000])
+@pytest.mark.parametrize("count", [2, 3])
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_mistakes_together(cli, searching, seed, count, photons):
+    check_diagnosis(cli, *random_case(600 * count + 60 * bool(photons) + seed, count), photons)
+
+
+def test_the_search_runs_on_every_back_end_and_build(cli, backend):
+    scene = random_scene(np.random.default_rng(2), "parallel", columns=24, rows=20)
+    scene["scanner"]["trajectory"]["views"] = 3
+    scene["phantom"]["shapes"] = scene["phantom"]["shapes"][:3]
+    report = check_diagnosis(cli, scene, {"value-scale": 0.1, "detector-shift": (0.5, 0)}, flags=backend)
+    assert ids(report) == ["value-scale", "detector-shift"]
+
+
+@pytest.mark.parametrize("planted, winner, value, other", [
+    ({"phantom-axes": np.diag([1, 1, -1])}, "flip-rows", None, "phantom-axes (x, y, -z)"),
+    ({"phantom-axes": np.diag([-1, -1, 1])}, "start-angle", 180, "phantom-axes (-x, -y, z)"),
+    ({"distances": "too far"}, "distances", None, "size-scale"),
+    ({"flip-columns": True, "reversed-turn": True}, "phantom-axes", None, "flip-columns with reversed-turn"),
+])
+def test_the_fewest_and_earliest_win_and_name_the_other(cli, searching, scene, planted, winner, value, other):
+    scene = copy.deepcopy(scene)
+    scene["scanner"]["trajectory"]["start_deg"] = 0
+    [cause] = check_diagnosis(cli, scene, planted)["causes"]
+    assert (cause["id"], cause["value"]) == (winner, value)
+    assert other in cause["message"]
+
+
+@pytest.mark.parametrize("side, smooth, planted, photons", [
+    (32, True, {}, 0), (80, False, {}, 0), (48, False, {"flip-columns": True}, 0),
+    (48, False, {"detector-shift": (0.5, 0)}, 0), (48, False, {}, 100_000),
+])
+def test_a_voxel_projector_differs_at_edges_only(cli, searching, side, smooth, planted, photons):
+    scene = random_scene(np.random.default_rng(side))
+    scene["scanner"]["trajectory"]["views"] = 5
+    stack = project(scene, planted, photons, voxel_projector(scene["phantom"]["shapes"], side, smooth))
+    assert ids(compare(cli, scene, stack)) == [*planted, "edges-only", *["noise"] * bool(photons)]
+
+
+@pytest.mark.parametrize("photons", [0, 100_000])
+@pytest.mark.parametrize("change", ["other", "missing", "moved", "denser"])
+def test_another_phantom_is_unexplained(cli, searching, scene, change, photons):
+    other = copy.deepcopy(scene)
+    shapes = other["phantom"]["shapes"]
+    if change == "other":
+        shapes[:] = random_shapes(np.random.default_rng(99))
+    elif change == "missing":
+        del shapes[2]
+    elif change == "moved":
+        shapes[1]["center_mm"][0] += 1.5
+    else:
+        shapes[1]["density"] *= 1.15
+    report = compare(cli, scene, project(other, {}, photons))
+    assert ids(report) == ["unexplained"]
+    assert report["rms_error_left"] == report["rms_error"]
+
+
+def test_four_mistakes_are_unexplained(cli, searching, scene):
+    planted = {"value-scale": 2, "start-angle": 20, "detector-shift": (0.5, 0), "size-scale": ("cells", 1.1)}
+    assert ids(compare(cli, scene, project(scene, planted))) == ["unexplained"]
+
+
+def test_a_mistake_must_hold_in_every_view(cli, searching):
+    scene = random_scene(np.random.default_rng(4))
+    scene["scanner"]["trajectory"]["views"] = 20
+    stack = project(scene, {"flip-rows": True})
+    stack[10] = stack[10, ::-1]
+    assert ids(compare(cli, scene, stack)) == ["unexplained"]
+
+
+def test_cells_that_are_not_finite_are_counted_and_left_out(cli, scene, right):
+    stack = right.copy()
+    stack[2, 20, 10:15], stack[4, 30, 30] = np.nan, -np.inf
+    report = compare(cli, scene, stack)
+    assert [(cause["id"], cause["value"]) for cause in report["causes"]] == [("not-finite", 6)]
+    assert report["max_error"] < 1e-4 * report["peak"]
+
+
+@pytest.mark.parametrize("planted", [{}, {"start-angle": 40, "value-scale": 10}, {"transmission": 5000}])
+def test_unwritten_cells_are_counted_and_left_out(cli, searching, scene, planted):
+    whole = project(scene, planted)
+    stack = whole.copy()
+    stack[:, 28:], stack[3], stack[5, 10, 10] = 0, 0, np.nan
+    report = compare(cli, scene, stack)
+    assert ids(report) == ["not-finite", "unwritten", *sorted(planted, key=MISTAKES.index)]
+    lost = np.count_nonzero(np.delete(whole, 3, 0)[:, 28:]) + whole[3].size
+    assert report["causes"][1]["value"] == pytest.approx(lost, rel=0.01)
+
+
+def test_a_stack_of_zeros_is_unwritten(cli, scene, right):
+    [cause] = compare(cli, scene, right * 0)["causes"]
+    assert (cause["id"], cause["value"]) == ("unwritten", right.size)
+
+
+def test_noise_alone_is_unexplained(cli, searching, scene, right):
+    assert ids(compare(cli, scene, np.random.default_rng(0).normal(size=right.shape))) == ["unexplained"]
+
+
+def test_a_scene_with_photons_accepts_its_own_noise_or_none(cli, searching, scene, right):
+    noisy = {**scene, "exposure": {"photons": 10_000}}
+    assert compare(cli, noisy, right, code=0)["passed"]
+    cli("project", "scene.json", "-o", "own.npy")
+    assert cli.json("compare", "scene.json", "own.npy")["passed"]
+    assert ids(cli.json("compare", "scene.json", "own.npy", "--set", "exposure.seed=2", code=1)) == ["noise"]
+
+
+def test_a_list_of_poses_is_turned_about_the_axis(cli, searching, scene):
+    scanner = scene["scanner"]
+    angles = np.radians(scanner["trajectory"]["start_deg"] + np.linspace(0, 360, scanner["trajectory"]["views"], False))
+    poses = [{"source_mm": [scanner["source_to_axis_mm"] * c, scanner["source_to_axis_mm"] * s, 0],
+              "detector_center_mm": [-scanner["axis_to_detector_mm"] * c, -scanner["axis_to_detector_mm"] * s, 0],
+              "right": [-s, c, 0], "up": [0, 0, 1]} for c, s in zip(np.cos(angles), np.sin(angles))]
+    posed = {**scene, "scanner": {**scanner, "trajectory": {"poses": poses}}}
+    report = compare(cli, posed, project(scene, {"reversed-turn": True, "start-angle": -33}))
+    assert [(cause["id"], cause["value"]) for cause in report["causes"]] == [("reversed-turn", None), ("start-angle", -33)]
+
+
+def test_a_headerless_stack_may_be_transposed(cli, searching, scene):
+    (cli.folder / "scene.json").write_text(json.dumps(scene))
+    project(scene, {"transposed": True})[1::2].tofile(cli.folder / "a.raw")
+    result = cli("compare", "scene.json", "a.raw", "--views", "1::2", code=1)
+    assert [line.split(":")[0] for line in result.stdout.splitlines()[:2]] == ["Failed", "transposed"]
+
+
+def test_the_difference_is_theirs_minus_ours(cli, scene, right):
+    stack = right.copy()
+    stack[1, 5, 7] += 3
+    report = compare(cli, scene, stack, "-o", "d.npy", code=0)
+    assert report["files"] == ["d.npy"]
+    assert report["max_error"] == pytest.approx(3, abs=1e-3)
+    assert report["rms_error"] == pytest.approx(3 / np.sqrt(right.size), rel=1e-3)
+    np.testing.assert_allclose(np.load(cli.folder / "d.npy"), stack - right, atol=1e-4 * right.max())
+
+    command = ["compare", "scene.json", "theirs.npy", "-o"]
+    assert "--force" in cli(*command, "d.npy", code=2).stderr
+    cli(*command, "d.npy", "--force")
+    assert "part of the stack" in cli(*command, "./theirs.npy", "--force", code=2).stderr
+    assert "share of the peak" in cli(*command[:3], "--tolerance", 0, code=2).stderr
