@@ -91,13 +91,18 @@ Candidates candidatesFor(MistakenScan& scan, const Probes& probes, const Mistake
     const double floor = lossOfShare(medium, given, std::max(tolerance, 1e-3));
 
     std::vector<Fit> rough;
-    for (const Mistakes& guess : firstGuesses(scan, coarse, given)) rough.push_back(coarse.refine(guess, 12));
+    for (const Mistakes& guess : firstGuesses(scan, coarse, given)) {
+        const Mistakes fitted = rough.emplace_back(coarse.refine(guess, 12)).mistakes;
+        // A larger phantom is seen in another perspective than a larger picture.
+        if (std::abs(fitted.sizeScale - 1) < 0.05 || fitted.has(Distances)) continue;
+        rough.push_back(coarse.refine(fitted.with(SizeScale, form::ofPhantom), 12));
+    }
     const Mistakes bestRough = std::ranges::min(rough, {}, &Fit::loss).mistakes;
     keepBest(rough, 4, 25 * floor);
     std::ranges::stable_sort(rough, {}, [](const Fit& fit) { return fit.mistakes.count(); });
     std::vector<Fit> loose;
     for (const Fit& fit : rough) {
-        if (holds(loose, fit.mistakes) || (loose.size() >= 16 && fit.mistakes != bestRough)) continue;
+        if (holds(loose, fit.mistakes) || (loose.size() >= 20 && fit.mistakes != bestRough)) continue;
         loose.push_back(medium.refine(fit.mistakes, 4));
     }
     keepBest(loose, 4, floor);
@@ -106,12 +111,8 @@ Candidates candidatesFor(MistakenScan& scan, const Probes& probes, const Mistake
     for (const Fit& fit : loose) {
         for (const Mistakes& told : retellings(scan, fit.mistakes)) {
             for (const Mistakes& set : choicesWithin(scan, told)) {
-                if (holds(found.sets, set)) continue;
-                // The loose fit changes the cells, so it is only a rough start for a phantom of another size.
-                if (medium.measure(set).loss <= 10 * (fit.loss + floor) ||
-                    (set.formOf(SizeScale) == form::ofPhantom && std::abs(set.sizeScale - 1) > 0.02)) {
-                    found.sets.push_back(medium.refine(set, 4));
-                }
+                if (holds(found.sets, set) || medium.measure(set).loss > 10 * (fit.loss + floor)) continue;
+                found.sets.push_back(medium.refine(set, 4));
             }
         }
     }

@@ -195,7 +195,7 @@ bool Residual::looksRandom() const {
 /// or leaves a difference that smoothing does not cancel. A wrong scanner moves all the edges together.
 bool Residual::looksLikeVoxels() const {
     return all_.sum <= 0.1 * ours_.sum && wrongEdges_ >= 0.35 * edges_.count && lasting_ <= 0.35 * excess_ &&
-           moved_ <= 0.4 * edges_.sum && edges_.mean() >= 1.5 * std::max(interior_.mean(), background_.mean());
+           moved_ <= 0.3 * edges_.sum && edges_.mean() >= 1.2 * std::max(interior_.mean(), background_.mean());
 }
 
 Verdict Residual::verdict() const {

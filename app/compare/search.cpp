@@ -99,9 +99,13 @@ private:
         if (whole_.measure(oneRay).loss < plain.fit.loss) finalists_.push_back(examine(oneRay, set.loss));
     }
 
+    /// Short of a pass, each mistake must earn its place: a verdict that merely tips over is no evidence.
     bool stands(const Finalist& held) const {
-        return held.verdict != Verdict::Unexplained &&
-               std::ranges::none_of(finalists_, [&](const Finalist& rival) { return refutes(rival, held); });
+        if (held.verdict == Verdict::Pass || held.verdict == Verdict::Unexplained) return held.verdict == Verdict::Pass;
+        return std::ranges::none_of(finalists_, [&](const Finalist& other) {
+            return refutes(other, held) ||
+                   (other.mistakes().count() < held.mistakes().count() && !refutes(held, other));
+        });
     }
 
     const Finalist* winner(int count) const {

@@ -13,6 +13,8 @@ from pathlib import Path
 
 import numpy as np
 
+from conftest import Cli
+
 ATTENUATION = 0.02
 MISTAKES = ["transmission", "value-scale", "flip-rows", "flip-columns", "transposed", "reversed-turn", "start-angle",
             "end-angle-repeated", "detector-shift", "distances", "size-scale", "phantom-axes", "rays-end-at-detector",
@@ -171,9 +173,10 @@ def project(scene, mistakes, photons=0, integrals=exact_integrals):
 
 
 def compare(cli, scene, stack, *flags, code=1):
+    """On one thread, since these pictures are too small to share out."""
     (cli.folder / "scene.json").write_text(json.dumps(scene))
     np.save(cli.folder / "theirs.npy", stack)
-    return cli.json("compare", "scene.json", "theirs.npy", *flags, code=code)
+    return cli.json("compare", "scene.json", "theirs.npy", "--threads", 1, *flags, code=code)
 
 
 def ids(report):
@@ -227,13 +230,12 @@ def random_case(seed, names):
 
 
 def campaign(seeds):
-    from conftest import Cli
     tally = Counter()
     for seed in seeds:
         count, photons = seed // 12 % 3 + 1, seed // 6 % 2 * 100_000
         with tempfile.TemporaryDirectory() as folder:
             try:
-                check_diagnosis(Cli(Path(folder)), *random_case(seed, count), photons, ["--threads", 1])
+                check_diagnosis(Cli(Path(folder)), *random_case(seed, count), photons)
                 tally[count, photons, "right"] += 1
             except AssertionError as error:
                 tally[count, photons, "unexplained" if "unexplained" in str(error) else "wrong"] += 1

@@ -6,6 +6,7 @@ import os
 import numpy as np
 import pytest
 
+from conftest import ROOT, Cli
 from planted_mistakes import (MISTAKES, SCANNERS, check_diagnosis, compare, ids, project, random_case, random_scene,
                               random_shapes, voxel_projector)
 
@@ -13,9 +14,8 @@ SEEDS = int(os.environ.get("PHANTOMSCOPE_SEEDS", 6))
 
 
 @pytest.fixture(scope="session")
-def optimised(tmp_path_factory):
-    from conftest import Cli
-    return Cli(tmp_path_factory.mktemp("doctor")).json("doctor", "--backend", "cpu")["build"].startswith("optimised")
+def optimised():
+    return Cli(ROOT).json("doctor", "--backend", "cpu")["build"].startswith("optimised")
 
 
 @pytest.fixture
@@ -70,6 +70,12 @@ def test_mistakes_together(cli, searching, seed, count, photons):
     check_diagnosis(cli, *random_case(600 * count + 60 * bool(photons) + seed, count), photons)
 
 
+def test_a_phantom_of_another_size_is_not_taken_for_other_distances(cli, searching):
+    scene, _ = random_case(26, 3)
+    planted = {"start-angle": 180, "end-angle-repeated": True, "size-scale": ("phantom", 0.5)}
+    assert ids(check_diagnosis(cli, scene, planted)) == list(planted)
+
+
 def test_the_search_runs_on_every_back_end_and_build(cli, backend):
     scene = random_scene(np.random.default_rng(2), "parallel", columns=24, rows=20)
     scene["scanner"]["trajectory"]["views"] = 3
@@ -119,6 +125,12 @@ def test_another_phantom_is_unexplained(cli, searching, scene, change, photons):
     report = compare(cli, scene, project(other, {}, photons))
     assert ids(report) == ["unexplained"]
     assert report["rms_error_left"] == report["rms_error"]
+
+
+def test_a_tilted_detector_is_not_taken_for_voxels(cli, searching):
+    scan = ["--views", "0:2", "--set", 'scanner.detector={"columns": 96, "rows": 80, "cell_mm": [5, 5], "subsamples": 2}']
+    cli("project", "preset:defrise", *scan, "--set", "scanner.detector.rotation_deg=[0, 0, 0.5]", "-o", "a.npy")
+    assert ids(cli.json("compare", "preset:defrise", "a.npy", *scan, code=1)) == ["unexplained"]
 
 
 def test_four_mistakes_are_unexplained(cli, searching, scene):
