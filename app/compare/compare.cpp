@@ -149,7 +149,9 @@ private:
         if (verdict == Verdict::Unexplained && blank_.cells > 0 && leastPeak_ > result_.bound) {
             result_.causes.push_back(unwrittenCause(blank_));
         }
-        const auto addRest = [&](CauseId id) { result_.causes.push_back(causeOfRest(id, result_, views_)); };
+        const auto addRest = [&](CauseId id) {
+            result_.causes.push_back(causeOfRest(id, result_, views_, source_.shape()));
+        };
         if (verdict == Verdict::Edges || verdict == Verdict::EdgesAndNoise) addRest(CauseId::EdgesOnly);
         if (verdict == Verdict::Noise || verdict == Verdict::EdgesAndNoise) addRest(CauseId::Noise);
         if (verdict == Verdict::Unexplained || result_.causes.empty()) addRest(CauseId::Unexplained);

@@ -86,39 +86,45 @@ gpu::Mat3 axesOfKind(int kind) {
     return gpu::Mat3(1, 0, 0, 0, kind % 2 == 0 ? 1 : -1, 0, 0, 0, kind % 4 < 2 ? 1 : -1) * cycles[kind / 4];
 }
 
-/// The mistakes that change a picture too much for small steps to find them.
+/// The mistakes that change a picture too much for small steps to find them. Sets with the same axes are together.
 std::vector<Mistakes> grossSets(const MistakenScan& scan, const Mistakes& given) {
     std::vector<Mistakes> sets{given};
-    for (int kind = 1; kind < 12; ++kind) sets.emplace_back(given.with(PhantomAxes)).axes = axesOfKind(kind);
     const Trajectory& trajectory = scan.scene().scanner.trajectory;
     const SelectedView last{0, positionOfView(trajectory, trajectory.viewCount() - 1)};
     const double overshootDeg = scan.positionOf(given.with(EndAngleRepeated), last).angleDeg - last.position.angleDeg;
     for (const CauseId id :
          {FlipRows, FlipColumns, Transposed, ReversedTurn, EndAngleRepeated, Distances, RaysEndAtDetector}) {
         if (given.has(id) || (id == EndAngleRepeated && std::abs(overshootDeg) < angleStepDeg)) continue;
+        const std::vector<int> forms = scan.formsOf(id);
         for (std::size_t set = 0, before = sets.size(); set < before; ++set) {
             if (sets[set].count() == maxMistakes) continue;
-            for (const int how : scan.formsOf(id)) sets.push_back(sets[set].with(id, how));
+            for (const int how : forms) sets.push_back(sets[set].with(id, how));
+        }
+    }
+    const std::size_t unturned = sets.size();
+    for (int kind = 1; kind < 12; ++kind) {
+        for (std::size_t set = 0; set < unturned; ++set) {
+            if (sets[set].count() < maxMistakes) sets.emplace_back(sets[set].with(PhantomAxes)).axes = axesOfKind(kind);
         }
     }
     return sets;
 }
 
-/// Thumbnails at whole steps of the angle, which many sets of mistakes share.
+/// Thumbnails at whole steps of the angle, which many sets of mistakes share. It keeps those of the latest axes.
 class Bank {
 public:
     Bank(MistakenScan& scan, Level& level) : scan_(scan), level_(level) {}
 
     std::vector<float> viewsWith(const Mistakes& mistakes) {
         const bool posed = !scan_.scene().scanner.trajectory.poses.empty();
-        // A weighted sum that differs for each of the 48 matrices.
-        const double axes = glm::dot(gpu::Vec3(1, 2, 3), mistakes.axes * gpu::Vec3(1, 7, 49));
+        if (mistakes.axes != axes_) thumbnails_.clear();
+        axes_ = mistakes.axes;
         std::vector<float> cells;
         for (const SelectedView& view : level_.views()) {
             const ScanPosition position = scan_.positionOf(mistakes, view);
             const long steps = std::lround(position.angleDeg / angleStepDeg);
             std::vector<float>& thumbnail = thumbnails_[{
-                axes, mistakes.formOf(Distances), mistakes.formOf(RaysEndAtDetector), scan_.gridOf(mistakes).columns,
+                mistakes.formOf(Distances), mistakes.formOf(RaysEndAtDetector), scan_.gridOf(mistakes).columns,
                 (steps % angles + angles) % angles, position.heightMm, posed ? view.number : 0}];
             if (thumbnail.empty()) {
                 Mistakes onStep = mistakes;
@@ -133,7 +139,8 @@ public:
 private:
     MistakenScan& scan_;
     Level& level_;
-    std::map<std::tuple<double, int, int, int, long, double, int>, std::vector<float>> thumbnails_;
+    gpu::Mat3 axes_{1};
+    std::map<std::tuple<int, int, int, long, double, int>, std::vector<float>> thumbnails_;
 };
 
 struct Guess {

@@ -223,7 +223,7 @@ Cause unwrittenCause(const Gaps& gaps) {
                     gaps.cells, placeOf(gaps))};
 }
 
-Cause causeOfRest(CauseId id, const Comparison& comparison, const ViewSelection& views) {
+Cause causeOfRest(CauseId id, const Comparison& comparison, const ViewSelection& views, const StackShape& stack) {
     if (id == EdgesOnly) {
         return {id,
                 {},
@@ -245,8 +245,9 @@ Cause causeOfRest(CauseId id, const Comparison& comparison, const ViewSelection&
             {},
             fmt::format(
                 "No known mistake explains the difference, nor do any three together. It is largest in view {}. Check "
-                "that the phantom, the scanner and the views are the same on both sides, and look at the difference.",
-                views[worst - comparison.views.begin()].number)};
+                "that the phantom, the scanner and the views are the same on both sides, and look at the difference.{}",
+                views[worst - comparison.views.begin()].number,
+                stack.headerless ? " The file has no header, so check --order, --dtype and --big-endian too." : "")};
 }
 
 }  // namespace phantomscope::app::diagnosis

@@ -21,6 +21,6 @@ struct Gaps {
 Cause notFiniteCause(const Gaps& gaps);
 Cause unwrittenCause(const Gaps& gaps);
 /// `id` is EdgesOnly, Noise or Unexplained.
-Cause causeOfRest(CauseId id, const Comparison& comparison, const ViewSelection& views);
+Cause causeOfRest(CauseId id, const Comparison& comparison, const ViewSelection& views, const StackShape& stack);
 
 }  // namespace phantomscope::app::diagnosis

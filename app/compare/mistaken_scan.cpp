@@ -103,13 +103,16 @@ MistakenScan::MistakenScan(const Scene& scene, StackShape stack, gpu::Projector&
       stop_(std::move(stop)),
       model_(modelOf(scene.phantom)),
       gantry_{scene.scanner.beam, scene.scanner.sourceToAxisMm, scene.scanner.axisToDetectorMm,
-              scene.scanner.detector} {
-    const Trajectory& trajectory = scene.scanner.trajectory;
-    for (int step = 0; step < 17 && !detectorCuts_; ++step) {
+              scene.scanner.detector} {}
+
+bool MistakenScan::detectorCuts() const {
+    const Trajectory& trajectory = scene_.scanner.trajectory;
+    for (int step = 0; step < 17; ++step) {
         const int view = step * trajectory.viewCount() / 17;
-        const gpu::Pose pose = app::poseOf(scene.scanner, positionOfView(trajectory, view));
-        detectorCuts_ = beforeDetector(model_, pose, detectorOf(gantry_)).planes.size() > model_.planes.size();
+        const gpu::Pose pose = app::poseOf(scene_.scanner, positionOfView(trajectory, view));
+        if (beforeDetector(model_, pose, detectorOf(gantry_)).planes.size() > model_.planes.size()) return true;
     }
+    return false;
 }
 
 Mistakes MistakenScan::forced() const {
@@ -125,7 +128,7 @@ std::vector<int> MistakenScan::formsOf(CauseId id) const {
     if (id == DetectorShift && gantry_.detector.curveRadiusMm > 0) count = 2;
     if (id == SizeScale) count = 2;
     if (id == Distances) count = posed || gantry_.beam != Beam::Cone ? 0 : (gantry_.axisToDetectorMm > 0 ? 4 : 1);
-    if (id == RaysEndAtDetector && !detectorCuts_) count = 0;
+    if (id == RaysEndAtDetector && !detectorCuts()) count = 0;
     if (id == OneRayPerCell && gantry_.detector.subsamples == 1) count = 0;
     std::vector<int> forms;
     for (int how = 1; how <= count; ++how) forms.push_back(how);

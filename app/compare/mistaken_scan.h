@@ -35,6 +35,7 @@ public:
     Image arranged(const Mistakes& mistakes, std::vector<float> cells) const;
 
 private:
+    bool detectorCuts() const;
     gpu::Pose poseOf(const Mistakes& mistakes, const SelectedView& view) const;
     void render(std::span<const gpu::Pose> poses, const gpu::Detector& detector, std::span<const double> noiseViews,
                 std::vector<float>& cells);
@@ -44,8 +45,7 @@ private:
     gpu::Projector& projector_;
     gpu::StopCheck stop_;
     gpu::Model model_;
-    Scanner gantry_;  ///< The scanner without its trajectory, which may be long to copy.
-    bool detectorCuts_ = false;
+    Scanner gantry_;                   ///< The scanner without its trajectory, which may be long to copy.
     std::optional<gpu::Mat3> loaded_;  ///< What turns our model into the one that the projector holds.
     std::unique_ptr<gpu::Images> images_;
 };

@@ -54,6 +54,8 @@ public:
     Judge(MistakenScan& scan, const Probes& probes, double bound)
         : scan_(scan), probes_(probes), whole_(scan, probes, Level::Kind::Whole), bound_(bound) {}
 
+    bool passes(const Mistakes& mistakes) { return examine(mistakes, 0).verdict == Verdict::Pass; }
+
     std::optional<Explanation> choose(const Candidates& candidates) {
         for (int count = 0; count <= maxMistakes; ++count) {
             int taken = 0;
@@ -173,6 +175,8 @@ std::vector<int> transmissionForms(const MistakenScan& scan, const Probes& probe
 }  // namespace
 
 std::optional<Explanation> search(MistakenScan& scan, const Probes& probes, double tolerance, double peak) {
+    // Unwritten cells may be all that is wrong, or a few views that are not among these.
+    if (Judge(scan, probes, tolerance * peak).passes(scan.forced())) return Explanation{scan.forced()};
     for (const int how : transmissionForms(scan, probes)) {
         const Candidates candidates = candidatesFor(scan, probes, scan.forced().with(Transmission, how), tolerance);
         if (auto explanation = Judge(scan, probes, tolerance * peak).choose(candidates)) return explanation;

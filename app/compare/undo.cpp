@@ -54,37 +54,44 @@ std::vector<Hole> holesIn(const Image& theirs, std::vector<char> missing, const 
     return holes;
 }
 
-gpu::CellBox boxOfWritten(const Image& image) {
-    gpu::CellBox box{image.columns, 0, image.rows, 0};
-    for (int row = 0, cell = 0; row < image.rows; ++row) {
-        for (int column = 0; column < image.columns; ++column, ++cell) {
-            if (image.cells[cell] == 0) continue;
-            box = {std::min(box.firstColumn, column), std::max(box.endColumn, column + 1), std::min(box.firstRow, row),
-                   row + 1};
-        }
+/// Which rows, or which columns, hold anything but zeros.
+struct Lines {
+    std::vector<bool> written;
+    int first = std::numeric_limits<int>::max();
+    int last = -1;
+
+    void mark(int line) {
+        written[line] = true;
+        first = std::min(first, line);
+        last = std::max(last, line);
     }
-    return box;
-}
+    bool isInMargin(int line) const { return line < first || line > last; }
+};
 
 std::uint64_t leaveOutBlocks(Image& theirs, std::vector<char> missing, const Due& due, double leastDue) {
     std::vector<Hole> holes = holesIn(theirs, std::move(missing), due);
-    if (holes.empty()) return 0;
-    const gpu::CellBox written = boxOfWritten(theirs);
+    const int width = theirs.columns;
+    Lines rows{std::vector<bool>(theirs.rows)};
+    Lines columns{std::vector<bool>(width)};
+    for (int row = 0, cell = 0; row < theirs.rows; ++row) {
+        for (int column = 0; column < width; ++column) {
+            if (theirs.cells[cell++] == 0) continue;
+            rows.mark(row);
+            columns.mark(column);
+        }
+    }
     const auto isCutOut = [&](const Hole& hole) { return hole.isCutOut(std::min(theirs.rows, 3), leastDue); };
-    const auto isInEmptyMargin = [&](const Hole& hole) {
-        return std::ranges::none_of(hole.cells, [&](int cell) {
-            const int column = cell % theirs.columns;
-            const int row = cell / theirs.columns;
-            return written.meets({column, column + 1, row, row + 1});
-        });
+    const auto isInEmptyLine = [&](int cell) { return !rows.written[cell / width] || !columns.written[cell % width]; };
+    const auto isShadowInMargin = [&](const Hole& hole) {
+        return hole.rim == 0 && std::ranges::any_of(hole.cells, [&](int cell) {
+                   return std::abs(due(cell)) > leastDue &&
+                          (rows.isInMargin(cell / width) || columns.isInMargin(cell % width));
+               });
     };
-    const auto isWholeShadow = [&](const Hole& hole) {
-        return hole.rim == 0 &&
-               std::ranges::any_of(hole.cells, [&](int cell) { return std::abs(due(cell)) > leastDue; });
-    };
-    std::erase_if(holes, [&](const Hole& hole) { return !isCutOut(hole) && !isInEmptyMargin(hole); });
+    std::erase_if(holes,
+                  [&](const Hole& hole) { return !isCutOut(hole) && !std::ranges::all_of(hole.cells, isInEmptyLine); });
     // One whole shadow that is absent may as well be a shape that their phantom lacks.
-    if (std::ranges::none_of(holes, isCutOut) && std::ranges::count_if(holes, isWholeShadow) < 2) return 0;
+    if (std::ranges::none_of(holes, isCutOut) && std::ranges::count_if(holes, isShadowInMargin) < 2) return 0;
     std::uint64_t count = 0;
     for (const Hole& hole : holes) {
         for (const int cell : hole.cells) theirs.cells[cell] = leftOut;

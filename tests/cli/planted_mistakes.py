@@ -163,7 +163,8 @@ def project(scene, mistakes, photons=0, integrals=exact_integrals):
         views.append(sub_rays.reshape(rows, -1, columns, len(sub_rays) // rows).mean((1, 3)))
     stack = np.array(views)
     if photons:
-        stack = -np.log(np.random.default_rng(1).poisson(photons * np.exp(-ATTENUATION * stack)) / photons) / ATTENUATION
+        counts = np.random.default_rng(1).poisson(photons * np.exp(-ATTENUATION * stack))
+        stack = -np.log(counts / photons) / ATTENUATION
     stack = stack * mistakes.get("value-scale", 1)
     if "transmission" in mistakes:
         stack = mistakes["transmission"] * np.exp(-ATTENUATION * stack)

@@ -128,7 +128,8 @@ def test_another_phantom_is_unexplained(cli, searching, scene, change, photons):
 
 
 def test_a_tilted_detector_is_not_taken_for_voxels(cli, searching):
-    scan = ["--views", "0:2", "--set", 'scanner.detector={"columns": 96, "rows": 80, "cell_mm": [5, 5], "subsamples": 2}']
+    scan = ["--views", "0:2",
+            "--set", 'scanner.detector={"columns": 96, "rows": 80, "cell_mm": [5, 5], "subsamples": 2}']
     cli("project", "preset:defrise", *scan, "--set", "scanner.detector.rotation_deg=[0, 0, 0.5]", "-o", "a.npy")
     assert ids(cli.json("compare", "preset:defrise", "a.npy", *scan, code=1)) == ["unexplained"]
 
@@ -165,6 +166,23 @@ def test_unwritten_cells_are_counted_and_left_out(cli, searching, scene, planted
     assert report["causes"][1]["value"] == pytest.approx(lost, rel=0.01)
 
 
+def test_every_other_row_may_be_unwritten(cli, scene, right):
+    stack = right.copy()
+    stack[:, ::2] = 0
+    [cause] = compare(cli, scene, stack)["causes"]
+    assert (cause["id"], cause["value"]) == ("unwritten", pytest.approx(np.count_nonzero(right[:, ::2]), rel=0.01))
+
+
+@pytest.mark.parametrize("gone, cause", [([11], "unexplained"), ([4, 7], "unexplained"), ([], "unwritten")])
+def test_absent_beads_are_not_taken_for_unwritten_cells(cli, searching, gone, cause):
+    scan = ["--views", "::200", "--threads", 1,
+            "--set", 'scanner.detector={"columns": 120, "rows": 96, "cell_mm": [2, 2], "subsamples": 2}']
+    cli("project", "preset:beads", *scan, *[f"--set=phantom.shapes.{n}.enabled=false" for n in gone], "-o", "a.npy")
+    if not gone:
+        np.save(cli.folder / "a.npy", np.load(cli.folder / "a.npy") * (np.arange(96) >= 48)[:, None])
+    assert ids(cli.json("compare", "preset:beads", "a.npy", *scan, code=1)) == [cause]
+
+
 def test_a_stack_of_zeros_is_unwritten(cli, scene, right):
     [cause] = compare(cli, scene, right * 0)["causes"]
     assert (cause["id"], cause["value"]) == ("unwritten", right.size)
@@ -190,7 +208,8 @@ def test_a_list_of_poses_is_turned_about_the_axis(cli, searching, scene):
               "right": [-s, c, 0], "up": [0, 0, 1]} for c, s in zip(np.cos(angles), np.sin(angles))]
     posed = {**scene, "scanner": {**scanner, "trajectory": {"poses": poses}}}
     report = compare(cli, posed, project(scene, {"reversed-turn": True, "start-angle": -33}))
-    assert [(cause["id"], cause["value"]) for cause in report["causes"]] == [("reversed-turn", None), ("start-angle", -33)]
+    assert ids(report) == ["reversed-turn", "start-angle"]
+    assert report["causes"][1]["value"] == -33
 
 
 def test_a_headerless_stack_may_be_transposed(cli, searching, scene):
@@ -198,6 +217,17 @@ def test_a_headerless_stack_may_be_transposed(cli, searching, scene):
     project(scene, {"transposed": True})[1::2].tofile(cli.folder / "a.raw")
     result = cli("compare", "scene.json", "a.raw", "--views", "1::2", code=1)
     assert [line.split(":")[0] for line in result.stdout.splitlines()[:2]] == ["Failed", "transposed"]
+
+
+def test_a_metaimage_may_be_transposed_along_with_its_header(cli, searching, scene, right):
+    width, height = scene["scanner"]["detector"]["cell_mm"]
+    views, rows, columns = right.shape
+    header = (f"NDims = 3\nDimSize = {rows} {columns} {views}\nElementSpacing = {height} {width} 1\n"
+              f"Offset = {height * (1 - rows) / 2} {width * (1 - columns) / 2} 0\n"
+              "ElementType = MET_FLOAT\nElementDataFile = LOCAL\n")
+    (cli.folder / "scene.json").write_text(json.dumps(scene))
+    (cli.folder / "a.mha").write_bytes(header.encode() + right.transpose(0, 2, 1)[:, ::-1].tobytes())
+    assert ids(cli.json("compare", "scene.json", "a.mha", code=1)) == ["transposed"]
 
 
 def test_the_difference_is_theirs_minus_ours(cli, scene, right):
