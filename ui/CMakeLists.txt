@@ -6,8 +6,16 @@ add_library(phantomscope_ui OBJECT
     canvas/marks.cpp
     canvas/shape_canvas.cpp
     canvas/viewpoint.cpp
+    check/check_plots.cpp
+    check/check_state.cpp
+    check/compare_pane.cpp
+    check/compare_view.cpp
+    check/diagnosis_panel.cpp
+    check/stack_dialog.cpp
+    check/their_stack.cpp
     detector/axis.cpp
     detector/colour_maps.cpp
+    detector/detector_frame.cpp
     detector/detector_pane.cpp
     detector/detector_view.cpp
     detector/image_overlay.cpp
@@ -18,6 +26,9 @@ add_library(phantomscope_ui OBJECT
     document/document.cpp
     document/file_watch.cpp
     document/recovery.cpp
+    exchange/convert_dialog.cpp
+    exchange/import_dialog.cpp
+    exchange/rules_dialog.cpp
     figures/figure.cpp
     figures/figure_actions.cpp
     figures/figure_dialog.cpp
@@ -50,15 +61,18 @@ add_library(phantomscope_ui OBJECT
     widgets/grey_window_control.cpp
     widgets/number_field.cpp
     widgets/plot.cpp
+    widgets/preview_dialog.cpp
     widgets/text_field.cpp
     widgets/theme.cpp
+    window/check_panes.cpp
     window/design_panes.cpp
     window/export_dialog.cpp
     window/export_progress.cpp
     window/file_actions.cpp
     window/help.cpp
     window/main_window.cpp
-    window/status_bar.cpp)
+    window/status_bar.cpp
+    window/workspaces.cpp)
 set_target_properties(phantomscope_ui PROPERTIES AUTOMOC ON AUTORCC ON)
 target_compile_definitions(phantomscope_ui PUBLIC QT_NO_KEYWORDS)
 target_link_libraries(phantomscope_ui PUBLIC phantomscope_app phantomscope_interop Qt6::OpenGLWidgets Qt6::Svg Qt6::Widgets)

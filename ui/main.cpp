@@ -6,7 +6,7 @@
 #include <cstdio>
 
 #include "app/cli/boundary.h"
-#include "app/formats/scene_file.h"
+#include "app/exchange/import.h"
 #include "app/scene/spelling.h"
 #include "ui/widgets/common.h"
 #include "ui/window/main_window.h"
@@ -25,8 +25,9 @@ struct Options {
 };
 
 void checkOptions(const Options& options) {
-    if (app::lowerCase(options.workspace) != "design") {
-        throw app::InputError("this version does not have the workspace {:?}; it has design", options.workspace);
+    if (app::lowerCase(options.workspace) != "design" && app::lowerCase(options.workspace) != "check") {
+        throw app::InputError("this version does not have the workspace {:?}; it has design and check",
+                              options.workspace);
     }
     if (options.screenshot.empty()) return;
     if (!app::lowerCase(options.screenshot).ends_with(".png")) {
@@ -71,16 +72,22 @@ void takeScreenshot(MainWindow& window, const std::string& path) {
 ExitCode run(int argc, char** argv) {
     Options options;
     CLI::App program("Edit a CT phantom and watch its projection", "phantomscope");
-    program.add_option("SCENE", options.scene, "A scene file, or preset:NAME")->capture_default_str();
+    program.add_option("SCENE", options.scene, "A scene file, another tool's phantom, or preset:NAME")
+        ->capture_default_str();
     app::cli::addBackendFlag(program, options.backend);
     app::cli::addNumber(program, "--angle", options.angleDeg, "The angle to start at")->type_name("DEG");
-    program.add_option("--workspace", options.workspace, "The arrangement of panes")->capture_default_str();
+    program.add_option("--workspace", options.workspace, "design or check")->capture_default_str();
     program.add_option("--screenshot", options.screenshot, "Save the window, print the display path and exit")
         ->type_name("FILE.png");
     if (!app::cli::parseFlags(program, argc, argv)) return ExitCode::Done;
 
     checkOptions(options);
-    app::Scene scene = app::loadScene(options.scene);
+    app::ImportedScene source = app::importScene(options.scene);
+    app::Scene& scene = source.scene;
+    const bool imported = source.kind != app::FileKind::Scene;
+    const std::string how = fmt::format("read as {}: {}", app::titleOf(source.kind), app::describe(source.rules));
+    if (imported) source.notes.insert(source.notes.begin(), how);
+    for (const std::string& note : source.notes) std::fprintf(stderr, "note: %s\n", note.c_str());
     if (options.angleDeg) app::positionAtAngle(scene.scanner.trajectory, *options.angleDeg);
     app::ChosenProjector projector = app::chooseProjector({options.backend});
 
@@ -96,7 +103,9 @@ ExitCode run(int argc, char** argv) {
         throw app::MachineError("the window needs OpenGL 3.3; install the graphics driver, or Mesa (libgl1-mesa-dri)");
     }
 
-    MainWindow window(std::move(projector), std::move(scene), toQt(options.scene));
+    MainWindow window(std::move(projector), std::move(scene), imported ? QString() : toQt(options.scene));
+    if (imported) window.statusBar()->showMessage(sentenceOf(how), 20'000);
+    if (app::lowerCase(options.workspace) == "check") window.workspaces().show(Workspace::Check);
     if (options.angleDeg) window.document().setAngle(*options.angleDeg);
     window.show();
     if (options.screenshot.empty()) {

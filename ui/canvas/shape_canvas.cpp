@@ -8,6 +8,7 @@
 #include "app/errors.h"
 #include "app/generate/transforms.h"
 #include "app/queries/pick.h"
+#include "ui/widgets/common.h"
 #include "ui/widgets/text_field.h"
 
 namespace phantomscope::ui {
@@ -222,9 +223,8 @@ void ShapeCanvas::cancelPress() {
 }
 
 void ShapeCanvas::keyPressEvent(QKeyEvent* event) {
-    const auto is = [&](Qt::Key key) { return event->key() == key ? 1 : 0; };
-    const QPoint step(is(Qt::Key_Right) - is(Qt::Key_Left), is(Qt::Key_Down) - is(Qt::Key_Up));
-    const int nearer = is(Qt::Key_PageUp) - is(Qt::Key_PageDown);
+    const QPoint step = arrowOf(*event);
+    const int nearer = event->key() == Qt::Key_PageUp ? 1 : event->key() == Qt::Key_PageDown ? -1 : 0;
     const bool shifted = event->modifiers().testFlag(Qt::ShiftModifier);
     const int stride = shifted ? 10 : 1;
     if (event->key() == Qt::Key_Escape) {

@@ -67,21 +67,6 @@ QWidget* DetectorPane::makeHeader() {
         notice->setContentsMargins(0, 0, 10, 0);
         row->addWidget(notice);
     }
-    const auto addZoom = [&](QAction* action, auto zoom) {
-        connect(action, &QAction::triggered, this, zoom);
-        menu_->addAction(action);
-        row->addWidget(makeToolButton(action));
-    };
-    addZoom(makeAction(this, tr("Zoom O&ut"), {Qt::Key_Minus, QKeySequence::ZoomOut}, "zoom-out"),
-            [this] { state_.zoomBy(1 / 1.5); });
-    addZoom(makeAction(this, tr("Zoom &In"), {Qt::Key_Plus, Qt::Key_Equal, QKeySequence::ZoomIn}, "zoom-in"),
-            [this] { state_.zoomBy(1.5); });
-    addZoom(makeAction(this, tr("&Fit"), {Qt::Key_F}, "fit"), [this] { state_.fit(); });
-    QAction* actual = makeAction(this, tr("One &Cell to a Pixel"), {Qt::Key_1});
-    actual->setIconText("1:1");
-    actual->setToolTip(tr("One Cell to a Pixel"));
-    addZoom(actual, [this] { state_.zoomBy(1 / (state_.rectOfCell({}).width() * devicePixelRatioF())); });
-    menu_->addSeparator();
     return tools;
 }
 
@@ -97,7 +82,7 @@ QWidget* DetectorPane::makeNotes() {
         QStringList lines;
         for (const std::string& note :
              app::notesOn(scene, app::selectPosition(scene.scanner.trajectory, state_.document().position()))) {
-            lines << sentenceOf(std::runtime_error(note));
+            lines << sentenceOf(note);
         }
         label->setText(label->fontMetrics().elidedText(lines.join("  "), Qt::ElideRight, label->width() - 20));
         label->setToolTip(lines.empty() ? "" : plainToolTip(lines.join('\n')));

@@ -61,7 +61,7 @@ std::array<NamedAxis, 3> DetectorView::handleAxes() const {
 }
 
 void DetectorView::pointAt(const std::optional<QPointF>& pixel) {
-    if (const auto cell = pixel ? state_.cellAt(*pixel + QPointF(0.01, 0.01)) : std::nullopt) state_.setCursor(*cell);
+    if (pixel) state_.pointAt(*pixel);
 }
 
 void DetectorView::paintOver(QPainter& painter) {

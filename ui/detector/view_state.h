@@ -1,14 +1,11 @@
 #pragma once
 
-#include <QObject>
-#include <QPoint>
-#include <QRectF>
 #include <optional>
 
 #include "app/jobs/stack.h"
 #include "app/queries/grey_window.h"
-#include "ui/detector/axis.h"
 #include "ui/detector/colour_maps.h"
+#include "ui/detector/detector_frame.h"
 #include "ui/render/live_texture.h"
 
 namespace phantomscope::ui {
@@ -25,10 +22,8 @@ struct Look {
     bool operator==(const Look&) const = default;
 };
 
-/// How the detector is being looked at: the look, the zoom and the cursor. The picture, its axes and the profile
-/// all draw from this. Pixels are the canvas's logical ones, and millimetres run right and up from the detector's
-/// centre.
-class ViewState : public QObject {
+/// How the live picture is being looked at.
+class ViewState : public DetectorFrame {
     Q_OBJECT
 
 public:
@@ -37,7 +32,7 @@ public:
     const Document& document() const { return document_; }
     LiveProjection& live() const { return live_; }
     LiveTexture& texture() const { return texture_; }
-    gpu::Detector detector() const { return app::detectorOf(document_.scene().scanner); }
+    gpu::Detector detector() const override { return app::detectorOf(document_.scene().scanner); }
 
     const Look& look() const { return look_; }
     void setLook(const Look& look);
@@ -54,45 +49,14 @@ public:
     app::GreyWindow greyWindow() const;
     ColourScale colourScale() const;
 
-    void setCanvasSize(const QSizeF& size);
-    /// Where the whole detector lies on the canvas.
-    QRectF detectorRect() const;
-    /// A very thin detector is drawn thicker than it is.
-    bool isStretched() const;
-    Axis acrossAxis() const;
-    Axis upAxis() const;
-    QPointF pixelOf(const app::Pair& mm) const { return {acrossAxis().pixelOf(mm[0]), upAxis().pixelOf(mm[1])}; }
-    QRectF rectOfCell(const QPoint& cell) const;
-    std::optional<QPoint> cellAt(const QPointF& pixel) const;
-    gpu::CellBox visibleCells() const;
-    QPointF millimetresOf(const QPoint& cell) const;
-
-    void fit();
-    void zoomBy(double factor, const QPointF& fixedPixel);
-    void zoomBy(double factor) { zoomBy(factor, QRectF({}, canvas_).center()); }
-    void panBy(const QPointF& pixels);
-
-    /// The probed cell, as (column, row). It stays where the pointer last was, and starts at the centre.
-    QPoint cursor() const;
-    void setCursor(const QPoint& cell);
-
 Q_SIGNALS:
     void lookChanged();
-    void transformChanged();
-    void cursorChanged();
 
 private:
-    QSizeF fittedSize() const;
-    void keepInSight();
-
     Document& document_;
     LiveProjection& live_;
     LiveTexture& texture_;
     Look look_;
-    QSizeF canvas_{1, 1};
-    double zoom_ = 1;           ///< 1 fits the canvas.
-    QPointF center_{0.5, 0.5};  ///< What is at the canvas's centre, as a share of the detector from its top left.
-    std::optional<QPoint> cursor_;
 };
 
 }  // namespace phantomscope::ui

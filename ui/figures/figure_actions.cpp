@@ -30,26 +30,33 @@ FigureActions::FigureActions(const Document& document, const LiveProjection& liv
     });
 }
 
-void FigureActions::add(const QWidget* pane, const QString& tag, std::function<Figure()> make) {
-    sources_.push_back({pane, tag, std::move(make)});
+void FigureActions::add(const QWidget* pane, const QString& tag, std::function<Figure()> make,
+                        std::function<bool()> offered) {
+    sources_.push_back({pane, tag, std::move(make), std::move(offered)});
 }
 
 QAction* FigureActions::makeShortcutTo(const QString& tag) {
     QAction* action = makeAction(this, tr("Export as a Figure…"), {}, "figure");
-    connect(action, &QAction::triggered, this, [this, tag] { openDialog(tag); });
+    connect(action, &QAction::triggered, this, [this, tag] {
+        std::ranges::find(sources_, tag, &Source::tag)->isOffered()
+            ? openDialog(tag)
+            : Q_EMIT done(tr("This pane has nothing to show yet."));
+    });
     return action;
 }
 
 const FigureActions::Source& FigureActions::currentSource() const {
     return *std::ranges::max_element(sources_, {}, [this](const Source& source) {
-        return source.pane->isVisible() ? 1 + static_cast<int>(source.pane == lastPane_) : 0;
+        return source.pane->isVisible() && source.isOffered() ? 1 + static_cast<int>(source.pane == lastPane_) : 0;
     });
 }
 
 void FigureActions::openDialog(const QString& tag) {
     TextField::commitFocused();
     std::vector<Figure> figures;
-    for (const Source& source : sources_) figures.push_back(source.make());
+    for (const Source& source : sources_) {
+        if (source.isOffered()) figures.push_back(source.make());
+    }
     FigureDialog dialog(std::move(figures), tag, document_.fileStem(), window_);
     connect(&live_, &LiveProjection::frameChanged, &dialog, &FigureDialog::refreshSoon);
     if (dialog.exec() == QDialog::Accepted) Q_EMIT done(dialog.outcome());

@@ -14,8 +14,8 @@ class FigureActions : public QObject {
 public:
     FigureActions(const Document& document, const LiveProjection& live, QWidget* window);
 
-    /// `make` is asked each time, since a figure takes the pane's shape.
-    void add(const QWidget* pane, const QString& tag, std::function<Figure()> make);
+    /// `make` is asked each time, since a figure takes the pane's shape. Without `offered`, it is always on offer.
+    void add(const QWidget* pane, const QString& tag, std::function<Figure()> make, std::function<bool()> offered = {});
     /// For a pane's title bar: opens the dialog on that figure.
     QAction* makeShortcutTo(const QString& tag);
     QAction* exportAction() const { return export_; }
@@ -29,6 +29,9 @@ private:
         const QWidget* pane;
         QString tag;
         std::function<Figure()> make;
+        std::function<bool()> offered;
+
+        bool isOffered() const { return !offered || offered(); }
     };
 
     /// The one that last had the focus, or else the first that is visible.

@@ -4,7 +4,7 @@
 #include <QBuffer>
 #include <QClipboard>
 #include <QDialogButtonBox>
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QFormLayout>
 #include <QPushButton>
 #include <QSettings>
@@ -17,7 +17,6 @@ namespace phantomscope::ui {
 namespace {
 
 constexpr auto widthKey = "figure/width";
-constexpr auto folderKey = "figure/folder";
 constexpr int leastPixels = 100;
 constexpr int mostPixels = 12'000;
 
@@ -135,14 +134,8 @@ void FigureDialog::showPreview() {
 
 void FigureDialog::save() {
     const QString chosen = format_->currentData().toString();
-    QSettings settings;
-    QFileDialog dialog(this, tr("Save Figure"), settings.value(folderKey, QDir::currentPath()).toString(),
-                       QString("%1 (*.%2)").arg(format_->currentText(), chosen));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(chosen);
-    dialog.selectFile(QString("%1-%2.%3").arg(fileStem_, figure().tag, chosen));
-    if (dialog.exec() != QDialog::Accepted) return;
-    const QFileInfo path(dialog.selectedFiles().constFirst());
+    const QFileInfo path(askWhereToSave(this, format_->currentText(), fileStem_ + "-" + figure().tag, chosen));
+    if (path.filePath().isEmpty()) return;
     const auto write = [&] {
         // The name's ending decides, so that a file never holds what its name denies.
         const QString ending = path.suffix().toLower();
@@ -160,7 +153,6 @@ void FigureDialog::save() {
         file.commit();
     };
     if (!attempt(write)) return;
-    settings.setValue(folderKey, path.absolutePath());
     outcome_ = tr("Saved %1").arg(path.filePath());
     accept();
 }

@@ -33,7 +33,7 @@ std::string metadataOfView(const ViewState& state) {
         .ofView({0, frame.position}, frame.pose);
 }
 
-Panel panelOfCells(const ViewState& state, const QString& title, const ColourScale& scale,
+Panel panelOfCells(const DetectorFrame& state, const QString& title, const ColourScale& scale,
                    const std::function<std::vector<float>(const gpu::CellBox&)>& values) {
     const gpu::CellBox box = state.visibleCells();
     const gpu::Detector detector = state.detector();

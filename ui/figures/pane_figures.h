@@ -12,7 +12,7 @@ namespace phantomscope::ui {
 std::string metadataOfView(const ViewState& state);
 
 /// The visible cells of the detector. `values` gives them row by row, and may throw InputError.
-Panel panelOfCells(const ViewState& state, const QString& title, const ColourScale& scale,
+Panel panelOfCells(const DetectorFrame& state, const QString& title, const ColourScale& scale,
                    const std::function<std::vector<float>(const gpu::CellBox&)>& values);
 
 Figure figureOfDetector(const ViewState& state);

@@ -10,6 +10,7 @@
 #include "app/generate/transforms.h"
 #include "ui/canvas/viewpoint.h"
 #include "ui/detector/axis.h"
+#include "ui/exchange/import_dialog.h"
 #include "ui/panels/pattern_dialog.h"
 #include "ui/widgets/common.h"
 #include "ui/widgets/text_field.h"
@@ -140,10 +141,15 @@ void ShapeActions::addEditActions(QMenu* edit) {
     add(edit, makeAction(this, tr("&Copy"), {Qt::CTRL | Qt::Key_C}), [this] { copy(); });
     const auto paste = [this] {
         const std::string text = QApplication::clipboard()->text().toStdString();
+        if (app::kindOfText(text) == app::FileKind::Table) {
+            if (auto table = askToImportTable(text, window_))
+                insertCopies(std::move(table->scene.phantom.shapes), true, tr("Paste"));
+            return;
+        }
         try {
             insertCopies(app::shapesFromText(text), true, tr("Paste"));
         } catch (const app::InputError& error) {
-            throw app::InputError("the clipboard must hold shapes as a scene file has them: {}",
+            throw app::InputError("the clipboard must hold shapes as a scene file has them, or a phantom3d table: {}",
                                   text.empty() ? "it holds no text" : error.what());
         }
     };

@@ -25,6 +25,10 @@ public:
 
     /// Replaces a job that is waiting, and stops a slow one that is running.
     void submit(Job job);
+    /// Stops as `submit` does, with nothing to follow.
+    void cancel() {
+        submit([](const gpu::StopCheck& /*stop*/) { return Delivery(); });
+    }
     /// The last job has been delivered.
     bool isIdle() const { return delivered_ == submitted_; }
 

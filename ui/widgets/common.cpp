@@ -2,15 +2,19 @@
 
 #include <QAction>
 #include <QApplication>
+#include <QFileDialog>
+#include <QKeyEvent>
 #include <QLabel>
+#include <QPushButton>
+#include <QSettings>
 #include <QToolButton>
 
 #include "ui/widgets/theme.h"
 
 namespace phantomscope::ui {
 
-QString sentenceOf(const std::exception& error) {
-    const QString text = QString::fromUtf8(error.what());
+QString sentenceOf(std::string_view clause) {
+    const QString text = toQt(clause);
     return text.left(1).toUpper() + text.mid(1) + (text.endsWith('.') ? "" : ".");
 }
 
@@ -46,6 +50,37 @@ QToolButton* makeToolButton(QAction* action) {
     button->setPopupMode(QToolButton::InstantPopup);
     button->setAutoRaise(true);
     return button;
+}
+
+QPushButton* makePushButton(QAction* action) {
+    auto* button = new QPushButton(QString(action->text()).remove('&'));
+    const auto follow = [action, button] {
+        button->setEnabled(action->isEnabled());
+        button->setCheckable(action->isCheckable());
+        button->setChecked(action->isChecked());
+    };
+    QObject::connect(action, &QAction::changed, button, follow);
+    QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    follow();
+    return button;
+}
+
+QPoint arrowOf(const QKeyEvent& event) {
+    const auto is = [&](Qt::Key key) { return event.key() == key ? 1 : 0; };
+    return {is(Qt::Key_Right) - is(Qt::Key_Left), is(Qt::Key_Down) - is(Qt::Key_Up)};
+}
+
+QString askWhereToSave(QWidget* parent, const QString& description, const QString& stem, const QString& ending) {
+    constexpr auto folderKey = "export/folder";
+    QFileDialog dialog(parent, QObject::tr("Export"), QSettings().value(folderKey, QDir::currentPath()).toString(),
+                       QString("%1 (*.%2)").arg(description, ending));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(ending);
+    dialog.selectFile(stem + "." + ending);
+    if (dialog.exec() != QDialog::Accepted) return {};
+    QString path = dialog.selectedFiles().constFirst();
+    QSettings().setValue(folderKey, QFileInfo(path).absolutePath());
+    return path;
 }
 
 QAction* makeAction(QObject* owner, const QString& text, const QList<QKeySequence>& keys, const QString& icon) {

@@ -7,7 +7,9 @@
 #include <string_view>
 
 class QAction;
+class QKeyEvent;
 class QLabel;
+class QPushButton;
 class QToolButton;
 
 namespace phantomscope::ui {
@@ -16,8 +18,11 @@ inline QString toQt(std::string_view text) {
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
 }
 
-/// An error's message, with a capital and a full stop.
-QString sentenceOf(const std::exception& error);
+/// A note or an error's message, with a capital and a full stop.
+QString sentenceOf(std::string_view clause);
+inline QString sentenceOf(const std::exception& error) {
+    return sentenceOf(error.what());
+}
 
 /// With a point for the decimal mark, as in the files.
 QString formatNumber(double value, int digits = 6);
@@ -31,6 +36,15 @@ QLabel* makeMutedLabel(const QString& text = {});
 
 /// The tooltip names the action's shortcut.
 QToolButton* makeToolButton(QAction* action);
+
+/// It follows the action's state.
+QPushButton* makePushButton(QAction* action);
+
+/// One step rightward and downward for an arrow key, and none for any other.
+QPoint arrowOf(const QKeyEvent& event);
+
+/// Suggests STEM.ENDING in the folder last exported to. Empty if it is cancelled.
+QString askWhereToSave(QWidget* parent, const QString& description, const QString& stem, const QString& ending);
 
 /// An action whose shortcut works in the whole window once it is in a menu.
 QAction* makeAction(QObject* owner, const QString& text, const QList<QKeySequence>& keys = {},

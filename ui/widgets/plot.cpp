@@ -70,8 +70,9 @@ void drawPlot(QPainter& painter, const QRectF& frame, const Plot& plot, const QP
         painter.drawText(frame, Qt::AlignCenter | Qt::TextWordWrap, plot.whyEmpty);
         return;
     }
-    const app::GreyWindow range = app::automaticWindow(least, greatest);
-    const Axis values{range.black, range.white, frame.bottom() - 5, frame.top() + 5};
+    const app::GreyWindow range = app::automaticWindow(plot.fromZero ? 0 : least, greatest);
+    const Axis values{range.black, range.white, frame.bottom() - 5,
+                      frame.top() + 5 + (plot.curves.size() > 1 ? line : 0)};
     const QRectF titleArea(frame.left() + 4 - plotMargins(painter.fontMetrics()).left(), frame.top(), line,
                            frame.height() + line);
     const std::vector<double> gridLines =
@@ -90,14 +91,20 @@ void drawPlot(QPainter& painter, const QRectF& frame, const Plot& plot, const QP
     painter.restore();
 }
 
-PlotWidget::PlotWidget(const QString& name) {
+PlotWidget::PlotWidget(const QString& name, bool underPicture) : underPicture_(underPicture) {
     setAccessibleName(name);
     setMinimumHeight(7 * fontMetrics().height());
 }
 
+QRectF PlotWidget::frame() const {
+    QMargins margins = plotMargins(fontMetrics());
+    if (!underPicture_) margins.setRight(fontMetrics().height());
+    return rect() - margins;
+}
+
 void PlotWidget::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    drawPlot(painter, rect() - plotMargins(fontMetrics()), plot(), QGuiApplication::palette());
+    drawPlot(painter, frame(), plot(), QGuiApplication::palette());
 }
 
 }  // namespace phantomscope::ui

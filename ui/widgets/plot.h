@@ -24,6 +24,7 @@ struct Plot {
     double sampleWidth = 0;  ///< Samples that are wide on the screen are drawn as the steps that they are.
     std::optional<double> cursor;
     QString whyEmpty;
+    bool fromZero = false;
 };
 
 /// Its axes lie outside `frame`, in plotMargins.
@@ -33,12 +34,17 @@ class PlotWidget : public QWidget {
     Q_OBJECT
 
 public:
-    explicit PlotWidget(const QString& name);
+    /// `underPicture` leaves the room of a colour bar at the right, so that the two line up.
+    explicit PlotWidget(const QString& name, bool underPicture = true);
 
     virtual Plot plot() const = 0;
 
 protected:
+    QRectF frame() const;
     void paintEvent(QPaintEvent* event) override;
+
+private:
+    bool underPicture_;
 };
 
 }  // namespace phantomscope::ui

@@ -12,7 +12,7 @@
 namespace phantomscope::ui {
 
 DesignPanes::DesignPanes(QMainWindow& window, Document& document, ViewState& state, ShapeActions& shapes,
-                         FigureActions& figures, QMenu* viewMenu)
+                         FigureActions& figures, QMenu* viewMenu, const QList<QAction*>& zooms)
     : QObject(&window), window_(window) {
     const Editing editing{document, shapes.buttons().snap, shapes.menu()};
     detector_ = new DetectorPane(editing, state, viewMenu);
@@ -26,7 +26,7 @@ DesignPanes::DesignPanes(QMainWindow& window, Document& document, ViewState& sta
         new Dock(tr("Shape"), "shape", makeScroller(makeShapeProperties(document))),
         new Dock(tr("Scanner"), "scanner", makeScroller(makeScannerPanel(document))),
         new Dock(tr("Detector"), "detector", detector_,
-                 makeTools({figures.makeShortcutTo("detector")}, detector_->tools())),
+                 makeTools(zooms + QList{figures.makeShortcutTo("detector")}, detector_->tools())),
         new Dock(tr("3D view"), "space", space_, makeTools(space_->tools() << figures.makeShortcutTo("3d"))),
         new Dock(tr("Slices"), "slices", slices_, makeTools(slices_->tools() << figures.makeShortcutTo("slice-z")))};
 
@@ -63,6 +63,15 @@ void DesignPanes::addFigures(ViewState& state, FigureActions& figures) {
                     [&slices, normal] { return figureOfSlices(slices, {normal}); });
     }
     figures.add(slices_, "slices", [&slices] { return figureOfSlices(slices, {2, 1, 0}); });
+}
+
+void DesignPanes::showPanels(bool shown) {
+    for (const DockIndex index : {Phantom, Scanner, Shape}) docks_[index]->setVisible(shown);
+    docks_[Shape]->raise();
+}
+
+void DesignPanes::showViews(bool shown) {
+    for (const DockIndex index : {Space, Slices}) docks_[index]->setVisible(shown);
 }
 
 void DesignPanes::arrange() {

@@ -18,14 +18,20 @@ class DesignPanes : public QObject {
 public:
     /// The panes put their actions in `viewMenu`.
     DesignPanes(QMainWindow& window, Document& document, ViewState& state, ShapeActions& shapes, FigureActions& figures,
-                QMenu* viewMenu);
+                QMenu* viewMenu, const QList<QAction*>& zooms);
 
     /// Holds the detector's dock, so that it takes the room that the others leave and still can float.
     QMainWindow* centre() const { return centre_; }
     const QList<QDockWidget*>& docks() const { return docks_; }
     ImageSurface& surface() const { return detector_->surface(); }
     bool slicesAreCurrent() const { return slices_->isCurrent(); }
+    /// Puts the docks in their usual places.
     void arrange();
+    /// The fields of the shapes and the scanner.
+    void showPanels(bool shown);
+    bool showsPanels() const { return !docks_[Phantom]->isHidden(); }
+    /// The 3D view and the slices.
+    void showViews(bool shown);
 
 Q_SIGNALS:
     /// A typed number could not be used.

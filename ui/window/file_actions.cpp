@@ -6,8 +6,12 @@
 #include <QSettings>
 
 #include "app/errors.h"
+#include "app/exchange/geometry_file.h"
+#include "app/formats/files.h"
 #include "app/formats/presets.h"
 #include "app/formats/scene_file.h"
+#include "ui/check/their_stack.h"
+#include "ui/exchange/import_dialog.h"
 #include "ui/widgets/common.h"
 #include "ui/widgets/text_field.h"
 
@@ -39,7 +43,7 @@ FileActions::FileActions(Document& document, QWidget* window, QMenu* menu)
     menu->addAction(tr("&New"), QKeySequence::New, this, [this] {
         if (mayDiscard()) document_.reset({}, {});
     });
-    menu->addAction(tr("&Open…"), QKeySequence::Open, this, &FileActions::chooseAndOpen);
+    menu->addAction(tr("&Open or Import…"), QKeySequence::Open, this, &FileActions::chooseAndOpen);
     recent_ = menu->addMenu(tr("Open &Recent"));
     connect(recent_, &QMenu::aboutToShow, this, &FileActions::fillRecentMenu);
     QMenu* presets = menu->addMenu(tr("Open &Preset"));
@@ -62,21 +66,48 @@ FileActions::FileActions(Document& document, QWidget* window, QMenu* menu)
 }
 
 void FileActions::open(const QString& source) {
+    TextField::commitFocused();
+    if (app::isStackName(source.toStdString())) {
+        Q_EMIT stackChosen(source);
+        return;
+    }
     try {
-        // Read before asking, so that nobody gives up edits for a file that will not open.
-        app::Scene scene = app::loadScene(source.toStdString());
-        TextField::commitFocused();
-        const bool asked = document_.isModified();
-        if (!mayDiscard()) return;
-        // The answer may have been to save over this very file.
-        adopt(asked ? app::loadScene(source.toStdString()) : std::move(scene), source);
+        const app::FileKind kind = app::kindOfFile(source.toStdString());
+        if (kind == app::FileKind::Geometry) {
+            takeGeometry(source);
+        } else if (kind == app::FileKind::Scene || kind == app::FileKind::Unknown) {
+            openScene(source);
+        } else if (auto imported = askToImportFile(source, kind, window_); imported && mayDiscard()) {
+            adopt(std::move(imported->scene), {});
+            remember(QFileInfo(source).absoluteFilePath());
+        }
     } catch (const std::exception& error) {
-        showMessage(window_, QMessageBox::Warning, tr("The scene was not opened."), sentenceOf(error));
+        showMessage(window_, QMessageBox::Warning, tr("The file was not opened."), sentenceOf(error));
     }
 }
 
+void FileActions::openScene(const QString& source) {
+    // Read before asking, so that nobody gives up edits for a file that will not open.
+    app::ImportedScene read = app::importScene(source.toStdString());
+    const bool asked = document_.isModified();
+    if (!mayDiscard()) return;
+    // The answer may have been to save over this very file.
+    if (asked) read = app::importScene(source.toStdString());
+    adopt(std::move(read.scene), read.kind == app::FileKind::Scene ? source : QString());
+}
+
+void FileActions::takeGeometry(const QString& path) {
+    app::Scene scene = document_.scene();
+    QStringList notes;
+    for (const std::string& note : app::applyGeometry(scene.scanner, path.toStdString())) notes << sentenceOf(note);
+    document_.replaceScene(std::move(scene), tr("Import Geometry"));
+    showMessage(window_, QMessageBox::Information, tr("The scanner now follows this file. Undo takes that back."),
+                notes.join('\n'));
+}
+
 void FileActions::adopt(app::Scene scene, const QString& source) {
-    const QString path = source.startsWith(toQt(app::presetPrefix)) ? "" : QFileInfo(source).absoluteFilePath();
+    const bool isFile = !source.isEmpty() && !source.startsWith(toQt(app::presetPrefix));
+    const QString path = isFile ? QFileInfo(source).absoluteFilePath() : QString();
     document_.reset(std::move(scene), path);
     if (!path.isEmpty()) remember(path);
 }
@@ -92,7 +123,13 @@ bool FileActions::mayDiscard() {
 }
 
 void FileActions::chooseAndOpen() {
-    const QString path = QFileDialog::getOpenFileName(window_, tr("Open Scene"), startFolder(), sceneFilter());
+    // Other tools' files have any ending, or none.
+    const QString filters = tr("All files (*);;Phantomscope scenes (*.json);;FORBILD, TomoPhantom and tables (*.pha "
+                               "*.dat *.txt *.csv *.m);;"
+                               "Geometry from RTK or ASTRA, or angles (*.xml *.txt *.csv);;Projections (%1)")
+                                .arg(stackPatterns);
+    const QString path = QFileDialog::getOpenFileName(window_, tr("Open a Scene, a Phantom, a Geometry or a Stack"),
+                                                      startFolder(), filters);
     if (!path.isEmpty()) open(path);
 }
 
@@ -136,7 +173,7 @@ void FileActions::followDisk() {
     const bool edited = document_.isModified() && document_.scene() != onDisk_;
     app::Scene scene;
     try {
-        scene = app::loadScene(document_.path().toStdString());
+        scene = app::sceneFromText(app::readText(document_.path().toStdString()));
     } catch (const app::InputError& error) {
         // This window now has the only good copy, so it counts as unsaved.
         document_.history().resetClean();

@@ -15,18 +15,22 @@ class FileActions : public QObject {
 public:
     FileActions(Document& document, QWidget* window, QMenu* menu);
 
-    /// `source` is a path or "preset:NAME". If it cannot be read, the open scene stays and a message says why.
+    /// `source` is "preset:NAME", or any file that the program reads: a scene, another tool's phantom or geometry, or
+    /// a stack. If it cannot be read, the open scene stays and a message says why.
     void open(const QString& source);
-    /// Shows a scene that is already loaded from `source`.
+    /// Shows a scene that is already loaded from `source`. An import has none, so that saving never replaces its file.
     void adopt(app::Scene scene, const QString& source);
     /// Offers to save any edits. False if the user would rather stay.
     bool mayDiscard();
 
 Q_SIGNALS:
     void done(const QString& message);
+    void stackChosen(const QString& path);
 
 private:
     void chooseAndOpen();
+    void openScene(const QString& source);
+    void takeGeometry(const QString& path);
     bool save();
     bool saveAs();
     bool saveTo(const QString& path);

@@ -9,7 +9,9 @@
 #include <QSettings>
 #include <QTimer>
 #include <QToolBar>
+#include <QToolButton>
 
+#include "ui/exchange/convert_dialog.h"
 #include "ui/panels/angle_bar.h"
 #include "ui/widgets/common.h"
 #include "ui/widgets/theme.h"
@@ -17,9 +19,6 @@
 
 namespace phantomscope::ui {
 namespace {
-
-/// Raise it when the docks change, and a layout saved before is left aside.
-constexpr int layoutVersion = 2;
 
 Theme savedTheme() {
     return static_cast<Theme>(std::clamp(QSettings().value("theme").toInt(), 0, 2));
@@ -29,9 +28,11 @@ Theme savedTheme() {
 
 MainWindow::MainWindow(app::ChosenProjector projector, app::Scene scene, const QString& source)
     : recovery_(document_),
+      backend_(projector.projector->onDevice() ? app::Backend::Auto : app::Backend::Cpu),
       live_(document_, std::move(projector)),
       texture_(live_),
-      viewState_(document_, live_, texture_) {
+      viewState_(document_, live_, texture_),
+      checkState_(document_, live_, backend_) {
     applyTheme(savedTheme());
     setWindowIcon(themedIcon("phantomscope"));
     setContextMenuPolicy(Qt::NoContextMenu);
@@ -41,10 +42,17 @@ MainWindow::MainWindow(app::ChosenProjector projector, app::Scene scene, const Q
     auto* shapes = new ShapeActions(document_, this);
     auto* figures = new FigureActions(document_, live_, this);
     auto* viewMenu = new QMenu(tr("&View"), this);
-    design_ = new DesignPanes(*this, document_, viewState_, *shapes, *figures, viewMenu);
+    const QList<QAction*> zooms = makeZoomActions(this, [this]() -> DetectorFrame& {
+        if (workspaces_->current() == Workspace::Check) return checkState_;
+        return viewState_;
+    });
+    viewMenu->addActions(zooms);
+    viewMenu->addSeparator();
+    design_ = new DesignPanes(*this, document_, viewState_, *shapes, *figures, viewMenu, zooms);
+    check_ = new CheckPanes(*this, checkState_, viewState_, *figures, zooms);
+    workspaces_ = new Workspaces(*this, *design_, *check_);
     status_ = new StatusBar(viewState_);
     export_ = new ExportProgress;
-    setCentralWidget(design_->centre());
     setStatusBar(status_);
     status_->insertPermanentWidget(1, export_);
 
@@ -57,12 +65,15 @@ MainWindow::MainWindow(app::ChosenProjector projector, app::Scene scene, const Q
 
     addFileMenu(*figures);
     addEditMenu(*shapes, *figures);
-    for (QMenu* menu : {shapes->menu(), angle->menu(), viewMenu}) menuBar()->addMenu(menu);
+    for (QMenu* menu : {shapes->menu(), angle->menu(), viewMenu, check_->menu()}) menuBar()->addMenu(menu);
     addWindowMenu();
     menuBar()->addMenu(makeHelpMenu(this));
+    addWorkspaceSwitch();
 
     connect(angle, &AngleBar::refused, status_, &StatusBar::notify);
     connect(design_, &DesignPanes::refused, status_, &StatusBar::notify);
+    connect(check_, &CheckPanes::done, status_, &StatusBar::notify);
+    connect(files_, &FileActions::stackChosen, check_, &CheckPanes::open);
     connect(shapes, &ShapeActions::done, status_, &StatusBar::notify);
     connect(figures, &FigureActions::done, status_, &StatusBar::notify);
     connect(files_, &FileActions::done, status_, &StatusBar::notify);
@@ -75,11 +86,8 @@ MainWindow::MainWindow(app::ChosenProjector projector, app::Scene scene, const Q
     const QSize room = screen()->availableSize();
     const QSize wanted = QSize(1366, 768).expandedTo(room * 0.8);
     resize(wanted.boundedTo(room));
-    design_->arrange();
-    // Only the window manager knows how much of a small screen its own frame takes.
-    if (wanted.width() >= room.width() || wanted.height() + 60 >= room.height()) setWindowState(Qt::WindowMaximized);
+    restoreSettings(wanted.width() >= room.width() || wanted.height() + 60 >= room.height());
     files_->adopt(std::move(scene), source);
-    restoreSettings();
     surface().parentWidget()->setFocus();
 }
 
@@ -88,7 +96,9 @@ MainWindow::~MainWindow() {
     document_.history().disconnect();
     document_.disconnect();
     delete status_;
-    qDeleteAll(design_->docks());
+    checkState_.disconnect();
+    qDeleteAll(design_->docks() + check_->docks());
+    delete check_->centre();
     qDeleteAll(findChildren<QToolBar*>());
 }
 
@@ -103,6 +113,10 @@ void MainWindow::addFileMenu(FigureActions& figures) {
                           [this] { exportProjections(true); })}) {
         connect(export_, &ExportProgress::runningChanged, action, &QAction::setDisabled);
     }
+    menu->addAction(tr("Export for Another &Tool…"), this, [this] {
+        TextField::commitFocused();
+        status_->notify(askToConvert(document_, this));
+    });
     menu->addActions(export_->actions());
     menu->addSeparator();
     menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
@@ -125,8 +139,10 @@ void MainWindow::addEditMenu(ShapeActions& shapes, FigureActions& figures) {
 
 void MainWindow::addWindowMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&Window"));
+    menu->addActions(workspaces_->actions());
+    menu->addSeparator();
     auto* floats = new QMenu(tr("Fl&oat"), this);
-    for (QDockWidget* dock : design_->docks()) {
+    for (QDockWidget* dock : design_->docks() + check_->docks()) {
         if (dock->features().testFlag(QDockWidget::DockWidgetClosable)) menu->addAction(dock->toggleViewAction());
         QAction* action = floats->addAction(tr("Float %1").arg(dock->windowTitle()), dock, [dock](bool on) {
             dock->show();
@@ -137,7 +153,7 @@ void MainWindow::addWindowMenu() {
     }
     menu->addSeparator();
     menu->addMenu(floats);
-    menu->addAction(tr("&Reset Layout"), design_, &DesignPanes::arrange);
+    menu->addAction(tr("&Reset Layout"), workspaces_, &Workspaces::reset);
     menu->addSeparator();
     auto* themes = new QActionGroup(menu);
     for (const QString& name : {tr("&Follow the Desktop"), tr("&Light"), tr("&Dark")}) {
@@ -149,6 +165,27 @@ void MainWindow::addWindowMenu() {
         themes->addAction(action)->setCheckable(true);
         action->setChecked(theme == savedTheme());
     }
+}
+
+void MainWindow::addWorkspaceSwitch() {
+    auto* corner = new QWidget;
+    auto* row = new QHBoxLayout(corner);
+    row->setContentsMargins(0, 0, 2, 1);
+    row->setSpacing(2);
+    for (QAction* action : workspaces_->actions()) {
+        QToolButton* button = makeToolButton(action);
+        button->setProperty("role", "workspace");
+        row->addWidget(button);
+    }
+    menuBar()->setCornerWidget(corner);
+    connect(check_->centre(), &ComparePane::probed, this, [this](const QString& text) {
+        if (workspaces_->current() == Workspace::Check) status_->showOtherProbe(text);
+    });
+    connect(workspaces_, &Workspaces::changed, this, [this] {
+        const bool checking = workspaces_->current() == Workspace::Check;
+        if (!checking) status_->showOtherProbe(std::nullopt);
+        checkState_.setActive(checking);
+    });
 }
 
 void MainWindow::exportProjections(bool wholeScan) {
@@ -207,11 +244,13 @@ void MainWindow::dropEvent(QDropEvent* event) {
     });
 }
 
-void MainWindow::restoreSettings() {
+void MainWindow::restoreSettings(bool screenIsSmall) {
     const QSettings settings;
+    workspaces_->reset();
+    // Only the window manager knows how much of a small screen its own frame takes.
+    if (screenIsSmall) setWindowState(Qt::WindowMaximized);
     restoreGeometry(settings.value("window/geometry").toByteArray());
-    restoreState(settings.value("window/layout").toByteArray(), layoutVersion);
-    design_->centre()->restoreState(settings.value("window/centre").toByteArray(), layoutVersion);
+    workspaces_->restoreSettings();
     Look look;
     look.colourMap = std::clamp(settings.value("view/colourMap").toInt(), 0, static_cast<int>(colourMaps().size()) - 1);
     look.outline = settings.value("view/outline", true).toBool();
@@ -222,8 +261,7 @@ void MainWindow::restoreSettings() {
 void MainWindow::saveSettings() const {
     QSettings settings;
     settings.setValue("window/geometry", saveGeometry());
-    settings.setValue("window/layout", saveState(layoutVersion));
-    settings.setValue("window/centre", design_->centre()->saveState(layoutVersion));
+    workspaces_->saveSettings();
     settings.setValue("view/colourMap", viewState_.look().colourMap);
     settings.setValue("view/outline", viewState_.look().outline);
     settings.setValue("view/profile", viewState_.look().profile);

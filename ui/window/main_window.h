@@ -3,10 +3,10 @@
 #include <QMainWindow>
 
 #include "ui/document/recovery.h"
-#include "ui/window/design_panes.h"
 #include "ui/window/export_progress.h"
 #include "ui/window/file_actions.h"
 #include "ui/window/status_bar.h"
+#include "ui/window/workspaces.h"
 
 namespace phantomscope::ui {
 
@@ -15,18 +15,20 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    /// `source` is where the scene came from: a path, or "preset:NAME".
+    /// `source` is where the scene came from: a scene file, "preset:NAME", or empty for an import.
     MainWindow(app::ChosenProjector projector, app::Scene scene, const QString& source);
     ~MainWindow() override;
 
     Document& document() { return document_; }
     ViewState& viewState() { return viewState_; }
     LiveTexture& texture() { return texture_; }
+    CheckState& checkState() { return checkState_; }
+    Workspaces& workspaces() const { return *workspaces_; }
     Recovery& recovery() { return recovery_; }
     FileActions& files() const { return *files_; }
     ImageSurface& surface() const { return design_->surface(); }
     /// Every visible pane has the exact picture of the document as it stands.
-    bool isSettled() const { return live_.isCurrent() && design_->slicesAreCurrent(); }
+    bool isSettled() const { return live_.isCurrent() && design_->slicesAreCurrent() && checkState_.isSettled(); }
 
 protected:
     bool event(QEvent* event) override;
@@ -38,17 +40,22 @@ private:
     void addFileMenu(FigureActions& figures);
     void addEditMenu(ShapeActions& shapes, FigureActions& figures);
     void addWindowMenu();
+    void addWorkspaceSwitch();
     void exportProjections(bool wholeScan);
     void showTitle();
-    void restoreSettings();
+    void restoreSettings(bool screenIsSmall);
     void saveSettings() const;
 
     Document document_;
     Recovery recovery_;
+    app::Backend backend_;  ///< For work beside the live picture.
     LiveProjection live_;
     LiveTexture texture_;
     ViewState viewState_;
+    CheckState checkState_;
     DesignPanes* design_;
+    CheckPanes* check_;
+    Workspaces* workspaces_;
     StatusBar* status_;
     ExportProgress* export_;
     FileActions* files_ = nullptr;

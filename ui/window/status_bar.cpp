@@ -34,7 +34,16 @@ void StatusBar::resizeEvent(QResizeEvent* event) {
     showPath();
 }
 
+void StatusBar::showOtherProbe(const std::optional<QString>& text) {
+    otherProbe_ = text;
+    showProbe();
+}
+
 void StatusBar::showProbe() {
+    if (otherProbe_) {
+        probe_->setText(*otherProbe_);
+        return;
+    }
     const QPoint cell = state_.cursor();
     const QPointF mm = state_.millimetresOf(cell);
     const std::vector<double> value = state_.live().read({cell.x(), cell.x() + 1, cell.y(), cell.y() + 1});

@@ -17,6 +17,9 @@ public:
     /// Shown for a few seconds, in place of the probe.
     void notify(const QString& message) { showMessage(message, 8000); }
 
+    /// Another pane's probe, in place of the detector's. Nothing returns to that.
+    void showOtherProbe(const std::optional<QString>& text);
+
 protected:
     void resizeEvent(QResizeEvent* event) override;
 
@@ -25,6 +28,7 @@ private:
     void showPath();
 
     ViewState& state_;
+    std::optional<QString> otherProbe_;
     QLabel* probe_;
     QLabel* path_;
     QLabel* time_;

@@ -1,0 +1,281 @@
+#include "ui/check/check_state.h"
+
+#include <QFileInfo>
+#include <algorithm>
+#include <limits>
+
+#include "app/errors.h"
+#include "app/stacks/stack_fit.h"
+#include "ui/widgets/common.h"
+
+namespace phantomscope::ui {
+namespace {
+
+/// A diagnosis takes both cores for seconds, so it waits for a pause in the editing.
+constexpr int editingPauseMs = 600;
+
+app::GreyWindow rangeOf(const app::Image& image) {
+    double least = std::numeric_limits<double>::infinity();
+    double greatest = -least;
+    for (const double cell : image.cells) {
+        if (!std::isfinite(cell)) continue;
+        least = std::min(least, cell);
+        greatest = std::max(greatest, cell);
+    }
+    return least <= greatest ? app::GreyWindow{least, greatest} : app::GreyWindow{0, 0};
+}
+
+/// Fills in what follows from ours and theirs. The difference is `minuend` less the other.
+std::shared_ptr<const Pictures> completed(Pictures pictures, app::Image Pictures::*minuend) {
+    const app::Image& other = minuend == &Pictures::theirs ? pictures.ours : pictures.theirs;
+    pictures.difference = pictures.*minuend;
+    std::ranges::transform(pictures.difference.cells, other.cells, pictures.difference.cells.begin(), std::minus());
+    pictures.ourRange = rangeOf(pictures.ours);
+    pictures.theirRange = rangeOf(pictures.theirs);
+    const app::GreyWindow range = rangeOf(pictures.difference);
+    pictures.largestDifference = std::max(-range.black, range.white);
+    return std::make_shared<const Pictures>(std::move(pictures));
+}
+
+std::optional<Pictures> picturesOfFrame(LiveProjection& live) {
+    const Frame& frame = live.frame();
+    if (!frame.images) return std::nullopt;
+    Pictures pictures{.detector = frame.images->detector(), .position = frame.position, .pose = frame.pose};
+    pictures.ours = {pictures.detector.columns, pictures.detector.rows};
+    for (const double cell : live.read({0, pictures.detector.columns, 0, pictures.detector.rows})) {
+        pictures.ours.cells.push_back(static_cast<float>(cell));
+    }
+    return pictures.ours.cells.empty() ? std::nullopt : std::optional(std::move(pictures));
+}
+
+}  // namespace
+
+std::vector<float> cellsIn(const app::Image& image, const gpu::CellBox& box) {
+    std::vector<float> cells;
+    for (std::ptrdiff_t row = box.firstRow; row < box.endRow && !box.empty(); ++row) {
+        const auto start = image.cells.begin() + row * image.columns;
+        cells.insert(cells.end(), start + box.firstColumn, start + box.endColumn);
+    }
+    return cells;
+}
+
+CheckState::CheckState(Document& document, LiveProjection& live, app::Backend backend)
+    : document_(document), live_(live), viewReader_(backend), diagnosisReader_(backend) {
+    delay_.setSingleShot(true);
+    connect(&delay_, &QTimer::timeout, this, &CheckState::requestDiagnosis);
+    connect(&document, &Document::sceneChanged, this, &CheckState::followScene);
+    connect(&document, &Document::angleChanged, this, &CheckState::requestPictures);
+    connect(&live, &LiveProjection::frameChanged, this, &CheckState::showPinned);
+    connect(&watch_, &FileWatch::changed, this, [this] {
+        stack_->revision = newGesture();
+        watchFiles();
+        restart(0);
+        Q_EMIT reloaded(tr("Reloaded %1, which changed on disk").arg(QFileInfo(stack_->path).fileName()));
+    });
+}
+
+gpu::Detector CheckState::detector() const {
+    return pictures_ ? pictures_->detector : app::detectorOf(document_.scene().scanner);
+}
+
+void CheckState::setActive(bool active) {
+    if (std::exchange(active_, active) == active) return;
+    if (active) {
+        stale_ || isDiagnosing() ? restart(0) : requestPictures();
+        showPinned();
+    } else {
+        delay_.stop();
+        diagnoser_.cancel();
+    }
+}
+
+void CheckState::open(TheirStack stack) {
+    close();
+    stack.revision = newGesture();
+    stack_ = std::move(stack);
+    watchFiles();
+    restart(0);
+}
+
+void CheckState::watchFiles() {
+    QStringList paths;
+    if (!stack_->isExample()) {
+        for (const auto& file : app::filesOfStack(stack_->path.toStdString())) paths << toQt(file.string());
+        if (paths.empty()) paths << stack_->path;
+    }
+    // A series may gain a file, which changes only its folder.
+    if (QFileInfo(stack_->path).fileName().contains('#')) paths << QFileInfo(stack_->path).absolutePath();
+    watch_.watch(paths);
+}
+
+bool CheckState::pin() {
+    std::optional<Pictures> now = picturesOfFrame(live_);
+    if (!now) return false;
+    close();
+    pinned_ = std::move(now);
+    showPinned();
+    Q_EMIT findingsChanged();
+    return true;
+}
+
+void CheckState::close() {
+    stack_.reset();
+    pinned_.reset();
+    watch_.watch({});
+    undoing_ = false;
+    show(nullptr);
+    startOver();
+    restart(0);
+}
+
+std::pair<QString, QString> CheckState::names() const {
+    return pinned_ ? std::pair(tr("Now"), tr("Pinned")) : std::pair(tr("Ours"), tr("Theirs"));
+}
+
+std::size_t CheckState::indexNear(double view) const {
+    return std::ranges::min_element(views_, {}, [view](const auto& each) { return std::abs(each.number - view); }) -
+           views_.begin();
+}
+
+double CheckState::differenceRange() const {
+    const double peak = std::max(-pictures_->ourRange.black, pictures_->ourRange.white);
+    double range = std::max(pictures_->largestDifference, tolerance_ * peak);
+    if (pictures_->undone && comparison_) {
+        range = std::max(range, std::min(comparison_->views[indexNear(pictures_->position.view)].found.max, peak));
+    }
+    return range > 0 ? range : 1;
+}
+
+void CheckState::setTolerance(double share) {
+    if (std::exchange(tolerance_, share) != share) restart(editingPauseMs);
+}
+
+bool CheckState::canUndo() const {
+    return comparison_ && comparison_->mistakes.count() > 0 &&
+           comparison_->causes.back().id != app::CauseId::Unexplained;
+}
+
+void CheckState::setUndoing(bool on) {
+    undoing_ = on && canUndo();
+    requestPictures();
+    Q_EMIT findingsChanged();
+}
+
+void CheckState::followScene() {
+    if (stack_ && !stale_ && (!scene_ || *scene_ != document_.scene())) restart(editingPauseMs);
+}
+
+void CheckState::restart(int delayMs) {
+    ++round_;
+    delay_.stop();
+    diagnoser_.cancel();
+    comparison_.reset();
+    undoing_ = false;
+    progress_ = std::make_shared<std::atomic<double>>(0);
+    trouble_.clear();
+    notes_.clear();
+    views_.clear();
+    stale_ = stack_ && !active_;
+    if (stack_ && active_) {
+        scene_ = std::make_shared<const app::Scene>(document_.scene());
+        try {
+            views_ = stack_->viewsIn(scene_->scanner.trajectory);
+            requestPictures();
+            delay_.start(delayMs);
+        } catch (const app::InputError& error) {
+            fail(sentenceOf(error));
+        }
+    }
+    Q_EMIT findingsChanged();
+}
+
+void CheckState::fail(const QString& message) {
+    trouble_ = message;
+    delay_.stop();
+    show(nullptr);
+    Q_EMIT findingsChanged();
+}
+
+void CheckState::show(std::shared_ptr<const Pictures> pictures) {
+    pictures_ = std::move(pictures);
+    Q_EMIT picturesChanged();
+}
+
+void CheckState::requestPictures() {
+    if (!active_ || views_.empty() || !trouble_.isEmpty()) return;
+    const std::size_t index = indexNear(document_.position().view);
+    viewer_.submit([this, round = round_, stack = *stack_, scene = scene_, views = views_, index, undone = undoing_,
+                    comparison = comparison_](const gpu::StopCheck& stop) -> Background::Delivery {
+        std::shared_ptr<const Pictures> pictures;
+        std::string note;
+        const QString trouble = viewReader_.use(stack, *scene, views, [&](const StackReader::Opened& opened) {
+            app::ViewPair pair =
+                app::pairOf(opened.scene, views, opened.source, index, comparison ? *comparison : app::Comparison(),
+                            undone ? app::Showing::Undone : app::Showing::AsFound, opened.projector, stop);
+            const app::ScanPosition& position = views[index].position;
+            pictures = completed({std::move(pair.ours),
+                                  std::move(pair.theirs),
+                                  {},
+                                  {},
+                                  {},
+                                  0,
+                                  app::detectorOf(opened.scene.scanner),
+                                  position,
+                                  app::poseOf(opened.scene.scanner, position),
+                                  undone},
+                                 &Pictures::theirs);
+            note = app::detectorNote(opened.source.shape());
+        });
+        return [this, round, pictures, trouble, note] {
+            // During a drag, a picture of the scene a moment ago is better than none.
+            if (pictures && stack_ && trouble_.isEmpty()) show(pictures);
+            if (round != round_) return;
+            if (!pictures) fail(trouble);
+            if (note.empty() || !notes_.empty()) return;
+            notes_ << sentenceOf(note);
+            Q_EMIT findingsChanged();
+        };
+    });
+}
+
+void CheckState::requestDiagnosis() {
+    diagnoser_.submit([this, round = round_, stack = *stack_, scene = scene_, views = views_, tolerance = tolerance_,
+                       progress = progress_](const gpu::StopCheck& stop) -> Background::Delivery {
+        const auto report = [&](std::size_t done, std::size_t total) {
+            *progress = static_cast<double>(done) / static_cast<double>(total);
+        };
+        std::shared_ptr<const app::Comparison> comparison;
+        const QString trouble = diagnosisReader_.use(stack, *scene, views, [&](const StackReader::Opened& opened) {
+            comparison = std::make_shared<const app::Comparison>(
+                app::compare(opened.scene, views, opened.source, {tolerance}, opened.projector, {report, stop}));
+        });
+        return [this, round, comparison, trouble] {
+            if (round != round_) return;
+            comparison_ = comparison;
+            if (!comparison) fail(trouble);
+            if (comparison && comparison->ownNoise) requestPictures();
+            Q_EMIT findingsChanged();
+        };
+    });
+}
+
+void CheckState::showPinned() {
+    std::optional<Pictures> now = pinned_ && active_ ? picturesOfFrame(live_) : std::nullopt;
+    if (!now) return;
+    const app::Image& pinned = pinned_->ours;
+    if (now->ours.columns != pinned.columns || now->ours.rows != pinned.rows) {
+        fail(tr("The pinned view has %1 × %2 cells, and the detector now has %3 × %4. Change it back, or pin again.")
+                 .arg(pinned.columns)
+                 .arg(pinned.rows)
+                 .arg(now->ours.columns)
+                 .arg(now->ours.rows));
+        return;
+    }
+    now->theirs = pinned;
+    trouble_.clear();
+    notes_ = {tr("Pinned at %1°.").arg(formatNumber(pinned_->position.angleDeg))};
+    show(completed(std::move(*now), &Pictures::ours));
+    Q_EMIT findingsChanged();
+}
+
+}  // namespace phantomscope::ui

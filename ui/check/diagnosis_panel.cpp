@@ -1,0 +1,151 @@
+#include "ui/check/diagnosis_panel.h"
+
+#include <QFileInfo>
+#include <QFormLayout>
+#include <QLabel>
+#include <QProgressBar>
+#include <QPushButton>
+
+#include "ui/widgets/common.h"
+#include "ui/widgets/dock.h"
+#include "ui/widgets/number_field.h"
+
+namespace phantomscope::ui {
+namespace {
+
+class DiagnosisPanel final : public QWidget {
+public:
+    DiagnosisPanel(CheckState& state, QAction* undo) : state_(state), undo_(makePushButton(undo)) {
+        auto* text = new QWidget;
+        lines_ = new QVBoxLayout(text);
+        lines_->setContentsMargins(10, 0, 10, 0);
+        lines_->setSpacing(5);
+        auto* footer = new QFormLayout;
+        footer->setContentsMargins(10, 0, 10, 8);
+        footer->addRow(progress_);
+        footer->addRow(undo_);
+        footer->addRow(tr("Tolerance"), makeTolerance());
+        footer->addRow(refusal_);
+        auto* column = new QVBoxLayout(this);
+        column->setContentsMargins({});
+        column->addWidget(makeScroller(text), 1);
+        column->addLayout(footer);
+        undo_->setObjectName("undo mistakes");
+        undo_->setProperty("role", "primary");
+        progress_->setFormat(tr("Comparing every view, %p%"));
+        refusal_->setWordWrap(true);
+        refusal_->hide();
+
+        poll_.setInterval(150);
+        connect(&poll_, &QTimer::timeout, this,
+                [this] { progress_->setValue(static_cast<int>(100 * state_.progress())); });
+        connect(&state, &CheckState::findingsChanged, this, &DiagnosisPanel::refresh);
+        refresh();
+    }
+
+protected:
+    void showEvent(QShowEvent* /*event*/) override { refresh(); }
+    void hideEvent(QHideEvent* /*event*/) override { poll_.stop(); }
+
+private:
+    QWidget* makeTolerance() {
+        auto* field = new NumberField({"", tr("% of the peak"), {0, 100, true}, 0.01});
+        field->setObjectName("tolerance");
+        field->setAccessibleName(tr("Tolerance"));
+        field->setToolTip(plainToolTip(tr("The stack passes if 99.9% of its cells are this close to ours.")));
+        field->setValue(100 * state_.tolerance());
+        const auto refuse = [this](const QString& message) {
+            refusal_->setText(message);
+            refusal_->setVisible(!message.isEmpty());
+        };
+        connect(field, &NumberField::unreadable, this, refuse);
+        connect(field, &NumberField::edited, this, [this, field, refuse](double percent) {
+            const bool valid = percent > 0 && percent <= 100;
+            refuse(valid ? QString() : tr("The tolerance must be above 0, and at most 100%."));
+            if (!valid) return;
+            field->setValue(percent);
+            state_.setTolerance(percent / 100);
+        });
+        return field;
+    }
+
+    void addLine(const QString& text, const char* role = "", const char* name = "") {
+        QLabel* label = qstrcmp(role, "muted") == 0 ? makeMutedLabel(text) : makeLabel(text, role);
+        label->setObjectName(name);
+        label->setWordWrap(true);
+        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Minimum);
+        label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        lines_->addWidget(label);
+    }
+
+    void addFindings(const app::Comparison& found) {
+        const auto mistakes = std::ssize(found.causes);
+        const bool unexplained = mistakes > 0 && found.causes.back().id == app::CauseId::Unexplained;
+        addLine(found.passed    ? tr("Passed")
+                : unexplained   ? tr("Failed, for no known reason")
+                : mistakes == 1 ? tr("Failed, for one reason")
+                                : tr("Failed, for %1 reasons").arg(mistakes),
+                found.passed ? "passed" : "failed", "verdict");
+        const auto errors = [](const app::Errors& of) {
+            return tr("%1 at most and %2 rms").arg(formatNumber(of.max, 3), formatNumber(of.rms, 3));
+        };
+        addLine(tr("The error is %1, on a peak of %2.").arg(errors(found.found), formatNumber(found.peak, 4)), "muted");
+        if (found.passed && state_.stack()->isExample()) {
+            addLine(tr("This scene is too symmetric for the planted mistakes to show. Try it with the head preset."));
+        }
+        for (const app::Cause& cause : found.causes) {
+            addLine(toQt(app::nameOf(cause.id)), "heading", "cause");
+            addLine(sentenceOf(cause.message));
+        }
+        if (state_.canUndo()) addLine(tr("Once undone, the error is %1.").arg(errors(found.left)), "muted");
+    }
+
+    void refresh() {
+        while (const QLayoutItem* item = lines_->takeAt(0)) {
+            delete item->widget();
+            delete item;
+        }
+        if (const auto& stack = state_.stack()) {
+            addLine(stack->isExample() ? tr("An example with planted mistakes") : QFileInfo(stack->path).fileName(),
+                    "title");
+            if (!state_.views().empty()) {
+                addLine(tr("%L1 of the scan's %L2 views")
+                            .arg(state_.views().size())
+                            .arg(state_.document().scene().scanner.trajectory.viewCount()),
+                        "muted");
+            }
+        } else if (state_.isPinned()) {
+            addLine(tr("A pinned view"), "title");
+            addLine(tr("Edit the scene or turn the scanner, and the difference shows what changed."), "muted");
+            if (state_.pictures() != nullptr) {
+                addLine(tr("The largest difference is %1.").arg(formatNumber(state_.pictures()->largestDifference, 4)));
+            }
+        } else {
+            addLine(tr("Open a stack, and what is wrong with it is named here."), "muted");
+        }
+        for (const QString& note : state_.notes()) addLine(note, "muted");
+        if (!state_.trouble().isEmpty()) addLine(tr("Nothing could be compared."), "error");
+        if (state_.comparison() != nullptr) addFindings(*state_.comparison());
+        lines_->addStretch();
+
+        undo_->setVisible(state_.canUndo());
+        progress_->setVisible(state_.isDiagnosing());
+        progress_->setValue(static_cast<int>(100 * state_.progress()));
+        state_.isDiagnosing() && isVisible() ? poll_.start() : poll_.stop();
+    }
+
+    CheckState& state_;
+    QVBoxLayout* lines_;
+    QPushButton* undo_;
+    QProgressBar* progress_ = new QProgressBar;
+    QLabel* refusal_ = makeLabel({}, "error");
+    QTimer poll_;
+};
+
+}  // namespace
+
+QWidget* makeDiagnosisPanel(CheckState& state, QAction* undo) {
+    return new DiagnosisPanel(state, undo);
+}
+
+}  // namespace phantomscope::ui

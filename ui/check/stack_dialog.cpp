@@ -1,0 +1,161 @@
+#include "ui/check/stack_dialog.h"
+
+#include <QComboBox>
+#include <QDir>
+#include <QLineEdit>
+#include <QRegularExpression>
+#include <QSpinBox>
+#include <limits>
+
+#include "app/errors.h"
+#include "app/stacks/stack_fit.h"
+#include "ui/detector/colour_maps.h"
+#include "ui/widgets/common.h"
+#include "ui/widgets/preview_dialog.h"
+
+namespace phantomscope::ui {
+namespace {
+
+/// CT0007.proj stands for CT####.proj, if it has such neighbours and holds one view.
+QString seriesOf(const QString& path, const app::Detector& detector) {
+    const QFileInfo file(path);
+    const QRegularExpressionMatch digits = QRegularExpression(R"((\d+)\D*$)").match(file.completeBaseName());
+    if (!digits.hasMatch()) return path;
+    const QString pattern = file.dir().filePath(file.fileName().replace(
+        digits.capturedStart(1), digits.capturedLength(1), QString(digits.capturedLength(1), '#')));
+    if (app::filesOfStack(pattern.toStdString()).size() <= app::filesOfStack(path.toStdString()).size()) return path;
+    try {
+        return file.suffix().toLower() == "proj" || app::openStack(path.toStdString(), detector)->shape().views == 1
+                   ? pattern
+                   : path;
+    } catch (const app::InputError&) {
+        return path;
+    }
+}
+
+/// The range that the files' numbers give, or else the one that spreads the stack's views over the scan.
+QString likelyViews(const app::StackShape& shape, int scanViews) {
+    const std::vector<int>& numbers = shape.numbers;
+    if (shape.views == scanViews || shape.views == 0) return QString("0:%1").arg(scanViews);
+    if (!numbers.empty() && numbers.back() < scanViews) {
+        return QString("%1:%2:%3")
+            .arg(numbers.front())
+            .arg(numbers.back() + 1)
+            .arg(numbers.size() > 1 ? numbers[1] - numbers[0] : 1);
+    }
+    if (shape.views > 1 && scanViews % shape.views == 0)
+        return QString("0:%1:%2").arg(scanViews).arg(scanViews / shape.views);
+    return QString("0:%1").arg(std::min(shape.views, scanViews));
+}
+
+/// Throws InputError unless the stack can be compared with the scene.
+void checkUsable(const TheirStack& stack, const app::Scene& scene) {
+    const app::ViewSelection views = stack.viewsIn(scene.scanner.trajectory);
+    const auto source = app::openStack(stack.path.toStdString(), scene.scanner.detector, stack.layout, views);
+    app::checkFit(source->shape(), app::withDetectorOf(source->shape(), scene).scanner.detector, views);
+}
+
+/// Between percentiles, since a wrong number type makes a few cells enormous.
+QImage pictureOf(const std::vector<float>& cells, int columns) {
+    std::vector<float> sample;
+    for (std::size_t cell = 0; cell < cells.size(); cell += cells.size() / 20'011 + 1) {
+        if (std::isfinite(cells[cell])) sample.push_back(cells[cell]);
+    }
+    std::ranges::sort(sample);
+    const std::size_t tail = sample.size() / 1000;
+    const app::GreyWindow window =
+        sample.empty() ? app::GreyWindow() : app::automaticWindow(sample[tail], sample[sample.size() - 1 - tail]);
+    return ColourScale{0, window}.paint(cells, columns);
+}
+
+class StackDialog final : public PreviewDialog {
+public:
+    StackDialog(const TheirStack& stack, const app::Scene& scene, QWidget* parent)
+        : PreviewDialog(tr("Open %1").arg(QFileInfo(stack.path).fileName()), tr("Compare"), parent),
+          stack_(stack),
+          scene_{.scanner = scene.scanner},
+          guessesViews_(stack.views == ":") {
+        const bool headerless = app::isHeaderless(stack.path.toStdString());
+        app::RawLayout& layout = stack_.layout;
+        if (headerless) {
+            addChoice(tr("Numbers"), {"float32", "float64", "uint16"}, static_cast<int>(layout.type),
+                      [&layout](int index) { layout.type = static_cast<app::RawType>(index); });
+            addChoice(tr("Byte order"), {tr("Little-endian"), tr("Big-endian")}, static_cast<int>(layout.bigEndian),
+                      [&layout](int index) { layout.bigEndian = index == 1; });
+            addCount(tr("Header bytes"), 0, std::numeric_limits<int>::max(), static_cast<int>(layout.headerBytes),
+                     [&layout](int bytes) { layout.headerBytes = bytes; });
+        }
+        addChoice(tr("Order"), {tr("View, row, column"), tr("Row, view, column (ASTRA)")},
+                  static_cast<int>(layout.order),
+                  [&layout](int index) { layout.order = static_cast<app::ArrayOrder>(index); });
+        app::Detector& detector = scene_.scanner.detector;
+        addCount(tr("Detector's columns"), 1, 16384, detector.columns,
+                 [&detector](int count) { detector.columns = count; });
+        addCount(tr("Detector's rows"), 1, 16384, detector.rows, [&detector](int count) { detector.rows = count; });
+        views_->setText(stack.views);
+        views_->setToolTip(
+            tr("Which of the scene's views the stack holds: A:B or A:B:STEP. As in Python, B is not included."));
+        addRow(tr("The scene's views"), views_);
+        connect(views_, &QLineEdit::textEdited, this, [this] {
+            guessesViews_ = false;
+            refreshSoon();
+        });
+    }
+
+    const TheirStack& stack() const { return stack_; }
+    const app::Detector& detector() const { return scene_.scanner.detector; }
+
+protected:
+    void refresh() override {
+        app::checkTogether(scene_);
+        const auto source = app::openStack(stack_.path.toStdString(), detector(), stack_.layout);
+        const app::StackShape& shape = source->shape();
+        showPicture(pictureOf(source->read(shape.views / 2), shape.columns));
+        showRemark(tr("%L1 × %L2 cells in each of %L3 views. This is the middle one.")
+                       .arg(shape.columns)
+                       .arg(shape.rows)
+                       .arg(shape.views));
+        if (guessesViews_) views_->setText(likelyViews(shape, scene_.scanner.trajectory.viewCount()));
+        stack_.views = views_->text();
+        checkUsable(stack_, scene_);
+    }
+
+private:
+    void addCount(const QString& label, int least, int most, int value, const std::function<void(int)>& store) {
+        auto* box = new QSpinBox;
+        box->setRange(least, most);
+        box->setValue(value);
+        addRow(label, box);
+        connect(box, &QSpinBox::valueChanged, this, [this, store](int count) {
+            store(count);
+            refreshSoon();
+        });
+    }
+
+    TheirStack stack_;
+    app::Scene scene_;
+    bool guessesViews_;
+    QLineEdit* views_ = new QLineEdit;
+};
+
+}  // namespace
+
+std::optional<TheirStack> settleStack(TheirStack stack, bool ask, Document& document, QWidget* parent) {
+    if (!ask) stack.path = seriesOf(stack.path, document.scene().scanner.detector);
+    if (!ask && !app::isHeaderless(stack.path.toStdString())) {
+        try {
+            checkUsable(stack, {.scanner = document.scene().scanner});
+            return stack;
+        } catch (const app::InputError&) {
+            // The dialog meets the same error, and shows it beside what could mend it.
+        }
+    }
+    StackDialog dialog(stack, document.scene(), parent);
+    if (dialog.exec() != QDialog::Accepted) return std::nullopt;
+    app::Scene resized = document.scene();
+    resized.scanner.detector = dialog.detector();
+    document.replaceScene(std::move(resized), QObject::tr("Resize the Detector"));
+    return dialog.stack();
+}
+
+}  // namespace phantomscope::ui

@@ -1,0 +1,48 @@
+#include "ui/check/their_stack.h"
+
+#include "app/compare/example.h"
+#include "app/stacks/stack_fit.h"
+#include "ui/widgets/common.h"
+
+namespace phantomscope::ui {
+
+TheirStack TheirStack::exampleOf(const app::Scene& scene) {
+    // Few enough that the diagnosis comes within seconds on a laptop.
+    constexpr int mostViews = 24;
+    const int step = (scene.scanner.trajectory.viewCount() + mostViews - 1) / mostViews;
+    return {.views = QString("::%1").arg(step), .example = std::make_shared<const app::Scene>(scene)};
+}
+
+app::ViewSelection TheirStack::viewsIn(const app::Trajectory& trajectory) const {
+    return app::selectViews(trajectory, QString(views).remove(' ').toStdString());
+}
+
+QString StackReader::use(const TheirStack& stack, const app::Scene& scene, const app::ViewSelection& views,
+                         const std::function<void(const Opened&)>& work) {
+    try {
+        if (!source_ || revision_ != stack.revision || scanner_ != scene.scanner) {
+            source_.reset();
+            source_ = stack.isExample()
+                          ? app::exampleStack(*stack.example, stack.viewsIn(stack.example->scanner.trajectory))
+                          : app::openStack(stack.path.toStdString(), scene.scanner.detector, stack.layout, views);
+            revision_ = stack.revision;
+            scanner_ = scene.scanner;
+        }
+        if (!projector_) projector_ = app::chooseProjector({backend_}).projector;
+        const app::Scene fitted = app::withDetectorOf(source_->shape(), scene);
+        try {
+            work({fitted, *source_, *projector_});
+        } catch (const gpu::GpuError&) {
+            projector_ = gpu::makeCpuProjector(gpu::Precision::Single);
+            work({fitted, *source_, *projector_});
+        }
+        return {};
+    } catch (const gpu::Cancelled&) {
+        throw;
+    } catch (const std::exception& error) {
+        source_.reset();
+        return sentenceOf(error);
+    }
+}
+
+}  // namespace phantomscope::ui

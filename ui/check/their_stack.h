@@ -1,0 +1,52 @@
+#pragma once
+
+#include <QString>
+#include <functional>
+
+#include "app/jobs/backend.h"
+#include "app/stacks/open_stack.h"
+
+namespace phantomscope::ui {
+
+/// For a file dialog's filter.
+inline constexpr auto stackPatterns = "*.npy *.tif *.tiff *.mha *.mhd *.raw *.proj";
+
+/// Where someone's projections are, and how to read them.
+struct TheirStack {
+    QString path;
+    app::RawLayout layout;
+    QString views = ":";  ///< As --views.
+    /// In place of a file: a scene whose projections get planted mistakes.
+    std::shared_ptr<const app::Scene> example;
+    std::uint64_t revision = 0;  ///< Another one means that the files must be opened again.
+
+    static TheirStack exampleOf(const app::Scene& scene);
+    bool isExample() const { return example != nullptr; }
+    /// Throws InputError.
+    app::ViewSelection viewsIn(const app::Trajectory& trajectory) const;
+};
+
+/// Keeps a stack open, with a projector, from one job to the next. One thread at a time may use it.
+class StackReader {
+public:
+    struct Opened {
+        app::Scene scene;  ///< With the detector that a MetaImage states.
+        app::ViewSource& source;
+        gpu::Projector& projector;
+    };
+
+    explicit StackReader(app::Backend backend) : backend_(backend) {}
+
+    /// Returns why the stack could not be used, or nothing. Cancelled passes through.
+    QString use(const TheirStack& stack, const app::Scene& scene, const app::ViewSelection& views,
+                const std::function<void(const Opened&)>& work);
+
+private:
+    app::Backend backend_;
+    std::unique_ptr<gpu::Projector> projector_;
+    std::unique_ptr<app::ViewSource> source_;
+    std::uint64_t revision_ = 0;
+    app::Scanner scanner_;
+};
+
+}  // namespace phantomscope::ui

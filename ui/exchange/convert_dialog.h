@@ -1,0 +1,13 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/document/document.h"
+
+namespace phantomscope::ui {
+
+/// Writes the phantom or the scan in another tool's format, after showing the text and what it leaves out.
+/// Returns what was done, or nothing if it was cancelled.
+QString askToConvert(const Document& document, QWidget* parent);
+
+}  // namespace phantomscope::ui

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <QWidget>
+
+#include "app/exchange/import.h"
+
+namespace phantomscope::ui {
+
+/// Each shows the scale and the rules with three slices of the result, and returns nothing if it is cancelled.
+std::optional<app::ImportedScene> askToImportFile(const QString& path, app::FileKind kind, QWidget* parent);
+std::optional<app::ImportedScene> askToImportTable(const std::string& text, QWidget* parent);
+
+}  // namespace phantomscope::ui

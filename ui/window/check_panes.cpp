@@ -1,0 +1,143 @@
+#include "ui/window/check_panes.h"
+
+#include <QFileDialog>
+#include <QSettings>
+
+#include "app/errors.h"
+#include "app/formats/metadata.h"
+#include "ui/check/diagnosis_panel.h"
+#include "ui/check/stack_dialog.h"
+#include "ui/figures/pane_figures.h"
+#include "ui/widgets/common.h"
+#include "ui/widgets/dock.h"
+
+namespace phantomscope::ui {
+namespace {
+
+constexpr auto folderKey = "check/folder";
+
+}  // namespace
+
+CheckPanes::CheckPanes(QMainWindow& window, CheckState& state, const ViewState& look, FigureActions& figures,
+                       const QList<QAction*>& zooms)
+    : QObject(&window),
+      window_(window),
+      state_(state),
+      menu_(new QMenu(tr("Chec&k"), &window)),
+      edit_(makeAction(this, tr("Show the Scene's Pane&ls"), {Qt::Key_E}, "panel")) {
+    QAction* choose = menu_->addAction(tr("&Open a Stack…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [this] {
+        const QString path =
+            QFileDialog::getOpenFileName(&window_, tr("Open a Stack"), QSettings().value(folderKey).toString(),
+                                         tr("Projections (%1);;All files (*)").arg(stackPatterns));
+        if (!path.isEmpty()) open(path);
+    });
+    QAction* example = menu_->addAction(tr("Try an E&xample"), this, [this] {
+        TextField::commitFocused();
+        state_.open(TheirStack::exampleOf(state_.document().scene()));
+        Q_EMIT wanted();
+    });
+    QAction* pin = menu_->addAction(tr("&Pin This View"), Qt::CTRL | Qt::Key_P, this, [this] {
+        if (!state_.pin()) {
+            Q_EMIT done(tr("Nothing was pinned, since the exact picture is not there yet."));
+            return;
+        }
+        Q_EMIT wanted();
+        edit_->setChecked(true);
+    });
+    QAction* layout = menu_->addAction(tr("Change How It Is &Read…"), this, [this] { settle(*state_.stack(), true); });
+    QAction* close = makeAction(this, tr("&Close the Comparison"), {}, "close");
+    connect(close, &QAction::triggered, &state, &CheckState::close);
+    menu_->addAction(close);
+    menu_->addSeparator();
+    QAction* undo = menu_->addAction(tr("&Undo the Mistakes on Screen"), Qt::Key_U, &state, &CheckState::setUndoing);
+    menu_->addAction(edit_);
+    for (QAction* toggle : {undo, edit_}) {
+        toggle->setCheckable(true);
+        toggle->setIconVisibleInMenu(false);
+    }
+    menu_->addSeparator();
+
+    pane_ = new ComparePane(state, look, {choose, example, pin},
+                            QList{edit_} + zooms + QList{figures.makeShortcutTo("comparison")}, menu_);
+    auto* errors = new ErrorByView(state);
+    docks_ = {new Dock(tr("Diagnosis"), "diagnosis", makeDiagnosisPanel(state, undo), makeTools({close})),
+              new Dock(tr("Error by view"), "errors", errors, makeTools({figures.makeShortcutTo("errors")}))};
+    addFigures(figures, look, *errors);
+
+    const auto follow = [this, undo, close, layout] {
+        undo->setEnabled(state_.canUndo());
+        undo->setChecked(state_.isUndoing());
+        close->setEnabled(state_.stack() || state_.isPinned());
+        layout->setEnabled(state_.stack() && !state_.stack()->isExample());
+    };
+    connect(&state, &CheckState::findingsChanged, this, follow);
+    follow();
+    connect(&state, &CheckState::reloaded, this, &CheckPanes::done);
+    connect(pane_, &ComparePane::refused, this, &CheckPanes::done);
+}
+
+void CheckPanes::addFigures(FigureActions& figures, const ViewState& look, const ErrorByView& errors) {
+    const auto described = [this](Figure figure) {
+        figure.metadata = [this] {
+            const Pictures& pictures = *state_.pictures();
+            return app::Metadata(state_.document().scene(), "comparison").ofView({0, pictures.position}, pictures.pose);
+        };
+        return figure;
+    };
+    const auto panels = [this] {
+        std::vector<Panel> made;
+        const std::array images{&Pictures::ours, &Pictures::theirs, &Pictures::difference};
+        for (const CompareView::Layer& layer : pane_->layers()) {
+            const app::Image& image = state_.pictures()->*images.at(made.size());
+            made.push_back(panelOfCells(state_, layer.title, layer.scale,
+                                        [&image](const gpu::CellBox& box) { return cellsIn(image, box); }));
+        }
+        if (made.empty()) throw app::InputError("there is nothing to compare");
+        return made;
+    };
+    const auto shown = [this] { return pane_->isVisible() && !pane_->layers().empty(); };
+    figures.add(
+        pane_, "comparison",
+        [described, panels] { return described(figureOfPanels(tr("Comparison"), "comparison", panels)); }, shown);
+    const auto columns = [this, &look] {
+        return QStringList{look.look().profileAlongRow ? "u_mm" : "v_mm", state_.names().first.toLower(),
+                           state_.names().second.toLower(), "difference"};
+    };
+    figures.add(
+        &pane_->profiles(), "profiles",
+        [this, described, columns] {
+            return described(figureOfPlot(tr("Compared profiles"), "profiles", pane_->profiles(), columns));
+        },
+        shown);
+    const auto errorColumns = [this] {
+        return QStringList{"view", "rms_error", "rms_error_left"}.first(state_.canUndo() ? 3 : 2);
+    };
+    figures.add(
+        &errors, "errors",
+        [&errors, described, errorColumns] {
+            return described(figureOfPlot(tr("Error by view"), "errors", errors, errorColumns));
+        },
+        shown);
+}
+
+void CheckPanes::arrange() {
+    for (QDockWidget* dock : docks_) {
+        if (dock->isFloating()) dock->setFloating(false);
+        window_.addDockWidget(Qt::RightDockWidgetArea, dock);
+    }
+}
+
+void CheckPanes::open(const QString& path) {
+    TextField::commitFocused();
+    QSettings().setValue(folderKey, QFileInfo(path).absolutePath());
+    settle({QFileInfo(path).absoluteFilePath()}, false);
+}
+
+void CheckPanes::settle(const TheirStack& stack, bool ask) {
+    std::optional<TheirStack> settled = settleStack(stack, ask, state_.document(), &window_);
+    if (!settled) return;
+    state_.open(std::move(*settled));
+    Q_EMIT wanted();
+}
+
+}  // namespace phantomscope::ui
