@@ -23,7 +23,8 @@ constexpr std::array owners{StartAngle, DetectorShift, DetectorShift, SizeScale}
 constexpr double stepCells = 0.1;
 
 double dot(const std::vector<float>& a, const std::vector<float>& b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0, std::plus(), std::multiplies<double>());
+    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0, std::plus(),
+                              [](double x, double y) { return x * y; });
 }
 
 }  // namespace
