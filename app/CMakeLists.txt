@@ -61,3 +61,4 @@ target_link_libraries(phantomscope-cli PRIVATE phantomscope_boundary nlohmann_js
 
 add_subdirectory(compare)
 add_subdirectory(exchange)
+add_subdirectory(stacks)

@@ -44,8 +44,10 @@ if(PHANTOMSCOPE_WINDOW)
     find_package(Qt6 REQUIRED COMPONENTS Test)
     add_executable(window_tests
         ui/window_fixture.cpp
+        ui/check_test.cpp
         ui/detector_test.cpp
         ui/editing_test.cpp
+        ui/exchange_test.cpp
         ui/figures_test.cpp
         ui/files_test.cpp
         ui/manipulation_test.cpp

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/matrix.hpp>
-#include <glm/trigonometric.hpp>
 
 #include "app/errors.h"
 #include "app/scene/fields.h"
@@ -12,14 +11,14 @@
 namespace phantomscope::app {
 namespace {
 
-void turn(Shape& shape, gpu::Vec3 (*relabel)(const gpu::Vec3&)) {
+void relabelAxes(Shape& shape, gpu::Vec3 (*relabel)(const gpu::Vec3&)) {
     const gpu::Mat3 change(relabel({1, 0, 0}), relabel({0, 1, 0}), relabel({0, 0, 1}));
     gpu::Mat3 rotation = change * rotationOf(shape.rotationDeg);
-    shape.centerMm = asTriple(relabel(asVector(shape.centerMm)));
+    shape.centerMm = asTriple(relabel(vectorOf(shape.centerMm)));
     // These have no special axis, so their own axes are relabelled too, and an unturned shape stays unturned.
     if (shape.type == ShapeType::Ellipsoid || shape.type == ShapeType::Box) {
         rotation = rotation * glm::transpose(change);
-        shape.halfAxesMm = asTriple(relabel(asVector(shape.halfAxesMm)));
+        shape.halfAxesMm = asTriple(relabel(vectorOf(shape.halfAxesMm)));
         for (ClipPlane& plane : shape.clipPlanes) {
             std::ranges::copy(asTriple(relabel({plane[0], plane[1], plane[2]})), plane.begin());
         }
@@ -27,10 +26,10 @@ void turn(Shape& shape, gpu::Vec3 (*relabel)(const gpu::Vec3&)) {
     shape.rotationDeg = anglesOf(rotation);
 }
 
-void scale(Shape& shape, double factor) {
+void changeUnit(Shape& shape, double factor) {
     for (double& half : shape.halfAxesMm) half = tidy(half * factor);
     const double sizeMm = std::ranges::max(shape.halfAxesMm);
-    shape.centerMm = asTriple(tidy(asVector(shape.centerMm) * factor, sizeMm));
+    shape.centerMm = asTriple(tidy(vectorOf(shape.centerMm) * factor, sizeMm));
     for (ClipPlane& plane : shape.clipPlanes) plane[3] = tidy(plane[3] * factor, sizeMm);
 }
 
@@ -39,24 +38,6 @@ void check(std::string_view key, Numbers numbers, std::string_view subject) {
 }
 
 }  // namespace
-
-double tidy(double value, double magnitude) {
-    const double decimals = 13 - std::floor(std::log10(std::max(std::abs(value), std::abs(magnitude))));
-    // Only these powers of ten are exact. Adding 0 turns -0 into 0.
-    if (!(decimals >= 0 && decimals <= 22)) return value + 0.0;
-    const double power = std::pow(10.0, decimals);
-    return std::round(value * power) / power + 0.0;
-}
-
-gpu::Vec3 tidy(const gpu::Vec3& vector, double magnitude) {
-    magnitude = std::max(magnitude, glm::length(vector));
-    return {tidy(vector.x, magnitude), tidy(vector.y, magnitude), tidy(vector.z, magnitude)};
-}
-
-double angleDegOf(double x, double y) {
-    const double angleDeg = tidy(glm::degrees(std::atan2(y, x)), 180);
-    return angleDeg == -180 ? 180 : angleDeg;
-}
 
 gpu::Mat3 aboutX(double angleDeg) {
     return rotationOf({angleDeg, 0, 0});
@@ -70,17 +51,9 @@ gpu::Mat3 aboutZ(double angleDeg) {
     return rotationOf({0, 0, angleDeg});
 }
 
-Triple anglesOf(const gpu::Mat3& rotation) {
-    const gpu::Vec3 third = rotation[2];
-    const double a = std::hypot(third.y, third.z) < 1e-13 ? 0 : angleDegOf(third.z, -third.y);
-    // The other two come from what is left, so they make up for an `a` that is ill-defined.
-    const gpu::Mat3 rest = aboutX(-a) * rotation;
-    return {a, angleDegOf(rest[2].z, rest[2].x), angleDegOf(rest[1].y, rest[0].y)};
-}
-
 Shape intoScene(Shape shape, const PhantomRules& rules) {
-    if (rules.axes == PhantomAxes::Rtk) turn(shape, fromRtk);
-    scale(shape, rules.scaleMm.value());
+    if (rules.axes == PhantomAxes::Rtk) relabelAxes(shape, fromRtk);
+    changeUnit(shape, rules.scaleMm.value());
     check("density", {shape.density}, "the density");
     check("half_axes_mm", {shape.halfAxesMm.begin(), shape.halfAxesMm.end()}, "after scaling, each half axis");
     check("center_mm", {shape.centerMm.begin(), shape.centerMm.end()}, "after scaling, the centre");
@@ -91,8 +64,8 @@ Shape intoScene(Shape shape, const PhantomRules& rules) {
 }
 
 Shape intoFile(Shape shape, const PhantomRules& rules) {
-    if (rules.axes == PhantomAxes::Rtk) turn(shape, toRtk);
-    scale(shape, 1 / rules.scaleMm.value());
+    if (rules.axes == PhantomAxes::Rtk) relabelAxes(shape, toRtk);
+    changeUnit(shape, 1 / rules.scaleMm.value());
     return shape;
 }
 

@@ -112,7 +112,7 @@ void toRtkDensities(std::vector<Shape>& shapes, Notes& notes) {
     double furthestMm = 0;
     for (std::size_t index = 0; index < shapes.size(); ++index) {
         Shape& shape = shapes[index];
-        const gpu::Vec3 startMm = asVector(shape.centerMm);
+        const gpu::Vec3 startMm = vectorOf(shape.centerMm);
         Beneath sum = beneath(bodies, neighbours, index);
         for (int attempt = 1; sum.doubtMm > 0 && attempt <= 16; ++attempt) {
             // Each attempt goes another way, so that no surface lies along them all.
@@ -121,7 +121,7 @@ void toRtkDensities(std::vector<Shape>& shapes, Notes& notes) {
             bodies[index] = Body(shape);
             sum = beneath(bodies, neighbours, index);
         }
-        const double distanceMm = glm::distance(startMm, asVector(shape.centerMm));
+        const double distanceMm = glm::distance(startMm, vectorOf(shape.centerMm));
         moved += distanceMm > 0 ? 1 : 0;
         furthestMm = std::max(furthestMm, distanceMm);
         shape.density = tidy(shape.density + sum.density, sum.magnitude);

@@ -24,7 +24,7 @@ Triple eulerAnglesOf(const gpu::Mat3& rotation) {
 
 std::array<double, 10> rowOf(const Shape& shape, Centers centers) {
     const gpu::Mat3 rotation = rotationOf(shape.rotationDeg);
-    const gpu::Vec3 center = asVector(shape.centerMm);
+    const gpu::Vec3 center = vectorOf(shape.centerMm);
     const gpu::Vec3 stored = centers == Centers::Turned ? tidy(center * rotation, 10 * glm::length(center)) : center;
     const Triple& half = shape.halfAxesMm;
     const Triple angles = eulerAnglesOf(rotation);

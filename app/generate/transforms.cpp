@@ -1,5 +1,6 @@
 #include "app/generate/transforms.h"
 
+#include <algorithm>
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 #include <utility>
@@ -18,21 +19,30 @@ void place(Shape& shape, const gpu::Vec3& centerMm) {
 
 }  // namespace
 
-double tidy(double value, double size) {
-    if (!(size > 1e-9 && size < 1e12)) return value;
-    const double perUnit = std::pow(10, 12 - std::ceil(std::log10(size)));
-    return std::round(value * perUnit) / perUnit + 0.0;
+double tidy(double value, double magnitude) {
+    const double decimals = 13 - std::floor(std::log10(std::max(std::abs(value), std::abs(magnitude))));
+    // Only these powers of ten are exact. Adding 0 turns -0 into 0.
+    if (!(decimals >= 0 && decimals <= 22)) return value + 0.0;
+    const double power = std::pow(10.0, decimals);
+    return std::round(value * power) / power + 0.0;
+}
+
+gpu::Vec3 tidy(const gpu::Vec3& vector, double magnitude) {
+    magnitude = std::max(magnitude, glm::length(vector));
+    return {tidy(vector.x, magnitude), tidy(vector.y, magnitude), tidy(vector.z, magnitude)};
+}
+
+double angleDegOf(double x, double y) {
+    const double angleDeg = tidy(glm::degrees(std::atan2(y, x)), 180);
+    return angleDeg == -180 ? 180 : angleDeg;
 }
 
 Triple anglesOf(const gpu::Mat3& rotation) {
-    // GLM indexes the column first. With b at ±90°, a and c turn about the same line, and a takes it all.
-    const gpu::Mat3& r = rotation;
-    const double cosB = std::hypot(r[0][0], r[1][0]);
-    const bool locked = cosB < 1e-9;
-    const double a = locked ? std::atan2(r[1][2], r[1][1]) : std::atan2(-r[2][1], r[2][2]);
-    const double c = locked ? 0 : std::atan2(-r[1][0], r[0][0]);
-    const auto degrees = [](double radians) { return tidy(glm::degrees(radians), 180); };
-    return {degrees(a), degrees(std::atan2(r[2][0], cosB)), degrees(c)};
+    const gpu::Vec3 third = rotation[2];
+    const double a = std::hypot(third.y, third.z) < 1e-13 ? 0 : angleDegOf(third.z, -third.y);
+    // The other two come from what is left, so they make up for an `a` that is ill-defined.
+    const gpu::Mat3 rest = rotationOf({-a, 0, 0}) * rotation;
+    return {a, angleDegOf(rest[2].z, rest[2].x), angleDegOf(rest[1].y, rest[0].y)};
 }
 
 gpu::Mat3 turnAbout(const gpu::Vec3& axis, double angleDeg) {

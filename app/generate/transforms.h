@@ -5,9 +5,11 @@
 
 namespace phantomscope::app {
 
-/// Without the last digits, which hold only rounding, so that a file shows 0.3 and not 0.30000000000000004.
-/// `size` is the largest number that the value came from.
-double tidy(double value, double size);
+/// Drops the dust that arithmetic leaves: rounds where the 14th digit of `magnitude`, or of the value, stands.
+double tidy(double value, double magnitude = 0);
+gpu::Vec3 tidy(const gpu::Vec3& vector, double magnitude = 0);
+/// The direction of (x, y), in tidy degrees above -180 and up to 180.
+double angleDegOf(double x, double y);
 
 /// The angles whose rotationOf is this matrix.
 Triple anglesOf(const gpu::Mat3& rotation);

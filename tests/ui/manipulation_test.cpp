@@ -149,7 +149,8 @@ TEST_F(ManipulationTest, HandlesResizeTurnAndSlideWithSnapping) {
     EXPECT_EQ(shapes()[0].halfAxesMm, (app::Triple{40, 32, 60}));
     dragOn(slice, handleOf(slice, Kind::Clip), pixels({-9, 3, 0}), {});
     EXPECT_EQ(shapes()[0].clipPlanes[0][3], 16);
-    dragOn(slice, handleOf(slice, Kind::Scale), pixels(glm::normalize(gpu::Vec3(1, 1, 0)) * 20.0), {});
+    dragOn(slice, handleOf(slice, Kind::Scale), pixels(glm::normalize(gpu::Vec3(1, 1, 0)) * 20.0),
+           {.modifiers = Qt::ControlModifier});
     EXPECT_EQ(shapes()[0].halfAxesMm, (app::Triple{20, 16, 30}));
     EXPECT_EQ(shapes()[0].clipPlanes[0][3], 8);
 

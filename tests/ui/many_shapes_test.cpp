@@ -37,7 +37,7 @@ protected:
             }
             QTest::qWait(20);
             if (look) look(dialog);
-            QTest::keyClick(&dialog, end);
+            QTest::keyClick(dialog.focusWidget(), end);
         };
         withDialog([&] { choose(action); }, answer);
     }
@@ -106,6 +106,7 @@ TEST_F(ManyShapesTest, ABodyWithARingOfRisingInserts) {
 TEST_F(ManyShapesTest, APatternShowsAtOnceAndCancelLeavesNoTrace) {
     const app::Scene before = scene();
     document().select({5, 6});
+    const gpu::Vec3 crosshairMm = document().crosshairMm();
     repeat("As a Grid…", {{"Count z", "2"}, {"Spacing (mm) z", "30"}}, Qt::Key_Escape, [&](QWidget& /*dialog*/) {
         EXPECT_EQ(shapes().size(), 8 + 2 * 18);
         EXPECT_NEAR(shapes()[5].centerMm[2], before.phantom.shapes[5].centerMm[2] - 15, 1e-9);
@@ -115,6 +116,7 @@ TEST_F(ManyShapesTest, APatternShowsAtOnceAndCancelLeavesNoTrace) {
     });
     EXPECT_EQ(scene(), before);
     EXPECT_THAT(document().selection(), ElementsAre(5, 6));
+    EXPECT_EQ(document().crosshairMm(), crosshairMm);
     EXPECT_EQ(document().history().count(), 0);
 }
 

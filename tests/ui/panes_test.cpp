@@ -128,6 +128,25 @@ TEST_F(PanesTest, EachOpenGlPaneFloatsAndDocksOnTheSamePath) {
     EXPECT_EQ(window().surface().window(), &window());
 }
 
+TEST_F(PanesTest, RearrangingAndIsolatingNeverWidenTheWindow) {
+    window().resize(1366, 768);
+    waitForPicture();
+    const int paneWidth = space().width();
+    choose("Show Only the Selection");
+    waitForPicture();
+    EXPECT_EQ(space().width(), paneWidth);
+    window().addDockWidget(Qt::TopDockWidgetArea, &find<QDockWidget>("slices"));
+    for (const char* action : {"Reset Layout", "Check", "Show the Scene's Panels", "Reset Layout", "Design"}) {
+        waitForPicture();
+        choose(action);
+        waitForPicture();
+        EXPECT_EQ(window().width(), 1366) << action;
+        EXPECT_EQ(qobject_cast<QLineEdit*>(window().focusWidget()), nullptr) << action;
+    }
+    EXPECT_TRUE(space().isVisible());
+    EXPECT_FALSE(find<QDockWidget>("diagnosis").isVisible());
+}
+
 TEST_F(PanesTest, EveryScannerIsDrawnWithoutFault) {
     for (const char* source : {"preset:triple-helix", "data/version-1.json", "data/version-1-poses.json"}) {
         document().reset(app::loadScene(source), {});

@@ -1,4 +1,5 @@
 // Nothing is lost: recovery after a kill, files that change on disk, and dropped files.
+#include <QAbstractButton>
 #include <QApplication>
 #include <QDir>
 #include <QDropEvent>
@@ -33,6 +34,15 @@ protected:
         app::saveScene(scene(), folder / "a.json");
         window().files().open(ui::toQt(folder / "a.json"));
         return scene();
+    }
+
+    void answerWhenAsked(QMessageBox::StandardButton answer) {
+        bool asked = false;
+        withDialog([&] { waitFor([&] { return asked; }); },
+                   [&](QWidget& dialog) {
+                       asked = true;
+                       dynamic_cast<QMessageBox&>(dialog).button(answer)->click();
+                   });
     }
 
     std::string status() { return window().statusBar()->currentMessage().toStdString(); }
@@ -122,7 +132,7 @@ TEST_F(SafetyTest, UnsavedEditsAreAskedAbout) {
     const auto changeAndAnswer = [&](QMessageBox::StandardButton answer) {
         theirs.exposure.seed += 1;
         app::saveScene(theirs, folder / "a.json");
-        withMessage([] { QTest::qWait(1500); }, answer);
+        answerWhenAsked(answer);
     };
     changeAndAnswer(QMessageBox::No);
     EXPECT_EQ(scene(), mine);
@@ -132,11 +142,23 @@ TEST_F(SafetyTest, UnsavedEditsAreAskedAbout) {
     EXPECT_EQ(scene(), mine);
 }
 
+TEST_F(SafetyTest, RecoveredEditsAreAskedAboutToo) {
+    app::Scene theirs = openSaved();
+    type("shape.density", "5");
+    waitForCopy();
+    openWindow(app::chooseProjector({}));
+    offer(QMessageBox::Open);
+    theirs.exposure.seed = 2;
+    app::saveScene(theirs, folder / "a.json");
+    answerWhenAsked(QMessageBox::No);
+    EXPECT_EQ(shapes()[0].density, 5);
+}
+
 TEST_F(SafetyTest, AFileThatBreaksOrGoesLeavesTheSceneUnsaved) {
     app::Scene good = openSaved();
     folder.write("a.json", "{\n\"format\":");
     waitFor([this] { return window().isWindowModified(); });
-    EXPECT_THAT(status(), HasSubstr("line 2"));
+    EXPECT_THAT(status(), HasSubstr("Line 2"));
     EXPECT_EQ(scene(), good);
     good.exposure.seed = 7;
     app::saveScene(good, folder / "a.json");

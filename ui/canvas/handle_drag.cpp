@@ -101,7 +101,10 @@ QString HandleDrag::resize(app::Shapes& shapes, double pulledMm, double gridMm) 
         app::stretch(first, handle_.index, sized(first.halfAxesMm[handle_.index]));
         return QString("%1 %2 mm").arg(handle_.axis.name, formatNumber(first.halfAxesMm[handle_.index], 5));
     }
-    const double factor = sized(reachMm_) / reachMm_;
+    // One shape's longest half axis is what lands on the grid.
+    const double rulerMm = shapes.size() == 1 ? std::ranges::max(first.halfAxesMm) : reachMm_;
+    pulledMm *= rulerMm / reachMm_;
+    const double factor = sized(rulerMm) / rulerMm;
     for (app::Shape& shape : shapes) app::scale(shape, factor, pivotMm_);
     if (shapes.size() > 1) return QString("× %1").arg(formatNumber(factor, 3));
     const auto shown = [&](int axis) { return formatNumber(first.halfAxesMm[axis], 4); };

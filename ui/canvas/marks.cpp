@@ -41,19 +41,19 @@ void drawTriad(QPainter& painter, const QPointF& corner, const Viewpoint& viewpo
     }
 }
 
-void drawScaleBar(QPainter& painter, const QRectF& frame, double mmPerPixel, const QString& remark) {
+void drawScaleBar(QPainter& painter, const QRectF& frame, double mmPerPixel, const QColor& ink, const QString& remark) {
     const double lengthMm = roundStepAbove(frame.width() * mmPerPixel / 9);
     const double line = painter.fontMetrics().height();
     const QString text = QString("%1 mm%2").arg(formatNumber(lengthMm), remark);
     const double width = std::max<double>(lengthMm / mmPerPixel, painter.fontMetrics().horizontalAdvance(text));
     const QRectF plate(frame.right() - width - 1.3 * line, frame.bottom() - 2.3 * line, width + 0.8 * line, 1.8 * line);
     painter.setPen(Qt::NoPen);
-    painter.setBrush(QColor(0, 0, 0, 160));
+    painter.setBrush(ink == Qt::white ? QColor(0, 0, 0, 160) : QColor(255, 255, 255, 200));
     painter.drawRoundedRect(plate, 3, 3);
     painter.fillRect(QRectF(plate.center().x() - lengthMm / mmPerPixel / 2, plate.bottom() - 0.5 * line,
                             lengthMm / mmPerPixel, 0.2 * line),
-                     Qt::white);
-    painter.setPen(Qt::white);
+                     ink);
+    painter.setPen(ink);
     painter.drawText(plate.adjusted(0, 0, 0, -0.5 * line), Qt::AlignCenter, text);
 }
 

@@ -191,6 +191,7 @@ void ShapeCanvas::beginDrag() {
     press_->moved = true;
     setCursor(Qt::ClosedHandCursor);
     setToolTip({});
+    pointAt(std::nullopt);
     if (press_->button != Qt::LeftButton) return;
     std::optional<Handle> handle = handleAt(handles(), press_->start);
     if (!handle) press_->grip = gripAt(press_->start);

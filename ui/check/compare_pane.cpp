@@ -25,7 +25,8 @@ ComparePane::ComparePane(CheckState& state, const ViewState& look, const QList<Q
     inner->setSpacing(2);
     inner->addLayout(makeControls(menu));
     inner->addLayout(grid_, 1);
-    grid_->setSpacing(0);
+    grid_->setVerticalSpacing(0);
+    grid_->setHorizontalSpacing(fontMetrics().height());
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 2);
     column->setSpacing(0);

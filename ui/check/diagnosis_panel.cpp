@@ -73,7 +73,7 @@ private:
         QLabel* label = qstrcmp(role, "muted") == 0 ? makeMutedLabel(text) : makeLabel(text, role);
         label->setObjectName(name);
         label->setWordWrap(true);
-        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Minimum);
+        label->setMinimumWidth(1);  // A long file name must not widen the panel.
         label->setTextInteractionFlags(Qt::TextSelectableByMouse);
         lines_->addWidget(label);
     }
@@ -129,6 +129,7 @@ private:
         lines_->addStretch();
 
         undo_->setVisible(state_.canUndo());
+        undo_->setText(state_.isUndoing() ? tr("Show the Stack as Found") : tr("Undo the Mistakes on Screen"));
         progress_->setVisible(state_.isDiagnosing());
         progress_->setValue(static_cast<int>(100 * state_.progress()));
         state_.isDiagnosing() && isVisible() ? poll_.start() : poll_.stop();

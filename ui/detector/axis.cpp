@@ -3,10 +3,24 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/generate/transforms.h"
 #include "ui/canvas/viewpoint.h"
 #include "ui/widgets/common.h"
 
 namespace phantomscope::ui {
+
+namespace {
+
+QString labelOf(double value, Qt::Edge edge) {
+    return formatNumber(value, edge == Qt::BottomEdge ? 8 : 6).replace('-', QChar(0x2212));
+}
+
+/// Figures are drawn at exact places, and the screen at whole pixels.
+bool isOnPaper(const QPainter& painter) {
+    return painter.testRenderHint(QPainter::Antialiasing);
+}
+
+}  // namespace
 
 double roundStepAbove(double value) {
     const double power = std::pow(10, std::floor(std::log10(value)));
@@ -18,9 +32,9 @@ std::vector<double> Axis::ticks(double spacingPixels) const {
     const double wanted = (most - least) * spacingPixels / std::abs(lastPixel - firstPixel);
     if (!std::isnormal(wanted)) return {};
     const double step = roundStepAbove(wanted);
-    const double first = std::ceil(least / step - 1e-9);
+    const double first = std::ceil(least / step - 1e-5);
     std::vector<double> values;
-    for (int index = 0; index < 200 && first + index <= most / step + 1e-9; ++index) {
+    for (int index = 0; index < 200 && first + index <= most / step + 1e-5; ++index) {
         values.push_back((first + index) * step);
     }
     return values;
@@ -38,9 +52,8 @@ std::vector<double> drawAxis(QPainter& painter, const Axis& axis, const QRectF& 
     }
     for (const double value : values) {
         const double exact = axis.pixelOf(value);
-        const double at =
-            pixels.emplace_back(painter.testRenderHint(QPainter::Antialiasing) ? exact : std::floor(exact));
-        const QString text = formatNumber(value, edge == Qt::BottomEdge ? 8 : 6);
+        const double at = pixels.emplace_back(isOnPaper(painter) ? exact : std::floor(exact));
+        const QString text = labelOf(value, edge);
         if (edge == Qt::BottomEdge) {
             painter.drawLine(QLineF(at, frame.bottom(), at, frame.bottom() + tickLength));
             painter.drawText(QRectF(at - 100, frame.bottom() + tickLength + 1, 200, line), Qt::AlignCenter, text);
@@ -58,20 +71,26 @@ std::vector<double> drawAxis(QPainter& painter, const Axis& axis, const QRectF& 
 void drawAxes(QPainter& painter, const QRectF& frame, const Axis& across, const Axis& up, const QString& acrossTitle,
               const QString& upTitle) {
     drawAxis(painter, across, frame, Qt::BottomEdge);
-    drawAxis(painter, up, frame, Qt::LeftEdge);
+    int widest = 0;
+    for (const double pixel : drawAxis(painter, up, frame, Qt::LeftEdge)) {
+        const double value = app::tidy(up.valueAt(pixel), 100 * (up.lastValue - up.firstValue));
+        widest = std::max(widest, painter.fontMetrics().horizontalAdvance(labelOf(value, Qt::LeftEdge)));
+    }
     const double line = painter.fontMetrics().height();
     const QPen plain = painter.pen();
     const auto choosePen = [&](const QString& title) {
         painter.setPen(plain);
         for (const NamedAxis& axis : worldAxes()) {
-            if (title.startsWith(axis.name + " ")) painter.setPen(axis.colour);
+            if (!isOnPaper(painter) && title.startsWith(axis.name + " ")) painter.setPen(axis.colour);
         }
     };
     choosePen(acrossTitle);
     painter.drawText(QRectF(frame.left(), frame.bottom() + line + 6, frame.width(), line),
                      Qt::AlignCenter | Qt::TextDontClip, acrossTitle);
     choosePen(upTitle);
-    const double left = frame.left() - plotMargins(painter.fontMetrics()).left() + 4;
+    // On the screen it keeps its place while the numbers change.
+    const double left =
+        frame.left() - (isOnPaper(painter) ? widest + line + 10 : plotMargins(painter.fontMetrics()).left() - 4);
     drawUpright(painter, QRectF(left, frame.top(), line, frame.height()), upTitle);
     painter.setPen(plain);
 }

@@ -27,7 +27,7 @@ struct Axis {
 /// Draws ticks and numbers outside one edge of `frame`, and returns the ticks' pixels.
 std::vector<double> drawAxis(QPainter& painter, const Axis& axis, const QRectF& frame, Qt::Edge edge);
 
-/// Draws both axes of a picture in plotMargins, with their titles. One that starts with x, y or z takes its colour.
+/// Draws both axes of a picture in plotMargins, with their titles. On the screen, x, y and z have their colours.
 void drawAxes(QPainter& painter, const QRectF& frame, const Axis& across, const Axis& up, const QString& acrossTitle,
               const QString& upTitle);
 

@@ -4,8 +4,8 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
+#include <QStackedWidget>
 #include <QTimer>
-#include <QToolButton>
 #include <cmath>
 
 #include "app/queries/notes.h"
@@ -41,33 +41,26 @@ void DetectorPane::follow(const std::function<void()>& show) {
 QWidget* DetectorPane::makeHeader() {
     QLabel* size = makeMutedLabel();
     size->setObjectName("detector size");
-    size->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     QLabel* coarse = makeLabel(tr("Coarse preview; the exact picture follows"), "notice");
     coarse->setObjectName("coarse mark");
-    coarse->hide();
-    connect(&state_.live(), &LiveProjection::frameChanged, this, [this, size, coarse] {
+    QLabel* isolated = makeLabel(tr("Showing only the selection"), "notice");
+    // One at a time, and none of them may move the layout.
+    auto* labels = new QStackedWidget;
+    labels->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    for (QLabel* label : {size, coarse, isolated}) labels->addWidget(label);
+    const auto show = [this, labels, size, coarse, isolated] {
         const gpu::Detector cells = state_.detector();
         size->setText(tr("%1 × %2 cells, %3 × %4 mm")
                           .arg(cells.columns)
                           .arg(cells.rows)
                           .arg(formatNumber(cells.widthMm(), 5), formatNumber(cells.heightMm(), 5)));
-        coarse->setVisible(state_.live().frame().coarse);
-    });
-
-    QLabel* isolated = makeLabel(tr("Only the selection"), "notice");
-    connect(&state_.document(), &Document::sceneChanged, isolated,
-            [this, isolated] { isolated->setVisible(state_.document().showsOnlySelection()); });
-
-    auto* tools = new QWidget;
-    auto* row = new QHBoxLayout(tools);
-    row->setContentsMargins({});
-    row->setSpacing(1);
-    row->addWidget(size, 1);
-    for (QLabel* notice : {isolated, coarse}) {
-        notice->setContentsMargins(0, 0, 10, 0);
-        row->addWidget(notice);
-    }
-    return tools;
+        labels->setCurrentWidget(state_.live().frame().coarse             ? coarse
+                                 : state_.document().showsOnlySelection() ? isolated
+                                                                          : size);
+    };
+    connect(&state_.live(), &LiveProjection::frameChanged, labels, show);
+    connect(&state_.document(), &Document::sceneChanged, labels, show);
+    return labels;
 }
 
 QWidget* DetectorPane::makeNotes() {

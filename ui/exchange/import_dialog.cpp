@@ -50,7 +50,8 @@ protected:
         const std::optional<app::Extent> extent = app::extentOf(*preview.model());
         const gpu::Vec3 sizeMm = extent ? 2.0 * extent->halfMm() : gpu::Vec3();
         preview.setCrosshair(extent ? glm::round(extent->middleMm() * 10.0) / 10.0 : gpu::Vec3());
-        const Figure figure = figureOfSlices(slices, {2, 1, 0});
+        Figure figure = figureOfSlices(slices, {2, 1, 0});
+        figure.pageArea *= 0.7;  // Larger letters, for so small a picture.
         const int width = pictureRoom().width();
         showPicture(pictureOf(figure, {{width, qRound(width / figure.aspect)}, false}));
         showRemark(tr("This is %1 with %L2 shapes, about %3 × %4 × %5 mm in all.\n%6")

@@ -67,7 +67,7 @@ void paintPanel(QPainter& painter, const QRectF& frame, const Panel& panel, bool
     painter.drawImage(pixels.topLeft(), picture.scaled(pixels.size(), Qt::IgnoreAspectRatio,
                                                        shrinks ? Qt::SmoothTransformation : Qt::FastTransformation));
     painter.restore();
-    if (scaleBar) drawScaleBar(painter, frame, (panel.rightMm - panel.leftMm) / frame.width());
+    if (scaleBar) drawScaleBar(painter, frame, (panel.rightMm - panel.leftMm) / frame.width(), Qt::white);
     painter.setPen(QPen(Qt::black, 0.8));
     painter.setBrush(Qt::NoBrush);
     painter.drawRect(frame);
@@ -82,6 +82,7 @@ Plot filledPlotOf(const PlotWidget& widget) {
     if (plot.curves.empty() || plot.curves.front().samples.empty())
         throw app::InputError("{}", plot.whyEmpty.toStdString());
     plot.cursor.reset();
+    if (plot.valueTitle == QObject::tr("density × mm")) plot.valueTitle = QObject::tr("Line integral (density × mm)");
     return plot;
 }
 

@@ -99,9 +99,9 @@ Figure figureOfSpace(const ViewState& state, const SpaceView& view) {
         painter.save();
         painter.setClipRect(frame);
         drawScanner(painter, camera, document.scene().scanner, document.position(), paperPalette());
-        drawTriad(painter, {36, 36}, camera, camera.targetMm);
+        drawTriad(painter, {frame.right() - 40, frame.bottom() - 70}, camera, camera.targetMm);
         if (style.scaleBar) {
-            drawScaleBar(painter, frame, camera.mmPerPixelAt({}),
+            drawScaleBar(painter, frame, camera.mmPerPixelAt({}), Qt::black,
                          camera.nearness > 0 ? QObject::tr(" at the origin") : "");
         }
         painter.restore();

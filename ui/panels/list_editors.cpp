@@ -9,6 +9,8 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QRegularExpression>
+#include <QScrollArea>
+#include <QTimer>
 #include <QToolButton>
 
 #include "app/errors.h"
@@ -28,6 +30,12 @@ public:
             app::Numbers numbers = numbers_;
             numbers.insert(numbers.end(), {0, 0, 1, 0});
             Q_EMIT edited(numbers, 0);
+            // Once the new row has been laid out.
+            QTimer::singleShot(30, this, [this] {
+                for (QWidget* around = this; around != nullptr; around = around->parentWidget()) {
+                    if (auto* scroller = qobject_cast<QScrollArea*>(around)) scroller->ensureWidgetVisible(add_);
+                }
+            });
         });
     }
 

@@ -104,6 +104,7 @@ public:
         adjustSize();
         move(parentWidget()->window()->mapToGlobal(QPoint(12, parentWidget()->window()->height() / 3)));
         exec() == Accepted ? document_.keepDraft(windowTitle()) : document_.dropDraft();
+        document_.setCrosshair(crosshairMm_);
     }
 
     void accept() override {
@@ -122,9 +123,7 @@ private:
 
     void preview() {
         delay_.stop();
-        const gpu::Vec3 crosshairMm = document_.crosshairMm();
         document_.dropDraft();
-        document_.setCrosshair(crosshairMm);
         try {
             document_.draft(make_());
             error_->hide();
@@ -132,9 +131,11 @@ private:
         } catch (const app::InputError& error) {
             refuse(sentenceOf(error));
         }
+        document_.setCrosshair(crosshairMm_);
     }
 
     Document& document_;
+    gpu::Vec3 crosshairMm_ = document_.crosshairMm();  ///< The slices stay where the user had them.
     QFormLayout* form_ = new QFormLayout;
     QLabel* error_ = makeLabel({}, "error");
     QDialogButtonBox* buttons_ = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
@@ -168,7 +169,7 @@ double spacingOf(const Document& document, int axis) {
 }
 
 void runRing(Document& document, QWidget* parent) {
-    PatternDialog dialog(document, QObject::tr("Repeat as a Ring"),
+    PatternDialog dialog(document, QObject::tr("Ring"),
                          QObject::tr("The copies stand at equal steps about an axis through the origin."), parent);
     const gpu::Vec3 middleMm = pivotOf(document);
     const double nowMm = std::hypot(middleMm.x, middleMm.y);
@@ -195,8 +196,7 @@ void runRing(Document& document, QWidget* parent) {
 }
 
 void runRow(Document& document, QWidget* parent) {
-    PatternDialog dialog(document, QObject::tr("Repeat as a Row"),
-                         QObject::tr("The row starts where the selection is."), parent);
+    PatternDialog dialog(document, QObject::tr("Row"), QObject::tr("The row starts where the selection is."), parent);
     const NumberField* count = dialog.addNumber(QObject::tr("Count"), 3, {.range = counts, .whole = true});
     const auto step =
         dialog.addTriple(QObject::tr("Step (mm)"), {spacingOf(document, 0), 0, 0}, {.range = anySign, .step = 0.5});
@@ -205,8 +205,7 @@ void runRow(Document& document, QWidget* parent) {
 }
 
 void runGrid(Document& document, QWidget* parent) {
-    PatternDialog dialog(document, QObject::tr("Repeat as a Grid"),
-                         QObject::tr("The grid is centred on the selection."), parent);
+    PatternDialog dialog(document, QObject::tr("Grid"), QObject::tr("The grid is centred on the selection."), parent);
     const auto sides = dialog.addTriple(QObject::tr("Count"), {3, 3, 1}, {.range = counts, .whole = true});
     const auto spacing = dialog.addTriple(QObject::tr("Spacing (mm)"),
                                           {spacingOf(document, 0), spacingOf(document, 1), spacingOf(document, 2)},
@@ -220,7 +219,7 @@ void runGrid(Document& document, QWidget* parent) {
 
 void runFill(Document& document, QWidget* parent) {
     const app::Shape container = document.shapes()[*document.selected()];
-    PatternDialog dialog(document, QObject::tr("Fill with Random Spheres"),
+    PatternDialog dialog(document, QObject::tr("Random Fill"),
                          QObject::tr("They lie inside “%1”, and overlap neither each other nor the shapes in it.")
                              .arg(toQt(container.name).simplified().left(40)),
                          parent);

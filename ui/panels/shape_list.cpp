@@ -47,6 +47,10 @@ public:
     explicit RowView(Document& document) : document_(document) {}
 
 protected:
+    void keyPressEvent(QKeyEvent* event) override {
+        event->key() == Qt::Key_Escape ? document_.select({}) : QListView::keyPressEvent(event);
+    }
+
     void dropEvent(QDropEvent* event) override {
         const QModelIndex under = indexAt(event->position().toPoint());
         const bool below = event->position().y() > visualRect(under).center().y();

@@ -2,6 +2,7 @@
 
 #include <QCoreApplication>
 #include <QOpenGLContext>
+#include <QTimer>
 
 #include "app/errors.h"
 #include "ui/widgets/common.h"
@@ -56,6 +57,11 @@ void GlSurface::initializeGL() {
     } catch (const app::MachineError& error) {
         failure_ = sentenceOf(error);
     }
+}
+
+void GlSurface::showEvent(QShowEvent* /*event*/) {
+    // A dock that is dragged out is composed in its new window before that window has this widget's picture.
+    QTimer::singleShot(100, this, qOverload<>(&QWidget::update));
 }
 
 void GlSurface::paintGL() {

@@ -33,6 +33,7 @@ public:
 protected:
     void initializeGL() override;
     void paintGL() override;
+    void showEvent(QShowEvent* event) override;
 
 private:
     void release();

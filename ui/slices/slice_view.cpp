@@ -47,7 +47,7 @@ QFont SliceView::smallFont() const {
 
 QRect SliceView::canvas() const {
     const QFontMetrics metrics(smallFont());
-    return rect() - QMargins(metrics.horizontalAdvance("-000") + 8, 1, 2, metrics.height() + 5);
+    return rect() - QMargins(metrics.horizontalAdvance("−000") + 8, 1, 2, metrics.height() + 5);
 }
 
 std::optional<QPointF> SliceView::pixelOf(const gpu::Vec3& pointMm) const {

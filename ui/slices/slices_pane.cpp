@@ -40,6 +40,8 @@ private:
 SlicesPane::SlicesPane(const Editing& editing, QMenu* menu) : state_(editing.document) {
     grid_->setContentsMargins(4, 0, 8, 4);
     grid_->setSpacing(4);
+    // The same in every arrangement. Otherwise a row of slices would keep the pane too wide to leave the row.
+    setMinimumSize(QSize(23, 15) * fontMetrics().height());
     QMenu* own = menu->addMenu(tr("&Slices"));
     QAction* fit = makeAction(this, tr("&Fit the Slices"), {Qt::SHIFT | Qt::Key_F}, "fit");
     connect(fit, &QAction::triggered, &state_, &SliceState::fit);

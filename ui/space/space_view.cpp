@@ -191,6 +191,7 @@ void SpaceView::resizeEvent(QResizeEvent* event) {
 
 void SpaceView::redraw() {
     surface_->update();
+    updateMarks();
 }
 
 }  // namespace phantomscope::ui

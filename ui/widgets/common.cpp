@@ -5,6 +5,7 @@
 #include <QFileDialog>
 #include <QKeyEvent>
 #include <QLabel>
+#include <QMenu>
 #include <QPushButton>
 #include <QSettings>
 #include <QToolButton>
@@ -49,6 +50,11 @@ QToolButton* makeToolButton(QAction* action) {
     button->setDefaultAction(action);
     button->setPopupMode(QToolButton::InstantPopup);
     button->setAutoRaise(true);
+    if (action->menu() != nullptr) {
+        // The menu takes the event that would end the button's hover.
+        QObject::connect(action->menu(), &QMenu::aboutToHide, button,
+                         [button] { button->setAttribute(Qt::WA_UnderMouse, false); });
+    }
     return button;
 }
 

@@ -21,7 +21,7 @@ PreviewDialog::PreviewDialog(const QString& title, const QString& acceptText, QW
     text_->setLineWrapMode(QPlainTextEdit::NoWrap);
     text_->hide();
     for (QWidget* preview : std::initializer_list<QWidget*>{picture_, text_})
-        preview->setFixedSize(QSize(44, 22) * line);
+        preview->setFixedSize(QSize(52, 22) * line);
     remark_->setObjectName("remark");
     remark_->setFrameShape(QFrame::NoFrame);
     remark_->viewport()->setAutoFillBackground(false);

@@ -35,7 +35,8 @@ bool TextField::event(QEvent* event) {
 }
 
 void TextField::keyPressEvent(QKeyEvent* event) {
-    if (event->key() == Qt::Key_Escape) {
+    // In a dialog, an Escape with nothing to take back closes it.
+    if (event->key() == Qt::Key_Escape && (isModified() || window()->windowType() != Qt::Dialog)) {
         showValue();
         clearFocus();
         return;

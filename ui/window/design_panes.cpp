@@ -32,6 +32,7 @@ DesignPanes::DesignPanes(QMainWindow& window, Document& document, ViewState& sta
 
     centre_->setWindowFlags(Qt::Widget);
     centre_->setAnimated(false);
+    centre_->setFocusProxy(surface().parentWidget());
     centre_->setContextMenuPolicy(Qt::NoContextMenu);
     QLabel* away = makeMutedLabel(tr("The detector is in a window of its own."));
     away->setAlignment(Qt::AlignCenter);
@@ -41,6 +42,11 @@ DesignPanes::DesignPanes(QMainWindow& window, Document& document, ViewState& sta
     docks_[Detector]->setFeatures(QDockWidget::DockWidgetMovable | QDockWidget::DockWidgetFloatable);
     connect(docks_[Detector], &QDockWidget::topLevelChanged, away, &QWidget::setVisible);
 
+    for (QDockWidget* dock : docks_) {
+        // Qt would hand the focus to the first field, where the next shortcut would be typed.
+        connect(
+            dock, &QDockWidget::topLevelChanged, this, [this] { centre_->setFocus(); }, Qt::QueuedConnection);
+    }
     connect(detector_, &DetectorPane::refused, this, &DesignPanes::refused);
     connect(slices_, &SlicesPane::refused, this, &DesignPanes::refused);
     connect(&document, &Document::selectionChanged, this, [this, &document] {
@@ -67,32 +73,32 @@ void DesignPanes::addFigures(ViewState& state, FigureActions& figures) {
 
 void DesignPanes::showPanels(bool shown) {
     for (const DockIndex index : {Phantom, Scanner, Shape}) docks_[index]->setVisible(shown);
+    if (!shown) return;
     docks_[Shape]->raise();
+    const int line = window_.fontMetrics().height();
+    const int height = window_.height() - 6 * line;
+    const int formHeight = std::max(26 * line, height / 2);
+    window_.resizeDocks({docks_[Phantom], docks_[Shape]}, {height - formHeight, formHeight}, Qt::Vertical);
+    window_.resizeDocks({docks_[Phantom]}, {std::max(19 * line, window_.width() / 7)}, Qt::Horizontal);
 }
 
 void DesignPanes::showViews(bool shown) {
     for (const DockIndex index : {Space, Slices}) docks_[index]->setVisible(shown);
+    if (!shown) return;
+    const int height = window_.height();
+    window_.resizeDocks({docks_[Space], docks_[Slices]}, {height * 42 / 100, height * 58 / 100}, Qt::Vertical);
+    window_.resizeDocks({docks_[Space]}, {window_.width() * 30 / 100}, Qt::Horizontal);
 }
 
 void DesignPanes::arrange() {
     for (QDockWidget* dock : docks_) {
-        if (dock->parentWidget() == nullptr) continue;  // The first time.
-        dock->setFloating(false);
-        dock->show();
+        if (dock->parentWidget() != nullptr) dock->setFloating(false);
     }
     centre_->addDockWidget(Qt::TopDockWidgetArea, docks_[Detector]);
     for (const DockIndex index : {Phantom, Shape}) window_.addDockWidget(Qt::LeftDockWidgetArea, docks_[index]);
     window_.tabifyDockWidget(docks_[Shape], docks_[Scanner]);
     docks_[Shape]->raise();
     for (const DockIndex index : {Space, Slices}) window_.addDockWidget(Qt::RightDockWidgetArea, docks_[index]);
-
-    const int line = window_.fontMetrics().height();
-    const int height = window_.height() - 6 * line;
-    const int formHeight = std::max(26 * line, height / 2);
-    window_.resizeDocks({docks_[Phantom], docks_[Shape]}, {height - formHeight, formHeight}, Qt::Vertical);
-    window_.resizeDocks({docks_[Space], docks_[Slices]}, {height * 42 / 100, height * 58 / 100}, Qt::Vertical);
-    window_.resizeDocks({docks_[Phantom], docks_[Space]},
-                        {std::max(19 * line, window_.width() / 7), window_.width() * 30 / 100}, Qt::Horizontal);
 }
 
 }  // namespace phantomscope::ui

@@ -60,7 +60,7 @@ FileActions::FileActions(Document& document, QWidget* window, QMenu* menu)
     connect(&document, &Document::fileStateChanged, this, [this] {
         const bool hasFile = !document_.path().isEmpty();
         watch_.watch(hasFile ? QStringList{document_.path()} : QStringList());
-        onDisk_ = hasFile ? document_.scene() : app::Scene();
+        onDisk_.reset();
     });
     connect(&watch_, &FileWatch::changed, this, &FileActions::followDisk);
 }
@@ -109,7 +109,9 @@ void FileActions::adopt(app::Scene scene, const QString& source) {
     const bool isFile = !source.isEmpty() && !source.startsWith(toQt(app::presetPrefix));
     const QString path = isFile ? QFileInfo(source).absoluteFilePath() : QString();
     document_.reset(std::move(scene), path);
-    if (!path.isEmpty()) remember(path);
+    if (!isFile) return;
+    onDisk_ = document_.scene();
+    remember(path);
 }
 
 bool FileActions::mayDiscard() {
@@ -156,6 +158,7 @@ bool FileActions::saveTo(const QString& path) {
         return false;
     }
     document_.markSaved(path);
+    onDisk_ = document_.scene();
     remember(path);
     Q_EMIT done(tr("Saved %1").arg(path));
     return true;

@@ -42,7 +42,8 @@ private:
     QWidget* window_;
     QMenu* recent_ = nullptr;
     FileWatch watch_;
-    app::Scene onDisk_;  ///< As last read or written, to tell a real change from a touch.
+    /// As this window last read or wrote it, to tell a real change from a touch. Unknown for a recovered scene.
+    std::optional<app::Scene> onDisk_;
 };
 
 }  // namespace phantomscope::ui

@@ -28,7 +28,7 @@ Workspaces::Workspaces(QMainWindow& window, DesignPanes& design, CheckPanes& che
     actions().constFirst()->setChecked(true);
     connect(&check, &CheckPanes::wanted, this, [this] { show(Workspace::Check); });
     connect(check.editAction(), &QAction::toggled, this, [this](bool on) {
-        if (current_ == Workspace::Check) design_.showPanels(on);
+        if (current_ == Workspace::Check && on != design_.showsPanels()) design_.showPanels(on);
     });
 }
 
@@ -40,6 +40,7 @@ void Workspaces::show(Workspace workspace) {
     centres_->setCurrentIndex(static_cast<int>(workspace));
     applyLayout();
     if (workspace == Workspace::Check) check_.editAction()->setChecked(design_.showsPanels());
+    centres_->currentWidget()->setFocus();
     Q_EMIT changed();
 }
 
@@ -55,6 +56,7 @@ void Workspaces::reset() {
     for (QDockWidget* dock : check_.docks()) dock->setVisible(checking);
     design_.showViews(!checking);
     design_.showPanels(!checking || check_.editAction()->isChecked());
+    centres_->currentWidget()->setFocus();
     if (!checking) return;
     const int line = window_.fontMetrics().height();
     window_.resizeDocks({check_.docks().front()}, {std::max(21 * line, window_.width() / 5)}, Qt::Horizontal);

@@ -1,0 +1,14 @@
+find_package(ZLIB REQUIRED)
+
+target_sources(phantomscope_app PRIVATE
+    bytes.cpp
+    metaimage_reader.cpp
+    npy_reader.cpp
+    numbers.cpp
+    open_stack.cpp
+    pages.cpp
+    raw_reader.cpp
+    stack_fit.cpp
+    stack_statistics.cpp
+    tiff_reader.cpp)
+target_link_libraries(phantomscope_app PRIVATE ZLIB::ZLIB)

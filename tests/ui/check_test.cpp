@@ -1,0 +1,249 @@
+// The Check workspace. The stacks come from the reference loop, with their mistakes made here.
+#include <QAbstractButton>
+#include <QApplication>
+#include <QClipboard>
+#include <QDialogButtonBox>
+#include <QPushButton>
+#include <QSpinBox>
+#include <bit>
+
+#include "app/formats/scene_file.h"
+#include "app/jobs/export.h"
+#include "tests/support/accuracy.h"
+#include "tests/ui/picture_measures.h"
+#include "tests/ui/window_fixture.h"
+
+namespace phantomscope::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class CheckTest : public WindowTest {
+protected:
+    void SetUp() override {
+        WindowTest::SetUp();
+        if (IsSkipped()) return;
+        app::Scene small = scene();
+        small.scanner.detector = {80, 64, {3, 3}, 1};
+        small.scanner.trajectory.views = 12;
+        document().reset(small, {});
+    }
+
+    ui::CheckState& state() { return window().checkState(); }
+
+    /// Float32, with each cell given by `valueOf(reference view, column, row)`.
+    std::string cellsOf(const app::Scene& theirs, const std::function<double(const View&, int, int)>& valueOf,
+                        int step = 1) {
+        std::string bytes;
+        for (int number = 0; number < 12; number += step) {
+            const View view = viewOf(theirs, app::positionOfView(theirs.scanner.trajectory, number));
+            for (int cell = 0; cell < view.detector.columns * view.detector.rows; ++cell) {
+                const auto value =
+                    static_cast<float>(valueOf(view, cell % view.detector.columns, cell / view.detector.columns));
+                bytes.append(std::bit_cast<std::array<char, 4>>(value).data(), 4);
+            }
+        }
+        return bytes;
+    }
+
+    static double right(const View& view, int column, int row) { return view.referenceAt(column, row); }
+    static double upsideDown(const View& view, int column, int row) { return view.referenceAt(column, 63 - row); }
+
+    void openRaw(const std::string& path, const std::function<void(QWidget&)>& adjust = {}) {
+        withDialog([&] { window().files().open(ui::toQt(path)); },
+                   [&](QWidget& dialog) {
+                       if (adjust) adjust(dialog);
+                       dynamic_cast<QDialog&>(dialog).accept();
+                       EXPECT_EQ(find<QLabel>("error", &dialog).text(), "");
+                       dialog.close();
+                   });
+        waitForPicture();
+    }
+
+    std::vector<std::string> causes() {
+        std::vector<std::string> ids;
+        for (const QLabel* label : window().findChildren<QLabel*>("cause")) ids.push_back(label->text().toStdString());
+        return ids;
+    }
+
+    /// How much of the drawn difference is far from the colour of 0.
+    double colouredShare() {
+        waitForPicture();
+        auto& view = find<ui::CompareView>("Difference");
+        const QImage picture = barePictureOf(
+            view, (state().detectorRect().toRect() - QMargins(2, 2, 2, 2)).translated(view.canvas().topLeft()));
+        int coloured = 0;
+        for (int y = 0; y < picture.height(); ++y) {
+            for (int x = 0; x < picture.width(); ++x) coloured += qGray(picture.pixel(x, y)) < 235 ? 1 : 0;
+        }
+        return static_cast<double>(coloured) / (picture.width() * picture.height());
+    }
+};
+
+TEST_F(CheckTest, NamesTheMistakesAndUndoingThemFlattensTheDifference) {
+    app::Scene theirs = scene();
+    theirs.scanner.trajectory.startDeg = 40;
+    openRaw(folder.write("theirs.raw", cellsOf(theirs, upsideDown)));
+    EXPECT_EQ(window().workspaces().current(), ui::Workspace::Check);
+    EXPECT_THAT(causes(), ElementsAre("flip-rows", "start-angle"));
+    EXPECT_GT(colouredShare(), 0.2);
+    const double range = find<ui::NumberField>("difference range").value();
+
+    find<QAbstractButton>("undo mistakes").click();
+    EXPECT_LT(colouredShare(), 0.002);
+    EXPECT_NEAR(find<ui::NumberField>("difference range").value(), range, 1e-4);
+    const ui::Plot errors = find<ui::ErrorByView>().plot();
+    ASSERT_EQ(errors.curves.size(), 2);
+    ASSERT_EQ(errors.curves[1].samples.size(), 12);
+    EXPECT_LT(errors.curves[1].samples[5].y(), errors.curves[0].samples[5].y() / 100);
+    EXPECT_FALSE(document().isModified());
+
+    // Mending the scene instead leaves the one mistake.
+    choose("Show the Scene's Panels");
+    type("scanner.trajectory.start_deg", "40");
+    waitForPicture();
+    EXPECT_THAT(causes(), ElementsAre("flip-rows"));
+}
+
+TEST_F(CheckTest, TheZoomTheProbeAndTheProfilesAreLinked) {
+    openRaw(folder.write("theirs.raw", cellsOf(scene(), [](const View& view, int column, int row) {
+                             return right(view, column, row) + row;
+                         })));
+    auto& errors = find<ui::ErrorByView>();
+    clickOn(errors, {errors.width() - 20, errors.height() / 3});
+    waitForPicture();
+    EXPECT_EQ(find<QLabel>("compared view").text(), "view 11, at 330°");
+
+    auto& theirs = find<ui::CompareView>("Theirs");
+    const QPoint cell(50, 20);
+    const QPointF pixel = state().rectOfCell(cell).center();
+    const QImage before = barePictureOf(find<ui::CompareView>("Ours"), theirs.canvas());
+    QWheelEvent wheel(pixel + theirs.canvas().topLeft(), {}, {}, {0, 480}, {}, {}, Qt::NoScrollPhase, false);
+    QApplication::sendEvent(&theirs, &wheel);
+    EXPECT_NE(barePictureOf(find<ui::CompareView>("Ours"), theirs.canvas()), before);
+    QTest::mouseMove(window().windowHandle(), theirs.mapTo(&window(), pixel.toPoint() + theirs.canvas().topLeft()));
+    EXPECT_THAT(find<QLabel>("probe").text().toStdString(),
+                testing::ContainsRegex("difference (20|19.999|20.000).* column 50, row 20"));
+    const ui::Plot profiles = find<ui::CompareProfiles>().plot();
+    EXPECT_LT(profiles.curves.at(0).samples.size(), 50);
+    const int index = 50 - state().visibleCells().firstColumn;
+    EXPECT_NEAR(profiles.curves[0].samples[index].y(), viewOf(scene(), document().position()).referenceAt(50, 20),
+                0.0025);
+    EXPECT_NEAR(profiles.curves[1].samples[index].y() - profiles.curves[0].samples[index].y(), 20, 0.0025);
+
+    choose("Copy Picture");
+    EXPECT_THAT(QApplication::clipboard()->image().text("Description").toStdString(), HasSubstr("comparison"));
+}
+
+TEST_F(CheckTest, BlinkAlternatesAndWipeSplitsAtTheCursor) {
+    openRaw(folder.write("theirs.raw", cellsOf(scene(), [](const View& view, int column, int row) {
+                             return 45 - right(view, column, row);
+                         })));
+    auto& view = find<ui::CompareView>("Ours");
+    choose("Blink");
+    for (const QString title : {"Theirs", "Ours", "Theirs"})
+        waitFor([&] { return view.layers().at(0).title == title; });
+    choose("Wipe");
+    waitForPicture();
+    const auto greyOf = [&](const QPoint& cell) {
+        return qGray(barePictureOf(view, view.canvas())
+                         .pixel((state().rectOfCell(cell).center() * window().devicePixelRatioF()).toPoint()));
+    };
+    state().setCursor({40, 30});
+    EXPECT_EQ(greyOf({2, 2}), 0);
+    EXPECT_EQ(greyOf({77, 2}), 255);
+    state().setCursor({79, 30});
+    EXPECT_EQ(greyOf({77, 2}), 0);
+}
+
+TEST_F(CheckTest, ItFollowsTheirFileThroughABreakAndARepair) {
+    const std::string good = cellsOf(scene(), right);
+    openRaw(folder.write("theirs.raw", cellsOf(scene(), upsideDown)));
+    EXPECT_THAT(causes(), ElementsAre("flip-rows"));
+    folder.write("theirs.raw", good.substr(0, 1000));
+    waitFor([this] { return !state().trouble().isEmpty(); });
+    EXPECT_THAT(find<QLabel>("why nothing is compared").text().toStdString(), HasSubstr("theirs.raw"));
+    folder.write("theirs.raw", good);
+    waitFor([this] { return state().comparison() != nullptr; });
+    EXPECT_EQ(find<QLabel>("verdict").text(), "Passed");
+    EXPECT_LT(colouredShare(), 0.002);
+}
+
+TEST_F(CheckTest, AHeaderlessFileAsksForItsLayoutWithAPreview) {
+    std::string bytes = cellsOf(scene(), right, 3);
+    for (auto number = bytes.begin(); number != bytes.end(); number += 4) std::reverse(number, number + 4);
+    type("scanner.detector.rows", "70");
+    openRaw(folder.write("theirs.raw", "header!" + bytes), [this](QWidget& dialog) {
+        QTest::qWait(20);
+        EXPECT_THAT(find<QLabel>("error", &dialog).text().toStdString(), HasSubstr("bytes"));
+        EXPECT_FALSE(find<QDialogButtonBox>({}, &dialog).button(QDialogButtonBox::Ok)->isEnabled());
+        find<QSpinBox>("Header bytes", &dialog).setValue(7);
+        find<QSpinBox>("Detector's rows", &dialog).setValue(64);
+        QTest::keyClick(&find<QComboBox>("Byte order", &dialog), Qt::Key_Down);
+        QTest::qWait(20);
+        EXPECT_EQ(find<QLineEdit>("The scene's views", &dialog).text(), "0:12:3");
+        const QImage preview = find<QLabel>("picture", &dialog).pixmap().toImage();
+        EXPECT_EQ(qGray(preview.pixel(2, 2)), 0);
+        EXPECT_GT(qGray(preview.pixel(preview.rect().center())), 100);
+    });
+    EXPECT_EQ(scene().scanner.detector.rows, 64);
+    EXPECT_EQ(find<QLabel>("verdict").text(), "Passed");
+}
+
+TEST_F(CheckTest, AMetaImageBringsItsDetectorAndOneFileBringsItsSeries) {
+    const auto write = [this](const app::Scene& theirs, const std::string& name) {
+        const app::Stack stack = app::projectionsOf(theirs, app::selectViews(theirs.scanner.trajectory, ":"));
+        app::runExport(stack, app::planExport(stack, folder / name, gpu::Precision::Single),
+                       *gpu::makeCpuProjector(gpu::Precision::Single), {});
+    };
+    write(scene(), "CT###.npy");
+    window().files().open(ui::toQt(folder / "CT004.npy"));
+    waitForPicture();
+    EXPECT_EQ(state().views().size(), 12);
+    EXPECT_EQ(find<QLabel>("verdict").text(), "Passed");
+
+    app::Scene theirs = scene();
+    theirs.scanner.detector = {50, 30, {5, 7}, 1};
+    write(theirs, "theirs.mha");
+    window().files().open(ui::toQt(folder / "theirs.mha"));
+    waitForPicture();
+    EXPECT_EQ(state().detector().columns, 50);
+    EXPECT_EQ(find<QLabel>("verdict").text(), "Passed");
+    EXPECT_EQ(state().notes().size(), 1);
+    EXPECT_FALSE(document().isModified());
+}
+
+TEST_F(CheckTest, WithNothingOpenItOffersAnExample) {
+    choose("Check");
+    for (QPushButton* button : find<ui::ComparePane>().findChildren<QPushButton*>()) {
+        if (button->isVisible() && button->text() == "Try an Example") button->click();
+    }
+    waitForPicture();
+    EXPECT_THAT(causes(), ElementsAre("flip-rows", "start-angle"));
+    choose("Close the Comparison");
+    EXPECT_TRUE(find<QLabel>("why nothing is compared").isVisible());
+}
+
+TEST_F(CheckTest, APinnedViewShowsWhatAnEditChanged) {
+    waitForPicture();
+    choose("Pin This View");
+    EXPECT_LT(colouredShare(), 0.002);
+    document().select({4});
+    type("shape.density", "0.6");
+    waitForPicture();
+    app::Scene added = scene();
+    added.phantom.shapes = {shapes()[4]};
+    added.phantom.shapes[0].density = 0.5;
+    const ui::Pictures& pictures = *state().pictures();
+    for (int cell = 0; cell < 80 * 64; ++cell) {
+        ASSERT_NEAR(pictures.difference.cells[cell], viewOf(added, {}).referenceAt(cell % 80, cell / 80), 0.005);
+    }
+    EXPECT_GT(pictures.largestDifference, 15);
+    type("scanner.detector.rows", "10");
+    waitForPicture();
+    EXPECT_THAT(state().trouble().toStdString(), HasSubstr("pin again"));
+}
+
+}  // namespace
+}  // namespace phantomscope::test
