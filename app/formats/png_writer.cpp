@@ -22,6 +22,7 @@ public:
         std::string key = "Description";
         png_text text{PNG_TEXT_COMPRESSION_NONE, key.data(), description.data()};
         std::vector<png_bytep> rows;
+        rows.reserve(layout_.detector.rows);
         for (int row = 0; row < layout_.detector.rows; ++row) {
             rows.push_back(&greys[static_cast<std::size_t>(row) * layout_.detector.columns]);
         }

@@ -57,6 +57,13 @@ FieldValue toValue(const T& member, const std::vector<std::string_view>& names) 
 }
 
 template <class T>
+double numberOf(const T& member, std::size_t component) {
+    if constexpr (std::is_arithmetic_v<T>) return static_cast<double>(member);
+    if constexpr (std::is_same_v<T, Pair> || std::is_same_v<T, Triple>) return member.at(component);
+    return std::numeric_limits<double>::quiet_NaN();
+}
+
+template <class T>
 void assign(T& member, const FieldValue& value, const std::vector<std::string_view>& names) {
     if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, std::string>) {
         member = std::get<T>(value);
@@ -89,6 +96,9 @@ Field declare(T Owner::*member, Field field) {
     if constexpr (isList<T>) field.components = numbersIn<typename T::value_type>;
     field.get = [member, names = field.names](const Scene& scene, std::size_t shape) {
         return toValue(ownerIn<Owner>(scene, shape).*member, names);
+    };
+    field.number = [member](const Scene& scene, std::size_t shape, std::size_t component) {
+        return numberOf(ownerIn<Owner>(scene, shape).*member, component);
     };
     field.set = [member, names = field.names](Scene& scene, std::size_t shape, const FieldValue& value) {
         assign(ownerIn<Owner>(scene, shape).*member, value, names);

@@ -53,6 +53,8 @@ struct Field {
     std::size_t components = 1;  ///< Of a vector, or of one entry of a list.
     /// The index picks the shape, and matters only in Section::Shape.
     std::function<FieldValue(const Scene&, std::size_t)> get;
+    /// One number of a Whole or Real field, far more cheaply than `get`.
+    std::function<double(const Scene&, std::size_t, std::size_t component)> number;
     /// The value must have passed checkValue.
     std::function<void(Scene&, std::size_t, const FieldValue&)> set;
 };

@@ -26,7 +26,7 @@ TEST(Patterns, RowsRingsAndGridsPlaceCopies) {
     EXPECT_EQ(ring({pin}, 4, 1, true).at(1), (Shape{.centerMm = {3, 0, -10}, .rotationDeg = {0, 90, 0}}));
     const Shapes lattice = grid({pin, {}}, {2, 3, 4}, {1, 10, 100});
     ASSERT_EQ(lattice.size(), 48);
-    EXPECT_EQ(lattice[2 * (1 + 2 * 2 + 6 * 3)].centerMm, (Triple{11, 20, 303}));
+    EXPECT_EQ(lattice[46].centerMm, (Triple{11, 20, 303}));
     EXPECT_THROW(grid({pin}, {200'000, 200'000, 200'000}, {}), InputError);
 }
 

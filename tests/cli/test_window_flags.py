@@ -32,10 +32,19 @@ def test_a_screenshot_shows_the_scene_at_the_angle(window, tmp_path):
                       "--screenshot", "a.png").stdout == "cpu\n"
         grey = np.asarray(Image.open(tmp_path / "a.png").convert("L"))
         height, width = grey.shape
-        return np.mean(grey[height // 5:height // 3, width * 9 // 20:width * 11 // 20] > 60)
+        return np.mean(grey[height * 28 // 100:height * 36 // 100, width * 42 // 100:width // 2] > 60)
 
     assert bright_share("120") > 0.95
     assert bright_share("0") < 0.05
+
+
+@needs_display
+def test_it_opens_another_tools_phantom_in_the_check_workspace(window, tmp_path):
+    (tmp_path / "ball.pha").write_text("{ [Sphere: r=3] rho=1 }")
+    result = window("ball.pha", "--backend", "cpu", "--workspace", "check", "--screenshot", "a.png")
+    assert "10 mm per unit" in result.stderr
+    # Design would show the black detector here.
+    assert np.mean(np.asarray(Image.open(tmp_path / "a.png").convert("L")) < 10) < 0.01
 
 
 @pytest.mark.parametrize("args, cause", [

@@ -50,6 +50,10 @@ struct PaneCase {
     gpu::Vec3 right, up;
 };
 
+std::ostream& operator<<(std::ostream& out, const PaneCase& pane) {
+    return out << pane.name;
+}
+
 class KnownDrag : public ManipulationTest, public testing::WithParamInterface<PaneCase> {
 protected:
     QImage picture() {
@@ -65,7 +69,8 @@ protected:
         choose("Switch On or Off");
         const QImage without = picture();
         document().history().undo();
-        return changedBox(without, with, window().devicePixelRatioF());
+        // A white ball on black ends where a pixel is half covered. The 3D view's is faint.
+        return changedBox(without, with, window().devicePixelRatioF(), QString(GetParam().name) == "space" ? 12 : 382);
     }
 };
 

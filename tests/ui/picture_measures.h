@@ -6,8 +6,9 @@
 
 namespace phantomscope::test {
 
-/// The box, in logical pixels, around all that differs between two pictures of a pane.
-inline QRectF changedBox(const QImage& before, const QImage& after, double pixelRatio) {
+/// The box, in logical pixels, around all that differs between two pictures of a pane. The threshold is on the sum
+/// over red, green and blue.
+inline QRectF changedBox(const QImage& before, const QImage& after, double pixelRatio, int threshold = 12) {
     QRect box;
     for (int y = 0; y < after.height(); ++y) {
         for (int x = 0; x < after.width(); ++x) {
@@ -15,7 +16,7 @@ inline QRectF changedBox(const QImage& before, const QImage& after, double pixel
             const QRgb b = after.pixel(x, y);
             const int change =
                 std::abs(qRed(a) - qRed(b)) + std::abs(qGreen(a) - qGreen(b)) + std::abs(qBlue(a) - qBlue(b));
-            if (change > 12) box |= QRect(x, y, 1, 1);
+            if (change > threshold) box |= QRect(x, y, 1, 1);
         }
     }
     return {QPointF(box.topLeft()) / pixelRatio, QSizeF(box.size()) / pixelRatio};

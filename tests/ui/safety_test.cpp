@@ -49,7 +49,8 @@ protected:
 };
 
 /// The process that the next test kills.
-TEST_F(SafetyTest, DISABLED_EditsAndWaitsToBeKilled) {
+TEST_F(SafetyTest, EditsAndWaitsToBeKilled) {
+    if (qEnvironmentVariableIsEmpty("KILLED_DATA_HOME")) GTEST_SKIP() << "only the next test starts this one";
     qputenv("XDG_DATA_HOME", qgetenv("KILLED_DATA_HOME"));
     openWindow(app::chooseProjector({app::Backend::Cpu}));
     document().markSaved("/nowhere/<b>mine</b>.json");
@@ -59,14 +60,13 @@ TEST_F(SafetyTest, DISABLED_EditsAndWaitsToBeKilled) {
 }
 
 TEST_F(SafetyTest, AfterAKillTheNextStartOffersTheScene) {
-    qputenv("KILLED_DATA_HOME", qgetenv("XDG_DATA_HOME"));
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     for (const char* name : {"GTEST_SHARD_INDEX", "GTEST_TOTAL_SHARDS"}) environment.remove(name);
+    environment.insert("KILLED_DATA_HOME", qEnvironmentVariable("XDG_DATA_HOME"));
     environment.insert("TMPDIR", ui::toQt(folder / ""));
     QProcess victim;
     victim.setProcessEnvironment(environment);
-    victim.start(QCoreApplication::applicationFilePath(),
-                 {"--gtest_also_run_disabled_tests", "--gtest_filter=*ToBeKilled"});
+    victim.start(QCoreApplication::applicationFilePath(), {"--gtest_filter=*ToBeKilled"});
     waitFor([] { return !copies().empty(); });
     window().recovery().offerLeftovers(&window());  // It would wait for an answer if it offered a live window's copy.
     victim.kill();

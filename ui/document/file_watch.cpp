@@ -21,9 +21,12 @@ void FileWatch::watch(const QStringList& paths) {
     told_ = seen_ = stamps();
     if (const QStringList old = watcher_.files() + watcher_.directories(); !old.empty()) watcher_.removePaths(old);
     if (paths.empty()) return;
-    // A file that is replaced loses its watch, and only its folder tells of the new one. Watches are few, so of a
-    // long series only the ends get their own.
-    for (const QString& path : {paths.front(), paths.back()}) watcher_.addPaths({path, QFileInfo(path).absolutePath()});
+    // The system has only so many watches, so of a very long series only the ends get one.
+    QStringList watched = paths.size() <= 2000 ? paths : QStringList{paths.front(), paths.back()};
+    // A file that is replaced loses its watch, and only its folder tells of the new one.
+    watched << QFileInfo(paths.front()).absolutePath() << QFileInfo(paths.back()).absolutePath();
+    watched.removeDuplicates();
+    watcher_.addPaths(watched);
 }
 
 void FileWatch::remindLater() {

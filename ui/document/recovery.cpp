@@ -43,6 +43,11 @@ Recovery::Recovery(Document& document)
     connect(&document.history(), &QUndoStack::indexChanged, this, schedule);
     connect(&document.history(), &QUndoStack::cleanChanged, this, schedule);
     connect(&timer_, &QTimer::timeout, this, &Recovery::write);
+    renewWriter();
+}
+
+void Recovery::renewWriter() {
+    writer_ = std::make_unique<Background>();
     connect(writer_.get(), &Background::failed, this, [this](const QString& message) {
         Q_EMIT failed(tr("No copy could be kept against a crash. %1").arg(message));
     });
@@ -74,11 +79,14 @@ void Recovery::write() {
 
 void Recovery::finish() {
     timer_.stop();
-    writer_ = std::make_unique<Background>();  // Waits for a copy that is being written.
+    renewWriter();
     removeCopy(stem_);
 }
 
 void Recovery::offerLeftovers(QWidget* window) {
+    // Taking a dead window's lock, and letting go, removes it.
+    for (const QFileInfo& lock : folder().entryInfoList({"*.lock"}, QDir::Files))
+        lockOf(lock.filePath().chopped(5))->tryLock();
     for (const QFileInfo& copy : folder().entryInfoList({"*.json"}, QDir::Files, QDir::Time)) {
         const QString stem = copy.filePath().chopped(5);
         const std::shared_ptr<QLockFile> lock = lockOf(stem);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <QDateTime>
 #include <QLockFile>
 #include <QTimer>
 #include <memory>
@@ -28,6 +27,8 @@ Q_SIGNALS:
     void failed(const QString& message);
 
 private:
+    /// Waits for a copy that is being written, and drops one that is waiting.
+    void renewWriter();
     void write();
     /// True if the scene was taken.
     bool offer(const QString& stem, QWidget* window);
@@ -36,7 +37,7 @@ private:
     QString stem_;  ///< The copy is STEM.json, its file's path is in STEM.origin, and the lock is STEM.lock.
     std::shared_ptr<QLockFile> lock_;
     QTimer timer_;
-    std::unique_ptr<Background> writer_ = std::make_unique<Background>();
+    std::unique_ptr<Background> writer_;
 };
 
 }  // namespace phantomscope::ui

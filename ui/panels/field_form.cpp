@@ -147,8 +147,9 @@ QWidget* FieldForm::makeText(const app::Field& field, QLabel* error) {
     connect(editor, &TextField::typed, this,
             [this, &field, error](const QString& text) { edit(field, text.toStdString(), 0, error); });
     refreshers_.emplace_back([this, &field, editor] {
-        editor->setPlaceholderText(isMixed(field) ? tr("mixed") : QString());
-        editor->display(isMixed(field) ? QString() : toQt(std::get<std::string>(valueOf(field))));
+        const bool mixed = isMixed(field);
+        editor->setPlaceholderText(mixed ? tr("mixed") : QString());
+        editor->display(mixed ? QString() : toQt(std::get<std::string>(valueOf(field))));
     });
     return editor;
 }
@@ -199,19 +200,17 @@ QWidget* FieldForm::makeNumber(const app::Field& field, std::size_t component, Q
     const bool vector = field.components > 1;
     auto* editor = new NumberField({vector ? toQt(field.names[component]) : "", vector ? "" : toQt(field.unit),
                                     field.range, field.step, field.kind == app::FieldKind::Whole});
-    const auto numbersOf = [this, &field](std::size_t shape) {
-        return std::get<app::Numbers>(field.get(document_.scene(), shape));
-    };
-    const auto get = [this, &field, numbersOf, component, editor] {
+    const auto get = [this, &field, component, editor] {
         if (field.stepIn != nullptr) editor->setStep(field.stepIn(document_.scene()));
         Values values;
-        for (const std::size_t shape : subjects()) values.push_back(numbersOf(shape)[component]);
+        values.reserve(subjects().size());
+        for (const std::size_t shape : subjects()) values.push_back(field.number(document_.scene(), shape, component));
         return values;
     };
-    tie(editor, error, get, [this, &field, numbersOf, component](const Values& values, Gesture gesture) {
+    tie(editor, error, get, [this, &field, component](const Values& values, Gesture gesture) {
         const auto valueFor = [&](std::size_t place) {
             // The other components come from the scene, not from their rounded text.
-            app::Numbers numbers = numbersOf(subjects()[place]);
+            auto numbers = std::get<app::Numbers>(field.get(document_.scene(), subjects()[place]));
             numbers[component] = values[place];
             return numbers;
         };

@@ -3,6 +3,7 @@
 #include <QCoreApplication>
 #include <QOpenGLContext>
 #include <QTimer>
+#include <utility>
 
 #include "app/errors.h"
 #include "ui/widgets/common.h"
@@ -60,12 +61,17 @@ void GlSurface::initializeGL() {
 }
 
 void GlSurface::showEvent(QShowEvent* /*event*/) {
-    // A dock that is dragged out is composed in its new window before that window has this widget's picture.
-    QTimer::singleShot(100, this, qOverload<>(&QWidget::update));
+    // A dock that is dropped afloat gets a new window. There Qt 6.4 shows this widget as black until it has been
+    // drawn again, and then composed once more.
+    QTimer::singleShot(0, this, [this] {
+        composeAgain_ = true;
+        update();
+    });
 }
 
 void GlSurface::paintGL() {
     if (drawer_) drawer_();
+    if (std::exchange(composeAgain_, false)) QTimer::singleShot(0, parentWidget(), qOverload<>(&QWidget::update));
 }
 
 }  // namespace phantomscope::ui

@@ -25,6 +25,7 @@ Q_SIGNALS:
     void refused(const QString& message);
 
 protected:
+    void showEvent(QShowEvent* /*event*/) override { Q_EMIT state_.probeChanged(); }
     void resizeEvent(QResizeEvent* /*event*/) override { arrange(); }
 
 private:

@@ -4,6 +4,7 @@
 #include <glm/trigonometric.hpp>
 #include <limits>
 
+#include "app/generate/transforms.h"
 #include "app/queries/pick.h"
 #include "ui/canvas/marks.h"
 #include "ui/widgets/common.h"
@@ -168,13 +169,13 @@ app::ScanPosition positionUnder(const QPointF& pixel, double share, const Camera
     const double leastDeg = trajectory.startDeg - (trajectory.arcDeg < 0 ? 360 : 0);
     const auto steps = static_cast<int>(180 / stepDeg);
     for (int step = -steps; step <= steps; ++step) {
-        double angleDeg = (std::round(now.angleDeg / stepDeg) + step) * stepDeg;
+        double angleDeg = app::tidy((std::round(now.angleDeg / stepDeg) + step) * stepDeg, 360);
         if (!app::isHelix(trajectory)) {
-            angleDeg -= 360 * std::floor((angleDeg - leastDeg) / 360);
+            angleDeg = app::tidy(angleDeg - 360 * std::floor((angleDeg - leastDeg) / 360), 360);
         } else if (const double view = app::viewAtAngle(trajectory, angleDeg); view < 0 || view >= trajectory.views) {
             continue;
         }
-        consider(app::positionAtAngle(trajectory, std::round(angleDeg * 1e6) / 1e6), step * stepDeg);
+        consider(app::positionAtAngle(trajectory, angleDeg), step * stepDeg);
     }
     return best;
 }

@@ -79,6 +79,7 @@ CheckPanes::CheckPanes(QMainWindow& window, CheckState& state, const ViewState& 
 void CheckPanes::addFigures(FigureActions& figures, const ViewState& look, const ErrorByView& errors) {
     const auto described = [this](Figure figure) {
         figure.metadata = [this] {
+            if (state_.pictures() == nullptr) throw app::InputError("there is nothing to compare");
             const Pictures& pictures = *state_.pictures();
             return app::Metadata(state_.document().scene(), "comparison").ofView({0, pictures.position}, pictures.pose);
         };

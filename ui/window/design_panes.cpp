@@ -32,7 +32,6 @@ DesignPanes::DesignPanes(QMainWindow& window, Document& document, ViewState& sta
 
     centre_->setWindowFlags(Qt::Widget);
     centre_->setAnimated(false);
-    centre_->setFocusProxy(surface().parentWidget());
     centre_->setContextMenuPolicy(Qt::NoContextMenu);
     QLabel* away = makeMutedLabel(tr("The detector is in a window of its own."));
     away->setAlignment(Qt::AlignCenter);
@@ -44,8 +43,7 @@ DesignPanes::DesignPanes(QMainWindow& window, Document& document, ViewState& sta
 
     for (QDockWidget* dock : docks_) {
         // Qt would hand the focus to the first field, where the next shortcut would be typed.
-        connect(
-            dock, &QDockWidget::topLevelChanged, this, [this] { centre_->setFocus(); }, Qt::QueuedConnection);
+        connect(dock, &QDockWidget::topLevelChanged, this, &DesignPanes::takeFocus, Qt::QueuedConnection);
     }
     connect(detector_, &DetectorPane::refused, this, &DesignPanes::refused);
     connect(slices_, &SlicesPane::refused, this, &DesignPanes::refused);
@@ -69,6 +67,11 @@ void DesignPanes::addFigures(ViewState& state, FigureActions& figures) {
                     [&slices, normal] { return figureOfSlices(slices, {normal}); });
     }
     figures.add(slices_, "slices", [&slices] { return figureOfSlices(slices, {2, 1, 0}); });
+}
+
+void DesignPanes::takeFocus() const {
+    (docks_[Detector]->isFloating() ? docks_[Phantom]->findChild<QWidget*>("shapes") : surface().parentWidget())
+        ->setFocus();
 }
 
 void DesignPanes::showPanels(bool shown) {

@@ -25,6 +25,8 @@ public:
     const QList<QDockWidget*>& docks() const { return docks_; }
     ImageSurface& surface() const { return detector_->surface(); }
     bool slicesAreCurrent() const { return slices_->isCurrent(); }
+    /// Gives the keyboard to the detector, or to the list of shapes if the detector is in another window.
+    void takeFocus() const;
     /// Puts the docks in their usual places.
     void arrange();
     /// The fields of the shapes and the scanner.

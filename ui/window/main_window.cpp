@@ -88,7 +88,7 @@ MainWindow::MainWindow(app::ChosenProjector projector, app::Scene scene, const Q
     resize(wanted.boundedTo(room));
     restoreSettings(wanted.width() >= room.width() || wanted.height() + 60 >= room.height());
     files_->adopt(std::move(scene), source);
-    design_->centre()->setFocus();
+    design_->takeFocus();
 }
 
 MainWindow::~MainWindow() {

@@ -40,8 +40,12 @@ void Workspaces::show(Workspace workspace) {
     centres_->setCurrentIndex(static_cast<int>(workspace));
     applyLayout();
     if (workspace == Workspace::Check) check_.editAction()->setChecked(design_.showsPanels());
-    centres_->currentWidget()->setFocus();
+    takeFocus();
     Q_EMIT changed();
+}
+
+void Workspaces::takeFocus() {
+    current_ == Workspace::Check ? check_.centre()->setFocus() : design_.takeFocus();
 }
 
 void Workspaces::applyLayout() {
@@ -56,7 +60,7 @@ void Workspaces::reset() {
     for (QDockWidget* dock : check_.docks()) dock->setVisible(checking);
     design_.showViews(!checking);
     design_.showPanels(!checking || check_.editAction()->isChecked());
-    centres_->currentWidget()->setFocus();
+    takeFocus();
     if (!checking) return;
     const int line = window_.fontMetrics().height();
     window_.resizeDocks({check_.docks().front()}, {std::max(21 * line, window_.width() / 5)}, Qt::Horizontal);

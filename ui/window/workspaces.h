@@ -32,6 +32,8 @@ Q_SIGNALS:
 private:
     QByteArray& layoutOf(Workspace workspace) { return layouts_.at(static_cast<std::size_t>(workspace)); }
     void applyLayout();
+    /// From any field, where the next shortcut would be typed.
+    void takeFocus();
 
     QMainWindow& window_;
     DesignPanes& design_;
