@@ -104,10 +104,10 @@ ExitCode run(int argc, char** argv) {
     }
 
     MainWindow window(std::move(projector), std::move(scene), imported ? QString() : toQt(options.scene));
-    if (imported) window.statusBar()->showMessage(sentenceOf(how), 20'000);
     if (app::lowerCase(options.workspace) == "check") window.workspaces().show(Workspace::Check);
     if (options.angleDeg) window.document().setAngle(*options.angleDeg);
     window.show();
+    if (imported) window.statusBar()->showMessage(sentenceOf(how), 20'000);
     if (options.screenshot.empty()) {
         QTimer::singleShot(0, &window, [&window] { window.recovery().offerLeftovers(&window); });
         QApplication::exec();

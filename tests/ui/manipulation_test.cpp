@@ -150,7 +150,7 @@ TEST_F(ManipulationTest, HandlesResizeTurnAndSlideWithSnapping) {
     waitForPicture();
     ui::ShapeCanvas& slice = pane("slice z");
     const auto pixels = [&](const gpu::Vec3& mm) { return (*slice.pixelOf(mm) - *slice.pixelOf({})).toPoint(); };
-    dragOn(slice, handleOf(slice, Kind::Stretch, 1), pixels({0, 12, 0}), {});
+    dragBetween(slice, {0, -20, 0}, {0, -32, 0}, {});
     EXPECT_EQ(shapes()[0].halfAxesMm, (app::Triple{40, 32, 60}));
     dragOn(slice, handleOf(slice, Kind::Clip), pixels({-9, 3, 0}), {});
     EXPECT_EQ(shapes()[0].clipPlanes[0][3], 16);

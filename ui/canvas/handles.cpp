@@ -16,6 +16,14 @@ constexpr double reachPixels = 7;
 /// The handles of a small shape stand off this far, so that they stay apart.
 constexpr double leastOffsetPixels = 15;
 
+double distanceTo(const Handle& handle, const QPointF& pixel) {
+    QPolygonF points = handle.path;
+    if (handle.kind == Kind::Arrow) points << (points[0] + points[1]) / 2;
+    double least = lengthOf(points.front() - pixel);
+    for (const QPointF& point : points) least = std::min(least, lengthOf(point - pixel));
+    return least;
+}
+
 class HandleLayout {
 public:
     HandleLayout(const Document& document, const Viewpoint& viewpoint, const gpu::Vec3& pivotMm, const QPointF& middle)
@@ -78,10 +86,13 @@ private:
             const auto tip = viewpoint_.pixelOf(pivotMm_ + shape.halfAxesMm[axis] * direction);
             if (!tip || sideOn(direction) < 0.35) continue;
             const bool crowded = lengthOf(*tip - middle_) < leastOffsetPixels;
-            handles_.push_back({Kind::Stretch,
-                                {direction, QString("abc"[axis]), selectionColour},
-                                axis,
-                                {crowded ? middle_ + leastOffsetPixels * unitAlong(direction) : *tip}});
+            const QPointF knob = crowded ? middle_ + leastOffsetPixels * unitAlong(direction) : *tip;
+            // One that would cover an arrow gives way. The axis has another end.
+            const auto covers = [&](const Handle& other) {
+                return other.kind == Kind::Arrow && distanceTo(other, knob) < 8;
+            };
+            if (std::ranges::any_of(handles_, covers)) continue;
+            handles_.push_back({Kind::Stretch, {direction, QString("abc"[axis]), selectionColour}, axis, {knob}});
         }
         for (int plane = 0; plane < std::ssize(shape.clipPlanes); ++plane) {
             const gpu::Vec3 normal = own * app::normalOf(shape.clipPlanes[plane]);
@@ -102,14 +113,6 @@ private:
     gpu::Vec3 sight_;
     std::vector<Handle> handles_;
 };
-
-double distanceTo(const Handle& handle, const QPointF& pixel) {
-    QPolygonF points = handle.path;
-    if (handle.kind == Kind::Arrow) points << (points[0] + points[1]) / 2;
-    double least = lengthOf(points.front() - pixel);
-    for (const QPointF& point : points) least = std::min(least, lengthOf(point - pixel));
-    return least;
-}
 
 }  // namespace
 

@@ -56,7 +56,11 @@ std::vector<double> drawAxis(QPainter& painter, const Axis& axis, const QRectF& 
         const QString text = labelOf(value, edge);
         if (edge == Qt::BottomEdge) {
             painter.drawLine(QLineF(at, frame.bottom(), at, frame.bottom() + tickLength));
-            painter.drawText(QRectF(at - 100, frame.bottom() + tickLength + 1, 200, line), Qt::AlignCenter, text);
+            // A number that the widget's edge would cut reads as another, so it moves inward.
+            const double half = painter.fontMetrics().horizontalAdvance(text) / 2.0;
+            const double end = painter.transform().inverted().map(QPointF(painter.device()->width(), 0)).x();
+            painter.drawText(QRectF(std::min(at, end - half) - 100, frame.bottom() + tickLength + 1, 200, line),
+                             Qt::AlignCenter, text);
         } else if (edge == Qt::LeftEdge) {
             painter.drawLine(QLineF(frame.left() - tickLength - 1, at, frame.left() - 1, at));
             painter.drawText(QRectF(frame.left() - gap - 200, at - line / 2, 200, line), Qt::AlignRight, text);
