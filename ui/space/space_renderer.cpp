@@ -178,12 +178,13 @@ void SpaceRenderer::uploadSolids(bool onDark) {
         const app::Shape& shape = document.shapes()[index];
         const gpu::Solid solid = app::solidOf(shape);
         const bool marked = marksSelection_ && document.isSelected(index);
-        const QColor colour = marked               ? selectionColour
+        const QColor colour = marked               ? selectionColour.darker(onDark ? 100 : 115)
                               : shape.density < 0  ? QColor(onDark ? 0x9C8CF5 : 0x6C58D8)
                               : shape.density == 0 ? QColor(0x8A909A)
                                                    : QColor(onDark ? 0xC4D8EC : 0x4F7398);
         // Small shapes are denser, so that they show inside large ones.
-        const double opacity = std::lerp(0.42, 0.1, std::min(app::sizeOf(shape) / largestMm * 1.4, 1.0));
+        const double opacity =
+            std::lerp(0.42, onDark ? 0.1 : 0.15, std::min(app::sizeOf(shape) / largestMm * 1.4, 1.0));
         append(instances, solid.centerMm, {static_cast<double>(solid.kind)});
         for (int axis = 0; axis < 3; ++axis) append(instances, solid.axes[axis], {solid.halfAxesMm[axis]});
         append(instances, {colour.redF(), colour.greenF(), colour.blueF()}, {opacity * (marked ? 1.5 : crowding)});
