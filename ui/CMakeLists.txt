@@ -64,6 +64,7 @@ add_library(phantomscope_ui OBJECT
     widgets/preview_dialog.cpp
     widgets/text_field.cpp
     widgets/theme.cpp
+    widgets/window_words.cpp
     window/check_panes.cpp
     window/design_panes.cpp
     window/export_dialog.cpp

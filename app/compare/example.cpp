@@ -15,11 +15,13 @@ StackShape shapeOf(const Detector& detector, const ViewSelection& views, const M
 
 class ExampleStack final : public ViewSource {
 public:
-    ExampleStack(Scene scene, ViewSelection views, const Mistakes& mistakes)
+    ExampleStack(Scene scene, ViewSelection views, const Mistakes& mistakes, Backend backend, gpu::StopCheck stop)
         : ViewSource(shapeOf(scene.scanner.detector, views, mistakes)),
           scene_(std::move(scene)),
           views_(std::move(views)),
-          mistakes_(mistakes) {}
+          mistakes_(mistakes),
+          projector_(chooseProjector({backend}).projector),
+          scan_(scene_, shape(), *projector_, std::move(stop)) {}
 
     std::vector<float> read(int view) override {
         Image image = scan_.image(mistakes_, views_.at(view));
@@ -38,8 +40,8 @@ private:
     Scene scene_;
     ViewSelection views_;
     Mistakes mistakes_;
-    std::unique_ptr<gpu::Projector> projector_ = gpu::makeCpuProjector(gpu::Precision::Single);
-    diagnosis::MistakenScan scan_{scene_, shape(), *projector_, {}};
+    std::unique_ptr<gpu::Projector> projector_;
+    diagnosis::MistakenScan scan_;
 };
 
 }  // namespace
@@ -50,8 +52,9 @@ Mistakes exampleMistakes() {
     return mistakes;
 }
 
-std::unique_ptr<ViewSource> exampleStack(const Scene& scene, const ViewSelection& views, const Mistakes& mistakes) {
-    return std::make_unique<ExampleStack>(scene, views, mistakes);
+std::unique_ptr<ViewSource> exampleStack(const Scene& scene, const ViewSelection& views, const Mistakes& mistakes,
+                                         Backend backend, gpu::StopCheck stop) {
+    return std::make_unique<ExampleStack>(scene, views, mistakes, backend, std::move(stop));
 }
 
 }  // namespace phantomscope::app

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "app/compare/mistakes.h"
+#include "app/jobs/backend.h"
 #include "app/scene/view_selection.h"
 #include "app/stacks/view_source.h"
 
@@ -13,8 +14,9 @@ namespace phantomscope::app {
 Mistakes exampleMistakes();
 
 /// The scene's views as a projector with these mistakes would give them, free of noise. Each is computed when it is
-/// read, by a CPU projector of the source's own.
+/// read, by a projector of the source's own, and throws Cancelled when `stop` says so.
 std::unique_ptr<ViewSource> exampleStack(const Scene& scene, const ViewSelection& views,
-                                         const Mistakes& mistakes = exampleMistakes());
+                                         const Mistakes& mistakes = exampleMistakes(), Backend backend = Backend::Cpu,
+                                         gpu::StopCheck stop = {});
 
 }  // namespace phantomscope::app

@@ -12,6 +12,7 @@
 #include "tests/support/accuracy.h"
 #include "tests/ui/picture_measures.h"
 #include "tests/ui/window_fixture.h"
+#include "ui/widgets/window_words.h"
 
 namespace phantomscope::test {
 namespace {
@@ -191,6 +192,23 @@ TEST_F(CheckTest, AHeaderlessFileAsksForItsLayoutWithAPreview) {
     EXPECT_EQ(find<QLabel>("verdict").text(), "Passed");
 }
 
+TEST_F(CheckTest, AStackThatGrowsToTheWholeScanIsTakenWhole) {
+    openRaw(folder.write("theirs.raw", cellsOf(scene(), right, 3)));
+    EXPECT_EQ(state().views().size(), 4);
+    folder.write("theirs.raw", cellsOf(scene(), right));
+    waitFor([this] { return state().views().size() == 12 && state().comparison() != nullptr; });
+    EXPECT_EQ(find<QLabel>("verdict").text(), "Passed");
+}
+
+TEST_F(CheckTest, DesignsKeysAreOffAndAdviceNamesControls) {
+    choose("Check");
+    press(Qt::Key_T);
+    press(Qt::Key_C);
+    EXPECT_EQ(window().viewState().look(), (ui::Look{.colourMap = 1}));
+    EXPECT_EQ(ui::inWindowWords(R"("a\" --views": use --set scanner.detector.subsamples=1 or --dtype uint16)"),
+              R"("a\" --views": use the scanner's “Sub-rays a side” at 1 or “Numbers” uint16)");
+}
+
 TEST_F(CheckTest, AMetaImageBringsItsDetectorAndOneFileBringsItsSeries) {
     const auto write = [this](const app::Scene& theirs, const std::string& name) {
         const app::Stack stack = app::projectionsOf(theirs, app::selectViews(theirs.scanner.trajectory, ":"));
@@ -210,7 +228,7 @@ TEST_F(CheckTest, AMetaImageBringsItsDetectorAndOneFileBringsItsSeries) {
     waitForPicture();
     EXPECT_EQ(state().detector().columns, 50);
     EXPECT_EQ(find<QLabel>("verdict").text(), "Passed");
-    EXPECT_EQ(state().notes().size(), 1);
+    EXPECT_THAT(state().notes().back().toStdString(), HasSubstr("50 × 30 cells of 5 × 7 mm"));
     EXPECT_FALSE(document().isModified());
 }
 

@@ -42,6 +42,8 @@ protected:
 
 TEST_F(ExchangeTest, AnImportShowsItsScaleAndRulesAndNeverTakesOverItsFile) {
     const std::string text = "{ \"<b>\" [Sphere: r=3] rho=1 }\n{ [Box: x=1 dx=1 dy=1 dz=1] rho=1.5 }\n";
+    document().setField(*app::findField(app::Section::Trajectory, "views"), 0, app::Numbers{90});
+    document().history().setClean();
     open(folder.write("Phantom", text), [this](QWidget& dialog) {
         auto& scale = find<ui::NumberField>("Scale", &dialog);
         EXPECT_EQ(scale.value(), 10);
@@ -56,6 +58,7 @@ TEST_F(ExchangeTest, AnImportShowsItsScaleAndRulesAndNeverTakesOverItsFile) {
     ASSERT_EQ(shapes().size(), 2);
     EXPECT_EQ(shapes()[0].halfAxesMm[0], 15);
     EXPECT_EQ(shapes()[1].density, 0.5);
+    EXPECT_EQ(scene().scanner.trajectory.views, 90);
     pickFile("Save", folder / "mine");
     EXPECT_EQ(app::readText(folder / "Phantom"), text);
     EXPECT_EQ(app::loadScene(folder / "mine.json"), scene());

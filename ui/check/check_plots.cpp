@@ -7,7 +7,7 @@ namespace {
 
 const QColor ourColour(0x3F8CF2);
 const QColor theirColour(0xE08A1E);
-const QColor differenceColour(0xE5544B);
+const QColor differenceColour(0xB05FD6);
 const QColor undoneColour(0x2FA84F);
 
 }  // namespace
@@ -37,6 +37,7 @@ Plot CompareProfiles::plot() const {
     plot.curves = {curveOf(pictures->ours, ourColour, state_.names().first),
                    curveOf(pictures->theirs, theirColour, state_.names().second),
                    curveOf(pictures->difference, differenceColour, tr("Difference"))};
+    plot.curves.front().width = 3.5;  // So that it shows from under an equal one.
     return plot;
 }
 
@@ -51,7 +52,9 @@ Plot ErrorByView::plot() const {
     Plot plot{0, static_cast<double>(state_.document().scene().scanner.trajectory.viewCount()), tr("View"),
               tr("RMS error")};
     plot.fromZero = true;
-    plot.whyEmpty = state_.isDiagnosing() ? tr("It follows with the diagnosis.") : tr("It needs a stack.");
+    plot.whyEmpty = state_.isDiagnosing() ? tr("It follows with the diagnosis.")
+                    : state_.stack()      ? tr("Nothing could be compared.")
+                                          : tr("It needs a stack.");
     const app::Comparison* comparison = state_.comparison();
     if (comparison == nullptr) return plot;
     plot.curves = {{{}, differenceColour, tr("As found")}};

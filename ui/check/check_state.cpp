@@ -5,7 +5,6 @@
 #include <limits>
 
 #include "app/errors.h"
-#include "app/stacks/stack_fit.h"
 #include "ui/widgets/common.h"
 
 namespace phantomscope::ui {
@@ -35,6 +34,28 @@ std::shared_ptr<const Pictures> completed(Pictures pictures, app::Image Pictures
     const app::GreyWindow range = rangeOf(pictures.difference);
     pictures.largestDifference = std::max(-range.black, range.white);
     return std::make_shared<const Pictures>(std::move(pictures));
+}
+
+QStringList notesOn(const StackReader::Opened& opened, const app::ViewSelection& views) {
+    const app::StackShape& shape = opened.source.shape();
+    QStringList notes{CheckState::tr("%L1 of the scan's %L2 views")
+                          .arg(views.size())
+                          .arg(opened.scene.scanner.trajectory.viewCount())};
+    if (shape.stated) {
+        notes
+            << CheckState::tr(
+                   "Its header gives %1 × %2 cells of %3 × %4 mm. The comparison uses those; the scene keeps its own.")
+                   .arg(shape.columns)
+                   .arg(shape.rows)
+                   .arg(formatNumber(shape.stated->cellMm[0]), formatNumber(shape.stated->cellMm[1]));
+    }
+    if (shape.columns != opened.scene.scanner.detector.columns) {
+        notes << CheckState::tr("Its rows and columns are exchanged, so it is shown and measured transposed.");
+    }
+    if (!shape.numbers.empty() && !std::ranges::equal(shape.numbers, views, {}, {}, &app::SelectedView::number)) {
+        notes << CheckState::tr("The files, numbered from %1, are taken in order.").arg(shape.numbers.front());
+    }
+    return notes;
 }
 
 std::optional<Pictures> picturesOfFrame(LiveProjection& live) {
@@ -141,7 +162,8 @@ double CheckState::differenceRange() const {
     const double peak = std::max(-pictures_->ourRange.black, pictures_->ourRange.white);
     double range = std::max(pictures_->largestDifference, tolerance_ * peak);
     if (pictures_->undone && comparison_) {
-        range = std::max(range, std::min(comparison_->views[indexNear(pictures_->position.view)].found.max, peak));
+        range = std::max(
+            range, std::min(comparison_->views[indexNear(pictures_->position.view)].found.max, comparison_->peak));
     }
     return range > 0 ? range : 1;
 }
@@ -178,6 +200,7 @@ void CheckState::restart(int delayMs) {
     stale_ = stack_ && !active_;
     if (stack_ && active_) {
         scene_ = std::make_shared<const app::Scene>(document_.scene());
+        stack_->suitViewsTo(scene_->scanner);
         try {
             views_ = stack_->viewsIn(scene_->scanner.trajectory);
             requestPictures();
@@ -207,8 +230,8 @@ void CheckState::requestPictures() {
     viewer_.submit([this, round = round_, stack = *stack_, scene = scene_, views = views_, index, undone = undoing_,
                     comparison = comparison_](const gpu::StopCheck& stop) -> Background::Delivery {
         std::shared_ptr<const Pictures> pictures;
-        std::string note;
-        const QString trouble = viewReader_.use(stack, *scene, views, [&](const StackReader::Opened& opened) {
+        QStringList notes;
+        const QString trouble = viewReader_.use(stack, *scene, views, stop, [&](const StackReader::Opened& opened) {
             app::ViewPair pair =
                 app::pairOf(opened.scene, views, opened.source, index, comparison ? *comparison : app::Comparison(),
                             undone ? app::Showing::Undone : app::Showing::AsFound, opened.projector, stop);
@@ -224,16 +247,14 @@ void CheckState::requestPictures() {
                                   app::poseOf(opened.scene.scanner, position),
                                   undone},
                                  &Pictures::theirs);
-            note = app::detectorNote(opened.source.shape());
+            notes = notesOn(opened, views);
         });
-        return [this, round, pictures, trouble, note] {
+        return [this, round, pictures, trouble, notes] {
             // During a drag, a picture of the scene a moment ago is better than none.
             if (pictures && stack_ && trouble_.isEmpty()) show(pictures);
             if (round != round_) return;
             if (!pictures) fail(trouble);
-            if (note.empty() || !notes_.empty()) return;
-            notes_ << sentenceOf(note);
-            Q_EMIT findingsChanged();
+            if (std::exchange(notes_, notes) != notes) Q_EMIT findingsChanged();
         };
     });
 }
@@ -245,10 +266,11 @@ void CheckState::requestDiagnosis() {
             *progress = static_cast<double>(done) / static_cast<double>(total);
         };
         std::shared_ptr<const app::Comparison> comparison;
-        const QString trouble = diagnosisReader_.use(stack, *scene, views, [&](const StackReader::Opened& opened) {
-            comparison = std::make_shared<const app::Comparison>(
-                app::compare(opened.scene, views, opened.source, {tolerance}, opened.projector, {report, stop}));
-        });
+        const QString trouble =
+            diagnosisReader_.use(stack, *scene, views, stop, [&](const StackReader::Opened& opened) {
+                comparison = std::make_shared<const app::Comparison>(
+                    app::compare(opened.scene, views, opened.source, {tolerance}, opened.projector, {report, stop}));
+            });
         return [this, round, comparison, trouble] {
             if (round != round_) return;
             comparison_ = comparison;

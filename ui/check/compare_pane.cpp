@@ -1,6 +1,7 @@
 #include "ui/check/compare_pane.h"
 
 #include <QActionGroup>
+#include <QEvent>
 #include <QPushButton>
 #include <QToolButton>
 
@@ -117,7 +118,11 @@ QWidget* ComparePane::makeEmpty(const QList<QAction*>& offers) {
     text->setObjectName("why nothing is compared");
     auto* buttons = new QHBoxLayout;
     buttons->addStretch();
-    for (QAction* action : offers) buttons->addWidget(makePushButton(action));
+    for (QAction* action : offers) {
+        QPushButton* button = makePushButton(action);
+        buttons->addWidget(button);
+        connect(action, &QAction::enabledChanged, button, &QWidget::setVisible);
+    }
     buttons->addStretch();
     auto* empty = new QWidget;
     auto* column = new QVBoxLayout(empty);

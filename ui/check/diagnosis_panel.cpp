@@ -9,6 +9,7 @@
 #include "ui/widgets/common.h"
 #include "ui/widgets/dock.h"
 #include "ui/widgets/number_field.h"
+#include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {
 namespace {
@@ -24,7 +25,10 @@ public:
         footer->setContentsMargins(10, 0, 10, 8);
         footer->addRow(progress_);
         footer->addRow(undo_);
-        footer->addRow(tr("Tolerance"), makeTolerance());
+        QWidget* tolerance = makeTolerance();
+        footer->addRow(tr("Tolerance"), tolerance);
+        connect(&state, &CheckState::findingsChanged, this,
+                [&state, footer, tolerance] { footer->setRowVisible(tolerance, !state.isPinned()); });
         footer->addRow(refusal_);
         auto* column = new QVBoxLayout(this);
         column->setContentsMargins({});
@@ -95,7 +99,7 @@ private:
         }
         for (const app::Cause& cause : found.causes) {
             addLine(toQt(app::nameOf(cause.id)), "heading", "cause");
-            addLine(sentenceOf(cause.message));
+            addLine(inWindowWords(sentenceOf(cause.message)));
         }
         if (state_.canUndo()) addLine(tr("Once undone, the error is %1.").arg(errors(found.left)), "muted");
     }
@@ -108,12 +112,6 @@ private:
         if (const auto& stack = state_.stack()) {
             addLine(stack->isExample() ? tr("An example with planted mistakes") : QFileInfo(stack->path).fileName(),
                     "title");
-            if (!state_.views().empty()) {
-                addLine(tr("%L1 of the scan's %L2 views")
-                            .arg(state_.views().size())
-                            .arg(state_.document().scene().scanner.trajectory.viewCount()),
-                        "muted");
-            }
         } else if (state_.isPinned()) {
             addLine(tr("A pinned view"), "title");
             addLine(tr("Edit the scene or turn the scanner, and the difference shows what changed."), "muted");

@@ -48,6 +48,20 @@ QString likelyViews(const app::StackShape& shape, int scanViews) {
     return QString("0:%1").arg(std::min(shape.views, scanViews));
 }
 
+/// The number type in which a headerless stack holds just the scan's views, or else the usual one.
+app::RawType likelyType(const QString& path, const app::Scanner& scanner) {
+    for (const auto type : {app::RawType::Uint16, app::RawType::Float64}) {
+        try {
+            if (app::openStack(path.toStdString(), scanner.detector, {type})->shape().views ==
+                scanner.trajectory.viewCount())
+                return type;
+        } catch (const app::InputError&) {
+            continue;
+        }
+    }
+    return app::RawType::Float32;
+}
+
 /// Throws InputError unless the stack can be compared with the scene.
 void checkUsable(const TheirStack& stack, const app::Scene& scene) {
     const app::ViewSelection views = stack.viewsIn(scene.scanner.trajectory);
@@ -78,6 +92,7 @@ public:
         const bool headerless = app::isHeaderless(stack.path.toStdString());
         app::RawLayout& layout = stack_.layout;
         if (headerless) {
+            if (stack.revision == 0) layout.type = likelyType(stack.path, scene.scanner);
             addChoice(tr("Numbers"), {"float32", "float64", "uint16"}, static_cast<int>(layout.type),
                       [&layout](int index) { layout.type = static_cast<app::RawType>(index); });
             addChoice(tr("Byte order"), {tr("Little-endian"), tr("Big-endian")}, static_cast<int>(layout.bigEndian),
@@ -89,9 +104,12 @@ public:
                   static_cast<int>(layout.order),
                   [&layout](int index) { layout.order = static_cast<app::ArrayOrder>(index); });
         app::Detector& detector = scene_.scanner.detector;
-        addCount(tr("Detector's columns"), 1, 16384, detector.columns,
-                 [&detector](int count) { detector.columns = count; });
-        addCount(tr("Detector's rows"), 1, 16384, detector.rows, [&detector](int count) { detector.rows = count; });
+        // A MetaImage brings its own.
+        if (const QString ending = QFileInfo(stack.path).suffix().toLower(); ending != "mha" && ending != "mhd") {
+            addCount(tr("Detector's columns"), 1, 16384, detector.columns,
+                     [&detector](int count) { detector.columns = count; });
+            addCount(tr("Detector's rows"), 1, 16384, detector.rows, [&detector](int count) { detector.rows = count; });
+        }
         views_->setText(stack.views);
         views_->setToolTip(
             tr("Which of the scene's views the stack holds: A:B or A:B:STEP. As in Python, B is not included."));

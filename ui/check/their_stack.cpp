@@ -1,16 +1,28 @@
 #include "ui/check/their_stack.h"
 
 #include "app/compare/example.h"
+#include "app/errors.h"
 #include "app/stacks/stack_fit.h"
 #include "ui/widgets/common.h"
+#include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {
 
 TheirStack TheirStack::exampleOf(const app::Scene& scene) {
     // Few enough that the diagnosis comes within seconds on a laptop.
-    constexpr int mostViews = 24;
+    const int mostViews = scene.phantom.shapes.size() <= 50 ? 24 : 5;
     const int step = (scene.scanner.trajectory.viewCount() + mostViews - 1) / mostViews;
     return {.views = QString("::%1").arg(step), .example = std::make_shared<const app::Scene>(scene)};
+}
+
+void TheirStack::suitViewsTo(const app::Scanner& scanner) {
+    if (isExample() || views == ":") return;
+    try {
+        const int held = app::openStack(path.toStdString(), scanner.detector, layout)->shape().views;
+        if (held == scanner.trajectory.viewCount()) views = ":";
+    } catch (const app::InputError&) {
+        return;  // The comparison meets the same error, and shows it.
+    }
 }
 
 app::ViewSelection TheirStack::viewsIn(const app::Trajectory& trajectory) const {
@@ -18,12 +30,14 @@ app::ViewSelection TheirStack::viewsIn(const app::Trajectory& trajectory) const 
 }
 
 QString StackReader::use(const TheirStack& stack, const app::Scene& scene, const app::ViewSelection& views,
-                         const std::function<void(const Opened&)>& work) {
+                         const gpu::StopCheck& stop, const std::function<void(const Opened&)>& work) {
+    stop_ = stop;
     try {
         if (!source_ || revision_ != stack.revision || scanner_ != scene.scanner) {
             source_.reset();
             source_ = stack.isExample()
-                          ? app::exampleStack(*stack.example, stack.viewsIn(stack.example->scanner.trajectory))
+                          ? app::exampleStack(*stack.example, stack.viewsIn(stack.example->scanner.trajectory),
+                                              app::exampleMistakes(), backend_, [this] { return stop_(); })
                           : app::openStack(stack.path.toStdString(), scene.scanner.detector, stack.layout, views);
             revision_ = stack.revision;
             scanner_ = scene.scanner;
@@ -41,7 +55,7 @@ QString StackReader::use(const TheirStack& stack, const app::Scene& scene, const
         throw;
     } catch (const std::exception& error) {
         source_.reset();
-        return sentenceOf(error);
+        return inWindowWords(sentenceOf(error));
     }
 }
 

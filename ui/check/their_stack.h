@@ -22,6 +22,8 @@ struct TheirStack {
 
     static TheirStack exampleOf(const app::Scene& scene);
     bool isExample() const { return example != nullptr; }
+    /// Takes the whole scan if the files hold just that many views, as they may once they or the scan have changed.
+    void suitViewsTo(const app::Scanner& scanner);
     /// Throws InputError.
     app::ViewSelection viewsIn(const app::Trajectory& trajectory) const;
 };
@@ -39,10 +41,11 @@ public:
 
     /// Returns why the stack could not be used, or nothing. Cancelled passes through.
     QString use(const TheirStack& stack, const app::Scene& scene, const app::ViewSelection& views,
-                const std::function<void(const Opened&)>& work);
+                const gpu::StopCheck& stop, const std::function<void(const Opened&)>& work);
 
 private:
     app::Backend backend_;
+    gpu::StopCheck stop_;  ///< That of the job at hand.
     std::unique_ptr<gpu::Projector> projector_;
     std::unique_ptr<app::ViewSource> source_;
     std::uint64_t revision_ = 0;

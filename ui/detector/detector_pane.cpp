@@ -140,6 +140,7 @@ QWidget* DetectorPane::makeChoice(const QString& title, const QStringList& names
     connect(box, &QComboBox::activated, this, choose);
 
     QMenu* submenu = menu_->addMenu(title);
+    submenu->menuAction()->setProperty(alsoInCheck, !std::is_same_v<T, app::Quantity>);
     auto* group = new QActionGroup(submenu);
     for (int index = 0; index < names.size(); ++index) {
         group->addAction(submenu->addAction(names[index], this, [choose, index] { choose(index); }))

@@ -12,6 +12,9 @@ class DetectorPane : public QWidget {
     Q_OBJECT
 
 public:
+    /// A property of the menu's actions that also govern the compared pictures.
+    static constexpr auto alsoInCheck = "alsoInCheck";
+
     /// Every control of the pane is also put in `menu`.
     DetectorPane(const Editing& editing, ViewState& state, QMenu* menu);
 

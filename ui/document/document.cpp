@@ -150,14 +150,11 @@ void Document::change(bool rearranges, const std::function<void()>& act) {
     position_ = nearestPosition(scene_.scanner.trajectory, wanted_);
     if (rearranges) Q_EMIT shapesRearranged();
 
-    if (rearranges || selection_ != before) {
-        Q_EMIT selectionChanged();
-        bringCrosshairToSelection();
-    } else if (rides) {
-        app::Shape rider{.centerMm = {crosshairMm_.x, crosshairMm_.y, crosshairMm_.z}};
-        app::move(rider, app::vectorOf(shapes()[before.front()].centerMm) - fromMm);
-        setCrosshair(app::vectorOf(rider.centerMm));
-    }
+    const bool reselects = rearranges || selection_ != before;
+    if (reselects) Q_EMIT selectionChanged();
+    app::Shape rider{.centerMm = {crosshairMm_.x, crosshairMm_.y, crosshairMm_.z}};
+    if (rides && !reselects) app::move(rider, app::vectorOf(shapes()[before.front()].centerMm) - fromMm);
+    reselects ? bringCrosshairToSelection() : setCrosshair(app::vectorOf(rider.centerMm));
     Q_EMIT sceneChanged();
 }
 

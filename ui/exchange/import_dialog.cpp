@@ -36,6 +36,13 @@ public:
                                                        : app::tableDefaults);
     }
 
+    /// Another tool's phantom has no scanner of its own.
+    void offerScannerOf(const app::Scene& open) {
+        kept_ = &open;
+        addChoice(tr("Scanner"), {tr("Keep the present one"), tr("The default one")}, 0,
+                  [this, &open](int index) { kept_ = index == 0 ? &open : nullptr; });
+    }
+
     std::optional<app::ImportedScene> run() {
         return exec() == Accepted ? std::optional(std::move(result_)) : std::nullopt;
     }
@@ -43,6 +50,7 @@ public:
 protected:
     void refresh() override {
         result_ = read_({asked, model_});
+        if (kept_ != nullptr) result_.scene = {std::move(result_.scene.phantom), kept_->scanner, kept_->exposure};
         showRules(result_.rules);
         Document preview;
         SliceState slices(preview);
@@ -63,19 +71,22 @@ protected:
 
 private:
     Reader read_;
+    const app::Scene* kept_ = nullptr;
     std::optional<int> model_;
     app::ImportedScene result_;
 };
 
 }  // namespace
 
-std::optional<app::ImportedScene> askToImportFile(const QString& path, app::FileKind kind, QWidget* parent) {
+std::optional<app::ImportedScene> askToImportFile(const QString& path, app::FileKind kind, const app::Scene& open,
+                                                  QWidget* parent) {
     const std::string source = path.toStdString();
-    return ImportDialog(
-               QObject::tr("Import %1").arg(QFileInfo(path).fileName()), kind,
-               kind == app::FileKind::TomoPhantom ? app::modelsIn(source) : std::vector<app::LibraryModel>(),
-               [source](const app::ImportOptions& options) { return app::importScene(source, options); }, parent)
-        .run();
+    ImportDialog dialog(
+        QObject::tr("Import %1").arg(QFileInfo(path).fileName()), kind,
+        kind == app::FileKind::TomoPhantom ? app::modelsIn(source) : std::vector<app::LibraryModel>(),
+        [source](const app::ImportOptions& options) { return app::importScene(source, options); }, parent);
+    dialog.offerScannerOf(open);
+    return dialog.run();
 }
 
 std::optional<app::ImportedScene> askToImportTable(const std::string& text, QWidget* parent) {

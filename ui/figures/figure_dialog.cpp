@@ -84,6 +84,10 @@ FigureDialog::FigureDialog(std::vector<Figure> figures, const QString& firstTag,
             [this](int width) { height_->setValue(qRound(width / figure().aspect)); });
     for (QSpinBox* side : {width_, height_}) connect(side, &QSpinBox::valueChanged, this, &FigureDialog::refreshSoon);
     for (QCheckBox* box : {scaleBar_, colourBar_}) connect(box, &QCheckBox::toggled, this, &FigureDialog::refreshSoon);
+    connect(format_, &QComboBox::currentIndexChanged, this, [this] {
+        for (QWidget* part : std::initializer_list<QWidget*>{width_, height_, printSize_})
+            part->setEnabled(format_->currentData() != "csv");
+    });
     connect(copyButton, &QPushButton::clicked, this, &FigureDialog::copy);
     connect(buttons, &QDialogButtonBox::accepted, this, &FigureDialog::save);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);

@@ -23,13 +23,13 @@ void drawCurve(QPainter& painter, const Curve& curve, const Axis& along, const A
             line << point;
         }
     }
-    painter.setPen(QPen(curve.colour, 1.5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    painter.setPen(QPen(curve.colour, curve.width, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
     if (painter.paintEngine()->type() == QPaintEngine::SVG) {
         painter.drawPolyline(line);
         return;
     }
     // Separate lines, since Qt strokes one long antialiased path far more slowly.
-    painter.setPen(QPen(curve.colour, 1.5));
+    painter.setPen(QPen(curve.colour, curve.width));
     for (qsizetype i = 1; i < line.size(); ++i) painter.drawLine(line[i - 1], line[i]);
 }
 

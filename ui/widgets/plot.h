@@ -13,6 +13,7 @@ struct Curve {
     QPolygonF samples;
     QColor colour;
     QString name;  ///< For the legend, if there are several curves.
+    double width = 1.5;
 };
 
 struct Plot {

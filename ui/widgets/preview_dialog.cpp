@@ -6,6 +6,7 @@
 
 #include "ui/widgets/common.h"
 #include "ui/widgets/text_field.h"
+#include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {
 
@@ -111,7 +112,7 @@ void PreviewDialog::attemptRefresh() {
         refresh();
         valid_ = true;
     } catch (const std::exception& error) {
-        showError(sentenceOf(error));
+        showError(inWindowWords(sentenceOf(error)));
     }
     accept_->setEnabled(valid_);
 }

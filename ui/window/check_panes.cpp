@@ -57,7 +57,7 @@ CheckPanes::CheckPanes(QMainWindow& window, CheckState& state, const ViewState& 
     }
     menu_->addSeparator();
 
-    pane_ = new ComparePane(state, look, {choose, example, pin},
+    pane_ = new ComparePane(state, look, {layout, choose, example, pin},
                             QList{edit_} + zooms + QList{figures.makeShortcutTo("comparison")}, menu_);
     auto* errors = new ErrorByView(state);
     docks_ = {new Dock(tr("Diagnosis"), "diagnosis", makeDiagnosisPanel(state, undo), makeTools({close})),

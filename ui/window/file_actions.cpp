@@ -77,7 +77,8 @@ void FileActions::open(const QString& source) {
             takeGeometry(source);
         } else if (kind == app::FileKind::Scene || kind == app::FileKind::Unknown) {
             openScene(source);
-        } else if (auto imported = askToImportFile(source, kind, window_); imported && mayDiscard()) {
+        } else if (auto imported = askToImportFile(source, kind, document_.scene(), window_);
+                   imported && mayDiscard()) {
             adopt(std::move(imported->scene), {});
             remember(QFileInfo(source).absoluteFilePath());
         }

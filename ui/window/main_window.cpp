@@ -69,6 +69,13 @@ MainWindow::MainWindow(app::ChosenProjector projector, app::Scene scene, const Q
     addWindowMenu();
     menuBar()->addMenu(makeHelpMenu(this));
     addWorkspaceSwitch();
+    // Keys for the panes that Check hides must not change them unseen.
+    connect(workspaces_, &Workspaces::changed, viewMenu, [this, viewMenu, zooms] {
+        for (QAction* action : viewMenu->actions()) {
+            const bool shared = zooms.contains(action) || action->property(DetectorPane::alsoInCheck).toBool();
+            action->setEnabled(shared || workspaces_->current() == Workspace::Design);
+        }
+    });
 
     connect(angle, &AngleBar::refused, status_, &StatusBar::notify);
     connect(design_, &DesignPanes::refused, status_, &StatusBar::notify);

@@ -19,7 +19,7 @@ Workspaces::Workspaces(QMainWindow& window, DesignPanes& design, CheckPanes& che
     centres_->addWidget(design.centre());
     centres_->addWidget(check.centre());
     window.setCentralWidget(centres_);
-    for (const QString& name : {tr("&Design"), tr("&Check")}) {
+    for (const QString& name : {tr("D&esign"), tr("&Check")}) {
         const auto index = static_cast<int>(actions().size());
         QAction* action = makeAction(this, name, {static_cast<Qt::Key>(Qt::Key_F5 + index)});
         choices_->addAction(action)->setCheckable(true);

@@ -80,6 +80,13 @@ TEST_F(CompareTest, StopsInTheSearch) {
     EXPECT_LT(asked, 310);
 }
 
+TEST(Example, StopsWhenTold) {
+    const Scene scene{.phantom = {.shapes = {{}}}};
+    const auto source = exampleStack(scene, selectViews(scene.scanner.trajectory, "0"), exampleMistakes(), Backend::Cpu,
+                                     [] { return true; });
+    EXPECT_THROW(source->read(0), gpu::Cancelled);
+}
+
 TEST(StackFiles, AreListedEvenWhileTheyCannotBeRead) {
     const test::ScratchFolder folder;
     folder.write("a.mhd", "NDims = 3\nElementDataFile = cells.raw\n");
