@@ -1,5 +1,6 @@
 #include "ui/space/camera.h"
 
+#include <QPolygonF>
 #include <algorithm>
 #include <glm/common.hpp>
 #include <glm/gtc/matrix_transform.hpp>
