@@ -63,7 +63,14 @@ std::vector<double> drawAxis(QPainter& painter, const Axis& axis, const QRectF& 
                              Qt::AlignCenter, text);
         } else if (edge == Qt::LeftEdge) {
             painter.drawLine(QLineF(frame.left() - tickLength - 1, at, frame.left() - 1, at));
-            painter.drawText(QRectF(frame.left() - gap - 200, at - line / 2, 200, line), Qt::AlignRight, text);
+            // Here it has nowhere to move, so it shrinks.
+            const double room = frame.left() - gap - painter.transform().inverted().map(QPointF()).x();
+            const double shrink = std::clamp(room / painter.fontMetrics().horizontalAdvance(text), 0.1, 1.0);
+            painter.save();
+            painter.translate(frame.left() - gap, at);
+            painter.scale(shrink, shrink);
+            painter.drawText(QRectF(-200, -line / 2, 200, line), Qt::AlignRight, text);
+            painter.restore();
         } else {
             painter.drawLine(QLineF(frame.right(), at, frame.right() + tickLength, at));
             painter.drawText(QRectF(frame.right() + gap, at - line / 2, 200, line), Qt::AlignLeft, text);
