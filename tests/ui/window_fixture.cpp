@@ -58,9 +58,9 @@ void WindowTest::waitFor(const std::function<bool()>& condition) {
     // Unlike QTest::qWaitFor, this wakes on each event, and so does not miss a short-lived state.
     QTimer heartbeat;
     heartbeat.start(20);
-    for (const QDeadlineTimer deadline(60'000); !condition();
+    for (const QDeadlineTimer deadline(optimised ? 60'000 : 240'000); !condition();
          QApplication::processEvents(QEventLoop::WaitForMoreEvents)) {
-        if (deadline.hasExpired()) throw std::runtime_error("waited a minute in vain");
+        if (deadline.hasExpired()) throw std::runtime_error("waited in vain");
     }
 }
 
