@@ -31,8 +31,10 @@ void addSourceFlags(CLI::App& command, Options& options) {
         ->type_name("N");
     const auto storeGeometry = [&options](const std::string& path) { options.geometry = path; };
     command
-        .add_option_function<std::string>("--geometry", storeGeometry, "RTK XML, ASTRA vectors, or angles in degrees")
+        .add_option_function<std::string>("--geometry", storeGeometry, "RTK XML, ASTRA vectors, or a list of angles")
         ->type_name("FILE");
+    addOptionalChoice(command, "--angle-unit", options.angleUnit, angleUnitNames,
+                      "The unit of a list of angles that does not state it");
     command.add_option("--set", options.overrides, "Override one field with a JSON value or a bare word; repeatable")
         ->type_name("PATH=VALUE")
         ->allow_extra_args(false);

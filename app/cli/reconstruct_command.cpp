@@ -16,7 +16,7 @@ ExitCode reconstruct(const Options& options, const ReconstructFlags& flags) {
     if (flags.projections) stack = {.path = *flags.projections, .layout = flags.layout};
     RequestedReconstruction job(options, stack, flags.filter, volumeAxesOf(options));
     const Stack& volume = job.volume();
-    const ExportPlan plan = planOutput(options, volume, options.backend.precision, stack ? filesOf(*stack) : Paths());
+    const ExportPlan plan = planOutput(options, volume, options.backend.precision);
 
     RequestedProjector projector(options);
     ProgressBar bar;

@@ -75,8 +75,11 @@ ImportedScene importFile(const std::filesystem::path& path, const ImportOptions&
 
 ImportedScene importScene(std::string_view source, const ImportOptions& options) {
     return inFile(source, [&] {
-        if (!source.starts_with(presetPrefix)) return importFile(source, options);
-        return ImportedScene{findPreset(source.substr(presetPrefix.size())).scene()};
+        if (source.starts_with(presetPrefix))
+            return ImportedScene{findPreset(source.substr(presetPrefix.size())).scene()};
+        ImportedScene result = importFile(source, options);
+        result.files.emplace(result.files.begin(), source);
+        return result;
     });
 }
 

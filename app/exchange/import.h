@@ -40,6 +40,7 @@ struct ImportedScene {
     std::optional<int> model;
     std::vector<LibraryModel> models;
     Notes notes;
+    std::vector<std::filesystem::path> files;  ///< Every file that was read: the source, and any that it includes.
 };
 
 /// `source` is a file's path, or "preset:NAME". Throws an InputError that names it.

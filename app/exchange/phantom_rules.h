@@ -16,12 +16,14 @@ using Notes = std::vector<std::string>;
 enum class PhantomAxes : std::uint8_t { Native, Rtk };
 enum class Centers : std::uint8_t { Turned, AsWritten };
 enum class ForbildOverlap : std::uint8_t { Last, Rtk };
+enum class AngleUnit : std::uint8_t { Degrees, Radians };
 
 /// A choice's spellings, in the order of its enumeration.
 using RuleNames = std::array<std::string_view, 2>;
 inline constexpr RuleNames axesNames{"native", "rtk"};
 inline constexpr RuleNames centersNames{"turned", "as-written"};
 inline constexpr RuleNames overlapNames{"last", "rtk"};
+inline constexpr RuleNames angleUnitNames{"deg", "rad"};
 
 /// In a request, an empty rule is left to the file or the format. In a result, it is one that the format lacks.
 struct PhantomRules {

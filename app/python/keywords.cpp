@@ -50,6 +50,7 @@ Request requestOf(const py::dict& keywords) {
     rules.overlap = choiceOf<ForbildOverlap>(keywords, "forbild_overlap", overlapNames);
     take(keywords, "model", request.import.model);
     take(keywords, "geometry", request.geometry);
+    request.angleUnit = choiceOf<AngleUnit>(keywords, "angle_unit", angleUnitNames);
     take(keywords, "set", request.overrides);
     take(keywords, "views", request.views);
     take(keywords, "angle", request.angleDeg);

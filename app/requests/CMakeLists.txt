@@ -1,5 +1,8 @@
 target_sources(phantomscope_app PRIVATE
     comparison.cpp
     conversion.cpp
+    output_files.cpp
     reconstruction.cpp
+    scene_input.cpp
+    stack_input.cpp
     steps.cpp)

@@ -18,9 +18,8 @@ RequestedComparison::RequestedComparison(const Request& request, const GivenStac
     : scene_(sceneOf(request)),
       views_(selectViews(scene_.scanner.trajectory, request.views)),
       source_(openStackFor(scene_, views_, stack, request)),
-      plan_(request.output.empty()
-                ? ExportPlan()
-                : planOutput(request, projectionsOf(scene_, views_), gpu::Precision::Single, filesOf(stack))),
+      plan_(request.output.empty() ? ExportPlan()
+                                   : planOutput(request, projectionsOf(scene_, views_), gpu::Precision::Single)),
       projector_(request) {
     for (const std::string& note : notesOn(scene_, views_)) request.note(note);
 }

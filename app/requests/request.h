@@ -22,11 +22,14 @@ inline constexpr std::array<std::string_view, 2> quantityNames{"line-integral", 
 inline constexpr std::array<std::string_view, 3> rawTypeNames{"float32", "float64", "uint16"};
 inline constexpr std::array<std::string_view, 2> arrayOrderNames{"view-row-column", "row-view-column"};
 
+using Paths = std::vector<std::filesystem::path>;
+
 struct Request {
     std::string scene;                     ///< A file's path, or "preset:NAME".
     std::optional<std::string> sceneText;  ///< A scene file's text, in place of `scene`.
     ImportOptions import;
     std::optional<std::string> geometry;
+    std::optional<AngleUnit> angleUnit;  ///< Of the angles in `geometry`.
     std::vector<std::string> overrides;
     std::string views = ":";
     std::optional<double> angleDeg;
@@ -38,6 +41,8 @@ struct Request {
     /// Is told what the user should know, on the thread that runs the step.
     std::function<void(std::string_view)> note;
     gpu::StopCheck interrupted;
+    /// Each step adds the files that it reads, so that no output replaces one of them.
+    mutable Paths filesRead;
 };
 
 /// Someone's projections.

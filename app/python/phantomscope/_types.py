@@ -23,6 +23,7 @@ class SourceKeywords(TypedDict, total=False):
     forbild_overlap: Literal["last", "rtk"] | None
     model: int | None
     geometry: Path | None
+    angle_unit: Literal["deg", "rad"] | None
     set: Mapping[str, object] | None
 
 

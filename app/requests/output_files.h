@@ -1,0 +1,14 @@
+// The files that a request may write.
+#pragma once
+
+#include "app/jobs/export.h"
+#include "app/requests/request.h"
+
+namespace phantomscope::app {
+
+/// Throws InputError unless --force allows this file to be replaced.
+void requireForce(const Request& request, const std::filesystem::path& existing);
+/// Throws InputError if it would replace a file without --force, or one that the request has read at all.
+ExportPlan planOutput(const Request& request, const Stack& stack, gpu::Precision precision);
+
+}  // namespace phantomscope::app
