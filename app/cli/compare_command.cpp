@@ -14,6 +14,12 @@ std::string textOf(const Comparison& result) {
     std::string text =
         fmt::format("{}: the error is {:.3g} at most and {:.3g} rms; the tolerance is {:.3g}, for a peak of {:.4g}\n",
                     result.passed ? "Passed" : "Failed", result.found.max, result.found.rms, result.bound, result.peak);
+    if (result.excusedCells > 0) {
+        text += fmt::format(
+            "Cells outside the tolerance: {}, all of which rounding explains, as where a ray grazes a surface\n",
+            result.excusedCells);
+    }
+    if (result.passed && result.peak == 0) text += "Both stacks are blank, so this says nothing of the projector\n";
     for (const Cause& cause : result.causes) text += fmt::format("{}: {}\n", nameOf(cause.id), cause.message);
     if (result.left.rms != result.found.rms) {
         text += fmt::format("After undoing, the error is {:.3g} at most and {:.3g} rms\n", result.left.max,
@@ -52,8 +58,7 @@ void addCompare(CLI::App& program, Options& options, Action& chosen) {
         ->required();
     command.add_option("--views", options.views, "The scene's views that the stack holds (default: all)")
         ->type_name("A:B[:STEP]");
-    addNumber(command, "--tolerance", flags->tolerance,
-              "The error that 99.9% of cells must keep within (default: 0.001)")
+    addNumber(command, "--tolerance", flags->tolerance, "The error that every cell must keep within (default: 0.001)")
         ->type_name("FRACTION_OF_PEAK");
     command.add_option("-o,--output", options.output, "Write the stack minus ours, in a form that project writes")
         ->type_name("DIFFERENCE");

@@ -2,6 +2,7 @@ target_sources(phantomscope_app PRIVATE
     candidates.cpp
     compare.cpp
     example.cpp
+    grazing.cpp
     guesses.cpp
     level.cpp
     messages.cpp
@@ -10,4 +11,5 @@ target_sources(phantomscope_app PRIVATE
     residual.cpp
     search.cpp
     thumbnails.cpp
-    undo.cpp)
+    undo.cpp
+    view_verdict.cpp)

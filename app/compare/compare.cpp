@@ -1,7 +1,6 @@
 #include "app/compare/compare.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numeric>
 #include <utility>
@@ -9,6 +8,7 @@
 #include "app/compare/messages.h"
 #include "app/compare/residual.h"
 #include "app/compare/undo.h"
+#include "app/compare/view_verdict.h"
 #include "app/errors.h"
 #include "app/formats/metadata.h"
 #include "app/stacks/stack_fit.h"
@@ -18,19 +18,10 @@ namespace {
 
 using namespace diagnosis;
 
-/// Counts errors by size, to a part in 2000, since the bound is known only once every view has given its peak.
-class ErrorCounts {
-public:
-    void add(float error) { ++counts_[binOf(error)]; }
-    double above(double bound) const {
-        return std::accumulate(counts_.begin() + binOf(static_cast<float>(bound)) + 1, counts_.end(), 0.0);
-    }
-
-private:
-    static std::uint32_t binOf(float size) { return std::bit_cast<std::uint32_t>(size) >> 12U; }
-
-    std::vector<double> counts_ = std::vector<double>(binOf(HUGE_VALF) + 1);
-};
+ViewPair pairAsFound(MistakenScan& scan, const SelectedView& view, std::vector<float> stored, bool noisy) {
+    Image ours = scan.image(scan.forced(), view, noisy);
+    return {std::move(ours), scan.arranged(scan.forced(), std::move(stored))};
+}
 
 class Job {
 public:
@@ -44,7 +35,8 @@ public:
 
     Comparison run() {
         result_.ownNoise = hasOwnNoise();
-        const bool within = survey() && scan_.forced().count() == 0;
+        survey();
+        const bool within = scan_.forced().count() == 0 && everyViewPasses();
         result_.passed = within && notFinite_.cells == 0;
         if (notFinite_.cells > 0) result_.causes.push_back(notFiniteCause(notFinite_));
         if (!within) diagnose();
@@ -73,14 +65,16 @@ private:
         return 10 * same > 8 * theirs.cells.size();
     }
 
-    /// Compares every view as found, and says whether enough of the finite cells are within the tolerance.
-    bool survey() {
-        ErrorCounts counts;
+    ViewPair pairAt(std::size_t view) {
+        return pairAsFound(scan_, views_[view], source_.read(static_cast<int>(view)), result_.ownNoise);
+    }
+
+    /// Measures the errors of every view as found.
+    void survey() {
         SquareSum all;
         for (std::size_t view = 0; view < views_.size(); ++view) {
             report(view);
-            const Image ours = scan_.image(scan_.forced(), views_[view], result_.ownNoise);
-            const Image theirs = scan_.arranged(scan_.forced(), source_.read(static_cast<int>(view)));
+            const auto [ours, theirs] = pairAt(view);
             float peak = 0;
             for (const float cell : ours.cells) peak = std::max(peak, std::abs(cell));
             result_.peak = std::max<double>(result_.peak, peak);
@@ -88,23 +82,22 @@ private:
             if (std::ranges::all_of(theirs.cells, [](float cell) { return cell == 0; })) {
                 blank_.add(theirs.cells.size(), views_[view].number);
             }
-            const double surelyWithin = tolerance_ * result_.peak;
 
             SquareSum errors;
-            double max = 0, sum = 0, products = 0, before = 0;
+            Errors found;
+            double sum = 0, products = 0, before = 0;
             for (std::size_t cell = 0; cell < ours.cells.size(); ++cell) {
                 const double own = theirs.cells[cell];
                 if (!std::isfinite(own)) continue;
                 const double error = std::abs(own - ours.cells[cell]);
                 errors.add(error);
-                max = std::max(max, error);
-                if (error > surelyWithin) counts.add(static_cast<float>(error));
+                if (error > found.max) found = {.max = error, .worstCell = cell};
                 sum += own;
                 products += own * std::exchange(before, own);
             }
-            const Errors found{max, std::sqrt(errors.mean())};
+            found.rms = std::sqrt(errors.mean());
             result_.views.push_back({found, found});
-            result_.found.max = std::max(result_.found.max, max);
+            result_.found.max = std::max(result_.found.max, found.max);
             all.merge(errors);
             notFinite_.add(ours.cells.size() - static_cast<std::size_t>(errors.count), views_[view].number);
             // The covariance of neighbours, to which noise adds nothing.
@@ -115,7 +108,33 @@ private:
         result_.found.rms = std::sqrt(all.mean());
         result_.left = result_.found;
         result_.bound = tolerance_ * result_.peak;
-        return counts.above(result_.bound) <= strayShare * all.count;
+        if (!std::isfinite(result_.bound)) {
+            throw InputError("the scene's own noisy projections overflow float32; raise exposure.attenuation_per_mm");
+        }
+    }
+
+    /// Reads again each view that has a cell outside the bound, which is known only after the survey. The worst view
+    /// comes first, since one failure settles it.
+    bool everyViewPasses() {
+        std::vector<std::size_t> order(views_.size());
+        std::iota(order.begin(), order.end(), 0);
+        const auto largestError = [&](std::size_t view) { return result_.views[view].found.max; };
+        std::erase_if(order, [&](std::size_t view) { return largestError(view) <= result_.bound; });
+        std::ranges::stable_sort(order, std::greater(), largestError);
+
+        const Scene& scene = scan_.scene();
+        const gpu::Model model = order.empty() ? gpu::Model() : modelOf(scene.phantom);
+        std::uint64_t total = 0;
+        for (const std::size_t view : order) {
+            gpu::throwIfStopped(control_.stop);
+            const GrazingRays rays(model, poseOf(scene.scanner, views_[view].position), detectorOf(scene.scanner));
+            const auto excused =
+                excusedCellsOf(pairAt(view), rays, result_.bound, result_.ownNoise ? &scene.exposure : nullptr);
+            if (!excused) return false;
+            total += *excused;
+        }
+        result_.excusedCells = total;
+        return true;
     }
 
     /// Views that show something, at uneven steps so that no symmetry of the phantom or the scan makes them alike.
@@ -150,11 +169,12 @@ private:
             result_.causes.push_back(unwrittenCause(blank_));
         }
         const auto addRest = [&](CauseId id) {
-            result_.causes.push_back(causeOfRest(id, result_, views_, source_.shape()));
+            result_.causes.push_back(
+                causeOfRest(id, result_, views_, source_.shape(), scan_.gridOf(result_.mistakes).columns));
         };
         if (verdict == Verdict::Edges || verdict == Verdict::EdgesAndNoise) addRest(CauseId::EdgesOnly);
         if (verdict == Verdict::Noise || verdict == Verdict::EdgesAndNoise) addRest(CauseId::Noise);
-        if (verdict == Verdict::Unexplained || result_.causes.empty()) addRest(CauseId::Unexplained);
+        if (verdict == Verdict::Unexplained || hasLocalFault_ || result_.causes.empty()) addRest(CauseId::Unexplained);
     }
 
     /// Undoes the mistakes in every view, and names them only if they hold there.
@@ -171,6 +191,7 @@ private:
             unwritten.add(undone.unwritten, views_[view].number);
         }
         if (residual.verdict() == Verdict::Unexplained) return Verdict::Unexplained;
+        hasLocalFault_ = residual.verdict() == Verdict::Pass && residual.hasLocalFault();
         result_.mistakes = mistakes;
         result_.views = std::move(errors);
         result_.left = residual.errors();
@@ -189,14 +210,10 @@ private:
     MistakenScan scan_;
     Comparison result_;
     Gaps notFinite_, blank_;
+    bool hasLocalFault_ = false;  ///< The mistakes explain all but a few cells or views.
     float leastPeak_ = HUGE_VALF;
     std::vector<double> contrasts_;
 };
-
-ViewPair pairAsFound(MistakenScan& scan, const SelectedView& view, std::vector<float> stored, bool noisy) {
-    Image ours = scan.image(scan.forced(), view, noisy);
-    return {std::move(ours), scan.arranged(scan.forced(), std::move(stored))};
-}
 
 }  // namespace
 
@@ -217,7 +234,7 @@ ViewPair pairOf(const Scene& scene, const ViewSelection& views, ViewSource& sour
     const SelectedView& view = views.at(index);
     std::vector<float> stored = source.read(static_cast<int>(index));
     if (showing == Showing::AsFound || comparison.causes.empty() ||
-        comparison.causes.back().id == CauseId::Unexplained) {
+        (comparison.causes.back().id == CauseId::Unexplained && comparison.mistakes.count() == 0)) {
         return pairAsFound(scan, view, std::move(stored), comparison.ownNoise);
     }
     return undo(scan, comparison.mistakes, scan.image(comparison.mistakes, view, comparison.ownNoise),

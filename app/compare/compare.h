@@ -22,6 +22,7 @@ struct Cause {
 struct Errors {
     double max = 0;
     double rms = 0;
+    std::size_t worstCell = 0;  ///< Of one view: the place of `max`, counted row by row.
 };
 
 struct ViewErrors {
@@ -35,12 +36,14 @@ struct Comparison {
     double bound = 0;  ///< The tolerance times the peak.
     Errors found;
     Errors left;
-    std::vector<Cause> causes;      ///< In the order of CauseId. Empty when it passed.
-    std::vector<ViewErrors> views;  ///< One for each view of the stack.
-    Mistakes mistakes;              ///< Those of the causes that can be undone.
-    bool ownNoise = false;          ///< The stack has the very noise that the scene's seed gives, so ours has it too.
+    std::uint64_t excusedCells = 0;  ///< In a stack that passes, those outside the bound that rounding explains.
+    std::vector<Cause> causes;       ///< In the order of CauseId. Empty when it passed.
+    std::vector<ViewErrors> views;   ///< One for each view of the stack.
+    Mistakes mistakes;               ///< Those of the causes that can be undone.
+    bool ownNoise = false;           ///< The stack has the very noise that the scene's seed gives, so ours has it too.
 };
 
+/// A stack passes if every cell is finite, and within the bound of a value that rounding allows it (grazing.h).
 /// `views` are the scene's views that the source holds. For a MetaImage, pass the scene through `withDetectorOf`
 /// first. Throws InputError if the sizes do not fit. Progress counts each view twice: once as found, once undone.
 Comparison compare(const Scene& scene, const ViewSelection& views, ViewSource& source, const CompareOptions& options,

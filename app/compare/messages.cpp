@@ -223,7 +223,8 @@ Cause unwrittenCause(const Gaps& gaps) {
                     gaps.cells, placeOf(gaps))};
 }
 
-Cause causeOfRest(CauseId id, const Comparison& comparison, const ViewSelection& views, const StackShape& stack) {
+Cause causeOfRest(CauseId id, const Comparison& comparison, const ViewSelection& views, const StackShape& stack,
+                  int columns) {
     if (id == EdgesOnly) {
         return {id,
                 {},
@@ -239,15 +240,23 @@ Cause causeOfRest(CauseId id, const Comparison& comparison, const ViewSelection&
                             "without noise, or use a larger --tolerance.",
                             comparison.left.rms)};
     }
-    const auto worst =
-        std::ranges::max_element(comparison.views, {}, [](const ViewErrors& view) { return view.found.rms; });
-    return {id,
-            {},
-            fmt::format(
-                "No known mistake explains the difference, nor do any three together. It is largest in view {}. Check "
-                "that the phantom, the scanner and the views are the same on both sides, and look at the difference.{}",
-                views[worst - comparison.views.begin()].number,
-                stack.headerless ? " The file has no header, so check --order, --dtype and --big-endian too." : "")};
+    const auto largestError = [](const ViewErrors& view) { return view.left.max; };
+    const auto worst = std::ranges::max_element(comparison.views, {}, largestError);
+    const auto wrongViews = std::ranges::count_if(
+        comparison.views, [&](double error) { return error > comparison.bound; }, largestError);
+    return {
+        id,
+        {},
+        fmt::format(
+            "{} {} of {} views {} outside the tolerance, and the largest error, {:.3g}, is in view {} at "
+            "row {}, column {}. Check that the phantom, the scanner and the views are the same on both "
+            "sides, and look at the difference.{}",
+            comparison.mistakes.count() > 0 ? "With those mistakes undone, a few cells or views still differ."
+                                            : "No known mistake explains the difference, nor do any three together.",
+            wrongViews, views.size(), wrongViews == 1 ? "is" : "are", worst->left.max,
+            views[worst - comparison.views.begin()].number, worst->left.worstCell / columns,
+            worst->left.worstCell % columns,
+            stack.headerless ? " The file has no header, so check --order, --dtype and --big-endian too." : "")};
 }
 
 }  // namespace phantomscope::app::diagnosis

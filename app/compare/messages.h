@@ -20,7 +20,8 @@ struct Gaps {
 
 Cause notFiniteCause(const Gaps& gaps);
 Cause unwrittenCause(const Gaps& gaps);
-/// `id` is EdgesOnly, Noise or Unexplained.
-Cause causeOfRest(CauseId id, const Comparison& comparison, const ViewSelection& views, const StackShape& stack);
+/// `id` is EdgesOnly, Noise or Unexplained. `columns` are those of a view in our layout.
+Cause causeOfRest(CauseId id, const Comparison& comparison, const ViewSelection& views, const StackShape& stack,
+                  int columns);
 
 }  // namespace phantomscope::app::diagnosis

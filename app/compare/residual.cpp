@@ -6,6 +6,10 @@
 namespace phantomscope::app::diagnosis {
 namespace {
 
+/// The shares of all cells, and of the shaded ones, that may lie outside the bound after a fit.
+constexpr double strayShare = 1e-3;
+constexpr double shadedStrayShare = 0.02;
+
 enum class Ground : std::uint8_t { Background, Interior, Edge };
 
 struct Grounds {
@@ -37,6 +41,22 @@ Grounds groundsOf(const Image& image) {
             bends[cell] > sharp ? Ground::Edge : (image.cells[cell] != 0 ? Ground::Interior : Ground::Background);
     }
     return grounds;
+}
+
+/// Whether their cell lies among the values of ours at and around it, as it does if it is only slightly misplaced.
+bool isAmongNeighbours(const ViewPair& pair, std::size_t cell, double bound) {
+    const auto columns = static_cast<std::size_t>(pair.ours.columns);
+    const std::size_t row = cell / columns;
+    const std::size_t column = cell % columns;
+    bool above = false, below = false;
+    for (std::size_t y = std::max<std::size_t>(row, 1) - 1; y < std::min<std::size_t>(row + 2, pair.ours.rows); ++y) {
+        for (std::size_t x = std::max<std::size_t>(column, 1) - 1; x < std::min(column + 2, columns); ++x) {
+            const double excess = pair.theirs.cells[cell] - pair.ours.cells[y * columns + x];
+            above |= excess >= -bound;
+            below |= excess <= bound;
+        }
+    }
+    return above && below;
 }
 
 /// The noise's standard deviation, from the median step between neighbours, in the background if there is enough.
@@ -126,14 +146,19 @@ Errors Residual::add(const ViewPair& pair) {
     const double scatter = scatterOf(difference, grounds);
 
     std::array<SquareSum, 3> byGround;
-    double max = 0;
+    Errors errors;
+    double strays = 0;
     for (std::size_t cell = 0; cell < difference.cells.size(); ++cell) {
         const double error = std::abs(difference.cells[cell]);
         if (!std::isfinite(error)) continue;
-        max = std::max(max, error);
+        if (error > errors.max) errors = {.max = error, .worstCell = cell};
+        sizes_ += error;
         byGround[static_cast<std::size_t>(grounds.cells[cell])].add(error);
         ours_.add(pair.ours.cells[cell]);
-        strays_ += error > bound_ ? 1 : 0;
+        if (error > bound_) {
+            ++strays;
+            hasLocalFault_ = hasLocalFault_ || !isAmongNeighbours(pair, cell, bound_);
+        }
         excess_ += std::max(error - 2 * scatter, 0.0);
         if (grounds.cells[cell] != Ground::Edge) continue;
         wrongEdges_ += error > std::max(bound_ / 4, 2 * scatter) ? 1 : 0;
@@ -145,12 +170,16 @@ Errors Residual::add(const ViewPair& pair) {
     SquareSum view;
     for (const SquareSum& part : byGround) view.merge(part);
     all_.merge(view);
-    max_ = std::max(max_, max);
+    max_ = std::max(max_, errors.max);
+    shaded_ += grounds.shaded;
+    strays_ += strays;
+    hasLocalFault_ = hasLocalFault_ || strays > 3 + shadedStrayShare * grounds.shaded;
     scatter_.add(scatter);
     lasting_ += sizeAfterSmoothing(difference, grounds.shaded, scatter);
     moved_ += powerOfMotion(pair.ours, difference, grounds);
     addBlocks(difference);
-    return {max, std::sqrt(view.mean())};
+    errors.rms = std::sqrt(view.mean());
+    return errors;
 }
 
 /// Over 64 cells of noise, the square of the sum is on average the sum of the squares.
@@ -199,10 +228,14 @@ bool Residual::looksLikeVoxels() const {
 }
 
 Verdict Residual::verdict() const {
-    if (strays_ <= strayShare * all_.count) return Verdict::Pass;
+    // Noise is in most cells, and a few wrong ones are not noise.
+    const bool widespread = sizes_ * sizes_ > 0.02 * all_.count * all_.sum;
+    const bool random = widespread && looksRandom();
+    if (strays_ <= std::min(strayShare * all_.count, shadedStrayShare * shaded_))
+        return random && hasLocalFault_ && max_ < 8 * errors().rms ? Verdict::Noise : Verdict::Pass;
     // Under enough noise any phantom would do.
     if (ours_.sum < 1000 * all_.mean()) return Verdict::Unexplained;
-    if (looksRandom()) return Verdict::Noise;
+    if (random) return Verdict::Noise;
     if (!looksLikeVoxels()) return Verdict::Unexplained;
     const bool noisy = std::sqrt(scatter_.mean()) > bound_ / 3 && background_.count > 0.1 * all_.count;
     return noisy ? Verdict::EdgesAndNoise : Verdict::Edges;

@@ -5,10 +5,9 @@
 
 namespace phantomscope::app::diagnosis {
 
+/// What is left once some mistakes are undone. A fitted geometry is never exact, so `Pass` allows a few stray cells.
+/// It guides the diagnosis, and has no say in whether a stack passes.
 enum class Verdict : std::uint8_t { Pass, Noise, Edges, EdgesAndNoise, Unexplained };
-
-/// The share of cells that may lie outside the tolerance.
-inline constexpr double strayShare = 1e-3;
 
 struct SquareSum {
     double sum = 0;
@@ -34,6 +33,8 @@ public:
     Errors add(const ViewPair& pair);
     Errors errors() const;
     Verdict verdict() const;
+    /// Whether some cell or view is further off than a slightly inexact fit could leave it.
+    bool hasLocalFault() const { return hasLocalFault_; }
     /// The part of the difference that smoothing does not cancel.
     double lasting() const { return lasting_; }
     double noiseVariance() const { return scatter_.mean(); }
@@ -47,7 +48,10 @@ private:
     bool looksLikeVoxels() const;
 
     double bound_, attenuationPerMm_;
-    double max_ = 0, strays_ = 0;
+    double max_ = 0;
+    double sizes_ = 0;                ///< The sum of the errors' sizes.
+    double shaded_ = 0, strays_ = 0;  ///< The cells in our shadows, and those outside the bound.
+    bool hasLocalFault_ = false;
     SquareSum all_, ours_;
     SquareSum edges_, interior_, background_;  ///< Where ours bends sharply, where it is smooth, and where it is 0.
     SquareSum edgesPerPhoton_;                 ///< With the growth of Poisson noise behind matter divided out.

@@ -39,6 +39,7 @@ const Comparison& RequestedComparison::run(double tolerance, const JobControl& c
                {"peak", result_.peak},
                {"causes", causes},
                {"tolerance", tolerance},
+               {"excused_cells", result_.excusedCells},
                {"views", views_.size()},
                {"rows", scene_.scanner.detector.rows},
                {"columns", scene_.scanner.detector.columns}};

@@ -48,6 +48,17 @@ def backend(request, has_gpu):
     return ["--backend", request.param]
 
 
+@pytest.fixture(scope="session")
+def optimised():
+    return Cli(ROOT).json("doctor", "--backend", "cpu")["build"].startswith("optimised")
+
+
+@pytest.fixture
+def searching(optimised):
+    if not optimised:
+        pytest.skip("a search takes too long without optimisation")
+
+
 @pytest.fixture
 def small():
     """Flags for a coarse detector of odd size, 97 columns by 61 rows."""

@@ -6,22 +6,10 @@ import os
 import numpy as np
 import pytest
 
-from conftest import ROOT, Cli
 from planted_mistakes import (MISTAKES, SCANNERS, check_diagnosis, compare, ids, project, random_case, random_scene,
                               random_shapes, voxel_projector)
 
 SEEDS = int(os.environ.get("PHANTOMSCOPE_SEEDS", 6))
-
-
-@pytest.fixture(scope="session")
-def optimised():
-    return Cli(ROOT).json("doctor", "--backend", "cpu")["build"].startswith("optimised")
-
-
-@pytest.fixture
-def searching(optimised):
-    if not optimised:
-        pytest.skip("a search takes too long without optimisation")
 
 
 @pytest.fixture(scope="module")
@@ -44,13 +32,10 @@ def test_a_right_stack_passes(cli, backend, scanner):
     assert report["max_error"] < 1e-4 * report["peak"]
 
 
-def test_one_cell_in_a_thousand_may_stray(cli, searching, scene, right):
-    stack, allowed = right.copy(), right.size // 1000
-    cells = np.random.default_rng(0).permutation(right.size)
-    stack.flat[cells[:allowed]] += 0.0011 * right.max()
-    stack.flat[cells[allowed:]] += 0.0009 * right.max()
+def test_every_cell_must_keep_within_the_tolerance(cli, searching, scene, right):
+    stack = right + 0.0009 * right.max()
     assert compare(cli, scene, stack, code=0)["passed"]
-    stack.flat[cells[allowed]] += 0.0002 * right.max()
+    stack[3, 20, 30] += 0.0002 * right.max()
     assert not compare(cli, scene, stack)["passed"]
     assert compare(cli, scene, stack, "--tolerance", 0.0012, code=0)["passed"]
 
@@ -233,7 +218,7 @@ def test_a_metaimage_may_be_transposed_along_with_its_header(cli, searching, sce
 def test_the_difference_is_theirs_minus_ours(cli, scene, right):
     stack = right.copy()
     stack[1, 5, 7] += 3
-    report = compare(cli, scene, stack, "-o", "d.npy", code=0)
+    report = compare(cli, scene, stack, "-o", "d.npy")
     assert report["files"] == ["d.npy"]
     assert report["max_error"] == pytest.approx(3, abs=1e-3)
     assert report["rms_error"] == pytest.approx(3 / np.sqrt(right.size), rel=1e-3)
@@ -241,6 +226,6 @@ def test_the_difference_is_theirs_minus_ours(cli, scene, right):
 
     command = ["compare", "scene.json", "theirs.npy", "-o"]
     assert "--force" in cli(*command, "d.npy", code=2).stderr
-    cli(*command, "d.npy", "--force")
-    assert "part of the stack" in cli(*command, "./theirs.npy", "--force", code=2).stderr
+    cli(*command, "d.npy", "--force", code=1)
+    assert "being read" in cli(*command, "./theirs.npy", "--force", code=2).stderr
     assert "share of the peak" in cli(*command[:3], "--tolerance", 0, code=2).stderr

@@ -56,7 +56,8 @@ private:
         auto* field = new NumberField({"", tr("% of the peak"), {0, 100, true}, 0.01});
         field->setObjectName("tolerance");
         field->setAccessibleName(tr("Tolerance"));
-        field->setToolTip(plainToolTip(tr("The stack passes if 99.9% of its cells are this close to ours.")));
+        field->setToolTip(plainToolTip(
+            tr("The stack passes if every cell is this close to ours. Only a ray that grazes a surface is excused.")));
         field->setValue(100 * state_.tolerance());
         const auto refuse = [this](const QString& message) {
             refusal_->setText(message);
@@ -84,7 +85,8 @@ private:
 
     void addFindings(const app::Comparison& found) {
         const auto mistakes = std::ssize(found.causes);
-        const bool unexplained = mistakes > 0 && found.causes.back().id == app::CauseId::Unexplained;
+        const bool unexplained =
+            mistakes > 0 && found.causes.back().id == app::CauseId::Unexplained && found.mistakes.count() == 0;
         addLine(found.passed    ? tr("Passed")
                 : unexplained   ? tr("Failed, for no known reason")
                 : mistakes == 1 ? tr("Failed, for one reason")
@@ -94,6 +96,12 @@ private:
             return tr("%1 at most and %2 rms").arg(formatNumber(of.max, 3), formatNumber(of.rms, 3));
         };
         addLine(tr("The error is %1, on a peak of %2.").arg(errors(found.found), formatNumber(found.peak, 4)), "muted");
+        if (found.excusedCells > 0) {
+            addLine(tr("Cells outside the tolerance: %L1, all of which rounding explains.").arg(found.excusedCells),
+                    "muted");
+        }
+        if (found.passed && found.peak == 0)
+            addLine(tr("Both stacks are blank, so this says nothing of the projector."));
         if (found.passed && state_.stack()->isExample()) {
             addLine(tr("This scene is too symmetric for the planted mistakes to show. Try it with the head preset."));
         }

@@ -64,6 +64,7 @@ class Comparison(TypedDict):
     peak: float
     causes: list[Cause]
     tolerance: float
+    excused_cells: int
     views: int
     rows: int
     columns: int
