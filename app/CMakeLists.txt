@@ -34,6 +34,7 @@ add_library(phantomscope_app STATIC
     jobs/stack.cpp
     queries/blank_view.cpp
     queries/edge_tracer.cpp
+    queries/grid_sampling.cpp
     queries/notes.cpp
     queries/outline.cpp
     queries/pick.cpp

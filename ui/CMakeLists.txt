@@ -39,6 +39,7 @@ add_library(phantomscope_ui OBJECT
     learn/reconstruction_view.cpp
     learn/sinogram_pane.cpp
     learn/slice_builder.cpp
+    learn/values_dialog.cpp
     lessons/course.cpp
     lessons/lesson_control.cpp
     lessons/lesson_panel.cpp

@@ -5,6 +5,7 @@
 #include "app/cli/output.h"
 #include "app/formats/presets.h"
 #include "app/jobs/doctor.h"
+#include "app/requests/voxelization.h"
 
 namespace phantomscope::app::cli {
 namespace {
@@ -70,9 +71,10 @@ ExitCode project(const Options& options) {
 }
 
 ExitCode voxelize(const Options& options) {
-    const Stack volume = volumeOf(sceneOf(options), options.grid, volumeAxesOf(options));
+    const auto [volume, missedShapes] = requestedVolume(options, volumeAxesOf(options));
     Output output = describeVolume(options, volume);
     output.report["samples"] = options.grid.samples;
+    output.report["missed_shapes"] = missedShapes;
     return writeStack(options, volume, std::move(output));
 }
 

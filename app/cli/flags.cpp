@@ -76,6 +76,16 @@ void addVolumeFlags(CLI::App& command, Options& options) {
         ->allow_extra_args(false);
     addNumber(command, "--voxel", grid.voxelMm, "A voxel's side (default: the volume spans the field of view)")
         ->type_name("MM");
+    const auto storeCenter = [&grid](const std::vector<double>& places) {
+        if (places.size() != 3) throw CLI::ValidationError("--center", "write X,Y,Z");
+        std::ranges::copy(places, grid.centerMm.begin());
+    };
+    command
+        .add_option_function<std::vector<double>>("--center", storeCenter, "The volume's centre in mm (default: 0,0,0)")
+        ->type_name("X,Y,Z")
+        ->delimiter(',')
+        ->check(finiteNumber())
+        ->allow_extra_args(false);
     addOutputFlags(command, options, ".mha, .mhd, .tif, .npy, .raw, .proj or .png; #### is the slice's number");
 }
 

@@ -25,7 +25,7 @@ void addSceneFlags(CLI::App& command, Options& options);
 /// The scene's flags, the views and the quantity.
 void addScanFlags(CLI::App& command, Options& options);
 void addOutputFlags(CLI::App& command, Options& options, const std::string& help);
-/// The size, the voxel and the output.
+/// The size, the voxel, the centre and the output.
 void addVolumeFlags(CLI::App& command, Options& options);
 
 /// Adds a command with --json. If the flags choose it, it becomes `chosen`.

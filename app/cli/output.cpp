@@ -13,9 +13,10 @@ Output describeVolume(const Options& options, const Stack& volume) {
     const bool rtk = volumeAxesOf(options) == VolumeAxes::Rtk;
     const auto& size = options.grid.size;
     const double voxelMm = volume.detector.cellWidthMm;
-    return {{{"size", size}, {"voxel_mm", voxelMm}, {"axes", rtk ? "rtk" : "native"}},
-            fmt::format("{} × {} × {} voxels of {:.7g} mm{}", size[0], size[1], size[2], voxelMm,
-                        rtk ? ", in RTK's axes," : "")};
+    return {
+        {{"size", size}, {"voxel_mm", voxelMm}, {"center_mm", options.grid.centerMm}, {"axes", rtk ? "rtk" : "native"}},
+        fmt::format("{} × {} × {} voxels of {:.7g} mm{}", size[0], size[1], size[2], voxelMm,
+                    rtk ? ", in RTK's axes," : "")};
 }
 
 ExportResult writeOutput(const Options& options, const Stack& stack, const ExportPlan& plan, gpu::Projector& filler) {

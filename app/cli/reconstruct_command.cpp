@@ -5,41 +5,38 @@
 namespace phantomscope::app::cli {
 namespace {
 
-struct ReconstructFlags {
-    std::optional<std::string> projections;
-    RawLayout layout;
-    Filter filter = Filter::Ramp;
-};
-
-ExitCode reconstruct(const Options& options, const ReconstructFlags& flags) {
-    std::optional<GivenStack> stack;
-    if (flags.projections) stack = {.path = *flags.projections, .layout = flags.layout};
-    RequestedReconstruction job(options, stack, flags.filter, volumeAxesOf(options));
+ExitCode reconstruct(Options options, ReconstructionOptions flags) {
+    ProgressBar bar;
+    options.note = [&bar](std::string_view note) {
+        bar.clear();
+        printNote(note);
+    };
+    flags.axes = volumeAxesOf(options);
+    RequestedReconstruction job(options, flags);
     const Stack& volume = job.volume();
     const ExportPlan plan = planOutput(options, volume, options.backend.precision);
 
     RequestedProjector projector(options);
-    ProgressBar bar;
     job.run(projector, controlOf(options, bar));
     bar.clear();
-    const Reconstruction& reconstruction = job.reconstruction();
-    const std::vector<std::string> notes = reconstruction.notes();
-    std::ranges::for_each(notes, printNote);
 
     Output output = describeVolume(options, volume);
-    output.report["filter"] = filterNames.at(static_cast<std::size_t>(flags.filter));
-    output.report["views"] = reconstruction.viewCount();
-    output.report["field_radius_mm"] = reconstruction.fieldRadiusMm();
-    output.report["notes"] = notes;
+    output.report.update(job.report());
     const ExportResult result =
         writeOutput(options, volume, plan, *gpu::makeCpuProjector(options.backend.precision, 1));
     return reportOutput(options, plan, result, projector, std::move(output));
 }
 
+void addFieldFlag(CLI::App& command, const std::string& flag, std::optional<GivenField>& field,
+                  const std::string& help) {
+    const auto store = [&field](const std::string& text) { field = fieldFromText(text); };
+    command.add_option_function<std::string>(flag, store, help)->type_name("NUMBER|STACK");
+}
+
 }  // namespace
 
 void addReconstruct(CLI::App& program, Options& options, Action& chosen) {
-    const auto flags = std::make_shared<ReconstructFlags>();
+    const auto flags = std::make_shared<ReconstructionOptions>();
     CLI::App& command = addCommand(program, options, chosen, "reconstruct", "Reconstruct a volume by FDK",
                                    [flags](const Options& given) { return reconstruct(given, *flags); });
     addSceneFlags(command, options);
@@ -47,12 +44,19 @@ void addReconstruct(CLI::App& program, Options& options, Action& chosen) {
     addChoice(command, "--filter", flags->filter, {filterNames.begin(), filterNames.end()},
               "none is plain backprojection");
     command
-        .add_option("--projections", flags->projections,
-                    "Line integrals to use in place of the scene's: .npy, .tif, .mha, .mhd, .raw or .proj")
-        ->type_name("STACK");
+        .add_option("--projections", flags->stack.path,
+                    "A stack to use in place of the scene's projections: .npy, .tif, .mha, .mhd, .raw or .proj")
+        ->type_name("STACK")
+        ->check([](const std::string& name) { return name.empty() ? "the name is empty" : ""; });
     command.add_option("--views", options.views, "The scene's views to use, or that the stack holds (default: all)")
         ->type_name("A:B[:STEP]");
-    addLayoutFlags(command, flags->layout);
+    addOptionalChoice(command, "--input", flags->values.input, inputNames,
+                      "What the stack's cells hold (default: line-integral)");
+    addFieldFlag(command, "--flat", flags->values.flat, "The intensity without the object");
+    addFieldFlag(command, "--dark", flags->values.dark, "The intensity without the beam (default: 0)");
+    command.add_flag("--allow-incomplete", flags->allowIncomplete,
+                     "Reconstruct data that cannot determine the volume, with its artefacts");
+    addLayoutFlags(command, flags->stack.layout);
 }
 
 }  // namespace phantomscope::app::cli

@@ -43,6 +43,11 @@ std::string Metadata::ofSlice(char axis, double placeMm, double pixelMm) const {
     return fmt::format(R"({},"slice":{{"axis":"{}","place_mm":{},"pixel_mm":{}}}}})", common_, axis, placeMm, pixelMm);
 }
 
+std::string Metadata::ofVolumeSlice(int axis, const gpu::Vec3& middleMm, double voxelMm) const {
+    return fmt::format(R"({},"slice":{{"axis":"{}","place_mm":{},"pixel_mm":{},"center_mm":{}}}}})", common_,
+                       "xyz"[axis], middleMm[axis], voxelMm, textOf(middleMm));
+}
+
 std::string Metadata::ofRow(int row) const {
     return fmt::format(R"({},"row":{}}})", common_, row);
 }

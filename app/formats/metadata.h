@@ -17,6 +17,8 @@ public:
     std::string ofView(const SelectedView& view, const gpu::Pose& pose) const;
     /// A section across `axis`, which is 'x', 'y' or 'z'.
     std::string ofSlice(char axis, double placeMm, double pixelMm) const;
+    /// A slice of a volume, across the axis with this index, with the place of its middle in the world.
+    std::string ofVolumeSlice(int axis, const gpu::Vec3& middleMm, double voxelMm) const;
     /// One detector row through the scan.
     std::string ofRow(int row) const;
     /// Sections through a point.

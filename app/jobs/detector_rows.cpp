@@ -1,5 +1,7 @@
 #include "app/jobs/detector_rows.h"
 
+#include <cmath>
+
 #include "app/jobs/stack.h"
 
 namespace phantomscope::app {
@@ -13,13 +15,24 @@ DetectorRows::DetectorRows(const Scanner& scanner, const Exposure& exposure, int
     exposure_.firstCell = firstRow * detector_.columns;
 }
 
+gpu::Pose DetectorRows::poseAt(const ScanPosition& position) const {
+    gpu::Pose pose = poseOf(scanner_, position);
+    pose.detectorCenterMm += riseMm_ * pose.up;
+    return pose;
+}
+
+std::uint64_t DetectorRows::starvedCellsIn(gpu::Images& images) const {
+    if (exposure_.photons == 0) return 0;
+    // A count of 0 has become 0.5, so its line integral lies above this one, and that of a count of 1 below it.
+    return images.statistics({.above = std::log(exposure_.photons / 0.75) / exposure_.attenuationPerMm}).count;
+}
+
 void DetectorRows::project(gpu::Projector& projector, std::span<const SelectedView> views, gpu::Images& images,
                            const gpu::StopCheck& stop) const {
     std::vector<gpu::Pose> poses;
     std::vector<double> noiseViews;
     for (const SelectedView& view : views) {
-        gpu::Pose& pose = poses.emplace_back(poseOf(scanner_, view.position));
-        pose.detectorCenterMm += riseMm_ * pose.up;
+        poses.push_back(poseAt(view.position));
         noiseViews.push_back(view.position.view);
     }
     projector.project(poses, images, stop);

@@ -16,9 +16,13 @@ public:
     const gpu::Detector& detector() const { return detector_; }
     /// The place of their first cell in the whole view.
     std::size_t firstCell() const { return exposure_.firstCell; }
+    /// The pose of these rows, as a detector of their own.
+    gpu::Pose poseAt(const ScanPosition& position) const;
     /// Fills the images with line integrals of the projector's model, one for each view.
     void project(gpu::Projector& projector, std::span<const SelectedView> views, gpu::Images& images,
                  const gpu::StopCheck& stop) const;
+    /// The cells that no photon reached, in images from `project`.
+    std::uint64_t starvedCellsIn(gpu::Images& images) const;
 
 private:
     Scanner scanner_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <future>
 #include <numeric>
 #include <string>
@@ -83,6 +84,10 @@ Stack projectionsOf(const Scene& scene, const ViewSelection& views, Quantity qua
     return stack;
 }
 
+gpu::Mat3 rotationInto(VolumeAxes axes) {
+    return axes == VolumeAxes::Rtk ? gpu::Mat3(0, 0, 1, 1, 0, 0, 0, 1, 0) : gpu::Mat3(1);
+}
+
 Stack volumeOf(const Scene& scene, const VolumeGrid& grid, VolumeAxes axes, std::string_view content) {
     for (const int side : grid.size) {
         if (side < 1 || side > 2048) throw InputError("a volume's size must be from 1 to 2048 a side, not {}", side);
@@ -95,22 +100,26 @@ Stack volumeOf(const Scene& scene, const VolumeGrid& grid, VolumeAxes axes, std:
         throw InputError("this scanner has no field of view to span; give --voxel");
     if (!(voxelMm >= 1e-6 && voxelMm <= 1e7))
         throw InputError("the voxel must be from 1e-06 to 10000000 mm, not {}", voxelMm);
-
-    gpu::Model model = modelOf(scene.phantom);
-    std::array size = grid.size;
-    if (axes == VolumeAxes::Rtk) {
-        const gpu::Mat3 toRtk(0, 0, 1, 1, 0, 0, 0, 1, 0);
-        for (gpu::Solid& solid : model.solids) {
-            solid.centerMm = toRtk * solid.centerMm;
-            solid.axes = toRtk * solid.axes;
-        }
-        size = {size[1], size[2], size[0]};
+    for (const double placeMm : grid.centerMm) {
+        if (!(std::abs(placeMm) <= 1e7)) throw InputError("the centre must lie within 10000000 mm, not at {}", placeMm);
     }
+
+    // The voxelizer's grid is centred on the origin, so the model moves instead.
+    gpu::Model model = modelOf(scene.phantom);
+    const gpu::Mat3 rotation = rotationInto(axes);
+    for (gpu::Solid& solid : model.solids) {
+        solid.centerMm = rotation * (solid.centerMm - vectorOf(grid.centerMm));
+        solid.axes = rotation * solid.axes;
+    }
+    const glm::ivec3 size = rotation * gpu::Vec3(grid.size[0], grid.size[1], grid.size[2]);
     Stack stack{Stack::Content::Volume, {size[0], size[1], voxelMm, voxelMm, grid.samples}, std::vector<int>(size[2])};
     std::iota(stack.numbers.begin(), stack.numbers.end(), 0);
-    stack.describe = [metadata = Metadata(scene, content), axes, voxelMm, slices = size[2]](std::size_t image) {
-        const double placeMm = (static_cast<double>(image) - (slices - 1) / 2.0) * voxelMm;
-        return metadata.ofSlice(axes == VolumeAxes::Rtk ? 'x' : 'z', placeMm, voxelMm);
+    stack.centerMm = rotation * vectorOf(grid.centerMm);
+    stack.describe = [metadata = Metadata(scene, content), axis = axes == VolumeAxes::Rtk ? 0 : 2, voxelMm,
+                      centerMm = vectorOf(grid.centerMm), slices = size[2]](std::size_t image) {
+        gpu::Vec3 middleMm = centerMm;
+        middleMm[axis] += (static_cast<double>(image) - (slices - 1) / 2.0) * voxelMm;
+        return metadata.ofVolumeSlice(axis, middleMm, voxelMm);
     };
     stack.fill = [model = std::move(model), voxelMm, slices = size[2]](
                      gpu::Projector& projector, std::size_t first, gpu::Images& images, const gpu::StopCheck& stop) {

@@ -26,23 +26,28 @@ struct Stack {
     /// An image's metadata, for the formats that hold some.
     std::function<std::string(std::size_t image)> describe;
     std::vector<gpu::Pose> poses;  ///< One for each projection, for the formats that get a geometry file.
+    gpu::Vec3 centerMm{};          ///< Of a volume, in its own axes.
 };
 
 gpu::Exposure exposureOf(const Exposure& exposure, Quantity quantity);
 
 Stack projectionsOf(const Scene& scene, const ViewSelection& views, Quantity quantity = Quantity::LineIntegral);
 
-/// Cubic voxels, centred on the origin.
+/// Cubic voxels.
 struct VolumeGrid {
     std::array<int, 3> size{256, 256, 256};
     std::optional<double> voxelMm;  ///< By default the wider of x and y spans the field of view.
     int samples = 1;
+    Triple centerMm{};
 };
 
 enum class VolumeAxes : std::uint8_t {
     Native,  ///< Slices of ascending z, rows of ascending y, and x along a row.
     Rtk,     ///< The same in RTK's axes, whose x, y and z are our y, z and x.
 };
+
+/// From the world's axes.
+gpu::Mat3 rotationInto(VolumeAxes axes);
 
 /// `content` is for the metadata. Throws InputError for a grid past the limits.
 Stack volumeOf(const Scene& scene, const VolumeGrid& grid, VolumeAxes axes = VolumeAxes::Native,

@@ -145,7 +145,7 @@ std::vector<float> reconstructed(const Situation& at, const gpu::Model& model, c
     Reconstruction reconstruction(at.scene, selectViews(at.scene.scanner.trajectory, ":"), voxels, at.filter);
     const auto projector = gpu::makeCpuProjector(gpu::Precision::Single);
     projector->setModel(model);
-    reconstruction.addViews(reconstruction.viewCount(), *projector, nullptr, {.stop = stop});
+    reconstruction.addViews(reconstruction.views().size(), *projector, nullptr, {.stop = stop});
     std::vector<float> values(static_cast<std::size_t>(voxels.size[0]) * voxels.size[1]);
     reconstruction.read(0, values);
     return values;

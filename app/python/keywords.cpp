@@ -30,6 +30,18 @@ StridedArray arrayOf(py::handle array) {
             array.attr("strides").cast<std::array<std::ptrdiff_t, 3>>()};
 }
 
+/// From a path or an array.
+GivenStack stackIn(py::handle value) {
+    if (py::isinstance<py::bytes>(value)) return {.path = value.cast<std::string>()};
+    return {.array = arrayOf(value)};
+}
+
+std::optional<GivenField> fieldOf(const py::dict& keywords, const char* keyword) {
+    if (!keywords.contains(keyword)) return std::nullopt;
+    if (py::isinstance<py::float_>(keywords[keyword])) return keywords[keyword].cast<double>();
+    return stackIn(keywords[keyword]);
+}
+
 }  // namespace
 
 std::size_t indexOf(std::string_view keyword, py::handle value, std::span<const std::string_view> names) {
@@ -63,20 +75,27 @@ Request requestOf(const py::dict& keywords) {
     take(keywords, "force", request.force);
     take(keywords, "size", request.grid.size);
     take(keywords, "voxel", request.grid.voxelMm);
+    take(keywords, "center", request.grid.centerMm);
     take(keywords, "samples", request.grid.samples);
     return request;
 }
 
-std::optional<GivenStack> stackOf(const py::dict& keywords) {
-    if (!keywords.contains("array") && !keywords.contains("stack")) return {};
-    GivenStack stack;
-    if (keywords.contains("array")) stack.array = arrayOf(keywords["array"]);
-    take(keywords, "stack", stack.path);
+GivenStack stackOf(const py::dict& keywords) {
+    GivenStack stack = keywords.contains("stack") ? stackIn(keywords["stack"]) : GivenStack();
     take(keywords, "dtype", rawTypeNames, stack.layout.type);
     take(keywords, "big_endian", stack.layout.bigEndian);
     take(keywords, "header_bytes", stack.layout.headerBytes);
     take(keywords, "order", arrayOrderNames, stack.layout.order);
     return stack;
+}
+
+ReconstructionOptions reconstructionOptionsOf(const py::dict& keywords) {
+    ReconstructionOptions options{
+        stackOf(keywords),
+        {choiceOf<StackInput>(keywords, "input", inputNames), fieldOf(keywords, "flat"), fieldOf(keywords, "dark")}};
+    take(keywords, "filter", filterNames, options.filter);
+    take(keywords, "allow_incomplete", options.allowIncomplete);
+    return options;
 }
 
 }  // namespace phantomscope::app::python

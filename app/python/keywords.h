@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include "app/requests/request.h"
+#include "app/requests/reconstruction.h"
 
 namespace phantomscope::app::python {
 
@@ -22,7 +22,8 @@ std::optional<Enum> choiceOf(const py::dict& keywords, const char* keyword, std:
 }
 
 Request requestOf(const py::dict& keywords);
-/// Empty if the keywords have none. An array is borrowed from them.
-std::optional<GivenStack> stackOf(const py::dict& keywords);
+/// These two borrow any array from the keywords.
+GivenStack stackOf(const py::dict& keywords);
+ReconstructionOptions reconstructionOptionsOf(const py::dict& keywords);
 
 }  // namespace phantomscope::app::python

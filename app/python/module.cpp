@@ -7,6 +7,7 @@
 #include "app/requests/comparison.h"
 #include "app/requests/conversion.h"
 #include "app/requests/reconstruction.h"
+#include "app/requests/voxelization.h"
 #include "app/scene/fields.h"
 
 namespace phantomscope::app::python {
@@ -48,25 +49,21 @@ py::buffer project(const py::dict& keywords) {
 }
 
 py::buffer voxelize(const py::dict& keywords) {
-    const auto volume = [](const Request& request) { return volumeOf(sceneOf(request), request.grid); };
+    const auto volume = [](const Request& request) { return requestedVolume(request, VolumeAxes::Native).volume; };
     return computed(keywords, volume, "use a smaller volume");
 }
 
 py::buffer reconstruct(const py::dict& keywords) {
     Call call(keywords);
     const Request& request = call.request();
-    const std::optional<GivenStack> stack = stackOf(keywords);
-    const Filter filter = choiceOf<Filter>(keywords, "filter", filterNames).value_or(Filter::Ramp);
+    const ReconstructionOptions options = reconstructionOptionsOf(keywords);
     std::optional<RequestedReconstruction> job;
     std::optional<RequestedProjector> projector;
     call.run([&] {
-        job.emplace(request, stack, filter, VolumeAxes::Native);
+        job.emplace(request, options);
         projector.emplace(request);
     });
-    call.run([&] {
-        job->run(*projector, call.control());
-        std::ranges::for_each(job->reconstruction().notes(), request.note);
-    });
+    call.run([&] { job->run(*projector, call.control()); });
     py::buffer array = emptyArrayFor(job->volume(), request.backend.precision, "use a smaller volume");
     const py::buffer_info memory = array.request(/*writable=*/true);
     call.run([&] { fill(memory, job->volume(), *gpu::makeCpuProjector(request.backend.precision, 1), call); });
@@ -75,7 +72,7 @@ py::buffer reconstruct(const py::dict& keywords) {
 
 std::string compareStack(const py::dict& keywords, double tolerance) {
     Call call(keywords);
-    const GivenStack stack = stackOf(keywords).value();
+    const GivenStack stack = stackOf(keywords);
     std::optional<RequestedComparison> comparison;
     call.run([&] { comparison.emplace(call.request(), stack); });
     call.run([&] {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "app/queries/ray_probe.h"
@@ -80,22 +81,18 @@ constexpr std::array checks{
     Check{isCutOffSideways, "the phantom is cut off sideways: ", " reaches past the detector's side"},
 };
 
-}  // namespace
-
-std::vector<std::string> notesOn(const Scene& scene, std::span<const SelectedView> views, Sides sides) {
+std::vector<std::string> notesFrom(std::span<const Check> wanted, const Scene& scene,
+                                   std::span<const SelectedView> views) {
     const gpu::Model model = modelOf(scene.phantom);
     const gpu::Detector detector = detectorOf(scene.scanner);
-    std::vector<std::string_view> names;
-    for (const Shape& shape : scene.phantom.shapes) {
-        if (shape.enabled) names.push_back(shape.name);
-    }
+    const std::vector<std::string_view> names = namesOfSolids(scene.phantom);
     const std::size_t stride = views.size() * names.size() / maxShapeViews + 1;
 
     std::vector<std::string> notes;
-    for (const Check& check : checks) {
+    for (const Check& check : wanted) {
         const std::size_t before = notes.size();
         for (std::size_t view = 0; view < views.size() && notes.size() == before; view += stride) {
-            const Sight sight = sightOf(model, poseOf(scene.scanner, views[view].position), detector, sides);
+            const Sight sight = sightOf(model, poseOf(scene.scanner, views[view].position), detector, Sides::Both);
             for (std::size_t solid = 0; solid < names.size() && notes.size() == before; ++solid) {
                 if (!check.applies(sight, solid)) continue;
                 notes.push_back(fmt::format("{}{}{:?}{}",
@@ -105,6 +102,31 @@ std::vector<std::string> notesOn(const Scene& scene, std::span<const SelectedVie
         }
     }
     return notes;
+}
+
+}  // namespace
+
+std::vector<std::string> notesOn(const Scene& scene, std::span<const SelectedView> views) {
+    return notesFrom(checks, scene, views);
+}
+
+std::vector<std::string> clearanceNotesOn(const Scene& scene, std::span<const SelectedView> views) {
+    return notesFrom(std::span(checks).first(2), scene, views);
+}
+
+std::optional<std::size_t> firstCutOffSideways(const gpu::Model& model, std::span<const std::size_t> solids,
+                                               const gpu::Pose& pose, const gpu::Detector& detector, Sides sides) {
+    const Sight sight = sightOf(model, pose, detector, sides);
+    const auto found = std::ranges::find_if(solids, [&](std::size_t solid) { return isCutOffSideways(sight, solid); });
+    return found == solids.end() ? std::nullopt : std::optional(*found);
+}
+
+std::vector<std::string_view> namesOfSolids(const Phantom& phantom) {
+    std::vector<std::string_view> names;
+    for (const Shape& shape : phantom.shapes) {
+        if (shape.enabled) names.push_back(shape.name);
+    }
+    return names;
 }
 
 }  // namespace phantomscope::app

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,6 +16,15 @@ enum class Sides : std::uint8_t { Both, Far };
 /// What is allowed, but may not be meant: the source is inside a shape, the detector cuts one, or the phantom is
 /// cut off sideways. There is at most one note of each kind. Of very many shapes and views, only some views are
 /// examined.
-std::vector<std::string> notesOn(const Scene& scene, std::span<const SelectedView> views, Sides sides = Sides::Both);
+std::vector<std::string> notesOn(const Scene& scene, std::span<const SelectedView> views);
+/// The same without the note on the detector's sides.
+std::vector<std::string> clearanceNotesOn(const Scene& scene, std::span<const SelectedView> views);
+
+/// The first of these solids that reaches past the detector's side in one view.
+std::optional<std::size_t> firstCutOffSideways(const gpu::Model& model, std::span<const std::size_t> solids,
+                                               const gpu::Pose& pose, const gpu::Detector& detector, Sides sides);
+
+/// One for each solid of `modelOf(phantom)`.
+std::vector<std::string_view> namesOfSolids(const Phantom& phantom);
 
 }  // namespace phantomscope::app

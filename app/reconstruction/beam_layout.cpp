@@ -114,18 +114,12 @@ Cells cellsAlong(int axis, const DetectorMap& map, const Scanner& scanner) {
 
 /// The rows on which the voxels in the field cast their shadows.
 Cells rowsNeeded(const Cells& rows, const gpu::VoxelGrid& grid, double fieldRadiusMm, double nearness) {
-    std::vector<glm::vec3> corners;
-    double radiusMm = 0;
-    for (int corner = 0; corner < 8; ++corner) {
-        const glm::vec3 far = glm::vec3(grid.columns, grid.rows, grid.slices) - 1.0F;
-        corners.push_back(grid.firstMm + grid.stepsMm * (far * glm::vec3(corner & 1, corner >> 1 & 1, corner >> 2)));
-        radiusMm = std::max<double>(radiusMm, std::hypot(corners.back().x, corners.back().y));
-    }
-    const double spread = std::min(radiusMm, fieldRadiusMm) * nearness;
+    const GridReach reach = reachOf(grid);
+    const double spread = std::min(reach.radiusMm, fieldRadiusMm) * nearness;
     std::vector<double> shadows;
-    for (const glm::vec3& corner : corners) {
+    for (const double heightMm : {reach.lowestMm, reach.highestMm}) {
         for (const double depth : {1 - spread, 1 + spread})
-            shadows.push_back(std::clamp(rows.indexAt(corner.z / depth), 0.0, rows.count - 1));
+            shadows.push_back(std::clamp(rows.indexAt(heightMm / depth), 0.0, rows.count - 1));
     }
     return rows.part(std::floor(std::ranges::min(shadows)), std::ceil(std::ranges::max(shadows)) + 1);
 }
@@ -183,6 +177,18 @@ void findSources(BeamLayout& layout, const DetectorMap& map, const Cells& column
 
 }  // namespace
 
+GridReach reachOf(const gpu::VoxelGrid& grid) {
+    GridReach reach{0, HUGE_VAL, -HUGE_VAL};
+    const glm::vec3 last = glm::vec3(grid.columns, grid.rows, grid.slices) - 1.0F;
+    for (int index = 0; index < 8; ++index) {
+        const gpu::Vec3 corner =
+            grid.firstMm + grid.stepsMm * (last * glm::vec3(index & 1, index >> 1 & 1, index >> 2));
+        reach = {std::max(reach.radiusMm, std::hypot(corner.x, corner.y)), std::min(reach.lowestMm, corner.z),
+                 std::max(reach.highestMm, corner.z)};
+    }
+    return reach;
+}
+
 BeamLayout layOutBeam(const Scanner& scanner, const Voxels& voxels, Filter filter) {
     checkTrajectory(scanner.trajectory);
     const DetectorMap map(scanner);
@@ -197,10 +203,10 @@ BeamLayout layOutBeam(const Scanner& scanner, const Voxels& voxels, Filter filte
     const double nearness = scanner.beam == Beam::Cone ? 1 / scanner.sourceToAxisMm : 0;
     const double fieldRadiusMm = reachMm / std::hypot(1, reachMm * nearness);
 
-    BeamLayout layout{.leftMm = measured.firstMm, .rightMm = measured.endMm};
+    BeamLayout layout{.leftMm = measured.firstMm, .rightMm = measured.endMm, .sourceZMm = scanner.trajectory.startZMm};
     gpu::FdkSetup& setup = layout.setup;
-    setup.grid = {voxels.firstMm - gpu::Vec3(0, 0, scanner.trajectory.startZMm), voxels.stepsMm, voxels.size[0],
-                  voxels.size[1], voxels.size[2]};
+    setup.grid = {voxels.firstMm - gpu::Vec3(0, 0, layout.sourceZMm), voxels.stepsMm, voxels.size[0], voxels.size[1],
+                  voxels.size[2]};
     const Cells allRows = cellsAlong(1, map, scanner);
     const Cells rows = rowsNeeded(allRows, setup.grid, fieldRadiusMm, nearness);
     if (!(columns.count <= mostPlaneColumns && columns.count * rows.count <= mostPlaneCells)) {

@@ -1,7 +1,9 @@
 // Where a circular scan's detector lies on the axis plane of gpu/math/fdk.h.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <string_view>
 
@@ -30,7 +32,30 @@ struct BeamLayout {
     /// The detector's sides on the axis plane, from the axis. The plane is padded to reach as far on both.
     double leftMm = 0;
     double rightMm = 0;
+    double sourceZMm = 0;  ///< The set-up's heights count from it.
+
+    /// Of a column of the axis plane.
+    double placeOf(int column) const {
+        return (column - static_cast<double>(setup.plane.axisColumn)) / setup.plane.columnsPerMm;
+    }
+    bool isMeasured(int column) const { return placeOf(column) > leftMm && placeOf(column) < rightMm; }
+    /// How far the detector reaches to both sides of the axis.
+    double bothSidesMm() const { return std::min(-leftMm, rightMm); }
+    /// -1 if the left side is further from the axis, and otherwise 1.
+    int farSide() const { return leftMm + rightMm < 0 ? -1 : 1; }
+    bool isCentered() const { return std::abs(leftMm + rightMm) * setup.plane.columnsPerMm < 0.01; }
+    /// Whether it is offset by design, to widen the field, and not by a misalignment.
+    bool isOffset() const { return std::abs(leftMm + rightMm) > bothSidesMm() / 10; }
+    /// How close to the axis the ray passes that crosses the plane at this place.
+    double radiusOf(double placeMm) const { return std::abs(placeMm) / std::hypot(1, placeMm * setup.plane.nearness); }
 };
+
+/// How far the centres of some voxels reach: from the axis, and down and up.
+struct GridReach {
+    double radiusMm, lowestMm, highestMm;
+};
+
+GridReach reachOf(const gpu::VoxelGrid& grid);
 
 /// Throws an InputError that names what cannot be reconstructed: a helix, a list of poses, or a detector that does
 /// not face the source or see the axis.

@@ -1,12 +1,11 @@
 #include "app/reconstruction/reconstruction.h"
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
+#include <glm/matrix.hpp>
 
 #include "app/errors.h"
 #include "app/jobs/memory.h"
-#include "app/queries/rays.h"
+#include "app/reconstruction/scan_checks.h"
 #include "app/stacks/stack_fit.h"
 
 namespace phantomscope::app {
@@ -17,18 +16,6 @@ constexpr std::size_t deviceBatchCells = std::size_t{16} << 20U;
 constexpr std::size_t hostBatchCells = std::size_t{6} << 20U;
 constexpr std::size_t maxBatchViews = 64;
 
-bool anyInField(const gpu::FdkSetup& setup) {
-    for (int line = 0; line < static_cast<int>(setup.grid.lines()); ++line) {
-        // The field is convex and round, so a line's best voxel is the nearest to the axis, unless it is upright.
-        const bool upright = setup.grid.stepsMm[0].z != 0;
-        const int middle = setup.grid.columns / 2;
-        for (int column = upright ? 0 : middle; column < (upright ? setup.grid.columns : middle + 1); ++column) {
-            if (gpu::isInField(setup.plane, setup.grid.centerOf(column, line))) return true;
-        }
-    }
-    return false;
-}
-
 }  // namespace
 
 Reconstruction::Reconstruction(const Scene& scene, ViewSelection views, const Voxels& voxels, Filter filter,
@@ -37,12 +24,9 @@ Reconstruction::Reconstruction(const Scene& scene, ViewSelection views, const Vo
       layout_(layOutBeam(scene.scanner, voxels, filter)),
       redundancy_(views_, layout_),
       rows_(scene.scanner, scene.exposure, layout_.firstRow, layout_.rows),
-      machine_(machine),
-      airColumn_(farSideOf(poseOf(scene.scanner, {}), detectorOf(scene.scanner)) > 0
-                     ? scene.scanner.detector.columns - 1
-                     : 0) {}
+      machine_(machine) {}
 
-void Reconstruction::addViews(std::size_t endView, gpu::Projector& projector, ViewSource* stack,
+void Reconstruction::addViews(std::size_t endView, gpu::Projector& projector, const ViewReader& reader,
                               const JobControl& control) {
     const gpu::FdkSetup& setup = layout_.setup;
     const std::size_t viewCells = std::max(rows_.detector().cells(), setup.plane.cells());
@@ -52,7 +36,7 @@ void Reconstruction::addViews(std::size_t endView, gpu::Projector& projector, Vi
         backprojector_.reset();
         onDevice_ = projector.onDevice();
         added_ = 0;
-        airSum_ = cellSum_ = 0;
+        starvedCells_ = 0;
         checkMemory(((onDevice_ ? 0 : setup.grid.voxels()) + (3 * batchViews + 3) * viewCells) * sizeof(float),
                     "use a smaller volume");
         backprojector_ = onDevice_ ? gpu::makeCudaBackprojector(setup, machine_.device)
@@ -66,51 +50,28 @@ void Reconstruction::addViews(std::size_t endView, gpu::Projector& projector, Vi
             images.reset();
             images = projector.allocate(rows_.detector(), count);
         }
-        if (stack != nullptr) {
-            readViews(*stack, *images);
+        std::uint64_t starved = 0;
+        if (reader) {
+            for (int index = 0; index < count; ++index) {
+                const std::vector<float> cells = reader(added_ + index);
+                images->write(index, std::span(cells).subspan(rows_.firstCell(), rows_.detector().cells()));
+            }
         } else {
             rows_.project(projector, std::span(views_).subspan(added_, count), *images, control.stop);
+            starved = rows_.starvedCellsIn(*images);
         }
         // A volume that has part of a batch is dropped with the exception.
         std::unique_ptr<gpu::Backprojector> atWork = std::move(backprojector_);
         atWork->add(redundancy_.batchOf(added_, count), *images, control.stop);
         backprojector_ = std::move(atWork);
         added_ += count;
+        starvedCells_ += starved;
         if (control.progress) control.progress(added_, endView);
     }
 }
 
-void Reconstruction::readViews(ViewSource& stack, gpu::Images& images) {
-    const StackShape& shape = stack.shape();
-    for (int index = 0; index < images.views(); ++index) {
-        const std::vector<float> cells = stack.read(static_cast<int>(added_) + index);
-        const double sum = std::reduce(cells.begin(), cells.end(), 0.0);
-        if (!std::isfinite(sum)) {
-            throw InputError("{:?}: view {} holds NaN or infinity, which the filter would spread over the volume",
-                             shape.name, views_[added_ + index].number);
-        }
-        cellSum_ += sum / static_cast<double>(cells.size());
-        for (std::size_t cell = airColumn_; cell < cells.size(); cell += shape.columns)
-            airSum_ += static_cast<double>(cells[cell]) / shape.rows;
-        images.write(index, std::span(cells).subspan(rows_.firstCell(), rows_.detector().cells()));
-    }
-}
-
-std::vector<std::string> Reconstruction::notes() const {
-    std::vector<std::string> notes = redundancy_.notes();
-    if (const gpu::AxisPlane& plane = layout_.setup.plane; !anyInField(layout_.setup)) {
-        notes.push_back(
-            fmt::format("no voxel lies in the beam, which covers {:.4g} to {:.4g} mm above the source at "
-                        "the axis, so the result is all 0",
-                        plane.bottomMm, plane.topMm));
-    }
-    // Air is the darkest part of line integrals, and the brightest of intensities.
-    if (airSum_ > 0 && cellSum_ > 0 && airSum_ > 0.98 * cellSum_) {
-        notes.emplace_back(
-            "the stack is brightest at its side, so it seems to hold intensities; FDK needs line "
-            "integrals, which are −ln(I / I₀)");
-    }
-    return notes;
+Findings Reconstruction::findingsOn(const ScannedObject& object) const {
+    return findingsOf(layout_, coverage(), object);
 }
 
 void checkReconstructible(const StackShape& stack, const Detector& detector, const ViewSelection& views) {
@@ -124,9 +85,9 @@ void checkReconstructible(const StackShape& stack, const Detector& detector, con
 
 Voxels voxelsOf(const Stack& volume, VolumeAxes axes) {
     const std::array size{volume.detector.columns, volume.detector.rows, static_cast<int>(volume.numbers.size())};
-    const gpu::Mat3 stepsMm =
-        volume.detector.cellWidthMm * (axes == VolumeAxes::Rtk ? gpu::Mat3(0, 1, 0, 0, 0, 1, 1, 0, 0) : gpu::Mat3(1));
-    return {stepsMm * (1.0 - gpu::Vec3(size[0], size[1], size[2])) / 2.0, stepsMm, size};
+    const gpu::Mat3 toWorld = glm::transpose(rotationInto(axes));
+    const gpu::Mat3 stepsMm = volume.detector.cellWidthMm * toWorld;
+    return {toWorld * volume.centerMm + stepsMm * (1.0 - gpu::Vec3(size[0], size[1], size[2])) / 2.0, stepsMm, size};
 }
 
 }  // namespace phantomscope::app

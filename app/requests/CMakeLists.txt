@@ -5,4 +5,6 @@ target_sources(phantomscope_app PRIVATE
     reconstruction.cpp
     scene_input.cpp
     stack_input.cpp
-    steps.cpp)
+    stack_values.cpp
+    steps.cpp
+    voxelization.cpp)

@@ -50,6 +50,8 @@ struct GivenStack {
     std::string path;
     std::optional<StridedArray> array;  ///< In place of `path`.
     RawLayout layout;
+
+    bool isGiven() const { return array || !path.empty(); }
 };
 
 }  // namespace phantomscope::app

@@ -34,6 +34,9 @@ struct StackShape {
     bool float32 = true;      ///< The type that the cells are stored in.
     std::optional<StatedCells> stated;
     std::vector<int> numbers;  ///< Of a file for each view, the numbers in their names.
+    /// What the description in one of our TIFFs says the cells hold, such as "line-integral", "transmission",
+    /// "difference", "density" or "reconstruction".
+    std::optional<std::string> content;
 
     std::size_t cells() const { return static_cast<std::size_t>(columns) * rows; }
 };

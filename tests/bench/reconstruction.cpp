@@ -16,7 +16,7 @@ void timeReconstruction(benchmark::State& state, const app::Voxels& voxels, cons
         app::Reconstruction reconstruction(scene, app::selectViews(scene.scanner.trajectory, ":"), voxels,
                                            app::Filter::Ramp, options);
         projector->setModel(app::modelOf(scene.phantom));
-        reconstruction.addViews(reconstruction.viewCount(), *projector, nullptr, {});
+        reconstruction.addViews(reconstruction.views().size(), *projector, nullptr, {});
         reconstruction.read(0, volume);
     }
     state.SetLabel(

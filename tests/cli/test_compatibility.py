@@ -57,6 +57,8 @@ LINES = [
     ("reconstruct preset:head --size 256,256,9 -o head.npy", FEW, None, 0, {"size": [256, 256, 9], "filter": "ramp"}),
     ("reconstruct scanner.json --projections mine.npy --filter hann -o volume.mha", SMALL, "scanner.json", 0,
      {"filter": "hann", "axes": "rtk", "views": 24}),
+    ("reconstruct scanner.json --projections counts.npy --input counts --flat 30000 --dark 100 -o volume.npy", SMALL,
+     "counts.npy", 0, {"incomplete": False, "starved_cells": 0}),
 ]
 
 
@@ -74,6 +76,9 @@ def make_input(cli, name):
     elif name == "scanner.json":
         shutil.copy(ROOT / "resources/presets/head.json", path)
         make_input(cli, "mine.npy")
+    elif name == "counts.npy":
+        make_input(cli, "scanner.json")
+        np.save(path, 100 + 29900 * np.exp(-0.02 * np.load(cli.folder / "mine.npy")))
     elif name == "theirs.npy":
         cli("project", "preset:beads", *FEW, "--views", "::10", "-o", name)
         np.save(path, np.load(path) / 10)

@@ -7,38 +7,7 @@ import numpy as np
 import pytest
 
 from exchange_support import read_metaimage, setting
-
-CENTER = np.array([31.3, -22.4, 0.7])
-GRID = ["--size", "96,72,16", "--voxel", 1]
-DETECTOR = {"columns": 200, "rows": 48, "cell_mm": [1.2, 1.2], "subsamples": 2}
-WIDE = {"source_to_axis_mm": 150, "axis_to_detector_mm": 100}
-
-
-def scene(detector=None, trajectory=None, center=CENTER, body=0, **scanner):
-    """A ball of density 1, in a body that makes a wrong weight show."""
-    shapes = [{"density": 1, "center_mm": list(center), "half_axes_mm": [6, 6, 6]},
-              {"density": body, "type": "cylinder", "half_axes_mm": [58, 50, 100]}]
-    scanner.update(detector={**DETECTOR, **(detector or {})}, trajectory={"views": 180, **(trajectory or {})})
-    return ["preset:head", *setting("phantom.shapes", shapes if body else shapes[:1]), *setting("scanner", scanner)]
-
-
-def volume_of(cli, *args):
-    cli("reconstruct", *args, "-o", "v.npy", "--force")
-    return np.load(cli.folder / "v.npy")
-
-
-def places(volume, voxel=1):
-    axes = [(np.arange(n) - (n - 1) / 2) * voxel for n in volume.shape]
-    return np.stack(np.meshgrid(*axes, indexing="ij")[::-1], -1)
-
-
-def assert_ball_comes_back(volume, center=CENTER, body=0, voxel=1):
-    points = places(volume, voxel)
-    distance = np.linalg.norm(points - center, axis=-1)
-    assert volume[distance < 3.5].mean() == pytest.approx(1 + body, abs=0.005)
-    near = distance < 8
-    assert np.linalg.norm(np.average(points[near], 0, volume[near] - body) - center) < 0.1
-
+from reconstruct_support import CENTER, GRID, WIDE, assert_ball_comes_back, chords, places, scene, volume_of
 
 SHUFFLED = np.random.default_rng(1).permutation(np.arange(0, 360, 2) + 1.4 * np.sin(np.radians(np.arange(0, 720, 4))))
 SCANS = {
@@ -58,6 +27,10 @@ SCANS = {
     "more than a turn": {"trajectory": {"arc_deg": 500, "views": 240}},
     "two turns, raised": {"trajectory": {"arc_deg": 720, "views": 360, "start_z_mm": 3}},
     "uneven angles in any order": {"trajectory": {"angles_deg": SHUFFLED.tolist()}},
+    "two holes, each seen from opposite": {"trajectory": {"angles_deg": [*range(0, 100, 2), *range(130, 200, 2),
+                                                                         *range(240, 360, 2)]}},
+    "three sweeps, source at 150 mm": {**WIDE, "trajectory": {"angles_deg": [
+        angle for start in (0, 120, 240) for angle in range(start, start + 108, 2)]}},
 }
 
 
@@ -108,7 +81,7 @@ def test_a_fan_beam_gives_its_one_slice(cli, backend):
     fan = scene(detector={"rows": 1}, center=[31.3, -22.4, 0])
     volume = volume_of(cli, *fan, "--size", "96,72,1", "--voxel", 1, *backend)
     assert_ball_comes_back(volume, np.array([31.3, -22.4, 0]))
-    assert "no voxel lies in the beam" in cli("reconstruct", *fan, "--size", 4, "-o", "w.npy", *backend).stderr
+    assert "no voxel lies in the beam" in cli("reconstruct", *fan, "--size", 4, "-o", "w.npy", code=2).stderr
 
 
 @pytest.mark.parametrize("stack", ["p.npy", "p.mha", "p###.proj"])
@@ -149,24 +122,13 @@ def test_what_no_view_or_only_some_see_is_zero(cli, backend):
     assert np.array_equal(volume != 0, seen)
 
 
-@pytest.mark.parametrize("offset", [0, 100, -100])
-def test_intensities_get_a_note_and_line_integrals_none(cli, offset):
-    scan = scene(body=1, trajectory={"views": 8}, detector={"offset_mm": [offset, 0]})
-    for quantity in ["transmission", "line-integral"]:
-        cli("project", *scan, "--quantity", quantity, "-o", "p.npy", "--force")
-        notes = cli("reconstruct", *scan, "--projections", "p.npy", "--size", 9, "-o", "v.npy", "--force").stderr
-        assert ("intensities" in notes) == (quantity == "transmission")
-
-
-@pytest.mark.parametrize("scan, note", [
-    ({"trajectory": {"arc_deg": 180}}, "covers 180°, and needs 191.1°"),
-    ({"trajectory": {"arc_deg": 0}}, "from one angle"),
-    ({"trajectory": {"arc_deg": 220}, "detector": {"offset_mm": [60, 0]}}, "needs a full turn"),
-    ({"body": 1, "detector": {"columns": 60}}, "cut off sideways"),
-    ({"body": 1, "detector": {"columns": 60, "offset_mm": [20, 0]}}, "cut off sideways"),
-])
-def test_a_scan_that_misses_lines_gets_a_note(cli, scan, note):
-    assert note in cli("reconstruct", *scene(**scan), "--size", 9, "-o", "v.npy").stderr
+def test_the_volume_may_be_centred_anywhere(cli, backend):
+    whole = volume_of(cli, *scene(body=0.5, trajectory={"views": 40}), *GRID, *backend)
+    part = [*scene(body=0.5, trajectory={"views": 40}), "--size", "10,8,4", "--voxel", 1, "--center", "31,-22,3"]
+    np.testing.assert_allclose(volume_of(cli, *part, *backend), whole[9:13, 10:18, 74:84], atol=1e-4)
+    cli("reconstruct", *part, *backend, "-o", "v.mha")
+    np.testing.assert_allclose(read_metaimage(cli.folder / "v.mha")[0], whole[9:13, 10:18, 74:84].transpose(2, 0, 1),
+                               atol=1e-4)
 
 
 POSE = {"source_mm": [900, 0, 0], "detector_center_mm": [-200, 0, 0], "right": [0, 1, 0], "up": [0, 0, 1]}
@@ -191,12 +153,14 @@ def test_a_bad_stack_is_refused_and_never_replaced(cli):
         return cli("reconstruct", *scene(trajectory={"views": 4}), "--projections", "p.npy", "--size", 8, "-o", output,
                    "--force", code=2).stderr
 
-    spoilt = np.ones((4, 48, 200))
+    spoilt = np.zeros((4, 48, 200))
     spoilt[2, 40, 7] = np.nan
     assert "view 2 holds NaN" in refusal(spoilt)
+    spoilt[2, 20:, 7] = 1e30
+    assert "view 2 holds 1e+30" in refusal(spoilt)
     assert "transpose its views" in refusal(np.ones((4, 200, 48)))
     assert "--views 0:3" in refusal(np.ones((3, 48, 200)))
-    assert "part of the stack" in refusal(np.ones((4, 48, 200)), "./p.npy")
+    assert "being read" in refusal(chords([(1, CENTER, 6)], [0, 90, 180, 270]), "./p.npy")
     assert cli.files() == ["p.npy"]
 
 
@@ -205,7 +169,7 @@ def test_memory_does_not_grow_with_the_views(cli):
         with open(cli.folder / "p.raw", "wb") as stack:
             stack.truncate(views * 200 * 48 * 4)
         command = cli.command("reconstruct", *scene(trajectory={"views": views}), "--projections", "p.raw", "--size",
-                              "4,4,1", "--backend", "cpu", "-o", "v.npy", "--force", "--json")
+                              "4,4,1", "--backend", "cpu", "-o", "v.npy", "--force", "--json", "--allow-incomplete")
         # ASan would hold on to what is freed.
         environment = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=0"}
         process = subprocess.Popen(command, cwd=cli.folder, stdout=subprocess.PIPE, env=environment)

@@ -1,10 +1,12 @@
 """`voxelize`, and the check of the reference by sums through its volumes."""
 import json
+import re
 
 import numpy as np
 import pytest
+import tifffile
 
-from exchange_support import turn
+from exchange_support import setting, turn
 
 SHAPES = [
     {"type": "cylinder", "density": 1, "half_axes_mm": [30, 24, 18], "rotation_deg": [20, -10, 5]},
@@ -77,8 +79,59 @@ def test_the_default_volume_spans_the_field_of_view_across_many_slabs(cli, backe
     assert len(filled) == 156 and filled[0] == 255 - filled[-1]
 
 
+def test_the_volume_may_be_centred_anywhere_and_its_files_say_where(cli, backend):
+    grid = [*scene("add"), "--size", "14,11,9", "--voxel", 2, "--center", "-12.3,7.1,5.2", *backend]
+    for name in ["v.npy", "v.mha", "v.tif"]:
+        assert cli.json("voxelize", *grid, "-o", name)["center_mm"] == [-12.3, 7.1, 5.2]
+    z, y, x = np.meshgrid(*(2 * np.arange(n) - (n - 1) for n in (9, 11, 14)), indexing="ij")
+    expected = density_at(np.stack([x - 12.3, y + 7.1, z + 5.2], -1), "add")
+    np.testing.assert_array_equal(np.load(cli.folder / "v.npy"), expected)
+    header, cells = (cli.folder / "v.mha").read_bytes().split(b"ElementDataFile = LOCAL\n")
+    offset = re.search(r"Offset = (.*)", header.decode())[1]
+    assert list(map(float, offset.split())) == pytest.approx([7.1 - 10, 5.2 - 8, -12.3 - 13])
+    np.testing.assert_array_equal(np.frombuffer(cells, "<f4").reshape(14, 9, 11), expected.transpose(2, 0, 1))
+    with tifffile.TiffFile(cli.folder / "v.tif") as tiff:
+        first = json.loads(tiff.pages[0].description)["slice"]
+    assert [first["place_mm"], *first["center_mm"]] == pytest.approx([-2.8, -12.3, 7.1, -2.8])
+
+
+PLATE = {"name": "Plate", "type": "box", "half_axes_mm": [30, 30, 0.3]}
+
+
+@pytest.mark.parametrize("shape, flags, advice", [
+    ({"center_mm": [0, 0, 300], "half_axes_mm": [20] * 3}, [], "--center 0,0,300"),
+    (PLATE, [], "--samples 8"),
+    ({**PLATE, "center_mm": [5, 400, 0]}, [], "--center 5,400,0 --samples 8"),
+    ({"half_axes_mm": [0.01] * 3, "center_mm": [1, 1, 1]}, [], "--center 1,1,1 --voxel 0.000328"),
+    ({"half_axes_mm": [50] * 3}, ["--voxel", 0.1], "--voxel 1.64"),
+])
+def test_a_grid_that_shows_nothing_is_refused_with_flags_that_do(cli, shape, flags, advice):
+    command = ["voxelize", "preset:head", *setting("phantom.shapes", [shape]), "--size", 64, "-o", "v.npy"]
+    assert cli(*command, *flags, code=2).stderr.endswith(f"use {advice}\n")
+    assert cli.files() == []
+    assert cli.json(*command, *advice.split())["missed_shapes"] == []
+    assert len(np.unique(np.load(cli.folder / "v.npy"))) > 1
+
+
+def test_the_shapes_that_no_sample_hits_are_named(cli):
+    random = np.random.default_rng(4)
+    shapes = [{"name": f"Speck {index}", "type": str(random.choice(["ellipsoid", "box", "cylinder", "cone"])),
+               "density": 2 ** index, "center_mm": random.uniform(-22, 22, 3).tolist(),
+               "half_axes_mm": (random.uniform(0.1, 1, 3) * [0.5, 2, 5]).tolist(),
+               "rotation_deg": random.uniform(0, 180, 3).tolist()} for index in range(22)]
+    command = ["voxelize", "preset:head", *setting("phantom", {"overlap": "add", "shapes": shapes}), "--size", 16,
+               "--voxel", 2.2, "-o", "v.npy", "--force"]
+    missed = cli.json(*command)["missed_shapes"]
+    seen = np.bitwise_or.reduce(np.load(cli.folder / "v.npy").astype(int), axis=None)
+    assert 5 < len(missed) < 20
+    assert missed == [shape["name"] for shape in shapes if not seen & shape["density"]]
+    notes = cli(*command).stderr
+    assert "no sample falls in" in notes and "outside the volume" in notes and f'"{missed[0]}"' in notes
+
+
 @pytest.mark.parametrize("flags, cause", [
     (["--size", 2049], "2048"), (["--size", "8,8"], "NX,NY,NZ"), (["--samples", 17], "1 to 16"),
+    (["--center", "1,2"], "X,Y,Z"), (["--center", "1,nan,2"], "--center"), (["--center", "0,0,1e8"], "the centre"),
     (["--voxel", 0], "the voxel must be"), ([], '"v.raw" already exists'),
 ])
 def test_a_bad_volume_is_refused(cli, flags, cause):

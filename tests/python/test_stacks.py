@@ -50,7 +50,7 @@ def test_the_report_is_that_of_json(scene: ps.Scene) -> None:
     assert set(report) == {*ps.Comparison.__annotations__} - {"grey_window"}
     assert np.array_equal(np.load("ours.npy"), np.load("theirs.npy"))
     assert ps.compare(scene, "stack.npy", views="::6", output="theirs.npy", force=True) == expected
-    with pytest.raises(ValueError, match="part of the stack being read"):
+    with pytest.raises(ValueError, match="being read"):
         ps.compare(scene, "stack.npy", views="::6", output="stack.npy", force=True)
 
 
@@ -62,3 +62,38 @@ def test_one_view_astras_order_and_headerless_files(scene: ps.Scene) -> None:
     with open("stack.raw", "wb") as file:
         file.write(b"header" + stack.astype(">f8").tobytes())
     assert ps.compare(scene, "stack.raw", dtype="float64", big_endian=True, header_bytes=6)["max_error"] == 0
+
+
+def test_counts_take_flat_and_dark_fields_as_numbers_arrays_or_files(scene: ps.Scene) -> None:
+    exact = ps.project(scene)
+    expected = ps.reconstruct(scene, projections=exact, size=8, voxel=4, center=(9, -5, 2))
+    counts = 50 + 1000 * np.exp(-scene["exposure"]["attenuation_per_mm"] * exact.astype(float))
+    flat = np.full(exact.shape[1:], 1050, np.uint16)
+    np.save("flat.npy", flat)
+    for field in (1050, np.float32(1050), flat, [flat, flat], "flat.npy"):
+        volume = ps.reconstruct(
+            scene, projections=counts, input="counts", flat=field, dark=50, size=8, voxel=4, center=(9, -5, 2)
+        )
+        np.testing.assert_allclose(volume, expected, atol=1e-4)
+    with pytest.raises(ValueError, match="cannot hold line integrals"):
+        ps.reconstruct(scene, projections=counts, size=8)
+
+
+def test_incomplete_data_needs_the_keyword(scene: ps.Scene) -> None:
+    with pytest.raises(ValueError, match="a wedge of directions is missing"):
+        ps.reconstruct(scene, views=range(8), size=8)
+    with pytest.warns(ps.NoteWarning, match="a wedge of directions is missing"):
+        assert ps.reconstruct(scene, views=range(8), size=8, allow_incomplete=True).any()
+
+
+def test_masked_cells_are_refused_and_an_empty_mask_is_harmless(scene: ps.Scene) -> None:
+    stack = np.ma.masked_array(ps.project(scene))
+    assert ps.compare(scene, stack)["passed"]
+    stack[3, 5, 7] = np.ma.masked
+    for masked in (stack, list(stack)):
+        with pytest.raises(ValueError, match="the array is a masked array"):
+            ps.reconstruct(scene, projections=masked, size=8)
+        with pytest.raises(ValueError, match="the array is a masked array"):
+            ps.compare(scene, masked)
+    with pytest.raises(ValueError, match="flat is a masked array"):
+        ps.reconstruct(scene, projections=stack.data, input="counts", flat=stack[3], size=8)

@@ -1,8 +1,11 @@
 #include <fmt/format.h>
 
 #include <QCheckBox>
+#include <QComboBox>
+#include <QDialog>
 #include <QElapsedTimer>
 #include <QSlider>
+#include <numeric>
 
 #include "app/formats/scene_file.h"
 #include "app/jobs/export.h"
@@ -171,6 +174,56 @@ TEST_F(LearnTest, TheStackThatIsOpenInCheckCanBeReconstructed) {
     waitForPicture();
     EXPECT_NEAR(resultAt(30, 20), 1, 0.02);
     EXPECT_NEAR(resultAt(-30, 20), 0, 0.1);
+}
+
+TEST_F(LearnTest, AStackOfIntensitiesIsReconstructedOnceItsValuesAreStated) {
+    app::Scene ball = ballScene({30, 20, 0}, 20);
+    ball.scanner.detector = {120, 9, {2, 2}, 2};
+    ball.scanner.trajectory.views = 60;
+    const app::Stack stack =
+        app::projectionsOf(ball, app::selectViews(ball.scanner.trajectory, ":"), app::Quantity::Transmission);
+    app::runExport(stack, app::planExport(stack, folder / "p.npy", gpu::Precision::Single),
+                   *gpu::makeCpuProjector(gpu::Precision::Single), {});
+    loadScene(ball);
+    pickFile("Open a Stack…", folder / "p.npy");
+    showPane<ui::ReconstructionPane>();
+    find<QCheckBox>("Stack").click();
+    waitForPicture();
+    EXPECT_THAT(window().learn().reconstruction().trouble().toStdString(),
+                testing::AllOf(HasSubstr("cannot hold line integrals"), testing::Not(HasSubstr("--"))));
+
+    withDialog([&] { choose("The Stack's Values…"); },
+               [&](QWidget& dialog) {
+                   QTest::keyClick(&find<QComboBox>("Cells hold", &dialog), Qt::Key_Down);
+                   dynamic_cast<QDialog&>(dialog).accept();
+               });
+    waitForPicture();
+    ASSERT_EQ(window().learn().reconstruction().trouble(), "");
+    EXPECT_NEAR(resultAt(30, 20), 1, 0.02);
+}
+
+TEST_F(LearnTest, AnIncompleteScanShowsItsArtefactAndSaysWhatIsMissing) {
+    app::Scene ball = ballScene({30, 20, 0}, 20);
+    ball.scanner.detector = {50, 9, {2, 2}, 2};
+    ball.scanner.trajectory = {.views = 30, .arcDeg = 90};
+    loadScene(ball);
+    showPane<ui::ReconstructionPane>();
+    EXPECT_GT(slice().rmsError, 0.1);
+    EXPECT_THAT(textOf("reconstruction notes"),
+                testing::AllOf(HasSubstr("A wedge of directions is missing"), HasSubstr("cut off sideways")));
+}
+
+TEST_F(LearnTest, TheTruthShowsABarThatIsThinnerThanAPixel) {
+    app::Scene bar = ballScene({}, 60);
+    bar.scanner.detector = {120, 9, {2, 2}, 1};
+    bar.scanner.trajectory.views = 8;
+    bar.phantom.shapes.front().halfAxesMm = {0.15, 60, 60};
+    loadScene(bar);
+    showPane<ui::ReconstructionPane>();
+    const app::SliceGrid& grid = slice().grid;
+    ASSERT_GT(grid.pixelMm, 0.4);
+    const auto row = std::span(slice().truth).subspan(std::size_t{128} * grid.columns, grid.columns);
+    EXPECT_NEAR(std::reduce(row.begin(), row.end()) * grid.pixelMm, 0.3, grid.pixelMm / 4);
 }
 
 TEST_F(LearnTest, ASliceOfHeadFollowsAnEditSoonAndOnlyWhileItIsInSight) {

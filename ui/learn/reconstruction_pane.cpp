@@ -2,7 +2,9 @@
 
 #include <QBoxLayout>
 #include <QLabel>
+#include <QToolButton>
 
+#include "ui/learn/values_dialog.h"
 #include "ui/widgets/choice_box.h"
 #include "ui/widgets/common.h"
 #include "ui/widgets/grey_window_control.h"
@@ -62,6 +64,7 @@ void ReconstructionPane::addChoices(QMenu* menu) {
     addSwitch(tr("Reconstruct the Stack Open in Chec&k"), tr("Stack"),
               tr("Reconstruct the stack that is open in Check, in place of the scene's own projections."),
               &SliceChoices::fromStack);
+    row->addWidget(makeValuesButton(menu));
     row->addStretch();
 
     connect(filter, &ChoiceBox::chosen, this,
@@ -79,18 +82,41 @@ void ReconstructionPane::addChoices(QMenu* menu) {
     connect(&document_, &Document::crosshairChanged, place, show);
 }
 
+QWidget* ReconstructionPane::makeValuesButton(QMenu* menu) {
+    QAction* action = menu->addAction(tr("The Stack's Val&ues…"), this, [this] {
+        const std::optional<TheirStack> stack = state_.stack();
+        if (!stack) return;
+        SliceChoices choices = state_.choices();
+        const std::optional<StackValues> values = askForValues(choices.values, *stack, document_.scene(), this);
+        if (!values) return;
+        choices.values = *values;
+        choices.fromStack = true;
+        state_.choose(choices);
+    });
+    action->setIconText(tr("Values…"));
+    action->setToolTip(tr("Say whether the stack holds line integrals, transmission or counts"));
+    QToolButton* button = makeToolButton(action);
+    connect(&state_, &ReconstructionState::choicesChanged, button, [this, action, button] {
+        const std::optional<TheirStack>& stack = state_.stack();
+        action->setEnabled(state_.hasStack() && stack && !stack->isExample());
+        button->setVisible(action->isEnabled() && state_.choices().fromStack);
+    });
+    return button;
+}
+
 QWidget* ReconstructionPane::makeNotes() {
     QLabel* label = makeLabel({}, "notice");
     label->setObjectName("reconstruction notes");
     label->setContentsMargins(10, 0, 10, 2);
-    // It always holds one line, so that a note that comes and goes does not move the pictures.
-    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    label->setWordWrap(true);
+    // It holds at least one line, so that a short note that comes and goes does not move the pictures.
+    label->setMinimumHeight(fontMetrics().lineSpacing() + 2);
     connect(&state_, &ReconstructionState::sliceChanged, label, [this, label] {
         const BuiltSlice* slice = state_.slice();
         QStringList lines = slice != nullptr ? slice->notes : QStringList();
+        if (slice != nullptr && slice->incomplete) lines.prepend(tr("This slice has artefacts."));
         if (slice != nullptr && slice->coarse) lines << tr("Coarse preview; the exact picture follows.");
-        label->setText(label->fontMetrics().elidedText(lines.join("  "), Qt::ElideRight, width() - 24));
-        label->setToolTip(lines.empty() ? "" : plainToolTip(lines.join('\n')));
+        label->setText(lines.join(' '));
     });
     return label;
 }

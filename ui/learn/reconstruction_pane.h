@@ -23,6 +23,7 @@ private:
     void addChoices(QMenu* menu);
     QLayout* makeFooter();
     QWidget* makeNotes();
+    QWidget* makeValuesButton(QMenu* menu);
     template <class T, class Value>
     void set(T SliceChoices::*member, const Value& value) {
         SliceChoices changed = state_.choices();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace phantomscope::ui {
 
@@ -9,7 +10,12 @@ ReconstructionState::ReconstructionState(const Document& document, const CheckSt
     : document_(document), check_(check), quickBuilder_(backend, true), exactBuilder_(backend, false) {
     for (const auto signal : {&Document::sceneChanged, &Document::angleChanged, &Document::crosshairChanged})
         connect(&document, signal, this, &ReconstructionState::request);
-    connect(&check, &CheckState::findingsChanged, this, [this] { choose(choices_); });
+    connect(&check, &CheckState::findingsChanged, this, [this] {
+        // What the user has said of one stack's values does not hold for the next.
+        const QString path = stack() ? stack()->path : QString();
+        if (std::exchange(stackPath_, path) != path) choices_.values = {};
+        choose(choices_);
+    });
     connect(&document, &Document::sceneReplaced, this, [this] {
         SliceChoices fresh = choices_;
         fresh.window.reset();
@@ -45,7 +51,8 @@ void ReconstructionState::request() {
                        {{}, scene.scanner, scene.exposure},
                        {choices_.across, document_.crosshairMm()[choices_.across]},
                        choices_.filter,
-                       choices_.fromStack && hasStack() ? check_.stack() : std::nullopt};
+                       choices_.fromStack && hasStack() ? check_.stack() : std::nullopt,
+                       choices_.values};
     const double lastView =
         choices_.viewByView ? std::floor(document_.position().view) : scene.scanner.trajectory.viewCount();
     if (recipe == recipe_ && lastView == lastView_) return;

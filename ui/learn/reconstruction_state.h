@@ -12,6 +12,7 @@ struct SliceChoices {
     app::Filter filter = app::Filter::Ramp;
     bool viewByView = false;  ///< Only the views up to the gantry's.
     bool fromStack = false;   ///< The one that is open in Check, if there is one.
+    StackValues values;
     std::optional<app::GreyWindow> window;
 };
 
@@ -26,6 +27,7 @@ public:
     void setActive(bool active);
     const SliceChoices& choices() const { return choices_; }
     void choose(const SliceChoices& choices);
+    const std::optional<TheirStack>& stack() const { return check_.stack(); }
     bool hasStack() const { return check_.stack() && !document_.hasGuest(); }
 
     /// Null while there is none, and then `trouble` may say why.
@@ -48,6 +50,7 @@ private:
     const CheckState& check_;
     bool active_ = false;
     SliceChoices choices_;
+    QString stackPath_;
     SliceRecipe recipe_;
     double lastView_ = 0;
     std::uint64_t round_ = 0;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "app/errors.h"
+#include "app/reconstruction/phantom_checks.h"
 #include "ui/widgets/common.h"
 
 namespace phantomscope::ui {
@@ -13,12 +14,15 @@ namespace {
 constexpr double quickCells = 20e6;
 constexpr double deviceSpeedUp = 40;
 constexpr double solidsPerCell = 20;
+/// Along each side of a pixel, so that the truth shows bars that are thinner than a pixel.
+constexpr int truthSamples = 4;
 
 }  // namespace
 
 void SliceBuilder::start(const SliceRecipe& recipe, const app::Scene& scan, const app::ViewSelection& views,
-                         bool onDevice, const gpu::StopCheck& stop) {
+                         app::ViewSource* stack, bool onDevice, const gpu::StopCheck& stop) {
     recipe_ = {};
+    measured_.reset();
     const app::SliceGrid grid = app::reconstructionGridOf(scan.scanner, *recipe.model, recipe.plane);
     reconstruction_.emplace(scan, views, app::voxelsOf(grid), recipe.filter);
     const double load = static_cast<double>(reconstruction_->cells()) / quickCells / (onDevice ? deviceSpeedUp : 1) *
@@ -28,8 +32,20 @@ void SliceBuilder::start(const SliceRecipe& recipe, const app::Scene& scan, cons
         const auto factor = static_cast<int>(std::min(std::ceil(std::sqrt(load)), 8.0));
         reconstruction_.emplace(app::withCoarserCells(scan, factor), views, app::voxelsOf(grid), recipe.filter);
     }
+    if (stack != nullptr) {
+        const app::GivenValues values = recipe.values.given();
+        measured_.emplace(*reconstruction_, scan.exposure, *stack,
+                          app::openReferenceFields(values, scan, stack->shape(), recipe.stack->layout), stop);
+        if (values.input != app::StackInput::LineIntegral)
+            app::requireLineIntegrals(*measured_, stack->shape(), values, *recipe.model);
+    } else {
+        phantom_ = app::objectOf(*recipe.model, {}, *reconstruction_);
+    }
+    truthAtCenters_ = app::sliceOf(*recipe.model, grid, stop);
+    app::SliceGrid fine = grid;
+    fine.samples = truthSamples;
     blank_ = {.grid = grid,
-              .truth = app::sliceOf(*recipe.model, grid, stop),
+              .truth = app::sliceOf(*recipe.model, fine, stop),
               .fieldRadiusMm = reconstruction_->fieldRadiusMm(),
               .allViews = views.size(),
               .coarse = coarse};
@@ -44,9 +60,11 @@ BuiltSlice SliceBuilder::build(const SliceRecipe& recipe, double lastView, const
         std::ranges::count_if(views, [&](const app::SelectedView& view) { return view.number <= lastView; }), 1);
     BuiltSlice slice;
     const auto work = [&](const app::Scene& scan, gpu::Projector& projector, app::ViewSource* stack) {
-        if (recipe != recipe_) start(recipe, scan, views, projector.onDevice(), stop);
-        if (stack == nullptr) projector.setModel(*recipe.model);
-        reconstruction_->addViews(count, projector, stack, {.stop = stop});
+        if (recipe != recipe_) start(recipe, scan, views, stack, projector.onDevice(), stop);
+        app::ViewReader reader;
+        if (stack != nullptr) reader = [&](std::size_t view) { return measured_->read(*stack, view); };
+        if (!reader) projector.setModel(*recipe.model);
+        reconstruction_->addViews(count, projector, reader, {.stop = stop});
         slice = blank_;
         slice.result.resize(slice.truth.size());
         reconstruction_->read(0, slice.result);
@@ -64,11 +82,14 @@ BuiltSlice SliceBuilder::build(const SliceRecipe& recipe, double lastView, const
 
     slice.views = count;
     for (float& value : slice.result) value *= static_cast<float>(views.size()) / static_cast<float>(count);
-    for (const std::string& note : reconstruction_->notes()) slice.notes << sentenceOf(note);
+    phantom_.starvedCells = reconstruction_->starvedCells();
+    const app::Findings findings = reconstruction_->findingsOn(measured_ ? measured_->object() : phantom_);
+    for (const std::string& line : findings.lines()) slice.notes << sentenceOf(line);
+    slice.incomplete = !findings.shortfalls.empty();
     if (recipe.filter == app::Filter::None) return slice;
     slice.difference.resize(slice.result.size());
     std::ranges::transform(slice.result, slice.truth, slice.difference.begin(), std::minus());
-    slice.rmsError = app::rmsDifference(slice.result, slice.truth);
+    slice.rmsError = app::rmsDifference(slice.result, truthAtCenters_);
     return slice;
 }
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "app/reconstruction/reconstructed_slice.h"
-#include "ui/check/their_stack.h"
+#include "ui/learn/stack_values.h"
 
 namespace phantomscope::ui {
 
@@ -15,6 +15,7 @@ struct SliceRecipe {
     app::SlicePlane plane;
     app::Filter filter = app::Filter::Ramp;
     std::optional<TheirStack> stack;  ///< In place of the model's own projections.
+    StackValues values;
 
     bool operator==(const SliceRecipe&) const = default;
 };
@@ -29,6 +30,7 @@ struct BuiltSlice {
     std::size_t allViews = 0;
     bool coarse = false;
     QStringList notes;
+    bool incomplete = false;  ///< The first notes say why the data cannot determine the slice.
 };
 
 /// Reconstructs one slice, and goes on from where it was if only more views are asked for.
@@ -42,15 +44,18 @@ public:
     BuiltSlice build(const SliceRecipe& recipe, double lastView, const gpu::StopCheck& stop);
 
 private:
-    void start(const SliceRecipe& recipe, const app::Scene& scan, const app::ViewSelection& views, bool onDevice,
-               const gpu::StopCheck& stop);
+    void start(const SliceRecipe& recipe, const app::Scene& scan, const app::ViewSelection& views,
+               app::ViewSource* stack, bool onDevice, const gpu::StopCheck& stop);
 
     SideProjector projector_;
     StackReader reader_;
     bool hasty_;
     SliceRecipe recipe_;
     BuiltSlice blank_;  ///< All that does not depend on the views.
+    std::vector<float> truthAtCenters_;
     std::optional<app::Reconstruction> reconstruction_;
+    std::optional<app::MeasuredViews> measured_;
+    app::ScannedObject phantom_;  ///< Without a stack.
 };
 
 }  // namespace phantomscope::ui

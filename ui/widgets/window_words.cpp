@@ -28,6 +28,9 @@ QString inWindowWords(const QString& message) {
                                                  {"--header-bytes", QObject::tr("Header bytes")},
                                                  {"--order", QObject::tr("Order")},
                                                  {"--tolerance", QObject::tr("Tolerance")},
+                                                 {"--input", QObject::tr("Values…")},
+                                                 {"--flat", QObject::tr("Flat field")},
+                                                 {"--dark", QObject::tr("Dark field")},
                                                  {"--to", QObject::tr("Format")},
                                                  {"--forbild-overlap", QObject::tr("Overlap")},
                                                  {"--model", QObject::tr("Model")}};

@@ -70,29 +70,39 @@ def voxelize(
     *,
     size: int | Sequence[int] = 256,
     voxel: float | None = None,
+    center: ArrayLike = (0, 0, 0),
     samples: int = 1,
     **keywords: Unpack[JobKeywords],
 ) -> Cells:
-    """The density, of shape (z, y, x). `size` is N or (NX, NY, NZ), and `voxel` a voxel's side in millimetres."""
-    allowed = JobKeywords.__optional_keys__
-    return _core.voxelize(_keywords.request(scene, keywords, allowed, size=size, voxel=voxel, samples=samples))
+    """The density, of shape (z, y, x). `size` is N or (NX, NY, NZ). `voxel` and `center` are in millimetres."""
+    own = {"size": size, "voxel": voxel, "center": center, "samples": samples}
+    return _core.voxelize(_keywords.request(scene, keywords, JobKeywords.__optional_keys__, None, **own))
 
 
 def reconstruct(
     scene: Source,
     *,
     projections: ArrayLike | Path | None = None,
+    input: Literal["line-integral", "transmission", "counts"] | None = None,
+    flat: ArrayLike | Path | None = None,
+    dark: ArrayLike | Path | None = None,
     views: Views | None = None,
     size: int | Sequence[int] = 256,
     voxel: float | None = None,
+    center: ArrayLike = (0, 0, 0),
     filter: Literal["ramp", "shepp-logan", "hann", "none"] = "ramp",
+    allow_incomplete: bool = False,
     **keywords: Unpack[StackKeywords],
 ) -> Cells:
-    """FDK on the voxels of `voxelize`, from the scene's own line integrals or from `projections` of its `views`."""
-    allowed = StackKeywords.__optional_keys__
-    return _core.reconstruct(
-        _keywords.request(scene, keywords, allowed, projections, views=views, size=size, voxel=voxel, filter=filter)
-    )
+    """FDK on the voxels of `voxelize`, from the scene's own line integrals or from `projections` of its `views`.
+
+    `input` says what the projections hold, and `flat` and `dark` are each a number or a stack. Data that cannot
+    determine the volume raises ValueError, unless `allow_incomplete` asks for the artefact.
+    """
+    values = {"input": input, "flat": flat, "dark": dark}
+    grid = {"size": size, "voxel": voxel, "center": center}
+    own = {"views": views, "filter": filter, "allow_incomplete": allow_incomplete, **values, **grid}
+    return _core.reconstruct(_keywords.request(scene, keywords, StackKeywords.__optional_keys__, projections, **own))
 
 
 def compare(

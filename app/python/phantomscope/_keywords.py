@@ -97,20 +97,46 @@ def overrides(name: str, value: object) -> list[str]:
     return [f"{place}={json_text(place, part)}" for place, part in value.items()]
 
 
-def array(value: object) -> object:
+def center(name: str, value: Any) -> list[float]:
+    places = list(value) if np.iterable(value) and not isinstance(value, str) else []
+    if len(places) != 3:
+        raise refusal(name, "(X, Y, Z)", value)
+    return [finite(name, place) for place in places]
+
+
+def has_masked_cells(value: Any, depth: int = 2) -> bool:
+    """NumPy drops the masks of the views and rows in a list, as it does that of a whole array."""
+    if isinstance(value, list | tuple) and depth > 0:
+        return any(has_masked_cells(part, depth - 1) for part in value)
+    return isinstance(value, np.ma.MaskedArray) and bool(np.any(value.mask))
+
+
+def stack(name: str, value: object) -> object:
+    if isinstance(value, str | os.PathLike):
+        return path(name, value)
+    if has_masked_cells(value):
+        raise ValueError(f"{name} is a masked array, and every cell needs a value; give it its .filled(...) values")
     cells = np.asarray(value)
     if cells.ndim not in (2, 3):
         raise ValueError(
-            f"the array: its shape is {cells.shape}; give (views, rows, columns), or (rows, columns) for one view"
+            f"{name}: its shape is {cells.shape}; give (views, rows, columns), or (rows, columns) for one view"
         )
     return cells if cells.ndim == 3 else cells[np.newaxis]
 
 
+def field(name: str, value: object) -> object:
+    return finite(name, value) if isinstance(value, numbers.Real) else stack(name, value)
+
+
 # A keyword that is not here is a choice, and `_core` knows its spellings.
 CONVERTERS: dict[str, Callable[[str, Any], object]] = {
+    "allow_incomplete": flag,
     "angle": finite,
     "big_endian": flag,
+    "center": center,
+    "dark": field,
     "device": partial(whole, least=0, most=65536),
+    "flat": field,
     "force": flag,
     "geometry": path,
     "header_bytes": partial(whole, least=0, most=2**40),
@@ -127,9 +153,9 @@ CONVERTERS: dict[str, Callable[[str, Any], object]] = {
 
 
 def request(
-    scene: object, shared: Mapping[str, object], allowed: frozenset[str], stack: object = None, **own: object
+    scene: object, shared: Mapping[str, object], allowed: frozenset[str], given: object = None, **own: object
 ) -> dict[str, object]:
-    """`shared` are the keywords that the function does not name itself. None is the same as leaving one out."""
+    """`shared` are the keywords that the function does not name, and `given` its stack. None leaves one out."""
     if unknown := sorted(shared.keys() - allowed):
         raise TypeError(f"unexpected keyword {unknown[0]!r}; this function takes {', '.join(sorted({*own, *allowed}))}")
     keywords = {
@@ -143,8 +169,6 @@ def request(
         keywords["scene"] = path("scene", scene)
     else:
         raise refusal("scene", 'a dict, a path or "preset:NAME"', scene)
-    if isinstance(stack, str | os.PathLike):
-        keywords["stack"] = path("the stack", stack)
-    elif stack is not None:
-        keywords["array"] = array(stack)
+    if given is not None:
+        keywords["stack"] = stack("the stack" if isinstance(given, str | os.PathLike) else "the array", given)
     return keywords

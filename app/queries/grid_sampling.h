@@ -1,0 +1,32 @@
+// Which solids the samples of a volume fall in, without computing the volume.
+#pragma once
+
+#include <array>
+
+#include "gpu/errors.h"
+#include "gpu/geometry.h"
+
+namespace phantomscope::app {
+
+/// The sample points of a volume's voxels. They form one even lattice.
+class SampleGrid {
+public:
+    SampleGrid(const std::array<int, 3>& size, double voxelMm, int samples, const gpu::Vec3& centerMm);
+
+    /// Whether the box around the solid overlaps the voxels.
+    bool meets(const gpu::Solid& solid) const;
+    /// Whether any sample lies in the solid. Throws Cancelled when `stop` says so.
+    bool hits(const gpu::Solid& solid, const gpu::Plane* planes, const gpu::StopCheck& stop) const;
+    /// Whether every sample does.
+    bool liesWithin(const gpu::Solid& solid, const gpu::Plane* planes) const;
+
+private:
+    gpu::Vec3 placeOf(const gpu::Vec3& index) const { return centerMm_ + (index - last_ / 2.0) * stepMm_; }
+    gpu::Vec3 indexOf(const gpu::Vec3& placeMm) const { return (placeMm - centerMm_) / stepMm_ + last_ / 2.0; }
+
+    gpu::Vec3 last_;  ///< The highest index along each axis.
+    double stepMm_;
+    gpu::Vec3 centerMm_;
+};
+
+}  // namespace phantomscope::app

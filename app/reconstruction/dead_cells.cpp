@@ -1,0 +1,124 @@
+#include "app/reconstruction/dead_cells.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include "app/errors.h"
+
+namespace phantomscope::app {
+namespace {
+
+/// Transmissions: of a line that may be dead, and of a cell that is surely lit.
+constexpr float unlitTransmission = 0.02F;
+constexpr float litTransmission = 0.25F;
+
+/// The rows of an image, or its columns.
+struct Lines {
+    int count, length;
+    std::size_t lineStep, cellStep;
+
+    std::size_t cellAt(int line, int place) const { return line * lineStep + place * cellStep; }
+};
+
+std::array<Lines, 2> rowsAndColumnsOf(std::size_t cells, int columns) {
+    const auto width = static_cast<std::size_t>(columns);
+    const auto rows = static_cast<int>(cells / width);
+    return {Lines{rows, columns, width, 1}, Lines{columns, rows, 1, width}};
+}
+
+/// Calls `visit(line, first, end)` for each run of marked cells that leaves some of its line unmarked.
+template <class IsMarked, class Visit>
+void forEachRun(const Lines& lines, IsMarked isMarked, Visit visit) {
+    for (int line = 0; line < lines.count; ++line) {
+        for (int first = 0; first < lines.length; ++first) {
+            int end = first;
+            while (end < lines.length && isMarked(lines.cellAt(line, end))) ++end;
+            if (end > first && end - first < lines.length) visit(line, first, end);
+            first = end;
+        }
+    }
+}
+
+/// The way to fill each dead cell that has a live one in its row or its column.
+std::map<std::size_t, DeadCells::Fill> fillsFromLiveCells(const std::vector<bool>& isDead, int columns) {
+    std::map<std::size_t, DeadCells::Fill> fills;
+    for (const Lines& lines : rowsAndColumnsOf(isDead.size(), columns)) {
+        const auto bridge = [&](int line, int first, int end) {
+            const std::size_t before = lines.cellAt(line, first > 0 ? first - 1 : end);
+            const std::size_t after = lines.cellAt(line, end < lines.length ? end : first - 1);
+            for (int place = first; place < end; ++place) {
+                const float share = static_cast<float>(place - first + 1) / static_cast<float>(end - first + 1);
+                const DeadCells::Fill fill{lines.cellAt(line, place), before, after, share, end - first};
+                DeadCells::Fill& best = fills.try_emplace(fill.cell, fill).first->second;
+                if (fill.gapCells < best.gapCells) best = fill;
+            }
+        };
+        forEachRun(
+            lines, [&](std::size_t cell) { return isDead[cell]; }, bridge);
+    }
+    return fills;
+}
+
+/// Marks the unlit lines at one border, if they are few and the next ones are lit.
+void markUnlitBorder(std::span<const float> brightest, const Lines& lines, bool fromEnd, std::vector<bool>& isDead) {
+    const auto lineAt = [&](int depth) { return fromEnd ? lines.count - 1 - depth : depth; };
+    const auto brightestAt = [&](int depth) {
+        float most = 0;
+        for (int place = 0; place < lines.length; ++place)
+            most = std::max(most, brightest[lines.cellAt(lineAt(depth), place)]);
+        return most;
+    };
+    int unlit = 0;
+    while (unlit < lines.count / 4 && brightestAt(unlit) <= unlitTransmission) ++unlit;
+    if (brightestAt(unlit) < litTransmission) return;
+    for (int depth = 0; depth < unlit; ++depth) {
+        for (int place = 0; place < lines.length; ++place) isDead[lines.cellAt(lineAt(depth), place)] = true;
+    }
+}
+
+}  // namespace
+
+DeadCells::DeadCells(std::vector<bool> isDead, int columns) {
+    if (std::ranges::find(isDead, false) == isDead.end())
+        throw InputError("the flat field is nowhere brighter than the dark field; check --flat and --dark");
+    // Where a dead row crosses a dead column, the second round fills from what the first has filled.
+    for (int round = 0; round < 2; ++round) {
+        for (const auto& [cell, fill] : fillsFromLiveCells(isDead, columns)) {
+            fills_.push_back(fill);
+            isDead[cell] = false;
+        }
+    }
+}
+
+void DeadCells::fill(std::span<float> cells) const {
+    for (const Fill& fill : fills_) cells[fill.cell] = std::lerp(cells[fill.before], cells[fill.after], fill.share);
+}
+
+float DeadCells::largestInWideGaps(std::span<const float> cells, std::size_t first, std::size_t end) const {
+    float largest = 0;
+    for (const Fill& fill : fills_) {
+        if (fill.gapCells > mostGapCells && fill.cell >= first && fill.cell < end)
+            largest = std::max(largest, std::abs(cells[fill.cell]));
+    }
+    return largest;
+}
+
+void markUnlitCells(std::span<const float> brightest, int columns, std::vector<bool>& isDead) {
+    for (const Lines& lines : rowsAndColumnsOf(brightest.size(), columns)) {
+        for (const bool fromEnd : {false, true}) markUnlitBorder(brightest, lines, fromEnd, isDead);
+        // Inside the picture only a cell with no signal at all is dead, since a dense object is dark too.
+        const auto markGap = [&](int line, int first, int end) {
+            const auto isLit = [&](int place) {
+                return place < 0 || place >= lines.length || brightest[lines.cellAt(line, place)] > unlitTransmission;
+            };
+            if (end - first > DeadCells::mostGapCells || !isLit(first - 1) || !isLit(end)) return;
+            for (int place = first; place < end; ++place) isDead[lines.cellAt(line, place)] = true;
+        };
+        forEachRun(
+            lines, [&](std::size_t cell) { return brightest[cell] <= 0; }, markGap);
+    }
+}
+
+}  // namespace phantomscope::app

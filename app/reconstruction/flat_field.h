@@ -1,0 +1,54 @@
+// From measured intensities to line integrals.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <variant>
+
+#include "app/reconstruction/dead_cells.h"
+#include "app/stacks/view_source.h"
+
+namespace phantomscope::app {
+
+/// A flat field or a dark one: a number for all cells, or frames of the detector's size. As many frames as the scan
+/// has views are one for each view, and any other number of them is averaged.
+using ReferenceField = std::variant<double, std::shared_ptr<ViewSource>>;
+
+struct ReferenceFields {
+    ReferenceField flat = 1.0;
+    ReferenceField dark = 0.0;
+};
+
+/// Computes −ln((value − dark) / (flat − dark)) / μ, and fills the dead cells.
+class FlatFieldCorrection {
+public:
+    /// It reads the views in `sample` to find the dead cells. Throws InputError.
+    FlatFieldCorrection(const ReferenceFields& fields, const Exposure& exposure, ViewSource& stack,
+                        std::span<const int> sample);
+
+    /// Corrects one view in place, and returns how many live cells from `first` to `end` had no signal.
+    std::size_t apply(int view, std::span<float> cells, std::size_t first, std::size_t end);
+    const DeadCells& deadCells() const { return deadCells_; }
+
+private:
+    class Frames {
+    public:
+        Frames(const ReferenceField& field, const StackShape& stack);
+        const std::vector<float>& of(int view);
+
+    private:
+        std::shared_ptr<ViewSource> byView_;
+        std::vector<float> cells_;
+    };
+
+    /// The signal that stands for none, which keeps the logarithm finite: half a count, where that is known.
+    float leastSignal(std::span<const float> signals) const;
+
+    Frames flat_, dark_;
+    Exposure exposure_;
+    float openBeam_ = 0;  ///< The median of flat − dark.
+    std::vector<bool> isDead_;
+    DeadCells deadCells_;
+};
+
+}  // namespace phantomscope::app

@@ -1,0 +1,182 @@
+#include "app/reconstruction/measured_views.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+#include <utility>
+
+#include "app/errors.h"
+#include "app/reconstruction/scan_checks.h"
+
+namespace phantomscope::app {
+namespace {
+
+constexpr int mostSampledViews = 24;
+/// The side of the detector is judged in blocks of this many rows.
+constexpr int blockRows = 8;
+/// The filter's float32 sums would overflow not far above this.
+constexpr float largestValue = 1e20F;
+
+std::vector<int> sampleOf(int views) {
+    std::vector<int> sample(std::min(views, mostSampledViews));
+    for (std::size_t index = 0; index < sample.size(); ++index)
+        sample[index] = static_cast<int>(index * views / sample.size());
+    return sample;
+}
+
+}  // namespace
+
+void MeasuredViews::Ceiling::add(float value, std::uint64_t count) {
+    if (value > highest) {
+        second = std::exchange(highest, value);
+        cells = count;
+    } else if (value == highest) {
+        cells += count;
+    } else {
+        second = std::max(second, value);
+    }
+}
+
+MeasuredViews::MeasuredViews(const Reconstruction& reconstruction, const Exposure& exposure, ViewSource& stack,
+                             const std::optional<ReferenceFields>& fields, const gpu::StopCheck& stop)
+    : reconstruction_(reconstruction),
+      exposure_(exposure),
+      sides_(sidesThatMatter(reconstruction.layout(), reconstruction.coverage())),
+      plane_(reconstruction.layout(), stack.shape().columns),
+      profile_(plane_, sides_),
+      surveys_(reconstruction.views().size()) {
+    const std::vector<int> sample = sampleOf(stack.shape().views);
+    if (fields) correction_.emplace(*fields, exposure, stack, sample);
+    for (const int view : sample) {
+        gpu::throwIfStopped(stop);
+        const std::vector<float> cells = read(stack, view);
+        if (const auto& survey = surveys_[view]; survey && !survey->content.isUniform) profile_.add(plane_, cells);
+    }
+}
+
+std::vector<float> MeasuredViews::read(ViewSource& stack, std::size_t view) {
+    std::vector<float> cells = stack.read(static_cast<int>(view));
+    const auto refuse = [&](std::string_view what) {
+        throw InputError("{:?}: view {} holds {}", stack.shape().name, reconstruction_.views()[view].number, what);
+    };
+    double sum = std::reduce(cells.begin(), cells.end(), 0.0);
+    if (!std::isfinite(sum)) {
+        refuse(
+            "NaN or infinity, which the filter would spread over the volume. If they come from the logarithm of 0, "
+            "give the intensities with --input, --flat and --dark");
+    }
+    Survey survey{.content = {.isUniform = std::ranges::adjacent_find(cells, std::not_equal_to()) == cells.end()}};
+    const std::size_t first = reconstruction_.rows().firstCell();
+    const std::size_t end = first + reconstruction_.rows().detector().cells();
+    if (correction_) {
+        survey.starved = correction_->apply(static_cast<int>(view), cells, first, end);
+        survey.inWideGaps = correction_->deadCells().largestInWideGaps(cells, first, end);
+        sum = std::reduce(cells.begin(), cells.end(), 0.0);
+    }
+    for (const float cell : std::span(cells).subspan(first, end - first)) {
+        if (cell > survey.ceiling.second) survey.ceiling.add(cell);
+        if (!(std::abs(cell) <= largestValue))
+            refuse(fmt::format("{:.3g}, which cannot be a line integral; check --dtype and --big-endian", cell));
+    }
+    survey.content.mean = sum / static_cast<double>(cells.size());
+    if (reconstruction_.layout().isOffset()) survey.content.toNearSideMm = distanceToNearSide(cells);
+    survey.atSide = largestAtSides(cells);
+    surveys_[view] = survey;
+    return cells;
+}
+
+double MeasuredViews::largestAtSides(std::span<const float> cells) const {
+    const int rows = std::min(blockRows, plane_.rows());
+    double largest = 0;
+    for (const int side : sides_) {
+        for (int first = 0; first + rows <= plane_.rows() && plane_.columns() > 0; ++first) {
+            double sum = 0;
+            for (int row = first; row < first + rows; ++row) sum += plane_.at(cells, plane_.columnFrom(side, 0), row);
+            largest = std::max(largest, std::abs(sum) / rows);
+        }
+    }
+    return largest;
+}
+
+double MeasuredViews::distanceToNearSide(std::span<const float> cells) const {
+    const BeamLayout& layout = reconstruction_.layout();
+    double weights = 0, moment = 0;
+    for (int row = 0; row < plane_.rows(); ++row) {
+        for (int column = 0; column < plane_.columns(); ++column) {
+            const double value = plane_.at(cells, column, row);
+            weights += value * value;
+            moment += value * value * plane_.placeMm(column);
+        }
+    }
+    return weights > 0 ? layout.bothSidesMm() + layout.farSide() * moment / weights : 0;
+}
+
+std::optional<Shortfall> MeasuredViews::truncation() const {
+    const std::string remedy =
+        correction_ ? "use a scan that sees the whole object. If there is air at the side, check --flat and --dark"
+                    : "use a scan that sees the whole object. If the stack holds intensities, say so with --input, "
+                      "--flat and --dark";
+    const auto atSide = [](const std::optional<Survey>& survey) {
+        return survey && !survey->content.isUniform ? survey->atSide : 0;
+    };
+    const auto worst = std::ranges::max_element(surveys_, {}, atSide);
+    if (atSide(*worst) > profile_.leastMatter(std::min(blockRows, plane_.rows()))) {
+        return Shortfall{fmt::format("the object is cut off sideways: in view {}, the line integrals at the detector's "
+                                     "side are {:.3g} from 0",
+                                     reconstruction_.views()[worst - surveys_.begin()].number, atSide(*worst)),
+                         remedy};
+    }
+    if (!profile_.endsInStep()) return std::nullopt;
+    return Shortfall{"the object is cut off sideways: its shadow ends in a step, at a border of empty columns", remedy};
+}
+
+std::uint64_t MeasuredViews::starvedCells() const {
+    std::uint64_t starved = 0;
+    Ceiling all;
+    for (const std::optional<Survey>& survey : surveys_) {
+        if (!survey || survey->content.isUniform) continue;
+        starved += survey->starved;
+        all.add(survey->ceiling.highest, survey->ceiling.cells);
+        all.add(survey->ceiling.second);
+    }
+    if (correction_) return starved;
+    // Among line integrals, a count of 0 that was raised to half a count lies ln 2 above a count of 1.
+    const double perMm = exposure_.attenuationPerMm;
+    const auto isNear = [&](double value, double wanted) { return std::abs(value - wanted) < 4e-7 * all.highest; };
+    const double gap = static_cast<double>(all.highest) - all.second;
+    const bool clipped = isNear(gap, std::numbers::ln2 / perMm) || isNear(gap, std::numbers::ln2) ||
+                         (exposure_.photons > 0 && isNear(all.highest, std::log(2 * exposure_.photons) / perMm));
+    return clipped ? all.cells : 0;
+}
+
+ScannedObject MeasuredViews::object() const {
+    ScannedObject object = profile_.object(plane_, reconstruction_.layout());
+    std::vector<ViewContent> contents;
+    float inWideGaps = 0;
+    for (const std::optional<Survey>& survey : surveys_) {
+        if (!survey) continue;
+        contents.push_back(survey->content);
+        if (!survey->content.isUniform) inWideGaps = std::max(inWideGaps, survey->inWideGaps);
+    }
+    if (contents.size() == surveys_.size()) {
+        if (const auto blank = blankViewsOf(contents, object.radiusMm, reconstruction_))
+            object.shortfalls.push_back(*blank);
+    }
+    if (const auto cutOff = truncation()) {
+        object.shortfalls.push_back(*cutOff);
+    } else if (inWideGaps > profile_.leastMatter(1)) {
+        object.shortfalls.push_back(
+            {fmt::format("the object's shadow crosses a gap of dead cells that is over {} cells wide",
+                         DeadCells::mostGapCells),
+             "choose a volume that needs only live rows, with --size and --center"});
+    }
+    if (correction_ && correction_->deadCells().count() > 0) {
+        object.notes.push_back(fmt::format("{} dead cells of the detector are filled from their neighbours",
+                                           correction_->deadCells().count()));
+    }
+    object.starvedCells = starvedCells();
+    return object;
+}
+
+}  // namespace phantomscope::app

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+
+#include "app/reconstruction/blank_views.h"
+#include "app/reconstruction/flat_field.h"
+#include "app/reconstruction/stack_profile.h"
+
+namespace phantomscope::app {
+
+/// Turns someone's stack into line integrals for one reconstruction, and examines the views as they pass.
+/// tests/cli/test_reconstruct_values.py and test_reconstruct_incomplete.py test it.
+class MeasuredViews {
+public:
+    /// With `fields`, the stack holds intensities. It reads a sample of the views, and throws InputError.
+    /// The reconstruction must outlive it.
+    MeasuredViews(const Reconstruction& reconstruction, const Exposure& exposure, ViewSource& stack,
+                  const std::optional<ReferenceFields>& fields, const gpu::StopCheck& stop);
+
+    /// `view` is the place in the stack. Throws InputError.
+    std::vector<float> read(ViewSource& stack, std::size_t view);
+
+    const StackProfile& profile() const { return profile_; }
+    /// From the views read so far. Blank views show only once all have been read.
+    ScannedObject object() const;
+
+private:
+    /// The two highest distinct values among some cells.
+    struct Ceiling {
+        float highest = -HUGE_VALF, second = -HUGE_VALF;
+        std::uint64_t cells = 0;  ///< That have the highest.
+
+        void add(float value, std::uint64_t count = 1);
+    };
+
+    struct Survey {
+        ViewContent content;
+        double atSide = 0;        ///< The largest mean of a few rows in the outermost columns.
+        float inWideGaps = 0;     ///< The largest value that was filled into a wide gap of dead cells.
+        std::size_t starved = 0;  ///< Among intensities.
+        Ceiling ceiling;          ///< Of line integrals.
+    };
+
+    double largestAtSides(std::span<const float> cells) const;
+    double distanceToNearSide(std::span<const float> cells) const;
+    std::optional<Shortfall> truncation() const;
+    std::uint64_t starvedCells() const;
+
+    const Reconstruction& reconstruction_;
+    Exposure exposure_;
+    std::vector<int> sides_;
+    PlaneCells plane_;
+    StackProfile profile_;
+    std::optional<FlatFieldCorrection> correction_;
+    std::vector<std::optional<Survey>> surveys_;
+};
+
+}  // namespace phantomscope::app

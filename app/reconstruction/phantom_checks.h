@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "app/reconstruction/reconstruction.h"
+
+namespace phantomscope::app {
+
+/// The object of a simulated scan, exactly, from its solids. `names` has one for each solid, or none.
+ScannedObject objectOf(const gpu::Model& model, std::span<const std::string_view> names,
+                       const Reconstruction& reconstruction);
+
+}  // namespace phantomscope::app

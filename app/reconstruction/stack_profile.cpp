@@ -1,0 +1,146 @@
+#include "app/reconstruction/stack_profile.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "app/reconstruction/order_statistics.h"
+
+namespace phantomscope::app {
+namespace {
+
+/// Less than this share of the typical line integral is air. A cylinder that is cut there loses a 2000th of its radius.
+constexpr double airShare = 0.03;
+/// The air beside the object is looked for in this many columns.
+constexpr int flankColumns = 16;
+
+/// The noise's standard deviation at the sides, from second differences, which the object's slope does not reach.
+/// They skip cells, since a real detector's neighbours share their noise.
+double noiseAtSides(const PlaneCells& plane, std::span<const float> view, std::span<const int> sides) {
+    constexpr int lag = 3;
+    std::vector<double> bends;
+    for (const int side : sides) {
+        for (int row = 0; row < plane.rows(); row += plane.rows() / 64 + 1) {
+            const auto at = [&](int depth) { return plane.at(view, plane.columnFrom(side, depth), row); };
+            for (int depth = 0; depth + 2 * lag < std::min(flankColumns, plane.columns()); ++depth)
+                bends.push_back(std::abs(at(depth) - 2.0 * at(depth + lag) + at(depth + 2 * lag)));
+        }
+    }
+    // The median size of a normal variable is 0.6745 of its standard deviation.
+    return quantileOf(std::move(bends), 0.5) / 0.6745 / std::sqrt(6.0);
+}
+
+double meanOfProfile(std::span<const double> part) {
+    return std::reduce(part.begin(), part.end()) / static_cast<double>(std::max<std::size_t>(part.size(), 1));
+}
+
+}  // namespace
+
+PlaneCells::PlaneCells(const BeamLayout& layout, int detectorColumns) : rows_(layout.setup.plane.rows) {
+    const int columns = layout.setup.plane.columns;
+    for (int row = 0; row < rows_; ++row) {
+        for (int column = 0; column < columns; ++column) {
+            if (!layout.isMeasured(column)) continue;
+            if (row == 0) placesMm_.push_back(layout.placeOf(column));
+            const gpu::CellSource& source = layout.setup.sources[static_cast<std::size_t>(row) * columns + column];
+            const long across = std::min<long>(std::lround(source.column), detectorColumns - 1);
+            const long down = std::max(layout.firstRow + std::lround(source.row), 0L);
+            cells_.push_back(static_cast<std::uint32_t>(down * detectorColumns + across));
+        }
+    }
+}
+
+StackProfile::StackProfile(const PlaneCells& plane, std::vector<int> sides)
+    : sides_(std::move(sides)), sums_(plane.columns()), largest_(plane.columns()), rows_(plane.rows()) {}
+
+void StackProfile::add(const PlaneCells& plane, std::span<const float> view) {
+    double sizes = 0, squares = 0;
+    for (int row = 0; row < rows_; ++row) {
+        float largest = 0;
+        for (int column = 0; column < plane.columns(); ++column) {
+            const float value = plane.at(view, column, row);
+            sums_[column] += static_cast<double>(value) / rows_;
+            largest_[column] = std::max(largest_[column], std::abs(value));
+            largest = std::max(largest, std::abs(value));
+            sizes += std::abs(value);
+            squares += static_cast<double>(value) * value;
+        }
+        if (row == 0) largestAtBottom_ = std::max(largestAtBottom_, largest);
+        if (row == rows_ - 1) largestAtTop_ = std::max(largestAtTop_, largest);
+    }
+    // Each cell counts by its size, so that the air does not.
+    typical_.push_back(sizes > 0 ? squares / sizes : 0);
+    noise_.push_back(noiseAtSides(plane, view, sides_));
+}
+
+double StackProfile::leastMatter(int cells) const {
+    // Averaging helps only so far against noise that neighbours share.
+    const double deviations = std::max(7 / std::sqrt(cells), 3.5);
+    return std::max(airShare * quantileOf(typical_, 0.75), deviations * quantileOf(noise_, 0.75));
+}
+
+bool StackProfile::isMostlyNegative() const {
+    double sum = 0, sizes = 0;
+    for (const double column : sums_) {
+        sum += column;
+        sizes += std::abs(column);
+    }
+    const double noise =
+        quantileOf(noise_, 0.75) * std::sqrt(static_cast<double>(sums_.size() * noise_.size()) / rows_);
+    return -sum > std::max(sizes / 2, 20 * noise);
+}
+
+std::vector<double> StackProfile::pastBorder(int side) const {
+    std::vector<double> profile = sums_;
+    if (side > 0) std::ranges::reverse(profile);
+    const double empty = quantileOf(profile, 0.9) / 4;
+    const auto first = std::ranges::find_if(profile, [&](double column) { return column > empty; });
+    if (first - profile.begin() > std::ssize(profile) / 4) return {};
+    return {first, profile.end()};
+}
+
+bool StackProfile::isBrightestAtSide() const {
+    return std::ranges::any_of(sides_, [&](int side) {
+        const std::vector<double> profile = pastBorder(side);
+        const std::size_t width = std::clamp<std::size_t>(profile.size() / 16, 2, flankColumns / 2);
+        if (profile.size() <= width) return false;
+        // The first column may lie half in the border. The wall of a tube is bright too, but it is no plateau.
+        const std::span flank = std::span(profile).subspan(1, width);
+        const bool bordered = profile.size() < sums_.size();
+        if (bordered && (width < 4 || std::ranges::min(flank) < 0.85 * std::ranges::max(flank))) return false;
+        const double level = quantileOf(std::vector(flank.begin(), flank.end()), 0.5);
+        const double air = leastMatter(rows_) * static_cast<double>(noise_.size());
+        const std::span inside = std::span(profile).subspan(profile.size() / 4, profile.size() / 2);
+        return level > air && level >= 0.99 * meanOfProfile(inside);
+    });
+}
+
+bool StackProfile::endsInStep() const {
+    return std::ranges::any_of(sides_, [&](int side) {
+        const std::vector<double> profile = pastBorder(side);
+        const std::size_t border = sums_.size() - profile.size();
+        const std::size_t width = std::max<std::size_t>(profile.size() / 16, 12);
+        if (border == 0 || profile.size() <= 2 * width) return false;
+        // Two columns further out there is nothing, and inward the level holds.
+        const std::size_t outside = std::max<std::size_t>(border, 2) - 2;
+        const std::span level = std::span(profile).subspan(1, width);
+        const double air = leastMatter(rows_) * static_cast<double>(noise_.size());
+        return std::abs(sums_[side < 0 ? outside : sums_.size() - 1 - outside]) < 0.1 * level[0] && level[0] > air &&
+               profile[0] < 1.1 * level[1] && std::ranges::min(level) > 0.75 * std::ranges::max(level);
+    });
+}
+
+ScannedObject StackProfile::object(const PlaneCells& plane, const BeamLayout& layout) const {
+    const double least = leastMatter(1);
+    double reachMm = 0;
+    for (int column = 0; column < plane.columns(); ++column) {
+        if (largest_[column] > least) reachMm = std::max(reachMm, std::abs(plane.placeMm(column)));
+    }
+    // The object's farthest point may pass between two of the views.
+    return {.radiusMm = layout.radiusOf(1.02 * reachMm + 1 / layout.setup.plane.columnsPerMm),
+            .lowestMm = largestAtBottom_ > least ? -HUGE_VAL : HUGE_VAL,
+            .highestMm = largestAtTop_ > least ? HUGE_VAL : -HUGE_VAL};
+}
+
+}  // namespace phantomscope::app

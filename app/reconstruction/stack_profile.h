@@ -1,0 +1,63 @@
+// What a few views of a stack show of its values and its object.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "app/reconstruction/beam_layout.h"
+#include "app/reconstruction/findings.h"
+
+namespace phantomscope::app {
+
+/// The detector's cell that is nearest to each measured cell of the axis plane. Through it, a tilted or curved
+/// detector is examined like an upright one, in just the rows that the volume needs.
+class PlaneCells {
+public:
+    PlaneCells(const BeamLayout& layout, int detectorColumns);
+
+    int columns() const { return static_cast<int>(placesMm_.size()); }
+    int rows() const { return rows_; }
+    double placeMm(int column) const { return placesMm_[column]; }
+    /// The column that lies `depth` columns inside the left side (-1) or the right side (1).
+    int columnFrom(int side, int depth) const { return side < 0 ? depth : columns() - 1 - depth; }
+    float at(std::span<const float> view, int column, int row) const {
+        return view[cells_[static_cast<std::size_t>(row) * placesMm_.size() + column]];
+    }
+
+private:
+    int rows_;
+    std::vector<double> placesMm_;
+    std::vector<std::uint32_t> cells_;
+};
+
+/// Sums up views column by column. Over a turn, line integrals give a profile that rises smoothly from 0 in the air.
+/// Intensities give one that is brightest at the sides, and a padded detector one with a step.
+class StackProfile {
+public:
+    StackProfile(const PlaneCells& plane, std::vector<int> sides);
+
+    void add(const PlaneCells& plane, std::span<const float> view);
+
+    /// A value that is well above the noise, and more than a trace beside the object's typical line integral.
+    /// `cells` is the number that it is the mean of.
+    double leastMatter(int cells) const;
+    bool isMostlyNegative() const;
+    bool isBrightestAtSide() const;
+    /// Whether the object runs into a border of empty columns, as in a detector that was padded or collimated.
+    bool endsInStep() const;
+    /// Without shortfalls or notes.
+    ScannedObject object(const PlaneCells& plane, const BeamLayout& layout) const;
+
+private:
+    /// The profile from one side inward, past any empty border.
+    std::vector<double> pastBorder(int side) const;
+
+    std::vector<int> sides_;
+    std::vector<double> sums_;    ///< Of each column's mean.
+    std::vector<float> largest_;  ///< Of each column's sizes.
+    float largestAtBottom_ = 0, largestAtTop_ = 0;
+    std::vector<double> typical_, noise_;  ///< One for each view.
+    int rows_;
+};
+
+}  // namespace phantomscope::app

@@ -1,0 +1,109 @@
+#include "app/requests/stack_values.h"
+
+#include <charconv>
+#include <cmath>
+
+#include "app/errors.h"
+
+namespace phantomscope::app {
+namespace {
+
+std::shared_ptr<ViewSource> openFrames(std::string_view flag, const GivenStack& frames, const Detector& detector,
+                                       const RawLayout& layout) {
+    const auto open = [&](ArrayOrder order) -> std::shared_ptr<ViewSource> {
+        RawLayout own = !frames.array && isHeaderless(frames.path) ? layout : RawLayout();
+        own.order = order;
+        return frames.array ? openArray(*frames.array, own) : openStack(frames.path, detector, own);
+    };
+    const auto fits = [&](const ViewSource& source) {
+        return source.shape().columns == detector.columns && source.shape().rows == detector.rows;
+    };
+    // One picture has no order, and flat fields often keep the usual order beside projections that do not.
+    std::shared_ptr<ViewSource> source = open(ArrayOrder::ViewRowColumn);
+    if (layout.order != ArrayOrder::ViewRowColumn && (source->shape().views > 1 || !fits(*source))) {
+        if (std::shared_ptr<ViewSource> ordered = open(layout.order); fits(*ordered)) return ordered;
+    }
+    if (fits(*source)) return source;
+    throw InputError("{} has {} columns × {} rows, and the projections have {} × {}", flag, source->shape().columns,
+                     source->shape().rows, detector.columns, detector.rows);
+}
+
+ReferenceField openField(std::string_view flag, const GivenField& field, const Detector& detector,
+                         const RawLayout& layout) {
+    if (const GivenStack* frames = std::get_if<GivenStack>(&field)) return openFrames(flag, *frames, detector, layout);
+    const double level = std::get<double>(field);
+    if (!(std::abs(level) < 1e30)) throw InputError("{} must be a number below 1e30, or a stack, not {}", flag, level);
+    return level;
+}
+
+/// One of our TIFFs says what it holds.
+void requireStatedContent(const StackShape& stack, StackInput input) {
+    const std::string content = stack.content.value_or("");
+    if (content == "density" || content == "reconstruction")
+        throw InputError("{:?} says that it holds a volume, not projections", stack.name);
+    if (content == "transmission" && input != StackInput::Transmission) {
+        throw InputError(
+            "{:?} says that it holds transmissions; add --input transmission, which needs no --flat or --dark here",
+            stack.name);
+    }
+    if (content == "line-integral" && input != StackInput::LineIntegral)
+        throw InputError("{:?} says that it holds line integrals; leave out --input", stack.name);
+}
+
+bool isNegative(const gpu::Model& phantom) {
+    double mass = 0;
+    for (const gpu::Solid& solid : phantom.solids)
+        mass += solid.density * solid.halfAxesMm.x * solid.halfAxesMm.y * solid.halfAxesMm.z;
+    return mass < 0;
+}
+
+}  // namespace
+
+GivenField fieldFromText(const std::string& text) {
+    double number = 0;
+    const char* last = text.data() + text.size();
+    const auto [end, error] = std::from_chars(text.data(), last, number);
+    if (error == std::errc() && end == last) return number;
+    return GivenStack{.path = text};
+}
+
+std::optional<ReferenceFields> openReferenceFields(const GivenValues& values, const Scene& scene,
+                                                   const StackShape& stack, const RawLayout& layout) {
+    const StackInput input = values.input.value_or(StackInput::LineIntegral);
+    requireStatedContent(stack, input);
+    if (input == StackInput::LineIntegral) {
+        if (!values.flat && !values.dark) return std::nullopt;
+        throw InputError("{} has no effect on line integrals; add --input counts or --input transmission",
+                         values.flat ? "--flat" : "--dark");
+    }
+    ReferenceFields fields;
+    if (values.dark) fields.dark = openField("--dark", *values.dark, scene.scanner.detector, layout);
+    if (values.flat) {
+        fields.flat = openField("--flat", *values.flat, scene.scanner.detector, layout);
+    } else if (input == StackInput::Counts) {
+        if (scene.exposure.photons == 0 || values.dark)
+            throw InputError("counts need --flat, which is the count without the object: a number or a stack");
+        fields.flat = scene.exposure.photons;
+    }
+    return fields;
+}
+
+void requireLineIntegrals(const MeasuredViews& views, const StackShape& stack, const GivenValues& values,
+                          const gpu::Model& phantom) {
+    const bool negative = views.profile().isMostlyNegative();
+    const bool bright = views.profile().isBrightestAtSide();
+    if (!bright && (!negative || isNegative(phantom))) return;
+    if (values.input.value_or(StackInput::LineIntegral) != StackInput::LineIntegral) {
+        throw InputError("{:?} gives no line integrals with this --input, --flat and --dark: {}", stack.name,
+                         bright ? "the air at its side is darker than the flat field, and no brighter than the object"
+                                : "most of it is brighter than the flat field");
+    }
+    throw InputError(
+        "{:?} cannot hold line integrals: {}. Line integrals are −ln(I / I₀), and 0 in the air. Give intensities "
+        "with --input counts or --input transmission, --flat and --dark",
+        stack.name,
+        bright ? "it is brightest at its side, as intensities are"
+               : "it is mostly negative, as after a logarithm without its minus");
+}
+
+}  // namespace phantomscope::app

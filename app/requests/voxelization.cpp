@@ -1,0 +1,115 @@
+#include "app/requests/voxelization.h"
+
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+#include "app/errors.h"
+#include "app/queries/grid_sampling.h"
+#include "app/queries/notes.h"
+#include "app/queries/slice.h"
+
+namespace phantomscope::app {
+namespace {
+
+constexpr std::size_t mostNamedShapes = 8;
+
+SampleGrid samplesOf(const VolumeGrid& grid) {
+    return {grid.size, grid.voxelMm.value_or(1), grid.samples, vectorOf(grid.centerMm)};
+}
+
+bool changesDensity(const gpu::Solid& solid, const gpu::Model& model) {
+    return solid.density != 0 || model.overlap == Overlap::Replace;
+}
+
+/// Whether some solid's surface passes between the samples, and no later solid paints over them all.
+bool showsForm(const gpu::Model& model, const VolumeGrid& grid, const gpu::StopCheck& stop) {
+    const SampleGrid samples = samplesOf(grid);
+    const bool oneVoxel = grid.size == std::array{1, 1, 1};
+    for (auto solid = model.solids.rbegin(); solid != model.solids.rend(); ++solid) {
+        if (!changesDensity(*solid, model) || !samples.hits(*solid, model.planes.data(), stop)) continue;
+        if (oneVoxel || !samples.liesWithin(*solid, model.planes.data())) return true;
+        if (model.overlap == Overlap::Replace) return false;
+    }
+    return false;
+}
+
+/// To a few digits, as the advice prints it.
+double roundedTo(double value, double unit) {
+    return std::round(value / unit) * unit + 0.0;
+}
+
+/// The flags of the smallest change that shows the phantom. Each is tried before it is advised.
+std::string adviceFor(const gpu::Model& model, const Extent& extent, const VolumeGrid& given,
+                      const gpu::StopCheck& stop) {
+    const gpu::Vec3 spanMm = 2.1 * extent.halfMm() / gpu::Vec3(given.size[0], given.size[1], given.size[2]);
+    const double voxelMm = std::max({spanMm.x, spanMm.y, spanMm.z, 1e-6});
+    const double unitMm = std::pow(10, std::floor(std::log10(voxelMm)) - 2);
+    VolumeGrid moved = given;
+    for (int axis = 0; axis < 3; ++axis) moved.centerMm.at(axis) = roundedTo(extent.middleMm()[axis], unitMm);
+    VolumeGrid fitted = moved;
+    fitted.voxelMm = roundedTo(voxelMm, unitMm);
+
+    for (VolumeGrid grid : {given, moved, fitted}) {
+        for (; grid.samples <= 16; grid.samples *= 2) {
+            if (!showsForm(model, grid, stop)) continue;
+            std::vector<std::string> flags;
+            if (grid.centerMm != given.centerMm)
+                flags.push_back(fmt::format("--center {:.12g}", fmt::join(grid.centerMm, ",")));
+            if (grid.voxelMm != given.voxelMm) flags.push_back(fmt::format("--voxel {:.3g}", grid.voxelMm.value_or(1)));
+            if (grid.samples != given.samples) flags.push_back(fmt::format("--samples {}", grid.samples));
+            return fmt::format("use {}", fmt::join(flags, " "));
+        }
+    }
+    return "put a finer grid on one of its shapes, with --center, --voxel and --size";
+}
+
+std::string listOfNames(std::span<const std::string_view> names) {
+    std::vector<std::string> quoted;
+    for (const std::string_view name : names.first(std::min(names.size(), mostNamedShapes)))
+        quoted.push_back(fmt::format("{:?}", name.substr(0, 60)));
+    if (names.size() > quoted.size()) quoted.push_back(fmt::format("and {} more", names.size() - quoted.size()));
+    return fmt::format("{}", fmt::join(quoted, ", "));
+}
+
+}  // namespace
+
+RequestedVolume requestedVolume(const Request& request, VolumeAxes axes) {
+    const Scene scene = sceneOf(request);
+    RequestedVolume result{volumeOf(scene, request.grid, axes)};
+    VolumeGrid grid = request.grid;
+    grid.voxelMm = result.volume.detector.cellWidthMm;
+    const gpu::Model model = modelOf(scene.phantom);
+    const std::vector<std::string_view> names = namesOfSolids(scene.phantom);
+
+    const SampleGrid samples = samplesOf(grid);
+    std::vector<std::string_view> outside, between, missed;
+    bool anyHit = false;
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        const gpu::Solid& solid = model.solids[index];
+        if (!changesDensity(solid, model)) continue;
+        if (samples.hits(solid, model.planes.data(), request.interrupted)) {
+            anyHit = true;
+            continue;
+        }
+        (samples.meets(solid) ? between : outside).push_back(names[index]);
+        missed.push_back(names[index]);
+    }
+    const std::optional<Extent> extent = extentOf(model);
+    if (extent && (anyHit || !missed.empty()) && !showsForm(model, grid, request.interrupted)) {
+        throw InputError(
+            "the volume would show nothing of the phantom's form, because {}; {}",
+            anyHit ? "all its samples lie in the same shapes" : "no sample falls in " + listOfNames(missed),
+            adviceFor(model, *extent, grid, request.interrupted));
+    }
+    if (!between.empty()) {
+        request.note(fmt::format("no sample falls in {}; more --samples or a smaller --voxel may show {}",
+                                 listOfNames(between), between.size() == 1 ? "it" : "them"));
+    }
+    if (!outside.empty())
+        request.note(fmt::format("{} {} outside the volume", listOfNames(outside), outside.size() == 1 ? "is" : "are"));
+    result.missedShapes.assign(missed.begin(), missed.end());
+    return result;
+}
+
+}  // namespace phantomscope::app

@@ -1,0 +1,87 @@
+#include "ui/learn/values_dialog.h"
+
+#include <QAction>
+#include <QFileDialog>
+#include <QFileInfo>
+#include <QLineEdit>
+#include <QStyle>
+
+#include "app/stacks/stack_fit.h"
+#include "ui/detector/colour_maps.h"
+#include "ui/widgets/common.h"
+#include "ui/widgets/preview_dialog.h"
+
+namespace phantomscope::ui {
+namespace {
+
+class ValuesDialog final : public PreviewDialog {
+public:
+    ValuesDialog(const StackValues& values, const TheirStack& stack, const app::Scene& scene, QWidget* parent)
+        : PreviewDialog(tr("Values of %1").arg(QFileInfo(stack.path).fileName()), tr("Reconstruct"), parent),
+          values_(values),
+          stack_(stack),
+          scene_{.scanner = scene.scanner, .exposure = scene.exposure} {
+        values_.input = values.input.value_or(app::StackInput::LineIntegral);
+        addChoice(tr("Cells hold"), {tr("Line integrals"), tr("Transmission"), tr("Counts")},
+                  static_cast<int>(values.input.value_or(app::StackInput::LineIntegral)),
+                  [this](int index) { values_.input = static_cast<app::StackInput>(index); });
+        fields_ = {addField(tr("Flat field"), tr("The intensity without the object."), values_.flat),
+                   addField(tr("Dark field"), tr("The intensity without the beam."), values_.dark)};
+    }
+
+    const StackValues& values() const { return values_; }
+
+protected:
+    void refresh() override {
+        for (QLineEdit* field : fields_) field->setEnabled(values_.input != app::StackInput::LineIntegral);
+        const auto source = app::openStack(stack_.path.toStdString(), scene_.scanner.detector, stack_.layout);
+        const app::StackShape& shape = source->shape();
+        const int view = shape.views / 2;
+        std::vector<float> cells = source->read(view);
+        if (const auto fields =
+                app::openReferenceFields(values_.given(), app::withDetectorOf(shape, scene_), shape, stack_.layout))
+            app::FlatFieldCorrection(*fields, scene_.exposure, *source, std::array{0, view}).apply(view, cells, 0, 0);
+        const auto [least, most] = std::ranges::minmax(cells);
+        showPicture(ColourScale{0, app::automaticWindow(least, most)}.paint(cells, shape.columns));
+        showRemark(
+            tr("The middle view gives line integrals from %1 to %2. The air should be black, and near 0. "
+               "A density of 1 attenuates by %3 per millimetre, as the scene's exposure says.")
+                .arg(formatNumber(least, 3), formatNumber(most, 4), formatNumber(scene_.exposure.attenuationPerMm)));
+    }
+
+private:
+    QLineEdit* addField(const QString& label, const QString& help, QString& text) {
+        auto* field = new QLineEdit(text);
+        field->setPlaceholderText(tr("A number, or a stack"));
+        field->setToolTip(plainToolTip(help));
+        QAction* browse = field->addAction(style()->standardIcon(QStyle::SP_DirOpenIcon), QLineEdit::TrailingPosition);
+        browse->setToolTip(tr("Choose a stack"));
+        connect(browse, &QAction::triggered, this, [this, field, label] {
+            const QString path = QFileDialog::getOpenFileName(this, label, QFileInfo(stack_.path).path(),
+                                                              tr("Stacks (%1)").arg(stackPatterns));
+            if (!path.isEmpty()) field->setText(path);
+        });
+        connect(field, &QLineEdit::textChanged, this, [this, &text](const QString& typed) {
+            text = typed.trimmed();
+            refreshSoon();
+        });
+        addRow(label, field);
+        return field;
+    }
+
+    StackValues values_;
+    TheirStack stack_;
+    app::Scene scene_;
+    std::array<QLineEdit*, 2> fields_{};
+};
+
+}  // namespace
+
+std::optional<StackValues> askForValues(const StackValues& values, const TheirStack& stack, const app::Scene& scene,
+                                        QWidget* parent) {
+    ValuesDialog dialog(values, stack, scene, parent);
+    if (dialog.exec() != QDialog::Accepted) return std::nullopt;
+    return dialog.values();
+}
+
+}  // namespace phantomscope::ui
