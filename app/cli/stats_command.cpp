@@ -3,6 +3,7 @@
 #include "app/formats/scene_file.h"
 #include "app/formats/scene_overrides.h"
 #include "app/formats/stack_formats.h"
+#include "app/stacks/other_formats.h"
 #include "app/stacks/stack_statistics.h"
 
 namespace phantomscope::app::cli {
@@ -62,13 +63,55 @@ ExitCode statsOfScene(const Options& options, const StatsFlags& flags) {
     return printFigures(options, report, total);
 }
 
-ExitCode statsOfStack(const Options& options, const StatsFlags& flags) {
-    if (options.angleDeg || options.quantity != Quantity::LineIntegral) {
-        throw InputError("{:?} is a stack of projections, and --angle and --quantity are for a scene", options.scene);
+/// The figures are those of the stored cells, which nothing that describes a scene can change.
+void refuseSceneFlags(const Options& options) {
+    const auto refuse = [&](std::string_view flag) {
+        throw InputError("{:?} is a stack of projections, and {} is for a scene; leave it out", options.scene, flag);
+    };
+    const PhantomRules& rules = options.import.rules;
+    if (options.angleDeg) refuse("--angle");
+    if (options.quantity != Quantity::LineIntegral) refuse("--quantity");
+    if (options.geometry) refuse("--geometry");
+    if (options.angleUnit) refuse("--angle-unit");
+    if (options.import.model) refuse("--model");
+    if (rules.scaleMm) refuse("--scale");
+    if (rules.axes) refuse("--phantom-axes");
+    if (rules.centers) refuse("--centers");
+    if (rules.overlap) refuse("--forbild-overlap");
+    constexpr std::array<std::string_view, 3> sizes{"scanner.detector.columns.", "scanner.detector.rows.",
+                                                    "scanner.trajectory.views."};
+    for (const std::string& assignment : options.overrides) {
+        const std::string path = assignment.substr(0, assignment.find('='));
+        if (std::ranges::any_of(sizes, [&](std::string_view size) { return size.starts_with(path + "."); })) continue;
+        refuse(fmt::format("--set {:?}", path));
     }
-    const auto source = openStack(options.scene, withOverrides({}, options.overrides).scanner.detector, flags.layout);
+}
+
+/// A size that --set gives must be the stack's own.
+void checkGivenSizes(const StackShape& shape, const Scanner& given) {
+    const auto check = [&](std::string_view name, int set, int unset, int held) {
+        if (set == unset || set == held) return;
+        throw InputError("{:?} has {} {}, and --set gives {}; leave it out", shape.name, held, name, set);
+    };
+    check("columns", given.detector.columns, Detector().columns, shape.columns);
+    check("rows", given.detector.rows, Detector().rows, shape.rows);
+    check("views", given.trajectory.views, Trajectory().views, shape.views);
+}
+
+ExitCode statsOfStack(const Options& options, const StatsFlags& flags) {
+    refuseSceneFlags(options);
+    const Scanner given = withOverrides({}, options.overrides).scanner;
+    const auto source = openStack(options.scene, given.detector, flags.layout);
     const StackShape& shape = source->shape();
-    const std::vector<int> places = placesOf(shape, options.views);
+    checkGivenSizes(shape, given);
+    if (shape.headerless && options.overrides.empty()) {
+        printNote(fmt::format("{:?} has no header, and is read as {} in the default views of {} columns × {} rows",
+                              shape.name, rawTypeNames.at(static_cast<std::size_t>(flags.layout.type)), shape.columns,
+                              shape.rows));
+    }
+    const auto setsViews = [](const std::string& assignment) { return assignment.find("views") != std::string::npos; };
+    const bool isWholeScan = std::ranges::any_of(options.overrides, setsViews) && given.trajectory.views == shape.views;
+    const std::vector<int> places = placesOf(shape, options.views, isWholeScan);
     ProgressBar bar;
     const gpu::Statistics total = statisticsOf(*source, places, flags.filter, controlOf(options, bar));
     bar.clear();
@@ -76,7 +119,8 @@ ExitCode statsOfStack(const Options& options, const StatsFlags& flags) {
 }
 
 ExitCode stats(const Options& options, const StatsFlags& flags) {
-    const bool isStack = !options.scene.starts_with(presetPrefix) && findStackFormat(options.scene) != nullptr;
+    const bool isStack = !options.scene.starts_with(presetPrefix) &&
+                         (findStackFormat(options.scene) != nullptr || stacks::holdsImages(options.scene));
     return isStack ? statsOfStack(options, flags) : statsOfScene(options, flags);
 }
 

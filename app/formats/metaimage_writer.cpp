@@ -10,6 +10,11 @@
 namespace phantomscope::app {
 namespace {
 
+/// ITK takes a name that starts with LIST for a list and one with ~ for a full path, and skips a leading = or colon.
+std::string nameForItk(const std::string& name) {
+    return name.starts_with("LIST") || name.find_first_of("~=:") == 0 ? "./" + name : name;
+}
+
 class MetaImageWriter final : public StackWriter {
 public:
     MetaImageWriter(AtomicFile& file, const StackLayout& layout) : layout_(layout) {
@@ -37,7 +42,7 @@ public:
             "DimSize = {} {} {}\nElementType = MET_FLOAT\nElementDataFile = {}\n",
             offset(image.columns, image.cellWidthMm), offset(image.rows, image.cellHeightMm),
             offset(layout.views, step), image.cellWidthMm, image.cellHeightMm, step, image.columns, image.rows,
-            layout.views, dataName));
+            layout.views, nameForItk(dataName)));
     }
 
     void write(const gpu::HostCells& view) override {
@@ -69,7 +74,10 @@ private:
 std::optional<std::filesystem::path> companionOf(std::filesystem::path file) {
     const StackFormat* format = findStackFormat(file);
     if (format == nullptr || format->extension != ".mhd") return std::nullopt;
-    return file.replace_extension(".raw");
+    // ITK takes any name with a % for a pattern, and has no way to escape it.
+    std::string name;
+    for (const char letter : file.stem().string()) name += letter == '%' ? "percent" : std::string(1, letter);
+    return file.replace_filename(name + ".raw");
 }
 
 std::filesystem::path geometryFileOf(std::filesystem::path file) {

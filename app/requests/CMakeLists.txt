@@ -3,6 +3,7 @@ target_sources(phantomscope_app PRIVATE
     conversion.cpp
     output_files.cpp
     reconstruction.cpp
+    recorded_geometry_check.cpp
     scene_input.cpp
     stack_input.cpp
     steps.cpp)

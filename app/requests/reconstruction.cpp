@@ -11,6 +11,7 @@ RequestedReconstruction::RequestedReconstruction(const Request& request, const s
     if (stack) {
         source_ = openStackFor(scene_, views, *stack, request);
         checkReconstructible(source_->shape(), scene_.scanner.detector, views);
+        requireRecordedGeometry(scene_, views, *source_, *stack, request);
     }
     volume_ = volumeOf(scene_, request.grid, axes, "reconstruction");
     reconstruction_ = std::make_shared<Reconstruction>(scene_, views, voxelsOf(volume_, axes), filter, request.backend);

@@ -9,12 +9,14 @@ namespace phantomscope::app {
 std::unique_ptr<ViewSource> openStackFor(Scene& scene, const ViewSelection& views, const GivenStack& stack,
                                          const Request& request) {
     auto source = stack.array ? openArray(*stack.array, stack.layout)
-                              : openStack(stack.path, scene.scanner.detector, stack.layout, views);
+                              : openStack(stack.path, scene.scanner.detector, stack.layout, views,
+                                          scene.scanner.trajectory.viewCount());
     if (!stack.array) std::ranges::copy(filesOfStack(stack.path), std::back_inserter(request.filesRead));
     const StackShape& shape = source->shape();
     if (shape.stated) {
-        request.note(detectorNote(shape));
-        scene = withOverrides(withDetectorOf(shape, std::move(scene)), request.overrides);
+        const Scene stated = withDetectorOf(shape, std::move(scene));
+        scene = withOverrides(stated, request.overrides);
+        request.note(detectorNote(shape) + (scene.scanner == stated.scanner ? "" : ", except where --set differs"));
     }
     checkFit(shape, scene.scanner.detector, views);
     if (!shape.numbers.empty() && !std::ranges::equal(shape.numbers, views, {}, {}, &SelectedView::number)) {

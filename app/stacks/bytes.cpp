@@ -1,4 +1,4 @@
-// Random access to a file, and to a zlib stream within one.
+// Random access to a file, to a zlib stream within one, and to several files as one.
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -99,6 +99,42 @@ private:
     std::array<std::byte, 65536> input_{};
 };
 
+class TailBytes final : public Bytes {
+public:
+    TailBytes(std::unique_ptr<InputFile> file, std::uint64_t start) : file_(std::move(file)), start_(start) {}
+
+    void read(std::uint64_t offset, std::span<std::byte> bytes) override { file_->read(start_ + offset, bytes); }
+
+private:
+    std::unique_ptr<InputFile> file_;
+    std::uint64_t start_;
+};
+
+class JoinedBytes final : public Bytes {
+public:
+    JoinedBytes(std::uint64_t partBytes, std::function<std::unique_ptr<Bytes>(std::size_t)> open)
+        : partBytes_(partBytes), open_(std::move(open)) {}
+
+    void read(std::uint64_t offset, std::span<std::byte> bytes) override {
+        while (!bytes.empty()) {
+            if (!current_ || part_ != offset / partBytes_) {
+                current_ = open_(offset / partBytes_);
+                part_ = offset / partBytes_;
+            }
+            const std::size_t count = std::min<std::uint64_t>(bytes.size(), partBytes_ - offset % partBytes_);
+            current_->read(offset % partBytes_, bytes.first(count));
+            bytes = bytes.subspan(count);
+            offset += count;
+        }
+    }
+
+private:
+    std::uint64_t partBytes_;
+    std::function<std::unique_ptr<Bytes>(std::size_t)> open_;
+    std::unique_ptr<Bytes> current_;
+    std::size_t part_ = 0;
+};
+
 }  // namespace
 
 // Without O_NONBLOCK, opening a pipe would wait for its writer.
@@ -136,6 +172,14 @@ std::string InputFile::head(std::size_t most) {
 
 std::unique_ptr<Bytes> inflated(std::unique_ptr<InputFile> file, std::uint64_t offset, std::uint64_t size) {
     return std::make_unique<InflatedBytes>(std::move(file), offset, size);
+}
+
+std::unique_ptr<Bytes> joined(std::uint64_t partBytes, std::function<std::unique_ptr<Bytes>(std::size_t part)> open) {
+    return std::make_unique<JoinedBytes>(partBytes, std::move(open));
+}
+
+std::unique_ptr<Bytes> tailOf(std::unique_ptr<InputFile> file, std::uint64_t offset) {
+    return std::make_unique<TailBytes>(std::move(file), offset);
 }
 
 }  // namespace phantomscope::app::stacks

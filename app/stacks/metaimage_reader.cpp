@@ -1,134 +1,66 @@
 // MetaImage stacks, as RTK reads them: the axes are u, v and the view, and v ascends.
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <map>
 
 #include "app/exchange/text.h"
+#include "app/formats/foreign_format.h"
 #include "app/scene/spelling.h"
-#include "app/stacks/pages.h"
+#include "app/stacks/metaimage_header.h"
 
 namespace phantomscope::app::stacks {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t maxHeaderBytes = 1U << 20U;
-
-struct Entry {
-    std::string key, value;
-    int line = 0;
-
-    [[noreturn]] void refuse(std::string_view cause) const {
-        throw InputError("line {}: {} is {:?}, {}", line, key, value.substr(0, 200), cause);
-    }
-
-    std::vector<double> numbers(std::size_t count) const {
-        std::vector<double> found;
-        for (const std::string_view word : wordsOf(value)) {
-            const std::optional<double> number = numberIn(word);
-            if (!number) refuse("but must be plain numbers with decimal points, and spaces between them");
-            found.push_back(*number);
-        }
-        if (found.size() != count) refuse(fmt::format("but must have {} number{}", count, count == 1 ? "" : "s"));
-        return found;
-    }
-
-    std::vector<double> wholeNumbers(std::size_t count, double least) const {
-        std::vector<double> found = numbers(count);
-        for (const double number : found) {
-            if (number != std::floor(number) || number < least || number > 1e15) {
-                refuse(fmt::format("but must be whole, from {} to 1e15", least));
-            }
-        }
-        return found;
-    }
-};
-
-class Header {
-public:
-    explicit Header(InputFile& file) {
-        const std::string text = file.head(maxHeaderBytes);
-        end_ = text.size() - withoutByteOrderMark(text).size();
-        for (int number = 1; !entries_.contains("elementdatafile"); ++number) {
-            if (end_ >= text.size()) {
-                throw InputError("its header does not end in ElementDataFile: the file is cut short, or no MetaImage");
-            }
-            const std::string_view whole = std::string_view(text).substr(end_, text.find('\n', end_) - end_);
-            end_ = std::min(end_ + whole.size() + 1, text.size());
-            const std::string_view line = trimmed(whole);
-            if (line.empty() || line.starts_with('#') || line.starts_with("//")) continue;
-            const std::size_t equals = line.find('=');
-            if (equals == std::string_view::npos || line.find('\0') != std::string_view::npos) {
-                throw InputError("line {}: {:?} is not of the form Key = value, in UTF-8", number, line.substr(0, 40));
-            }
-            const std::string key(trimmed(line.substr(0, equals)));
-            entries_[lowerCase(key)] = {key, std::string(trimmed(line.substr(equals + 1))), number};
-        }
-    }
-
-    /// The first of a key's spellings that is there, or null.
-    const Entry* find(std::initializer_list<std::string_view> keys) const {
-        for (const std::string_view key : keys) {
-            if (const auto found = entries_.find(lowerCase(key)); found != entries_.end()) return &found->second;
-        }
-        return nullptr;
-    }
-
-    const Entry& at(std::string_view key) const {
-        if (const Entry* entry = find({key})) return *entry;
-        throw InputError("its header has no {}; add it before ElementDataFile", key);
-    }
-
-    bool flag(std::initializer_list<std::string_view> keys, bool otherwise) const {
-        const Entry* entry = find(keys);
-        if (entry == nullptr) return otherwise;
-        const std::string word = lowerCase(entry->value);
-        if (word != "true" && word != "false" && word != "1" && word != "0") entry->refuse("but must be True or False");
-        return word == "true" || word == "1";
-    }
-
-    std::optional<fs::path> dataFile(const fs::path& own) const {
-        const Entry& entry = at("ElementDataFile");
-        if (lowerCase(entry.value) == "local") return std::nullopt;
-        const bool several = entry.value == "LIST" || entry.value.starts_with("LIST ") ||
-                             (entry.value.find('%') != std::string::npos && entry.value.find(' ') != std::string::npos);
-        fs::path file = own.parent_path() / entry.value;
-        // A plain name, such as "50% dose.raw", may look like a list.
-        if (std::error_code error; several && !fs::exists(file, error))
-            entry.refuse("but a list of files is not read; give them as a pattern, such as \"view####.raw\"");
-        return file;
-    }
-
-    std::size_t end() const { return end_; }
-
-private:
-    std::map<std::string, Entry> entries_;
-    std::size_t end_ = 0;
-};
-
-NumberType typeOf(const Header& header) {
+NumberType typeOf(const MetaHeader& header) {
     static const std::map<std::string, NumberType> types{
         {"met_char", {'i', 1}},      {"met_uchar", {'u', 1}}, {"met_short", {'i', 2}},  {"met_ushort", {'u', 2}},
         {"met_int", {'i', 4}},       {"met_uint", {'u', 4}},  {"met_long", {'i', 4}},   {"met_ulong", {'u', 4}},
         {"met_long_long", {'i', 8}}, {"met_float", {'f', 4}}, {"met_double", {'f', 8}}, {"met_ulong_long", {'u', 8}}};
-    const Entry& entry = header.at("ElementType");
-    const auto found = types.find(lowerCase(entry.value));
+    const MetaEntry& entry = header.at("ElementType");
+    const std::string name = lowerCase(entry.value);
+    const auto found = types.find(name.substr(0, name.find("_array")));
     if (found == types.end()) entry.refuse("which is not a real number; save it as MET_FLOAT");
-    if (const Entry* channels = header.find({"ElementNumberOfChannels"}); channels && channels->numbers(1)[0] != 1) {
+    if (const MetaEntry* channels = header.find({"ElementNumberOfChannels"});
+        channels && channels->numbers(1)[0] != 1) {
         channels->refuse("but a cell must hold one number");
     }
-    if (!header.flag({"BinaryData"}, true)) header.at("BinaryData").refuse("but cells as text are not read");
+    for (const auto& [key, neutral] :
+         {std::pair("ElementToIntensityFunctionSlope", 1), std::pair("ElementToIntensityFunctionOffset", 0)}) {
+        if (const MetaEntry* scale = header.find({key}); scale != nullptr && scale->numbers(1)[0] != neutral) {
+            scale->refuse("which ITK and RTK do not apply; save the scaled values, or delete the line");
+        }
+    }
+    if (!header.flag({"BinaryData"}, true)) return {'f', sizeof(double)};
     return {found->second.kind, found->second.bytes,
             header.flag({"BinaryDataByteOrderMSB", "ElementByteOrderMSB"}, false)};
 }
 
+double unitMmOf(const MetaHeader& header) {
+    static const std::map<std::string, double> units{{"?", 1},      {"mm", 1},  {"um", 0.001}, {"µm", 0.001},
+                                                     {"μm", 0.001}, {"cm", 10}, {"m", 1000}};
+    const MetaEntry* entry = header.find({"DistanceUnits"});
+    if (entry == nullptr) return 1;
+    const auto found = units.find(lowerCase(entry->value));
+    if (found == units.end()) entry->refuse("but must be um, mm, cm or m");
+    return found->second;
+}
+
 /// Finds which stored axis runs along u and which along v, and in which direction.
-void place(const Header& header, std::size_t dimensions, Storage& storage) {
-    const Entry* spacing = header.find({"ElementSpacing", "ElementSize"});
-    const Entry* offset = header.find({"Offset", "Origin", "Position"});
-    const Entry* matrix = header.find({"TransformMatrix", "Rotation", "Orientation"});
-    const auto stepsMm = spacing != nullptr ? spacing->numbers(dimensions) : std::vector<double>(dimensions, 1);
-    const auto firstMm = offset != nullptr ? offset->numbers(dimensions) : std::vector<double>(dimensions, 0);
+void place(const MetaHeader& header, std::size_t dimensions, Storage& storage) {
+    const MetaEntry* spacing = header.find({"ElementSpacing", "ElementSize"});
+    // Where a header has two spellings, ITK takes them in this order.
+    const MetaEntry* offset = header.find({"ElementOrigin", "ImagePosition", "Origin", "Position", "Offset"});
+    const MetaEntry* matrix = header.find({"ElementDirection", "TransformMatrix", "Rotation", "Orientation"});
+    const auto lengthsMm = [&](const MetaEntry* entry, double otherwise) {
+        auto lengths = entry != nullptr ? entry->numbers(dimensions, true) : std::vector<double>(dimensions, otherwise);
+        for (double& length : lengths) length *= unitMmOf(header);
+        return lengths;
+    };
+    const std::vector<double> stepsMm = lengthsMm(spacing, 1);
+    const std::vector<double> firstMm = lengthsMm(offset, 0);
     std::vector<double> directions(dimensions * dimensions);
     directions[0] = directions[dimensions + 1] = 1;
     if (matrix != nullptr) directions = matrix->numbers(dimensions * dimensions);
@@ -158,56 +90,96 @@ void place(const Header& header, std::size_t dimensions, Storage& storage) {
     storage.stated = stated;
 }
 
-std::unique_ptr<Pages> cellsOf(const Header& header, const Storage& storage, std::unique_ptr<InputFile> file,
-                               std::uint64_t start) {
-    const bool compressed = header.flag({"CompressedData"}, false);
-    const Entry* packed = compressed ? header.find({"CompressedDataSize"}) : nullptr;
-    std::uint64_t needed = compressed ? 0 : bytesOf(storage);
+/// Cells that are written as text, which are read at once and kept as doubles.
+class TextCells final : public Bytes {
+public:
+    TextCells(InputFile& file, std::uint64_t start, std::uint64_t count) {
+        if (file.size() > maxBytes) {
+            throw InputError("its cells as text are past the limit of {} MB; save it as binary", maxBytes >> 20U);
+        }
+        const std::string text = file.head(maxBytes).substr(start);
+        for (const std::string_view word : wordsOf(text)) {
+            const std::optional<double> number = numberIn(word);
+            if (!number) throw InputError("BinaryData is False, but the cell {:?} is not a number", excerpt(word));
+            numbers_.push_back(*number);
+        }
+        if (numbers_.size() == count) return;
+        throw InputError("the header describes {} cells, and there are {}; check DimSize", count, numbers_.size());
+    }
+
+    void read(std::uint64_t offset, std::span<std::byte> bytes) override {
+        std::memcpy(bytes.data(), &numbers_[offset / sizeof(double)], bytes.size());
+    }
+
+private:
+    static constexpr std::size_t maxBytes = 16U << 20U;
+
+    std::vector<double> numbers_;
+};
+
+/// ITK passes over bytes after the last cell. Just enough of them to lengthen an axis mean that the header is wrong.
+bool isPadding(std::uint64_t extraBytes, std::uint64_t neededBytes, const Storage& storage) {
+    return std::ranges::none_of(storage.extents, [&](std::uint64_t side) {
+        const std::uint64_t layerBytes = neededBytes % side == 0 ? neededBytes / side : neededBytes;
+        return extraBytes % layerBytes == 0;
+    });
+}
+
+/// One file's share of the cells. They start at `start`, unless HeaderSize puts them later.
+std::unique_ptr<Bytes> cellsIn(const fs::path& path, std::uint64_t start, std::uint64_t bytes, const MetaHeader& header,
+                               const Storage& storage) {
+    auto file = std::make_unique<InputFile>(path);
+    const bool gzipped = path.extension() == ".gz" && fs::path(header.at("ElementDataFile").value).extension() != ".gz";
+    const bool compressed = gzipped || header.flag({"CompressedData"}, false);
+    const bool whole = bytes == bytesOf(storage);
+    const MetaEntry* packed = compressed && whole ? header.find({"CompressedDataSize"}) : nullptr;
+    std::uint64_t needed = compressed ? 0 : bytes;
     if (packed != nullptr) needed = static_cast<std::uint64_t>(packed->wholeNumbers(1, 0)[0]);
-    if (const Entry* entry = header.find({"HeaderSize"})) {
+    if (const MetaEntry* entry = header.find({"HeaderSize"})) {
         const double skip = entry->wholeNumbers(1, -1)[0];
         start = std::max(start,
                          skip < 0 ? file->size() - std::min(needed, file->size()) : static_cast<std::uint64_t>(skip));
     }
     start = std::min(start, file->size());
     const std::uint64_t held = file->size() - start;
-    if (!compressed) {
-        checkBytes(storage, held);
-        return packedPages(std::move(file), start, storage);
-    }
-    // Deflate shrinks by 1032 to 1 at the most.
-    if (held < std::max(needed, bytesOf(storage) / 1032)) {
+    if (!header.flag({"BinaryData"}, true)) return std::make_unique<TextCells>(*file, start, bytes / sizeof(double));
+    if (compressed) {
+        // Deflate shrinks by 1032 to 1 at the most.
+        if (held >= std::max(needed, bytes / 1032)) return inflated(std::move(file), start, bytes);
         throw InputError("the file is cut short, with only {} bytes of compressed data; copy or write it again", held);
     }
-    return packedPages(inflated(std::move(file), start, bytesOf(storage)), 0, storage);
+    if (const auto format = start == 0 && held != bytes ? foreignFormatOf(path) : std::nullopt) {
+        throw InputError("it is {}, and not bare cells; say so with HeaderSize or CompressedData", *format);
+    }
+    if (held < bytes || !isPadding(held - bytes, bytes, storage)) checkBytes(bytes, held);
+    return tailOf(std::move(file), start);
 }
 
 }  // namespace
 
-std::optional<fs::path> dataFileOfMetaImage(const fs::path& path) {
+std::vector<fs::path> dataFilesOfMetaImage(const fs::path& path) {
     InputFile file(path);
-    return Header(file).dataFile(path);
+    return dataFilesOf(MetaHeader(file), file, path);
 }
 
 std::unique_ptr<Pages> readMetaImage(const fs::path& path) {
-    auto file = std::make_unique<InputFile>(path);
-    const Header header(*file);
-    const auto dimensions = static_cast<std::size_t>(header.at("NDims").wholeNumbers(1, 1)[0]);
-    if (dimensions != 2 && dimensions != 3) header.at("NDims").refuse("but a stack has 3 axes, and one view has 2");
-    const std::vector<double> sides = header.at("DimSize").wholeNumbers(dimensions, 1);
-    Storage storage{{1, 1, 1}, typeOf(header)};
-    for (std::size_t axis = 0; axis < dimensions; ++axis)
-        storage.extents[2 - axis] = static_cast<std::uint64_t>(sides[axis]);
-    checkExtents(storage.extents);
-    place(header, dimensions, storage);
+    InputFile file(path);
+    const MetaHeader header(file);
+    const std::vector<std::uint64_t> sides = header.sides();
+    Storage storage{{sides.size() > 2 ? sides[2] : 1, sides[1], sides[0]}, typeOf(header)};
+    place(header, sides.size(), storage);
 
-    const std::optional<fs::path> data = header.dataFile(path);
-    if (!data) return cellsOf(header, storage, std::move(file), header.end());
-    try {
-        return cellsOf(header, storage, std::make_unique<InputFile>(*data), 0);
-    } catch (const InputError& error) {
-        throw InputError("with its ElementDataFile {:?}: {}", data->string(), error.what());
-    }
+    const std::vector<fs::path> files = dataFilesOf(header, file, path);
+    if (files.empty()) return packedPages(cellsIn(path, header.end(), bytesOf(storage), header, storage), 0, storage);
+    const std::uint64_t partBytes = bytesOf(storage) / files.size();
+    const auto open = [=](std::size_t part) {
+        return located([&] { return fmt::format("with its ElementDataFile {:?}", files[part].string()); },
+                       [&] { return cellsIn(files[part], 0, partBytes, header, storage); });
+    };
+    if (files.size() == 1) return packedPages(open(0), 0, storage);
+    // A missing or short file is found now, before any work is done.
+    for (std::size_t part = 0; part < files.size(); ++part) open(part);
+    return packedPages(joined(partBytes, open), 0, storage);
 }
 
 }  // namespace phantomscope::app::stacks

@@ -54,7 +54,6 @@ std::vector<std::uint64_t> shapeOf(std::string_view text) {
 std::unique_ptr<Pages> readNpy(const std::filesystem::path& path) {
     auto file = std::make_unique<InputFile>(path);
     const std::string head = file->head(maxHeaderBytes);
-    if (head.starts_with("PK")) throw InputError("it is an .npz archive; save the one array with numpy.save");
     if (!head.starts_with("\x93NUMPY")) {
         throw InputError("it does not start as a NumPy file does; if it has no header, name it .raw");
     }
@@ -75,7 +74,7 @@ std::unique_ptr<Pages> readNpy(const std::filesystem::path& path) {
         storage.extents = sides[0] == 1 ? Extents{1, sides[2], sides[1]} : Extents{sides[2], sides[1], sides[0]};
         storage.axisOf = sides[0] == 1 ? std::array{0, 2, 1} : std::array{2, 1, 0};
     }
-    checkBytes(storage, file->size() - start);
+    checkBytes(bytesOf(storage), file->size() - start);
     return packedPages(std::move(file), start, storage);
 }
 

@@ -1,4 +1,4 @@
-// Opens a stack of projections in any form that docs/check.md lists. Errors are InputErrors that name the file.
+// Opens a stack of projections in any form that docs/stacks.md lists. Errors are InputErrors that name the file.
 #pragma once
 
 #include <cstdint>
@@ -31,9 +31,11 @@ bool isHeaderless(const std::filesystem::path& path);
 /// InputError, so that a stack can be watched while it is being written.
 std::vector<std::filesystem::path> filesOfStack(const std::filesystem::path& path);
 
-/// A headerless file takes the detector's size. Given `views`, it must hold just that many, and a pattern gives the
-/// files with their numbers. Without them, a stack has as many views as it holds. `compare` checks the other sizes.
+/// A headerless file takes the detector's size. Given `views`, it must hold just that many, and a series gives the
+/// files of those views, which it takes `scanViews`, the length of the whole scan, to tell. Without them, a stack has
+/// as many views as it holds. `checkFit` checks the other sizes.
 std::unique_ptr<ViewSource> openStack(const std::filesystem::path& path, const Detector& detector,
-                                      const RawLayout& layout = {}, const ViewSelection& views = {});
+                                      const RawLayout& layout = {}, const ViewSelection& views = {},
+                                      int scanViews = maxViews);
 
 }  // namespace phantomscope::app

@@ -45,6 +45,11 @@ public:
 
     std::vector<float> read(int view) override { return cellsOf<float>(view); }
     std::vector<double> readExact(int view) override { return cellsOf<double>(view); }
+    std::string descriptionOf(int view) override {
+        if (!shape().content) return {};
+        return located([this] { return fmt::format("{:?}", shape().name); },
+                       [&] { return pages_->descriptionOf(view); });
+    }
 
 private:
     static constexpr std::size_t maxSlabCells = std::size_t{16} << 20U;
@@ -119,11 +124,11 @@ std::uint64_t bytesOf(const Storage& storage) {
     return storage.extents[0] * storage.extents[1] * storage.extents[2] * storage.type.bytes;
 }
 
-void checkBytes(const Storage& storage, std::uint64_t held) {
-    if (held == bytesOf(storage)) return;
-    throw InputError("the header describes {} bytes of cells, and there are {}; {}", bytesOf(storage), held,
-                     held < bytesOf(storage) ? "the file is cut short, so copy or write it again"
-                                             : "check the header's size and number type");
+void checkBytes(std::uint64_t described, std::uint64_t held) {
+    if (held == described) return;
+    throw InputError("the header describes {} bytes of cells, and there are {}; {}", described, held,
+                     held < described ? "the file is cut short, so copy or write it again"
+                                      : "check the header's size and number type");
 }
 
 std::unique_ptr<Pages> packedPages(std::unique_ptr<Bytes> bytes, std::uint64_t offset, const Storage& storage) {
@@ -140,6 +145,10 @@ std::unique_ptr<ViewSource> viewsOf(std::unique_ptr<Pages> pages, StackShape sha
     shape.columns = static_cast<int>(storage.extents[storage.axisOf[2]]);
     shape.float32 = storage.type.kind == 'f' && storage.type.bytes == 4;
     shape.stated = storage.stated;
+    shape.content = storage.content;
+    if (shape.content && storage.axisOf[0] != 0) {
+        throw InputError("its description says that each page is one image; leave out --order");
+    }
     if (std::max(shape.rows, shape.columns) > maxDetectorSide || shape.cells() > maxDetectorCells) {
         throw InputError("its views of {} columns × {} rows are past the limits of {} a side and {} cells",
                          shape.columns, shape.rows, maxDetectorSide, maxDetectorCells);

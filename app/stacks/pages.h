@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -37,6 +38,7 @@ struct Storage {
     bool rowsReversed = false;
     bool columnsReversed = false;
     std::optional<StatedCells> stated;
+    std::optional<std::string> content;
 
     bool operator==(const Storage&) const = default;
 };
@@ -46,6 +48,7 @@ public:
     virtual ~Pages() = default;
     /// Part of a page, line by line. The box's rows are lines.
     virtual std::vector<double> read(int page, const gpu::CellBox& box) = 0;
+    virtual std::string descriptionOf(int /*page*/) { return {}; }
 
     Storage storage;
 };
@@ -77,19 +80,23 @@ private:
 
 /// The content of the zlib stream that starts at `offset`, which should come to `size` bytes.
 std::unique_ptr<Bytes> inflated(std::unique_ptr<InputFile> file, std::uint64_t offset, std::uint64_t size);
+/// The bytes of several sources of `partBytes` each, one after another. Only one of them is open at a time.
+std::unique_ptr<Bytes> joined(std::uint64_t partBytes, std::function<std::unique_ptr<Bytes>(std::size_t part)> open);
+/// The bytes of a file from `offset` on.
+std::unique_ptr<Bytes> tailOf(std::unique_ptr<InputFile> file, std::uint64_t offset);
 
 /// The storage must have passed checkExtents.
 std::uint64_t bytesOf(const Storage& storage);
-/// Throws InputError unless `held` bytes are just what the header promises.
-void checkBytes(const Storage& storage, std::uint64_t held);
+/// Throws InputError unless `held` bytes are just those that the header has `described`.
+void checkBytes(std::uint64_t described, std::uint64_t held);
 /// Numbers that follow one another from `offset`, with no padding.
 std::unique_ptr<Pages> packedPages(std::unique_ptr<Bytes> bytes, std::uint64_t offset, const Storage& storage);
 
 std::unique_ptr<Pages> readNpy(const std::filesystem::path& path);
 std::unique_ptr<Pages> readTiff(const std::filesystem::path& path);
 std::unique_ptr<Pages> readMetaImage(const std::filesystem::path& path);
-/// The file that holds the cells, if the header names one.
-std::optional<std::filesystem::path> dataFileOfMetaImage(const std::filesystem::path& path);
+/// The files that hold the cells, if the header names any.
+std::vector<std::filesystem::path> dataFilesOfMetaImage(const std::filesystem::path& path);
 
 /// Presents pages as views, in our order. Takes the name, the numbers and `headerless` from `shape`.
 std::unique_ptr<ViewSource> viewsOf(std::unique_ptr<Pages> pages, StackShape shape);

@@ -5,6 +5,7 @@
 
 #include "app/errors.h"
 #include "app/generate/transforms.h"
+#include "app/stacks/series.h"
 #include "gpu/reference/reference.h"
 
 namespace phantomscope::app {
@@ -33,21 +34,12 @@ void recenter(Scanner& scanner, const Pair& centerMm) {
     scanner.detector.rotationDeg = anglesOf({pose.right, pose.up, glm::cross(pose.right, pose.up)});
 }
 
-/// The value of --views for these numbers, if they are evenly spaced.
-std::string rangeOf(const std::vector<int>& numbers) {
-    if (numbers.size() == 1) return std::to_string(numbers[0]);
-    const int step = numbers[1] - numbers[0];
-    if (std::ranges::adjacent_find(numbers, [&](int a, int b) { return b - a != step; }) != numbers.end()) return {};
-    return fmt::format("{}:{}{}", numbers.front(), numbers.back() + 1, step == 1 ? "" : fmt::format(":{}", step));
-}
-
 std::string adviceOnViews(const StackShape& stack, const ViewSelection& views) {
     if (stack.numbers.empty()) {
         return fmt::format("say which views it holds, as in --views 0:{0}, or use --set scanner.trajectory.views={0}",
                            stack.views);
     }
-    const std::string range = rangeOf(stack.numbers);
-    if (!range.empty()) return fmt::format("its files are numbered as --views {}", range);
+    if (std::string advice = adviceOnSeries(stack.numbers); !advice.empty()) return advice;
     const auto missing = std::ranges::find_if(
         views, [&](const SelectedView& view) { return !std::ranges::binary_search(stack.numbers, view.number); });
     return fmt::format("{}say which views to take with --views",

@@ -23,22 +23,32 @@ gpu::Statistics statisticsOfView(const std::vector<Value>& cells, const StackSha
     return view;
 }
 
+[[noreturn]] void refuseCountingFrom1(const StackShape& stack) {
+    throw InputError(
+        "{:?} starts at file 1, which may be view 0 or view 1; if the files are a whole scan, say so with --set "
+        "scanner.trajectory.views={}, or else name one file",
+        stack.name, stack.views);
+}
+
 }  // namespace
 
-std::vector<int> placesOf(const StackShape& stack, std::string_view range) {
+std::vector<int> placesOf(const StackShape& stack, std::string_view range, bool isWholeScan) {
     std::vector<int> places(stack.views);
     std::iota(places.begin(), places.end(), 0);
     if (range == ":") return places;
-    const std::vector<int> numbers = stack.numbers.empty() ? places : stack.numbers;
+    const std::vector<int> numbers = stack.numbers.empty() || isWholeScan ? places : stack.numbers;
     // Files may be numbered by the time of day, and such a range would be too long to list.
     const int end = std::min(numbers.back() + 1, 10'000'000);
     places.clear();
     for (const SelectedView& view : selectViews({.views = end}, range)) {
         const auto found = std::ranges::lower_bound(numbers, view.number);
-        if (*found != view.number)
+        if (*found != view.number) {
+            if (view.number == 0 && numbers.front() == 1) refuseCountingFrom1(stack);
             throw InputError("{:?} has no file for view {}; change --views", stack.name, view.number);
+        }
         places.push_back(static_cast<int>(found - numbers.begin()));
     }
+    if (numbers.front() == 1 && places.size() < numbers.size()) refuseCountingFrom1(stack);
     return places;
 }
 

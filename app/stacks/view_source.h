@@ -34,6 +34,9 @@ struct StackShape {
     bool float32 = true;      ///< The type that the cells are stored in.
     std::optional<StatedCells> stated;
     std::vector<int> numbers;  ///< Of a file for each view, the numbers in their names.
+    /// What the description in one of our TIFFs says the cells hold, such as "line-integral", "transmission",
+    /// "difference", "density" or "reconstruction".
+    std::optional<std::string> content;
 
     std::size_t cells() const { return static_cast<std::size_t>(columns) * rows; }
 };
@@ -51,6 +54,8 @@ public:
         const std::vector<float> cells = read(view);
         return {cells.begin(), cells.end()};
     }
+    /// The line of JSON with which one of our TIFFs describes that view. It is empty for any other stack.
+    virtual std::string descriptionOf(int /*view*/) { return {}; }
 
 protected:
     explicit ViewSource(StackShape shape) : shape_(std::move(shape)) {}

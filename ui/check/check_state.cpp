@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "app/errors.h"
+#include "app/stacks/series.h"
 #include "ui/widgets/common.h"
 
 namespace phantomscope::ui {
@@ -53,7 +54,9 @@ QStringList notesOn(const StackReader::Opened& opened, const app::ViewSelection&
         notes << CheckState::tr("Its rows and columns are exchanged, so it is shown and measured transposed.");
     }
     if (!shape.numbers.empty() && !std::ranges::equal(shape.numbers, views, {}, {}, &app::SelectedView::number)) {
-        notes << CheckState::tr("The files, numbered from %1, are taken in order.").arg(shape.numbers.front());
+        notes << CheckState::tr("The files are taken in order: number %1 is view %2.")
+                     .arg(shape.numbers.front())
+                     .arg(views.front().number);
     }
     return notes;
 }
@@ -127,7 +130,7 @@ void CheckState::watchFiles() {
         if (paths.empty()) paths << stack_->path;
     }
     // A series may gain a file, which changes only its folder.
-    if (QFileInfo(stack_->path).fileName().contains('#')) paths << QFileInfo(stack_->path).absolutePath();
+    if (app::isSeries(stack_->path.toStdString())) paths << QFileInfo(stack_->path).absolutePath();
     watch_.watch(paths);
 }
 

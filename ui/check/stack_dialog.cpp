@@ -1,13 +1,13 @@
 #include "ui/check/stack_dialog.h"
 
 #include <QComboBox>
-#include <QDir>
+#include <QFileInfo>
 #include <QLineEdit>
-#include <QRegularExpression>
 #include <QSpinBox>
 #include <limits>
 
 #include "app/errors.h"
+#include "app/stacks/series.h"
 #include "app/stacks/stack_fit.h"
 #include "ui/detector/colour_maps.h"
 #include "ui/widgets/common.h"
@@ -18,25 +18,24 @@ namespace {
 
 /// CT0007.proj stands for CT####.proj, if it has such neighbours and holds one view.
 QString seriesOf(const QString& path, const app::Detector& detector) {
-    const QFileInfo file(path);
-    const QRegularExpressionMatch digits = QRegularExpression(R"((\d+)\D*$)").match(file.completeBaseName());
-    if (!digits.hasMatch()) return path;
-    const QString pattern = file.dir().filePath(file.fileName().replace(
-        digits.capturedStart(1), digits.capturedLength(1), QString(digits.capturedLength(1), '#')));
-    if (app::filesOfStack(pattern.toStdString()).size() <= app::filesOfStack(path.toStdString()).size()) return path;
+    const std::optional<std::filesystem::path> pattern = app::seriesAround(path.toStdString());
+    if (!pattern) return path;
     try {
-        return file.suffix().toLower() == "proj" || app::openStack(path.toStdString(), detector)->shape().views == 1
-                   ? pattern
+        return QFileInfo(path).suffix().toLower() == "proj" ||
+                       app::openStack(path.toStdString(), detector)->shape().views == 1
+                   ? toQt(pattern->string())
                    : path;
     } catch (const app::InputError&) {
         return path;
     }
 }
 
-/// The range that the files' numbers give, or else the one that spreads the stack's views over the scan.
+/// The range that the files' numbers give, or else the one that spreads the stack's views over the scan. Part of
+/// a scan whose files start at 1 can be read in two ways, so it gets the whole scan, and the error says what to type.
 QString likelyViews(const app::StackShape& shape, int scanViews) {
     const std::vector<int>& numbers = shape.numbers;
     if (shape.views == scanViews || shape.views == 0) return QString("0:%1").arg(scanViews);
+    if (!numbers.empty() && numbers.front() == 1) return QString("0:%1").arg(scanViews);
     if (!numbers.empty() && numbers.back() < scanViews) {
         return QString("%1:%2:%3")
             .arg(numbers.front())
@@ -65,7 +64,8 @@ app::RawType likelyType(const QString& path, const app::Scanner& scanner) {
 /// Throws InputError unless the stack can be compared with the scene.
 void checkUsable(const TheirStack& stack, const app::Scene& scene) {
     const app::ViewSelection views = stack.viewsIn(scene.scanner.trajectory);
-    const auto source = app::openStack(stack.path.toStdString(), scene.scanner.detector, stack.layout, views);
+    const auto source = app::openStack(stack.path.toStdString(), scene.scanner.detector, stack.layout, views,
+                                       scene.scanner.trajectory.viewCount());
     app::checkFit(source->shape(), app::withDetectorOf(source->shape(), scene).scanner.detector, views);
 }
 

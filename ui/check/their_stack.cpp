@@ -38,7 +38,8 @@ QString StackReader::use(const TheirStack& stack, const app::Scene& scene, const
             source_ = stack.isExample()
                           ? app::exampleStack(*stack.example, stack.viewsIn(stack.example->scanner.trajectory),
                                               app::exampleMistakes(), backend_, [this] { return stop_(); })
-                          : app::openStack(stack.path.toStdString(), scene.scanner.detector, stack.layout, views);
+                          : app::openStack(stack.path.toStdString(), scene.scanner.detector, stack.layout, views,
+                                           scene.scanner.trajectory.viewCount());
             revision_ = stack.revision;
             scanner_ = scene.scanner;
         }
