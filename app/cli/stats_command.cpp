@@ -12,6 +12,7 @@ namespace {
 struct StatsFlags {
     gpu::CellFilter filter;
     RawLayout layout;
+    const CLI::App* command = nullptr;  ///< Knows which flags were given.
 };
 
 void addFilterFlags(CLI::App& command, gpu::CellFilter& filter) {
@@ -48,9 +49,9 @@ ExitCode printFigures(const Options& options, Report report, const gpu::Statisti
 }
 
 ExitCode statsOfScene(const Options& options, const StatsFlags& flags) {
-    if (flags.layout != RawLayout()) {
-        throw InputError("{:?} is a scene, and --dtype, --big-endian, --header-bytes and --order are for a stack",
-                         options.scene);
+    for (const char* flag : {"--dtype", "--big-endian", "--header-bytes", "--order"}) {
+        if (flags.command->count(flag) == 0) continue;
+        throw InputError("{:?} is a scene, and {} is for a stack; leave it out", options.scene, flag);
     }
     const Stack stack = requestedProjections(options);
     RequestedProjector projector(options);
@@ -64,20 +65,18 @@ ExitCode statsOfScene(const Options& options, const StatsFlags& flags) {
 }
 
 /// The figures are those of the stored cells, which nothing that describes a scene can change.
-void refuseSceneFlags(const Options& options) {
+void refuseSceneFlags(const Options& options, const CLI::App& command) {
     const auto refuse = [&](std::string_view flag) {
         throw InputError("{:?} is a stack of projections, and {} is for a scene; leave it out", options.scene, flag);
     };
-    const PhantomRules& rules = options.import.rules;
-    if (options.angleDeg) refuse("--angle");
-    if (options.quantity != Quantity::LineIntegral) refuse("--quantity");
-    if (options.geometry) refuse("--geometry");
-    if (options.angleUnit) refuse("--angle-unit");
-    if (options.import.model) refuse("--model");
-    if (rules.scaleMm) refuse("--scale");
-    if (rules.axes) refuse("--phantom-axes");
-    if (rules.centers) refuse("--centers");
-    if (rules.overlap) refuse("--forbild-overlap");
+    constexpr std::array<std::string_view, 12> forStacks{"SCENE",        "--json",         "--views",  "--set",
+                                                         "--below",      "--above",        "--circle", "--dtype",
+                                                         "--big-endian", "--header-bytes", "--order",  "--backend"};
+    for (const CLI::Option* flag : command.parse_order()) {
+        if (std::ranges::count(forStacks, flag->get_name()) == 0) refuse(flag->get_name());
+    }
+    // A stack is summed on the CPU, so only this choice cannot be met.
+    if (options.backend.backend == Backend::Cuda) refuse("--backend cuda");
     constexpr std::array<std::string_view, 3> sizes{"scanner.detector.columns.", "scanner.detector.rows.",
                                                     "scanner.trajectory.views."};
     for (const std::string& assignment : options.overrides) {
@@ -99,7 +98,7 @@ void checkGivenSizes(const StackShape& shape, const Scanner& given) {
 }
 
 ExitCode statsOfStack(const Options& options, const StatsFlags& flags) {
-    refuseSceneFlags(options);
+    refuseSceneFlags(options, *flags.command);
     const Scanner given = withOverrides({}, options.overrides).scanner;
     const auto source = openStack(options.scene, given.detector, flags.layout);
     const StackShape& shape = source->shape();
@@ -131,6 +130,7 @@ void addStats(CLI::App& program, Options& options, Action& chosen) {
     CLI::App& command = addCommand(program, options, chosen, "stats",
                                    "Report the range, sum and counts of a scene's projections, or of a stack",
                                    [flags](const Options& given) { return stats(given, *flags); });
+    flags->command = &command;
     addScanFlags(command, options);
     command.get_option("SCENE")->description("A scene, or a stack: .npy, .tif, .mha, .mhd, .raw or .proj");
     addFilterFlags(command, flags->filter);

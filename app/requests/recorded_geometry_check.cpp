@@ -1,4 +1,5 @@
-// Holds a reconstruction to the geometry that its stack records, and works out the flags that would match it.
+#include "app/requests/recorded_geometry_check.h"
+
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -6,10 +7,9 @@
 
 #include "app/errors.h"
 #include "app/formats/scene_json.h"
-#include "app/requests/scene_input.h"
-#include "app/requests/stack_input.h"
 #include "app/stacks/recorded_geometry.h"
 #include "app/stacks/series.h"
+#include "app/stacks/stack_fit.h"
 
 namespace phantomscope::app {
 namespace {
@@ -17,13 +17,12 @@ namespace {
 namespace fs = std::filesystem;
 using Assignments = std::vector<std::string>;
 
-constexpr std::string_view otherGeometry =
-    "To use another geometry on purpose, write it as an .xml file with convert, and give that with --geometry";
-
 void addAssignments(const Json& from, const Json& to, const std::string& path, Assignments& assignments) {
     if (from == to || path == "scanner.detector.subsamples") return;
     if (!to.is_object()) {
-        assignments.push_back(fmt::format("{}={}", path, to.is_string() ? to.get<std::string>() : to.dump()));
+        // The quotes keep a shell from taking a list for a pattern of files.
+        assignments.push_back(fmt::format("{0}={1}{2}{1}", path, to.is_array() ? "'" : "",
+                                          to.is_string() ? to.get<std::string>() : to.dump()));
         return;
     }
     for (const auto& [key, value] : to.items()) {
@@ -41,15 +40,7 @@ Assignments assignmentsBetween(const Scanner& from, const Scanner& to) {
     return assignments;
 }
 
-std::string flagsOf(const Assignments& assignments) {
-    std::string flags;
-    for (const std::string& assignment : assignments) {
-        flags += fmt::format(" --set {0}{1}{0}", assignment.ends_with(']') ? "'" : "", assignment);
-    }
-    return flags;
-}
-
-/// The flags under which the scene has the recorded views, each after a space. It is empty if there are none.
+/// The flags under which the scene has the recorded views. It is empty if there are none.
 std::string matchingFlags(const RecordedGeometry& recorded, const Scanner& scanner, const ViewSelection& views) {
     Scanner wanted = *recorded.scanner;
     wanted.detector.columns = scanner.detector.columns;
@@ -63,66 +54,27 @@ std::string matchingFlags(const RecordedGeometry& recorded, const Scanner& scann
     const std::string range = rangeOf(numbers);
     if (range.empty() || numbers.size() != views.size()) return {};
     if (!differenceFrom(recorded.views, wanted, selectViews(wanted.trajectory, range)).empty()) return {};
+
+    std::vector<std::string> flags;
+    for (const std::string& assignment : assignmentsBetween(scanner, wanted)) {
+        flags.push_back(fmt::format("--set {}", assignment));
+    }
     const bool sameViews = std::ranges::equal(numbers, views, {}, {}, &SelectedView::number) &&
                            wanted.trajectory.viewCount() == scanner.trajectory.viewCount();
-    return flagsOf(assignmentsBetween(scanner, wanted)) + (sameViews ? "" : " --views " + range);
+    if (!sameViews) flags.push_back("--views " + range);
+    return fmt::format("{}", fmt::join(flags, " "));
 }
 
-/// A geometry file leaves some of the scanner to the scene: RTK's has no cell size, and a list of angles has no
-/// distances. This is the recorded scanner with just what the user has chosen put in its place.
-std::optional<Scanner> chosenScanner(const RecordedGeometry& recorded, const Scanner& scanner, const Request& request) {
-    // A pipe cannot be read again.
-    if (std::error_code error; !fs::is_regular_file(*request.geometry, error)) return std::nullopt;
-    Scanner base = *recorded.scanner;
-    base.detector.columns = scanner.detector.columns;
-    base.detector.rows = scanner.detector.rows;
-    if (!recorded.hasTrajectory) base.trajectory = scanner.trajectory;
-    Request chosen{.sceneText = sceneToText({.scanner = base}),
-                   .geometry = request.geometry,
-                   .angleUnit = request.angleUnit,
-                   .note = [](std::string_view /*note*/) {}};
-    std::ranges::copy_if(request.overrides, std::back_inserter(chosen.overrides),
-                         [](const std::string& assignment) { return assignment.starts_with("scanner"); });
-    try {
-        return sceneOf(chosen).scanner;
-    } catch (const InputError&) {
-        return std::nullopt;  // The choice does not even go with the recorded scanner, so it replaces all of it.
-    }
-}
-
-void refuseWhatWasNotChosen(const RecordedGeometry& recorded, const Scanner& scanner, const ViewSelection& views,
-                            const std::string& name, const Request& request) {
-    const std::optional<Scanner> chosen = chosenScanner(recorded, scanner, request);
-    if (!chosen || chosen->trajectory.viewCount() != scanner.trajectory.viewCount()) return;
-    std::vector<RecordedView> expected;
-    for (const SelectedView& view : views) {
-        expected.push_back({static_cast<int>(expected.size()), detectorOf(*chosen),
-                            poseOf(*chosen, positionOfView(chosen->trajectory, view.number))});
-    }
-    const std::string difference = differenceFrom(expected, scanner, views);
-    if (difference.empty()) return;
-    Scanner wanted = *chosen;
-    if (!wanted.trajectory.poses.empty()) wanted.trajectory = scanner.trajectory;
-    throw InputError(
-        "{:?} records another geometry than the scene's, in what --geometry leaves open: {}. Use{}, or set the values "
-        "that you want in the same way",
-        name, difference, flagsOf(assignmentsBetween(scanner, wanted)));
-}
-
-void checkDescriptions(const Scanner& scanner, const ViewSelection& views, ViewSource& source, const Request& request) {
+void checkDescriptions(const Scanner& scanner, const ViewSelection& views, ViewSource& source) {
     const RecordedGeometry recorded = geometryInDescriptions(source);
     const std::string difference = differenceFrom(recorded.views, scanner, views);
     if (difference.empty()) return;
-    const std::string& name = source.shape().name;
-    if (request.geometry) {
-        refuseWhatWasNotChosen(recorded, scanner, views, name, request);
-        request.note(fmt::format("--geometry is used in place of what {:?} records: {}", name, difference));
-        return;
-    }
     const std::string flags = matchingFlags(recorded, scanner, views);
-    throw InputError("{:?} records another geometry than the scene's: {}. Use{}. {}", name, difference,
-                     flags.empty() ? " the scene, --geometry and --views that it was projected with" : flags,
-                     otherGeometry);
+    throw InputError(
+        "{:?} records another geometry than the scene's: {}. Use {}. To try another geometry on purpose, save the "
+        "views as .npy, which records none",
+        source.shape().name, difference,
+        flags.empty() ? "the scanner and the views that it was projected with" : flags);
 }
 
 /// How the scene differs from one file of RTK's geometry, whose first view is at `place` in the stack.
@@ -143,41 +95,54 @@ std::string differenceFromFile(const fs::path& file, int place, const StackShape
     return differenceFrom(recorded, scanner, views);
 }
 
-void checkFilesBeside(const Scanner& scanner, const ViewSelection& views, const StackShape& shape,
-                      const GivenStack& stack, const Request& request) {
-    const auto files = geometryFilesBeside(stack.path, shape);
-    for (const auto& file : files) request.filesRead.push_back(file.second);
-    for (const auto& [place, file] : files) {
+void checkFilesBeside(const Scanner& scanner, const ViewSelection& views, const StackShape& stack, const fs::path& path,
+                      std::string_view geometryControl) {
+    for (const auto& [place, file] : geometryFilesBeside(path, stack)) {
         std::string difference;
         try {
-            difference = differenceFromFile(file, place, shape, scanner, views);
+            difference = differenceFromFile(file, place, stack, scanner, views);
         } catch (const InputError& error) {
-            if (request.geometry) return;
-            throw InputError("the geometry beside {:?} cannot be read: {}. Mend it, move it away, or give --geometry",
-                             shape.name, error.what());
+            throw InputError("the geometry beside {:?} cannot be read: {}. Mend it, or move it away", stack.name,
+                             error.what());
         }
         if (difference.empty()) continue;
-        if (request.geometry) {
-            request.note(fmt::format("the geometry that you gave is used in place of what {:?} records: {}",
-                                     file.string(), difference));
-            return;
-        }
-        const std::string advice =
-            shape.numbers.empty()
-                ? fmt::format("--geometry {:?}{}", file.string(),
-                              request.views == ":" ? "" : ", without --views if it has just the stack's views")
-                : "the scene and --views that it was projected with";
-        throw InputError("{:?}, beside the stack, records another geometry than the scene's: {}. Use {}. {}",
-                         file.string(), difference, advice, otherGeometry);
+        const std::string advice = stack.numbers.empty()
+                                       ? fmt::format("{} {:?}, with all of its views and no change to the scanner",
+                                                     geometryControl, file.string())
+                                       : "the scanner and the views that it was projected with";
+        throw InputError(
+            "{:?}, beside the stack, records another geometry than the scene's: {}. Use {}. To try another geometry "
+            "on purpose, move that file away",
+            file.string(), difference, advice);
     }
+}
+
+/// ITK gives an image that was made from an array cells of 1 mm, and an Offset of 0. Only a geometry that moves the
+/// detector can make sense of such an Offset.
+void refuseUnplacedCells(const Scanner& scanner, const ViewSelection& views, const StackShape& stack) {
+    if (!stack.stated || stack.columns < 3) return;
+    const auto& [cellMm, centerMm] = *stack.stated;
+    const auto isCorner = [](double offsetMm, double sideMm, int cells) {
+        return std::abs(std::abs(offsetMm) / sideMm - (cells - 1) / 2.0) < 1e-3;
+    };
+    if (!isCorner(centerMm[0], cellMm[0], stack.columns) || !isCorner(centerMm[1], cellMm[1], stack.rows)) return;
+    const gpu::Pose origin = movedAlong(poseOf(scanner, views.front().position), detectorOf(scanner).curveRadiusMm,
+                                        {-centerMm[0], -centerMm[1]});
+    if (std::abs(glm::dot(origin.detectorCenterMm, origin.right)) > cellMm[0] / 4) return;
+    throw InputError(
+        "{:?} has an Offset of 0, which puts the axis on the corner of a detector with cells of {:.7g} × {:.7g} mm, as "
+        "when an image is saved without its origin. Write its ElementSpacing and Offset, or save the views as .npy, "
+        "which takes the scene's detector",
+        stack.name, cellMm[0], cellMm[1]);
 }
 
 }  // namespace
 
-void requireRecordedGeometry(const Scene& scene, const ViewSelection& views, ViewSource& source,
-                             const GivenStack& stack, const Request& request) {
-    checkDescriptions(scene.scanner, views, source, request);
-    checkFilesBeside(scene.scanner, views, source.shape(), stack, request);
+void checkRecordedGeometry(const Scanner& scanner, const ViewSelection& views, ViewSource& source, const fs::path& path,
+                           std::string_view geometryControl) {
+    checkDescriptions(scanner, views, source);
+    checkFilesBeside(scanner, views, source.shape(), path, geometryControl);
+    refuseUnplacedCells(scanner, views, source.shape());
 }
 
 }  // namespace phantomscope::app

@@ -2,6 +2,8 @@
 
 #include "app/errors.h"
 #include "app/formats/scene_overrides.h"
+#include "app/requests/recorded_geometry_check.h"
+#include "app/stacks/recorded_geometry.h"
 #include "app/stacks/stack_fit.h"
 
 namespace phantomscope::app {
@@ -25,6 +27,12 @@ std::unique_ptr<ViewSource> openStackFor(Scene& scene, const ViewSelection& view
                                  views.back().number));
     }
     return source;
+}
+
+void requireRecordedGeometry(const Scene& scene, const ViewSelection& views, ViewSource& source,
+                             const GivenStack& stack, const Request& request) {
+    for (const auto& file : geometryFilesBeside(stack.path, source.shape())) request.filesRead.push_back(file.second);
+    checkRecordedGeometry(scene.scanner, views, source, stack.path, "--geometry");
 }
 
 }  // namespace phantomscope::app

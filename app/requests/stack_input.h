@@ -10,8 +10,7 @@ std::unique_ptr<ViewSource> openStackFor(Scene& scene, const ViewSelection& view
                                          const Request& request);
 
 /// Refuses a scene whose views are not those that the stack records: in the descriptions of one of our TIFFs, or in
-/// RTK's geometry beside a MetaImage. A difference that the user has chosen with --geometry is a note. The arguments
-/// are as `openStackFor` left them.
+/// RTK's geometry beside a MetaImage. The arguments are as `openStackFor` left them.
 void requireRecordedGeometry(const Scene& scene, const ViewSelection& views, ViewSource& source,
                              const GivenStack& stack, const Request& request);
 

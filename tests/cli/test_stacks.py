@@ -1,5 +1,7 @@
 """Every form of stack gives the same views, and a broken one gives its cause."""
+import gzip
 import json
+import shutil
 import zlib
 
 import numpy as np
@@ -7,6 +9,7 @@ import pytest
 import tifffile
 from PIL import Image
 
+from conftest import ROOT
 from planted_mistakes import project, random_scene
 
 ROWS, COLUMNS, VIEWS = 22, 36, 5
@@ -58,7 +61,17 @@ def npy_version_3(name):
         np.lib.format.write_array(file, STACK, (3, 0))
 
 
+def listed(entry, names, suffix=b"", **keys):
+    """A header, and a file for each view."""
+    def save(name):
+        write(name, header(file=entry, **keys), suffix)
+        for view, cells in zip(names, UPWARD):
+            write(view, cells)
+    return save
+
+
 UPWARD = STACK[:, ::-1]
+NAMES = [f"view {letter}.raw" for letter in "ecabd"]
 FORMS = [
     ("a.npy", lambda name: np.save(name, STACK.astype(">f8")), []),
     ("a.npy", lambda name: np.save(name, np.asfortranarray(STACK)), []),
@@ -97,6 +110,23 @@ FORMS = [
                                               Orientation="0 1 0 1 0 0 0 0 1"), UPWARD.swapaxes(1, 2)), []),
     ("a.mhd", lambda name: (write(name, header(file="b c.raw", HeaderSize=3)), write("b c.raw", b"abc", UPWARD)), []),
     ("a.mhd", lambda name: (write(name, header(file="b.raw", HeaderSize=-1)), write("b.raw", b"abcde", UPWARD)), []),
+    ("a.mha", lambda name: write(name, header().replace(b" = ", b": "), UPWARD), []),
+    ("a.mha", lambda name: write(name, header(BinaryData="T", CompressedData="F", ElementByteOrderMSB="F"), UPWARD),
+     []),
+    ("a.mha", lambda name: write(name, header(), UPWARD, b"\r\n"), []),
+    ("a.mha", lambda name: write(name, header(BinaryData=False), " ".join(map(str, UPWARD.ravel())).encode()), []),
+    ("a.mha", lambda name: write(name, header(DistanceUnits="cm", ElementSpacing=(WIDTH / 10, HEIGHT / 10, 1),
+                                              Offset=(LEFT / 10, BOTTOM / 10, 0)), UPWARD), []),
+    ("a.mhd", listed("LIST", NAMES, "\n".join(NAMES).encode()), []),
+    ("a.mhd", listed("LIST 2D", NAMES, "\r\n".join([*NAMES, ""]).encode()), []),
+    ("a.mhd", listed("v%03d.raw 2 10 2", [f"v{number:03}.raw" for number in range(2, 11, 2)]), []),
+    ("a.mhd", listed("v%d.raw", [f"v{number}.raw" for number in range(1, 6)]), []),
+    ("a.mhd", lambda name: (write(name, header(file="50%.raw")), write("50%.raw", UPWARD)), []),
+    ("a.mhd", lambda name: (write(name, header(file="b.raw")), write("b.raw.gz", gzip.compress(UPWARD.tobytes()))), []),
+    ("a.tif", lambda name: tiff(name, STACK, truncate=True), []),
+    ("a.tif", lambda name: tifffile.imwrite(name, STACK, imagej=True, truncate=True, byteorder=">"), []),
+    ("scan #2.npy", lambda name: np.save(name, STACK), []),
+    ("scan #2 ##.npy", each_view(np.save), []),
 ]
 
 
@@ -160,6 +190,92 @@ def test_files_numbered_from_1_are_taken_in_order_with_a_note(cli):
     assert "numbered 1 to 5 are taken, in order, for views 0 to 4" in cli("compare", "scene.json", "v#.proj").stderr
 
 
+def write_series(numbers, views=range(VIEWS)):
+    for number, view in zip(numbers, views):
+        np.save(f"v{number}.npy", STACK[view])
+
+
+@pytest.mark.parametrize("first", [0, 1, 8])
+@pytest.mark.parametrize("views", ["1:3", "2", "1:", "::2", "::-1"])
+def test_views_of_a_whole_series_are_the_same_wherever_it_starts_counting(cli, first, views):
+    write_series(range(first, first + VIEWS))
+    assert cli.json("compare", "scene.json", "v#.npy", "--views", views)["passed"]
+
+
+def test_part_of_a_series_that_starts_at_1_is_taken_whole_or_refused(cli):
+    write_series([1, 2, 3])
+    message = cli("compare", "scene.json", "v#.npy", "--views", "1:3", code=2).stderr
+    assert "--views 0:3 if file 1 is view 0, or --views 1:4 if it is view 1" in message
+    assert cli.json("compare", "scene.json", "v#.npy", "--views", "0:3")["passed"]
+    write_series([1, 2, 3], [1, 2, 3])
+    assert cli.json("compare", "scene.json", "v#.npy", "--views", "1:4")["passed"]
+
+
+def test_stats_does_not_guess_whether_file_1_is_view_0(cli):
+    write_series(range(1, VIEWS + 1))
+    flag = f"scanner.trajectory.views={VIEWS}"
+    assert flag in cli("stats", "v#.npy", "--views", 2, code=2).stderr
+    assert cli.json("stats", "v#.npy", "--views", 2, "--set", flag)["sum"] == pytest.approx(STACK[2].sum(dtype="f8"))
+
+
+def test_imagejs_stack_with_one_directory_has_all_its_views(cli):
+    shutil.copy(ROOT / "tests/data/imagej-one-directory.tif", "a.tif")
+    report = cli.json("stats", "a.tif")
+    assert (report["views"], report["sum"]) == (12, 42462720)
+    write("a.tif", (cli.folder / "a.tif").read_bytes()[:-100])
+    assert "counts 12 images, and it holds fewer" in cli("stats", "a.tif", code=2).stderr
+
+
+def test_imagejs_signed_cells_are_calibrated(cli):
+    cells = np.arange(-12, 12).reshape(2, 3, 4)
+    tifffile.imwrite("a.tif", (cells + 32768).astype("u2"), imagej=True, metadata={"cf": 0, "c0": -32768.0, "c1": 1.0})
+    report = cli.json("stats", "a.tif")
+    assert (report["min"], report["max"]) == (-12, 11)
+
+
+@pytest.mark.parametrize("flags", [
+    ["--angle", 0], ["--quantity", "line-integral"], ["--geometry", "a.xml"], ["--angle-unit", "deg"], ["--scale", 2],
+    ["--model", 1], ["--precision", "double"], ["--threads", 2], ["--device", 0], ["--backend", "cuda"],
+    ["--set", "exposure.photons=100"], ["--set", "scanner.detector.rows=7"]])
+def test_stats_of_a_stack_refuses_flags_that_can_have_no_effect(cli, flags):
+    np.save("a.npy", STACK)
+    message = cli("stats", "a.npy", *flags, code=2).stderr
+    assert flags[0] in message and "leave it out" in message
+
+
+def test_stats_of_a_scene_refuses_a_stacks_layout(cli):
+    assert "--dtype is for a stack" in cli("stats", "scene.json", "--dtype", "float32", code=2).stderr
+
+
+NRRD = b"NRRD0004\ntype: float\ndimension: 3\nsizes: 36 22 5\nendian: little\nencoding: raw\n\n" + STACK.tobytes()
+NIFTI = np.array(348, "<i4").tobytes() + bytes(340) + b"n+1\0" + bytes(4) + STACK.tobytes()
+
+
+@pytest.mark.parametrize("name, content, cause", [
+    ("a.nrrd", NRRD, "an NRRD file"), ("a.mha", NRRD, "an NRRD file"), ("a.raw", NRRD, "an NRRD file"),
+    ("a.nii", NIFTI, "a NIfTI file"), ("a.nii.gz", gzip.compress(NIFTI), "a NIfTI file"),
+    ("a.tif", NIFTI, "a NIfTI file"), ("a.npy", header() + STACK.tobytes(), "a name that ends in .mha"),
+], ids=lambda value: value if isinstance(value, str) else "")
+def test_a_file_of_another_format_is_called_that(cli, name, content, cause):
+    write(name, content)
+    assert cause in cli("compare", "scene.json", name, code=2).stderr
+    assert cause in cli("stats", name, code=2).stderr
+
+
+def test_a_codec_that_libtiff_lacks_is_named(cli):
+    tiff("a.tif", STACK[0])
+    with tifffile.TiffFile("a.tif", mode="r+b") as file:
+        file.pages[0].tags["Compression"].overwrite(34712)
+    assert "compressed with JPEG 2000" in cli("stats", "a.tif", code=2).stderr
+
+
+@pytest.mark.parametrize("stem, entry", [("dose50%", "dose50percent.raw"), ("LISTING", "./LISTING.raw")])
+def test_our_header_names_its_cells_so_that_itk_sees_no_pattern_or_list(cli, stem, entry):
+    assert entry.removeprefix("./") in cli.json("project", "scene.json", "-o", f"{stem}.mhd")["files"]
+    assert (cli.folder / f"{stem}.mhd").read_text().endswith(f"ElementDataFile = {entry}\n")
+    assert cli.json("compare", "scene.json", f"{stem}.mhd")["passed"]
+
+
 def npy_with(text):
     return lambda name: write(name, b"\x93NUMPY\x01\x00", np.array(len(text), "<u2"), text, STACK)
 
@@ -205,7 +321,21 @@ def npy_with(text):
     ("a.mha", lambda name: write(name, header(CompressedData=True), zlib.compress(STACK.tobytes() * 2)), [],
      ["more than"]),
     ("a.mhd", lambda name: write(name, header(file="gone.raw")), [], ['"gone.raw"', "No such file"]),
-    ("a.mhd", lambda name: write(name, header(file="LIST")), [], ["as a pattern"]),
+    ("a.mhd", lambda name: write(name, header(file="LIST"), b"b.raw"), [], ["1 names follow", "needs 5"]),
+    ("a.mhd", lambda name: write(name, header(file="v%s.raw")), [], ["nor a pattern with one number"]),
+    ("a.mhd", lambda name: write(name, header(file="v%d.raw 1 3 1")), [], ["must give 5 files"]),
+    ("a.mhd", listed("v%d.raw", ["v1.raw", "v2.raw"]), [], ['"v3.raw"', "No such file"]),
+    ("a.mha", lambda name: write(name, header(), STACK, STACK[0]), [], ["check the header's size"]),
+    ("a.mha", lambda name: write(name, header(CompressedData="Yes"), STACK), [], ["True or False"]),
+    ("a.mha", lambda name: write(name, header(ElementToIntensityFunctionSlope=2), STACK), [], ["do not apply"]),
+    ("a.tif", lambda name: tiff(name, np.stack([STACK, STACK])), [], ["2 × 5 images"]),
+    ("a.tif", lambda name: tifffile.imwrite(name, np.stack([STACK, STACK]), imagej=True), [], ["hyperstack"]),
+    ("a.tif", lambda name: Image.new("RGB", (COLUMNS, ROWS), "red").quantize().save(name), [], ["palette"]),
+    ("v#.npy", lambda name: write_series([1, 2, 3, 5, 6]), [], ["number 4 is missing"]),
+    ("v#.npy", lambda name: write_series(range(6), [0] * 6), [], ["6 files", "the scan has 5 views"]),
+    ("v#.npy", lambda name: write_series([2, 3]), ["--views", "0:2"], ["numbered as --views 2:4"]),
+    ("v##.npy", lambda name: write_series(range(8, 13)), [], ['leaves out "v9.npy"', "one #"]),
+    ("v#.npy", lambda name: (write_series(range(5)), np.save(name, STACK)), [], ["also the pattern of others"]),
 ])
 def test_an_odd_stack_exits_2_with_the_cause(cli, name, save, flags, causes):
     save(name)

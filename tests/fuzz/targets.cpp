@@ -15,6 +15,7 @@
 #include "app/lessons/marking.h"
 #include "app/scene/scan_geometry.h"
 #include "app/stacks/open_stack.h"
+#include "app/stacks/recorded_geometry.h"
 #include "tests/support/scratch_folder.h"
 
 namespace phantomscope::test {
@@ -69,7 +70,8 @@ const ScratchFolder& folder() {
     static const ScratchFolder scratch;
     [[maybe_unused]] static const std::array beside{
         scratch.write("sizes.h", "#define R 2.5\n#define TWICE(a) (2*(a))\n"),
-        scratch.write("cells.raw", std::string(96, '\1'))};
+        scratch.write("cells.raw", std::string(96, '\1')), scratch.write("view01.raw", std::string(96, '\1')),
+        scratch.write("view02.raw", std::string(96, '\2'))};
     return scratch;
 }
 
@@ -136,6 +138,9 @@ void readStack(const std::string& name, std::string_view bytes, ArrayOrder order
     if (shape.cells() * shape.views > 1U << 20U) return;
     for (const int view : {shape.views - 1, 0}) {
         require(stack->read(view).size() == shape.cells(), "a view has the stack's size");
+    }
+    for (const RecordedView& view : geometryInDescriptions(*stack).views) {
+        require(view.place < shape.views, "a recorded view is one of the stack's");
     }
 }
 

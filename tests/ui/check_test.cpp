@@ -7,11 +7,13 @@
 #include <QSpinBox>
 #include <bit>
 
+#include "app/errors.h"
 #include "app/formats/scene_file.h"
 #include "app/jobs/export.h"
 #include "tests/support/accuracy.h"
 #include "tests/ui/picture_measures.h"
 #include "tests/ui/window_fixture.h"
+#include "ui/learn/slice_builder.h"
 #include "ui/widgets/window_words.h"
 
 namespace phantomscope::test {
@@ -231,6 +233,42 @@ TEST_F(CheckTest, AMetaImageBringsItsDetectorAndOneFileBringsItsSeries) {
     EXPECT_EQ(find<QLabel>("verdict").text(), "Passed");
     EXPECT_THAT(state().notes().back().toStdString(), HasSubstr("50 × 30 cells of 5 × 7 mm"));
     EXPECT_FALSE(document().isModified());
+}
+
+TEST_F(CheckTest, AnyFileOfAnUnpaddedSeriesBringsAllOfIt) {
+    const app::Stack stack = app::projectionsOf(scene(), app::selectViews(scene().scanner.trajectory, ":"));
+    app::runExport(stack, app::planExport(stack, folder / "v##.tif", gpu::Precision::Single),
+                   *gpu::makeCpuProjector(gpu::Precision::Single), {});
+    for (int view = 0; view < 12; ++view) {
+        std::filesystem::rename(folder / fmt::format("v{:02}.tif", view), folder / fmt::format("run#1 p{}.tif", view));
+    }
+    window().files().open(ui::toQt(folder / "run#1 p11.tif"));
+    waitForPicture();
+    EXPECT_EQ(state().views().size(), 12);
+    EXPECT_EQ(find<QLabel>("verdict").text(), "Passed");
+}
+
+TEST_F(CheckTest, AStackThatRecordsAnotherGeometryIsComparedButNotReconstructed) {
+    app::Scene theirs = scene();
+    theirs.scanner.trajectory.startDeg = 90;
+    const app::Stack stack = app::projectionsOf(theirs, app::selectViews(theirs.scanner.trajectory, ":"));
+    for (const auto& [name, advice] : {std::pair("theirs.tif", "” at 90"), std::pair("theirs.mha", "theirs.xml")}) {
+        app::runExport(stack, app::planExport(stack, folder / name, gpu::Precision::Single),
+                       *gpu::makeCpuProjector(gpu::Precision::Single), {});
+        window().files().open(ui::toQt(folder / name));
+        waitForPicture();
+        ASSERT_NE(state().comparison(), nullptr);
+
+        ui::SliceBuilder builder(app::Backend::Cpu, false);
+        ui::SliceRecipe recipe{.model = std::make_shared<const gpu::Model>(app::modelOf(theirs.phantom)),
+                               .scan = {.scanner = scene().scanner},
+                               .stack = state().stack()};
+        const auto build = [&] { return builder.build(recipe, 12, [] { return false; }); };
+        EXPECT_THAT(build, testing::ThrowsMessage<app::InputError>(
+                               testing::AllOf(HasSubstr("records another geometry"), HasSubstr(advice))));
+        recipe.scan.scanner = theirs.scanner;
+        EXPECT_EQ(build().views, 12);
+    }
 }
 
 TEST_F(CheckTest, WithNothingOpenItOffersAnExample) {

@@ -49,6 +49,10 @@ QStringList notesOn(const StackReader::Opened& opened, const app::ViewSelection&
                    .arg(shape.columns)
                    .arg(shape.rows)
                    .arg(formatNumber(shape.stated->cellMm[0]), formatNumber(shape.stated->cellMm[1]));
+        if (const app::Pair& centerMm = shape.stated->centerMm; centerMm != app::Pair{}) {
+            notes << CheckState::tr("Its Offset moves the detector %1 mm right and %2 mm up.")
+                         .arg(formatNumber(centerMm[0]), formatNumber(centerMm[1]));
+        }
     }
     if (shape.columns != opened.scene.scanner.detector.columns) {
         notes << CheckState::tr("Its rows and columns are exchanged, so it is shown and measured transposed.");
@@ -84,7 +88,10 @@ std::vector<float> cellsIn(const app::Image& image, const gpu::CellBox& box) {
 }
 
 CheckState::CheckState(Document& document, LiveProjection& live, app::Backend backend)
-    : document_(document), live_(live), viewReader_(backend), diagnosisReader_(backend) {
+    : document_(document),
+      live_(live),
+      viewReader_(backend, StackReader::Purpose::Compare),
+      diagnosisReader_(backend, StackReader::Purpose::Compare) {
     delay_.setSingleShot(true);
     connect(&delay_, &QTimer::timeout, this, &CheckState::requestDiagnosis);
     connect(&document, &Document::sceneChanged, this, &CheckState::followScene);
@@ -188,8 +195,7 @@ void CheckState::setTolerance(double share) {
 }
 
 bool CheckState::canUndo() const {
-    return comparison_ && comparison_->mistakes.count() > 0 &&
-           comparison_->causes.back().id != app::CauseId::Unexplained;
+    return comparison_ && comparison_->mistakes.count() > 0;
 }
 
 void CheckState::setUndoing(bool on) {

@@ -2,6 +2,7 @@
 
 #include "app/compare/example.h"
 #include "app/errors.h"
+#include "app/requests/recorded_geometry_check.h"
 #include "app/stacks/stack_fit.h"
 #include "ui/widgets/common.h"
 #include "ui/widgets/window_words.h"
@@ -29,6 +30,16 @@ app::ViewSelection TheirStack::viewsIn(const app::Trajectory& trajectory) const 
     return app::selectViews(trajectory, QString(views).remove(' ').toStdString());
 }
 
+void StackReader::requireRecordedGeometry(const TheirStack& stack, const app::Scene& scene,
+                                          const app::ViewSelection& views) {
+    const app::Scanner scanner = app::withDetectorOf(source_->shape(), scene).scanner;
+    app::checkFit(source_->shape(), scanner.detector, views);
+    // A transposed stack fits, and the reconstruction has a plainer refusal for it.
+    if (source_->shape().columns != scanner.detector.columns) return;
+    app::checkRecordedGeometry(scanner, views, *source_, stack.path.toStdString(),
+                               QObject::tr("“Open or Import…” on").toStdString());
+}
+
 QString StackReader::use(const TheirStack& stack, const app::Scene& scene, const app::ViewSelection& views,
                          const gpu::StopCheck& stop, const std::function<void(const Opened&)>& work) {
     stop_ = stop;
@@ -40,6 +51,7 @@ QString StackReader::use(const TheirStack& stack, const app::Scene& scene, const
                                               app::exampleMistakes(), backend_, [this] { return stop_(); })
                           : app::openStack(stack.path.toStdString(), scene.scanner.detector, stack.layout, views,
                                            scene.scanner.trajectory.viewCount());
+            if (purpose_ == Purpose::Reconstruct) requireRecordedGeometry(stack, scene, views);
             revision_ = stack.revision;
             scanner_ = scene.scanner;
         }

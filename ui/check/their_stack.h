@@ -38,14 +38,21 @@ public:
         gpu::Projector& projector;
     };
 
-    explicit StackReader(app::Backend backend) : backend_(backend), projector_(backend) {}
+    /// A comparison is there to find a wrong geometry. A reconstruction is held to the one that the stack records.
+    enum class Purpose : std::uint8_t { Reconstruct, Compare };
+
+    explicit StackReader(app::Backend backend, Purpose purpose = Purpose::Reconstruct)
+        : backend_(backend), purpose_(purpose), projector_(backend) {}
 
     /// Returns why the stack could not be used, or nothing. Cancelled passes through.
     QString use(const TheirStack& stack, const app::Scene& scene, const app::ViewSelection& views,
                 const gpu::StopCheck& stop, const std::function<void(const Opened&)>& work);
 
 private:
+    void requireRecordedGeometry(const TheirStack& stack, const app::Scene& scene, const app::ViewSelection& views);
+
     app::Backend backend_;
+    Purpose purpose_;
     gpu::StopCheck stop_;  ///< That of the job at hand.
     SideProjector projector_;
     std::unique_ptr<app::ViewSource> source_;

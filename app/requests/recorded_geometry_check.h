@@ -1,0 +1,17 @@
+// Holds a reconstruction to the geometry that its stack records, and works out what would match it.
+#pragma once
+
+#include <filesystem>
+
+#include "app/scene/view_selection.h"
+#include "app/stacks/view_source.h"
+
+namespace phantomscope::app {
+
+/// Throws an InputError if the scanner's views are not those that the stack at `path` records: in the descriptions of
+/// one of our TIFFs, or in RTK's geometry beside a MetaImage. The scanner has the detector that a MetaImage states,
+/// and the stack fits it. `geometryControl` is what the user gives a geometry file with, for the message.
+void checkRecordedGeometry(const Scanner& scanner, const ViewSelection& views, ViewSource& source,
+                           const std::filesystem::path& path, std::string_view geometryControl);
+
+}  // namespace phantomscope::app
