@@ -42,6 +42,7 @@ constexpr std::array signatures{
     Signature{0, "MATLAB ", "a MATLAB .mat file", "MAT-file, Platform"},
     Signature{0, "\x89HDF\r\n", "an HDF5 file"},
     Signature{208, "MAP ", "an MRC file", "\0\0"sv},
+    Signature{252, "\xEF\xFF\xE9\xB0", "a GIPL file"},
     Signature{0, "SIMPLE  =", "a FITS file"},
     Signature{0, "# vtk DataFile", "a VTK file"},
     Signature{0, "\x89PNG\r\n", "a PNG picture"},

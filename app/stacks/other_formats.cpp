@@ -26,7 +26,8 @@ std::string_view formatByName(const fs::path& path) {
     static const std::map<std::string, std::string_view> formats{
         {".nrrd", "NRRD"}, {".nhdr", "NRRD"}, {".nii", "NIfTI"}, {".dcm", "DICOM"},  {".ima", "DICOM"},
         {".h5", "HDF5"},   {".hdf5", "HDF5"}, {".nxs", "NeXus"}, {".mat", "MATLAB"}, {".npz", "NumPy archive"},
-        {".mrc", "MRC"},   {".png", "PNG"},   {".jpg", "JPEG"},  {".jpeg", "JPEG"}};
+        {".mrc", "MRC"},   {".png", "PNG"},   {".jpg", "JPEG"},  {".jpeg", "JPEG"},  {".hdr", "Analyze"},
+        {".vtk", "VTK"},   {".gipl", "GIPL"}, {".fits", "FITS"}};
     const fs::path name = lowerCase(path.filename().string());
     const auto found = formats.find((name.extension() == ".gz" ? name.stem() : name).extension().string());
     return found == formats.end() ? "" : found->second;

@@ -6,7 +6,7 @@
 
 namespace phantomscope::app::stacks {
 
-/// By its ending or its content, the file holds images, whether or not they can be read.
+/// Whether the file is in a known format of images, even one that is not read.
 bool holdsImages(const std::filesystem::path& path);
 
 /// Throws an InputError that names the file's format, if that is known and its title is not `expected`.

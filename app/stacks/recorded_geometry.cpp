@@ -24,7 +24,9 @@ constexpr double toleranceCells = 0.1;
 
 /// The scanner of a description, as a scene file would give it.
 Scanner scannerOf(const Json& scanner) {
-    return sceneFromJson({{"format", "phantomscope-scene"}, {"version", 1}, {"scanner", scanner}}).scanner;
+    const Json phantom{{"shapes", Json::array()}};
+    return sceneFromJson({{"format", "phantomscope-scene"}, {"version", 1}, {"phantom", phantom}, {"scanner", scanner}})
+        .scanner;
 }
 
 gpu::Pose poseIn(const JsonEntry& view, Beam beam) {
