@@ -3,6 +3,7 @@
 #include "app/formats/scene_file.h"
 #include "app/formats/scene_overrides.h"
 #include "app/formats/stack_formats.h"
+#include "app/stacks/other_formats.h"
 #include "app/stacks/stack_statistics.h"
 
 namespace phantomscope::app::cli {
@@ -11,6 +12,7 @@ namespace {
 struct StatsFlags {
     gpu::CellFilter filter;
     RawLayout layout;
+    const CLI::App* command = nullptr;  ///< Knows which flags were given.
 };
 
 void addFilterFlags(CLI::App& command, gpu::CellFilter& filter) {
@@ -47,9 +49,9 @@ ExitCode printFigures(const Options& options, Report report, const gpu::Statisti
 }
 
 ExitCode statsOfScene(const Options& options, const StatsFlags& flags) {
-    if (flags.layout != RawLayout()) {
-        throw InputError("{:?} is a scene, and --dtype, --big-endian, --header-bytes and --order are for a stack",
-                         options.scene);
+    for (const char* flag : {"--dtype", "--big-endian", "--header-bytes", "--order"}) {
+        if (flags.command->count(flag) == 0) continue;
+        throw InputError("{:?} is a scene, and {} is for a stack; leave it out", options.scene, flag);
     }
     const Stack stack = requestedProjections(options);
     RequestedProjector projector(options);
@@ -62,13 +64,53 @@ ExitCode statsOfScene(const Options& options, const StatsFlags& flags) {
     return printFigures(options, report, total);
 }
 
-ExitCode statsOfStack(const Options& options, const StatsFlags& flags) {
-    if (options.angleDeg || options.quantity != Quantity::LineIntegral) {
-        throw InputError("{:?} is a stack of projections, and --angle and --quantity are for a scene", options.scene);
+/// The figures are those of the stored cells, which nothing that describes a scene can change.
+void refuseSceneFlags(const Options& options, const CLI::App& command) {
+    const auto refuse = [&](std::string_view flag) {
+        throw InputError("{:?} is a stack of projections, and {} is for a scene; leave it out", options.scene, flag);
+    };
+    constexpr std::array<std::string_view, 12> forStacks{"SCENE",        "--json",         "--views",  "--set",
+                                                         "--below",      "--above",        "--circle", "--dtype",
+                                                         "--big-endian", "--header-bytes", "--order",  "--backend"};
+    for (const CLI::Option* flag : command.parse_order()) {
+        if (std::ranges::count(forStacks, flag->get_name()) == 0) refuse(flag->get_name());
     }
-    const auto source = openStack(options.scene, withOverrides({}, options.overrides).scanner.detector, flags.layout);
+    // A stack is summed on the CPU, so only this choice cannot be met.
+    if (options.backend.backend == Backend::Cuda) refuse("--backend cuda");
+    constexpr std::array<std::string_view, 3> sizes{"scanner.detector.columns.", "scanner.detector.rows.",
+                                                    "scanner.trajectory.views."};
+    for (const std::string& assignment : options.overrides) {
+        const std::string path = assignment.substr(0, assignment.find('='));
+        if (std::ranges::any_of(sizes, [&](std::string_view size) { return size.starts_with(path + "."); })) continue;
+        refuse(fmt::format("--set {:?}", path));
+    }
+}
+
+/// A size that --set gives must be the stack's own.
+void checkGivenSizes(const StackShape& shape, const Scanner& given) {
+    const auto check = [&](std::string_view name, int set, int unset, int held) {
+        if (set == unset || set == held) return;
+        throw InputError("{:?} has {} {}, and --set gives {}; leave it out", shape.name, held, name, set);
+    };
+    check("columns", given.detector.columns, Detector().columns, shape.columns);
+    check("rows", given.detector.rows, Detector().rows, shape.rows);
+    check("views", given.trajectory.views, Trajectory().views, shape.views);
+}
+
+ExitCode statsOfStack(const Options& options, const StatsFlags& flags) {
+    refuseSceneFlags(options, *flags.command);
+    const Scanner given = withOverrides({}, options.overrides).scanner;
+    const auto source = openStack(options.scene, given.detector, flags.layout);
     const StackShape& shape = source->shape();
-    const std::vector<int> places = placesOf(shape, options.views);
+    checkGivenSizes(shape, given);
+    if (shape.headerless && options.overrides.empty()) {
+        printNote(fmt::format("{:?} has no header, and is read as {} in the default views of {} columns × {} rows",
+                              shape.name, rawTypeNames.at(static_cast<std::size_t>(flags.layout.type)), shape.columns,
+                              shape.rows));
+    }
+    const auto setsViews = [](const std::string& assignment) { return assignment.find("views") != std::string::npos; };
+    const bool isWholeScan = std::ranges::any_of(options.overrides, setsViews) && given.trajectory.views == shape.views;
+    const std::vector<int> places = placesOf(shape, options.views, isWholeScan);
     ProgressBar bar;
     const gpu::Statistics total = statisticsOf(*source, places, flags.filter, controlOf(options, bar));
     bar.clear();
@@ -76,7 +118,8 @@ ExitCode statsOfStack(const Options& options, const StatsFlags& flags) {
 }
 
 ExitCode stats(const Options& options, const StatsFlags& flags) {
-    const bool isStack = !options.scene.starts_with(presetPrefix) && findStackFormat(options.scene) != nullptr;
+    const bool isStack = !options.scene.starts_with(presetPrefix) &&
+                         (findStackFormat(options.scene) != nullptr || stacks::holdsImages(options.scene));
     return isStack ? statsOfStack(options, flags) : statsOfScene(options, flags);
 }
 
@@ -87,6 +130,7 @@ void addStats(CLI::App& program, Options& options, Action& chosen) {
     CLI::App& command = addCommand(program, options, chosen, "stats",
                                    "Report the range, sum and counts of a scene's projections, or of a stack",
                                    [flags](const Options& given) { return stats(given, *flags); });
+    flags->command = &command;
     addScanFlags(command, options);
     command.get_option("SCENE")->description("A scene, or a stack: .npy, .tif, .mha, .mhd, .raw or .proj");
     addFilterFlags(command, flags->filter);

@@ -84,6 +84,7 @@ void RequestedReconstruction::openStack(const Request& request, const Reconstruc
                                         const ViewSelection& views) {
     source_ = openStackFor(scene_, views, options.stack, request);
     checkReconstructible(source_->shape(), scene_.scanner.detector, views);
+    requireRecordedGeometry(scene_, views, *source_, options.stack, request);
     noteFilesOf(options.values.flat, request);
     noteFilesOf(options.values.dark, request);
 }

@@ -2,6 +2,8 @@
 
 #include "app/errors.h"
 #include "app/formats/scene_overrides.h"
+#include "app/requests/recorded_geometry_check.h"
+#include "app/stacks/recorded_geometry.h"
 #include "app/stacks/stack_fit.h"
 
 namespace phantomscope::app {
@@ -9,12 +11,14 @@ namespace phantomscope::app {
 std::unique_ptr<ViewSource> openStackFor(Scene& scene, const ViewSelection& views, const GivenStack& stack,
                                          const Request& request) {
     auto source = stack.array ? openArray(*stack.array, stack.layout)
-                              : openStack(stack.path, scene.scanner.detector, stack.layout, views);
+                              : openStack(stack.path, scene.scanner.detector, stack.layout, views,
+                                          scene.scanner.trajectory.viewCount());
     if (!stack.array) std::ranges::copy(filesOfStack(stack.path), std::back_inserter(request.filesRead));
     const StackShape& shape = source->shape();
     if (shape.stated) {
-        request.note(detectorNote(shape));
-        scene = withOverrides(withDetectorOf(shape, std::move(scene)), request.overrides);
+        const Scene stated = withDetectorOf(shape, std::move(scene));
+        scene = withOverrides(stated, request.overrides);
+        request.note(detectorNote(shape) + (scene.scanner == stated.scanner ? "" : ", except where --set differs"));
     }
     checkFit(shape, scene.scanner.detector, views);
     if (!shape.numbers.empty() && !std::ranges::equal(shape.numbers, views, {}, {}, &SelectedView::number)) {
@@ -23,6 +27,12 @@ std::unique_ptr<ViewSource> openStackFor(Scene& scene, const ViewSelection& view
                                  views.back().number));
     }
     return source;
+}
+
+void requireRecordedGeometry(const Scene& scene, const ViewSelection& views, ViewSource& source,
+                             const GivenStack& stack, const Request& request) {
+    for (const auto& file : geometryFilesBeside(stack.path, source.shape())) request.filesRead.push_back(file.second);
+    checkRecordedGeometry(scene.scanner, views, source, stack.path, "--geometry");
 }
 
 }  // namespace phantomscope::app

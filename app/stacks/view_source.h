@@ -54,6 +54,8 @@ public:
         const std::vector<float> cells = read(view);
         return {cells.begin(), cells.end()};
     }
+    /// The line of JSON with which one of our TIFFs describes that view. It is empty for any other stack.
+    virtual std::string descriptionOf(int /*view*/) { return {}; }
 
 protected:
     explicit ViewSource(StackShape shape) : shape_(std::move(shape)) {}

@@ -1,0 +1,148 @@
+#include "app/requests/recorded_geometry_check.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/errors.h"
+#include "app/formats/scene_json.h"
+#include "app/stacks/recorded_geometry.h"
+#include "app/stacks/series.h"
+#include "app/stacks/stack_fit.h"
+
+namespace phantomscope::app {
+namespace {
+
+namespace fs = std::filesystem;
+using Assignments = std::vector<std::string>;
+
+void addAssignments(const Json& from, const Json& to, const std::string& path, Assignments& assignments) {
+    if (from == to || path == "scanner.detector.subsamples") return;
+    if (!to.is_object()) {
+        // The quotes keep a shell from taking a list for a pattern of files.
+        assignments.push_back(fmt::format("{0}={1}{2}{1}", path, to.is_array() ? "'" : "",
+                                          to.is_string() ? to.get<std::string>() : to.dump()));
+        return;
+    }
+    for (const auto& [key, value] : to.items()) {
+        addAssignments(from.value(key, Json()), value, fmt::format("{}.{}", path, key), assignments);
+    }
+}
+
+/// The values of --set that turn one scanner into the other.
+Assignments assignmentsBetween(const Scanner& from, const Scanner& to) {
+    const auto jsonOfScanner = [](const Scanner& scanner) {
+        return Json::parse(sceneToText({.scanner = scanner}))["scanner"];
+    };
+    Assignments assignments;
+    addAssignments(jsonOfScanner(from), jsonOfScanner(to), "scanner", assignments);
+    return assignments;
+}
+
+/// The flags under which the scene has the recorded views. It is empty if there are none.
+std::string matchingFlags(const RecordedGeometry& recorded, const Scanner& scanner, const ViewSelection& views) {
+    Scanner wanted = *recorded.scanner;
+    wanted.detector.columns = scanner.detector.columns;
+    wanted.detector.rows = scanner.detector.rows;
+    if (!recorded.hasTrajectory || scanner.trajectory.isList()) wanted.trajectory = scanner.trajectory;
+    std::vector<int> numbers;
+    for (const double number : recorded.numbers) {
+        if (number < 0 || number >= wanted.trajectory.viewCount() || number != std::floor(number)) return {};
+        numbers.push_back(static_cast<int>(number));
+    }
+    const std::string range = rangeOf(numbers);
+    if (range.empty() || numbers.size() != views.size()) return {};
+    if (!differenceFrom(recorded.views, wanted, selectViews(wanted.trajectory, range)).empty()) return {};
+
+    std::vector<std::string> flags;
+    for (const std::string& assignment : assignmentsBetween(scanner, wanted)) {
+        flags.push_back(fmt::format("--set {}", assignment));
+    }
+    const bool sameViews = std::ranges::equal(numbers, views, {}, {}, &SelectedView::number) &&
+                           wanted.trajectory.viewCount() == scanner.trajectory.viewCount();
+    if (!sameViews) flags.push_back("--views " + range);
+    return fmt::format("{}", fmt::join(flags, " "));
+}
+
+void checkDescriptions(const Scanner& scanner, const ViewSelection& views, ViewSource& source) {
+    const RecordedGeometry recorded = geometryInDescriptions(source);
+    const std::string difference = differenceFrom(recorded.views, scanner, views);
+    if (difference.empty()) return;
+    const std::string flags = matchingFlags(recorded, scanner, views);
+    throw InputError(
+        "{:?} records another geometry than the scene's: {}. Use {}. To try another geometry on purpose, save the "
+        "views as .npy, which records none",
+        source.shape().name, difference,
+        flags.empty() ? "the scanner and the views that it was projected with" : flags);
+}
+
+/// How the scene differs from one file of RTK's geometry, whose first view is at `place` in the stack.
+std::string differenceFromFile(const fs::path& file, int place, const StackShape& stack, const Scanner& scanner,
+                               const ViewSelection& views) {
+    std::vector<RecordedView> recorded = viewsInGeometryFile(file, stack);
+    const std::size_t count = stack.numbers.empty() ? views.size() : 1;
+    if (recorded.size() != count) {
+        // The file may describe the whole scan, of which the stack holds a part.
+        if (std::ssize(recorded) != scanner.trajectory.viewCount()) {
+            return fmt::format("it has {} views, and the scene {}", recorded.size(), scanner.trajectory.viewCount());
+        }
+        std::vector<RecordedView> held;
+        for (const SelectedView& view : std::span(views).subspan(place, count)) held.push_back(recorded[view.number]);
+        recorded = std::move(held);
+    }
+    for (RecordedView& view : recorded) view.place = place++;
+    return differenceFrom(recorded, scanner, views);
+}
+
+void checkFilesBeside(const Scanner& scanner, const ViewSelection& views, const StackShape& stack, const fs::path& path,
+                      std::string_view geometryControl) {
+    for (const auto& [place, file] : geometryFilesBeside(path, stack)) {
+        std::string difference;
+        try {
+            difference = differenceFromFile(file, place, stack, scanner, views);
+        } catch (const InputError& error) {
+            throw InputError("the geometry beside {:?} cannot be read: {}. Mend it, or move it away", stack.name,
+                             error.what());
+        }
+        if (difference.empty()) continue;
+        const std::string advice = stack.numbers.empty()
+                                       ? fmt::format("{} {:?}, with all of its views and no change to the scanner",
+                                                     geometryControl, file.string())
+                                       : "the scanner and the views that it was projected with";
+        throw InputError(
+            "{:?}, beside the stack, records another geometry than the scene's: {}. Use {}. To try another geometry "
+            "on purpose, move that file away",
+            file.string(), difference, advice);
+    }
+}
+
+/// ITK gives an image that was made from an array cells of 1 mm, and an Offset of 0. Only a geometry that moves the
+/// detector can make sense of such an Offset.
+void refuseUnplacedCells(const Scanner& scanner, const ViewSelection& views, const StackShape& stack) {
+    if (!stack.stated || stack.columns < 3) return;
+    const auto& [cellMm, centerMm] = *stack.stated;
+    const auto isCorner = [](double offsetMm, double sideMm, int cells) {
+        return std::abs(std::abs(offsetMm) / sideMm - (cells - 1) / 2.0) < 1e-3;
+    };
+    if (!isCorner(centerMm[0], cellMm[0], stack.columns) || !isCorner(centerMm[1], cellMm[1], stack.rows)) return;
+    const gpu::Pose origin = movedAlong(poseOf(scanner, views.front().position), detectorOf(scanner).curveRadiusMm,
+                                        {-centerMm[0], -centerMm[1]});
+    if (std::abs(glm::dot(origin.detectorCenterMm, origin.right)) > cellMm[0] / 4) return;
+    throw InputError(
+        "{:?} has an Offset of 0, which puts the axis on the corner of a detector with cells of {:.7g} × {:.7g} mm, as "
+        "when an image is saved without its origin. Write its ElementSpacing and Offset, or save the views as .npy, "
+        "which takes the scene's detector",
+        stack.name, cellMm[0], cellMm[1]);
+}
+
+}  // namespace
+
+void checkRecordedGeometry(const Scanner& scanner, const ViewSelection& views, ViewSource& source, const fs::path& path,
+                           std::string_view geometryControl) {
+    checkDescriptions(scanner, views, source);
+    checkFilesBeside(scanner, views, source.shape(), path, geometryControl);
+    refuseUnplacedCells(scanner, views, source.shape());
+}
+
+}  // namespace phantomscope::app
