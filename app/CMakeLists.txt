@@ -30,6 +30,8 @@ add_library(phantomscope_app STATIC
     jobs/detector_rows.cpp
     jobs/doctor.cpp
     jobs/export.cpp
+    jobs/export_plan.cpp
+    jobs/finite_check.cpp
     jobs/memory.cpp
     jobs/stack.cpp
     queries/blank_view.cpp

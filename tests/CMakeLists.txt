@@ -12,6 +12,7 @@ add_executable(core_tests
     app/export_test.cpp
     app/generate_test.cpp
     app/lessons_test.cpp
+    app/memory_test.cpp
     app/queries_test.cpp
     app/scan_geometry_test.cpp
     app/scene_file_test.cpp
@@ -68,6 +69,7 @@ if(PHANTOMSCOPE_WINDOW)
         ui/many_shapes_test.cpp
         ui/panes_test.cpp
         ui/safety_test.cpp
+        ui/saving_test.cpp
         ui/worker_test.cpp)
     target_link_libraries(window_tests PRIVATE phantomscope_ui test_support Qt6::Test GTest::gtest_main)
     precompile_headers(window_tests gmock/gmock.h QTest QtWidgets)

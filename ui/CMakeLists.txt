@@ -24,8 +24,10 @@ add_library(phantomscope_ui OBJECT
     detector/profile_plot.cpp
     detector/view_state.cpp
     document/document.cpp
+    document/document_files.cpp
     document/file_watch.cpp
     document/recovery.cpp
+    document/safe_save.cpp
     exchange/convert_dialog.cpp
     exchange/import_dialog.cpp
     exchange/rules_dialog.cpp

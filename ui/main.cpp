@@ -92,6 +92,8 @@ ExitCode run(int argc, char** argv) {
         }
     }
     app::ImportedScene source = app::importScene(options.scene);
+    if (!lesson.empty()) source.files.emplace_back(lesson);
+    app::checkSparesInputs({options.screenshot}, source.files);
     app::Scene& scene = source.scene;
     const bool imported = source.kind != app::FileKind::Scene;
     const std::string how = fmt::format("read as {}: {}", app::titleOf(source.kind), app::describe(source.rules));
@@ -120,7 +122,7 @@ ExitCode run(int argc, char** argv) {
         throw app::MachineError("the window needs OpenGL 3.3; install the graphics driver, or Mesa (libgl1-mesa-dri)");
     }
 
-    MainWindow window(std::move(projector), std::move(scene), imported ? QString() : toQt(options.scene));
+    MainWindow window(std::move(projector), std::move(scene), imported ? QString() : toQt(options.scene), source.files);
     window.workspaces().show(options.workspace);
     if (options.angleDeg) window.document().setAngle(*options.angleDeg);
     window.show();

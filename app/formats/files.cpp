@@ -4,9 +4,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <map>
 #include <memory>
 #include <random>
 #include <system_error>
@@ -20,6 +22,27 @@ namespace fs = std::filesystem;
 
 std::string errnoText() {
     return std::generic_category().message(errno);
+}
+
+/// Renames, unless the new name is taken. It returns and sets errno as `rename` does.
+int renameToFreeName(const fs::path& from, const fs::path& to) {
+    if (::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return 0;
+    if (errno == EEXIST) return -1;
+    // NFS lacks that flag, but a hard link also fails on a name that is taken.
+    if (::link(from.c_str(), to.c_str()) == 0) {
+        ::unlink(from.c_str());
+        return 0;
+    }
+    if (errno == EEXIST) return -1;
+    // Where there are no hard links either, an empty file claims the name first.
+    const int claim = ::open(to.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (claim < 0) return -1;
+    ::close(claim);
+    if (::rename(from.c_str(), to.c_str()) == 0) return 0;
+    const int cause = errno;
+    ::unlink(to.c_str());
+    errno = cause;
+    return -1;
 }
 
 }  // namespace
@@ -58,6 +81,31 @@ void checkOutputPath(const fs::path& path) {
     }
 }
 
+bool isNameTaken(const fs::path& path) {
+    std::error_code error;
+    return fs::exists(fs::symlink_status(path, error));
+}
+
+std::optional<FileIdentity> identityOf(const fs::path& path) {
+    struct stat status {};
+    if (::stat(path.c_str(), &status) != 0) return std::nullopt;
+    return FileIdentity(status.st_dev, status.st_ino);
+}
+
+void checkSparesInputs(const std::vector<fs::path>& outputs, const std::vector<fs::path>& inputs) {
+    std::map<FileIdentity, fs::path> read;
+    for (const fs::path& input : inputs) {
+        if (const auto identity = identityOf(input)) read.emplace(*identity, input);
+    }
+    for (const fs::path& output : outputs) {
+        const auto identity = identityOf(output);
+        if (!identity || !read.contains(*identity)) continue;
+        const fs::path& input = read.at(*identity);
+        throw InputError("{:?} is one of the files being read{}; give the output another name", output.string(),
+                         input.filename() == output.filename() ? "" : fmt::format(", as {:?}", input.string()));
+    }
+}
+
 AtomicFile::AtomicFile(const fs::path& path) : name_(path) {
     checkOutputPath(path);
     // Writing through a symbolic link replaces the file behind it, and keeps the link.
@@ -89,12 +137,49 @@ void AtomicFile::write(std::span<const std::byte> bytes) {
     }
 }
 
-void AtomicFile::commit() {
-    // What is slow comes first, and then what can fail for want of room, so that the renames follow at once.
-    for (const auto step : {&AtomicFile::flush, &AtomicFile::close, &AtomicFile::takeName}) {
-        for (AtomicFile& companion : companions_) (companion.*step)();
-        (this->*step)();
+void AtomicFile::finish() {
+    // What is slow comes first, so that a kill is least likely to leave a hidden name behind.
+    for (const auto step : {&AtomicFile::flush, &AtomicFile::close}) {
+        for (AtomicFile* file : group()) {
+            if (file->descriptor_ >= 0) (file->*step)();
+        }
     }
+}
+
+void AtomicFile::commit(const Replaceable& replaceable) {
+    finish();
+    if (companions_.empty()) {
+        takeName(replaceable.contains(name_));
+        return;
+    }
+    // No call renames several files at once. All the old ones leave before a new one arrives, so that even a kill
+    // leaves no mixture. Jobs take the names in the same order, so the first name decides between two of them.
+    const std::vector<AtomicFile*> files = group();
+    try {
+        for (AtomicFile* file : files) {
+            if (replaceable.contains(file->name_)) file->setOldAside();
+        }
+        for (AtomicFile* file : files) file->takeName(false);
+    } catch (...) {
+        for (AtomicFile* file : files) file->putOldBack();
+        throw;
+    }
+    for (const AtomicFile* file : files) {
+        if (!file->old_.empty()) ::unlink(file->old_.c_str());
+    }
+}
+
+void AtomicFile::commit() {
+    Replaceable all;
+    for (const AtomicFile* file : group()) all.insert(file->name_);
+    commit(all);
+}
+
+std::vector<AtomicFile*> AtomicFile::group() {
+    std::vector<AtomicFile*> files;
+    for (AtomicFile& companion : companions_) std::ranges::copy(companion.group(), std::back_inserter(files));
+    files.push_back(this);
+    return files;
 }
 
 void AtomicFile::flush() {
@@ -115,9 +200,30 @@ void AtomicFile::close() {
     if (::close(std::exchange(descriptor_, -1)) != 0) failWithErrno();
 }
 
-void AtomicFile::takeName() {
-    if (::rename(temporary_.c_str(), target_.c_str()) != 0) failWithErrno();
+void AtomicFile::setOldAside() {
+    const fs::path hidden = fs::path(temporary_).replace_extension(".old");
+    if (::rename(target_.c_str(), hidden.c_str()) == 0) {
+        old_ = hidden;
+    } else if (errno != ENOENT) {
+        failWithErrno();
+    }
+}
+
+void AtomicFile::takeName(bool replacing) {
+    if ((replacing ? ::rename(temporary_.c_str(), target_.c_str()) : renameToFreeName(temporary_, target_)) != 0) {
+        if (errno != EEXIST) failWithErrno();
+        throw InputError(
+            "{:?} already exists: something else wrote it in the meantime, and it stays; give the output "
+            "another name",
+            name_.string());
+    }
     temporary_.clear();
+}
+
+void AtomicFile::putOldBack() {
+    if (temporary_.empty()) ::unlink(target_.c_str());
+    // If another job has taken the name since, its file stays, and the one that both were to replace goes.
+    if (!old_.empty() && renameToFreeName(old_, target_) != 0 && errno == EEXIST) ::unlink(old_.c_str());
 }
 
 void AtomicFile::fail(std::string_view cause) const {

@@ -2,11 +2,16 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <list>
+#include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace phantomscope::app {
 
@@ -17,6 +22,21 @@ std::string readText(const std::filesystem::path& path);
 
 /// Throws InputError unless `path` names a new or ordinary file in a folder that exists.
 void checkOutputPath(const std::filesystem::path& path);
+
+/// Whether anything has this name, even a symbolic link that leads nowhere.
+bool isNameTaken(const std::filesystem::path& path);
+
+/// A device and an inode. All the names of one file have the same, also through symbolic and hard links.
+using FileIdentity = std::pair<std::uint64_t, std::uint64_t>;
+/// Empty if there is no such file.
+std::optional<FileIdentity> identityOf(const std::filesystem::path& path);
+
+/// Throws InputError if any of the outputs is one of the inputs, under whatever name.
+void checkSparesInputs(const std::vector<std::filesystem::path>& outputs,
+                       const std::vector<std::filesystem::path>& inputs);
+
+/// The names under which an old file may be replaced.
+using Replaceable = std::set<std::filesystem::path>;
 
 /// Written out of sight beside its target, and given its name by `commit`. Without that it is removed, and any
 /// old file stays as it was. Throws MachineError.
@@ -29,8 +49,14 @@ public:
 
     void write(std::span<const std::byte> bytes);
     void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
-    /// A file that belongs with this one, and is committed by it. None takes its name until all are whole.
+    /// A file that belongs with this one, and is committed by it.
     AtomicFile& addCompanion(const std::filesystem::path& path) { return companions_.emplace_back(path); }
+    /// Ends the writing of this file and its companions, and closes them. They stay out of sight.
+    void finish();
+    /// Gives this file and its companions their names, all or none. Old files and new ones never stand side by side.
+    /// Throws InputError if a name that is not `replaceable` has been taken, however recently.
+    void commit(const Replaceable& replaceable);
+    /// The same, replacing whatever is there.
     void commit();
 
     const std::filesystem::path& name() const { return name_; }
@@ -40,13 +66,19 @@ public:
     [[noreturn]] void failWithErrno() const;
 
 private:
+    /// The companions, and theirs, and then this file.
+    std::vector<AtomicFile*> group();
     void flush();
     void close();
-    void takeName();
+    void setOldAside();
+    void takeName(bool replacing);
+    /// Takes back `takeName` and `setOldAside`, as far as they went.
+    void putOldBack();
 
     std::filesystem::path name_;
     std::filesystem::path target_;
     std::filesystem::path temporary_;
+    std::filesystem::path old_;  ///< The hidden name of an old file that has been set aside.
     int descriptor_ = -1;
     bool nameless_ = false;
     std::list<AtomicFile> companions_;

@@ -15,6 +15,10 @@ Scene sceneFromText(std::string_view text) {
     return sceneFromJson(parseJson(text));
 }
 
+bool hasComments(std::string_view text) {
+    return !Json::accept(text) && Json::accept(text, /*ignore_comments=*/true);
+}
+
 std::string checkedSceneText(const Scene& scene) {
     std::string text = sceneToText(scene);
     if (text.size() > maxTextBytes) {

@@ -14,6 +14,8 @@ Scene loadScene(std::string_view source);
 
 /// The scene in a scene file's text. Throws InputError.
 Scene sceneFromText(std::string_view text);
+/// Whether this is JSON with comments, which a scene does not keep.
+bool hasComments(std::string_view text);
 /// A scene file's text. Throws InputError for a scene that could not be opened again.
 std::string checkedSceneText(const Scene& scene);
 

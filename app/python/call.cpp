@@ -1,39 +1,92 @@
 #include "app/python/call.h"
 
+#include <pthread.h>
+#include <unistd.h>
+
 #include <chrono>
 #include <future>
+#include <memory>
+#include <thread>
 #include <utility>
 
 namespace phantomscope::app::python {
 namespace {
 
 constexpr std::chrono::milliseconds betweenSignalChecks(50);
+/// A step that is blocked, as on a pipe, must not keep the process alive for good.
+constexpr std::chrono::seconds patienceAtExit(20);
+
+std::atomic<int> runningSteps = 0;
+std::atomic<bool> exiting = false;
+
+/// Counts a step as running for as long as it lives.
+struct RunningStep {
+    RunningStep() { ++runningSteps; }
+    ~RunningStep() { --runningSteps; }
+    RunningStep(const RunningStep&) = delete;
+    RunningStep& operator=(const RunningStep&) = delete;
+};
+
+/// Runs once Python has shut down, and before the libraries that the steps use are destroyed.
+void stopSteps() {
+    exiting = true;
+    const auto deadline = std::chrono::steady_clock::now() + patienceAtExit;
+    while (runningSteps > 0 && std::chrono::steady_clock::now() < deadline) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+}
+
+/// Makes a call of Python's C interface that may take the GIL. While Python shuts down, that ends a daemon thread by
+/// unwinding its stack, which would free Python's objects without the GIL and under a running step. So the thread
+/// sleeps here until the process ends, as Python 3.14 itself makes it do.
+template <class PythonCall>
+auto sleepingAtExit(PythonCall call) {
+    try {
+        return call();
+    } catch (...) {
+        while (true) ::pause();
+    }
+}
 
 bool finishesSoon(const std::future<void>& work) {
-    const py::gil_scoped_release released;
-    return work.wait_for(betweenSignalChecks) == std::future_status::ready;
+    PyThreadState* const state = PyEval_SaveThread();
+    const bool finished = work.wait_for(betweenSignalChecks) == std::future_status::ready;
+    sleepingAtExit([state] { PyEval_RestoreThread(state); });
+    return finished;
 }
 
 }  // namespace
 
+void stopStepsAtExit() {
+    Py_AtExit(stopSteps);
+    // A forked child has none of its parent's threads.
+    pthread_atfork(nullptr, nullptr, [] { runningSteps = 0; });
+}
+
 Call::Call(const py::dict& keywords) : request_(requestOf(keywords)) {
     request_.note = [this](std::string_view note) { notes_.emplace_back(note); };
-    request_.interrupted = [this] { return interrupted_.load(); };
+    request_.interrupted = [this] { return interrupted_ || exiting; };
 }
 
 void Call::run(const std::function<void()>& step) {
-    // Python handles signals only on its main thread, so the work goes to another.
-    std::future<void> work = std::async(std::launch::async, step);
+    // Python handles signals only on its main thread, so the work goes to another. It is counted from here, under the
+    // GIL, so that the exit cannot miss it.
+    std::future<void> work =
+        std::async(std::launch::async, [&step, counted = std::make_unique<RunningStep>()]() mutable {
+            const auto running = std::move(counted);
+            step();
+        });
     while (!finishesSoon(work)) {
         if (!interrupted_ && PyErr_CheckSignals() != 0) interrupted_ = true;
     }
     if (interrupted_) throw py::error_already_set();
 
-    const py::object warn = py::module_::import("warnings").attr("warn");
     const py::object category = py::module_::import("phantomscope._core").attr("NoteWarning");
     for (const std::string& note : std::exchange(notes_, {})) {
         // The first level is the package's function, and the second its caller.
-        warn(py::bytes(note).attr("decode")("utf-8", "replace"), category, py::arg("stacklevel") = 2);
+        if (sleepingAtExit([&] { return PyErr_WarnFormat(category.ptr(), 2, "%s", note.c_str()); }) != 0) {
+            throw py::error_already_set();
+        }
     }
     work.get();
 }

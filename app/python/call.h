@@ -6,6 +6,9 @@
 
 namespace phantomscope::app::python {
 
+/// Lets the process end while a daemon thread is in a call: its step is stopped, and removes its unfinished files.
+void stopStepsAtExit();
+
 /// One call from Python: its request, and the way to run its steps.
 class Call {
 public:

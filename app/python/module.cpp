@@ -2,6 +2,7 @@
 #include "app/errors.h"
 #include "app/formats/scene_json.h"
 #include "app/generate/random_scene.h"
+#include "app/jobs/finite_check.h"
 #include "app/jobs/memory.h"
 #include "app/python/call.h"
 #include "app/requests/comparison.h"
@@ -23,8 +24,10 @@ py::buffer emptyArrayFor(const Stack& stack, gpu::Precision precision, std::stri
 /// Each batch goes to its place while the next is computed, so the array is the only whole copy.
 void fill(const py::buffer_info& array, const Stack& stack, gpu::Projector& projector, Call& call) {
     auto* next = static_cast<std::byte*>(array.ptr);
+    FiniteCheck finite(stack, projector.precision());
     forEachBatchOnHost(stack, projector, call.control(), [&](gpu::Images& /*images*/, const gpu::HostCells& cells) {
         gpu::throwIfStopped(call.request().interrupted);
+        finite.check(cells);
         next = std::ranges::copy(std::visit([](auto all) { return std::as_bytes(all); }, cells), next).out;
     });
 }
@@ -106,8 +109,9 @@ std::string randomSceneText(std::int64_t seed, int shapes, const py::list& typeN
         types.push_back(
             static_cast<ShapeType>(indexOf("each of types", name, findField(Section::Shape, "type")->names)));
     }
-    const py::gil_scoped_release released;
-    return sceneToText(randomScene(seed, shapes, types));
+    std::string text;
+    Call(py::dict()).run([&] { text = sceneToText(randomScene(seed, shapes, types)); });
+    return text;
 }
 
 /// As app/cli/boundary.cpp does for exit codes. pybind11 itself turns std::bad_alloc into MemoryError.
@@ -122,6 +126,7 @@ void translate(std::exception_ptr thrown) {
 }
 
 void define(py::module_& module) {
+    stopStepsAtExit();
     module.attr("__version__") = PHANTOMSCOPE_VERSION;
     module.attr("NoteWarning") = py::reinterpret_steal<py::object>(PyErr_NewExceptionWithDoc(
         "phantomscope.NoteWarning", "Something that is allowed, but may not be meant.", PyExc_UserWarning, nullptr));

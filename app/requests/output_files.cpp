@@ -1,7 +1,5 @@
 #include "app/requests/output_files.h"
 
-#include <set>
-
 #include "app/errors.h"
 
 namespace phantomscope::app {
@@ -13,14 +11,15 @@ void requireForce(const Request& request, const std::filesystem::path& existing)
 ExportPlan planOutput(const Request& request, const Stack& stack, gpu::Precision precision) {
     ExportPlan plan = planExport(stack, request.output, precision);
     const Paths existing = plan.existingFiles();
-    if (existing.empty()) return plan;
-    std::set<std::filesystem::path> kept;
-    for (const auto& file : request.filesRead) kept.insert(std::filesystem::weakly_canonical(file));
-    for (const auto& file : existing) {
-        if (!kept.contains(std::filesystem::weakly_canonical(file))) continue;
-        throw InputError("{:?} is one of the files being read; give the output another name", file.string());
+    if (!existing.empty()) {
+        checkSparesInputs(existing, withGeometryFiles(request.filesRead));
+        requireForce(request, existing.front());
     }
-    requireForce(request, existing.front());
+    // A new series appears file by file. It replaces none that turn up meanwhile, which would mix two jobs' files.
+    if (request.force && (plan.files.size() == 1 || !existing.empty())) {
+        const Paths all = plan.allFiles();
+        plan.replaceable.insert(all.begin(), all.end());
+    }
     return plan;
 }
 

@@ -27,13 +27,16 @@ std::shared_ptr<QLockFile> lockOf(const QString& stem) {
 }
 
 void removeCopy(const QString& stem) {
-    for (const char* ending : {".json", ".origin"}) QFile::remove(stem + ending);
+    for (const char* ending : {".json", ".origin", ".base"}) QFile::remove(stem + ending);
 }
 
 }  // namespace
 
-Recovery::Recovery(Document& document)
-    : document_(document), stem_(folder().filePath(QUuid::createUuid().toString(QUuid::Id128))), lock_(lockOf(stem_)) {
+Recovery::Recovery(Document& document, DocumentFiles& files)
+    : document_(document),
+      files_(files),
+      stem_(folder().filePath(QUuid::createUuid().toString(QUuid::Id128))),
+      lock_(lockOf(stem_)) {
     timer_.setSingleShot(true);
     timer_.setInterval(delayMs);
     // Not restarted, so that steady editing cannot put the copy off.
@@ -66,13 +69,17 @@ void Recovery::write() {
         return;
     }
     const bool locked = lock_->isLocked() || (folder().mkpath(".") && lock_->tryLock());
-    writer_->submit([locked, stem = stem_, scene = document_.ownScene(),
+    writer_->submit([this, locked, stem = stem_, scene = document_.ownScene(), base = files_.onDisk(),
                      origin = document_.path().toStdString()](const gpu::StopCheck& /*stop*/) {
         if (!locked) throw app::MachineError("cannot write in {:?}", folder().path().toStdString());
         app::AtomicFile note((stem + ".origin").toStdString());
         note.write(origin);
         note.commit();
+        // A base that is missing only makes Save ask, but one that is newer than the copy would keep it from asking.
+        if (base != writtenBase_) QFile::remove(stem + ".base");
         app::saveScene(scene, (stem + ".json").toStdString());
+        if (base && !QFile::exists(stem + ".base")) app::saveScene(*base, (stem + ".base").toStdString());
+        writtenBase_ = base;
         return Background::Delivery();
     });
 }
@@ -121,6 +128,12 @@ bool Recovery::offer(const QString& stem, QWidget* window) {
     if (answer == QMessageBox::Discard) removeCopy(stem);
     if (answer != QMessageBox::Open) return false;
     document_.reset(std::move(scene), origin);
+    files_.forgetImports();
+    try {
+        files_.setOnDisk(app::sceneFromText(app::readText((stem + ".base").toStdString())));
+    } catch (const app::InputError&) {
+        // Without it, Save asks before it replaces the file.
+    }
     document_.history().resetClean();
     return true;
 }

@@ -4,7 +4,7 @@
 #include <QTimer>
 #include <memory>
 
-#include "ui/document/document.h"
+#include "ui/document/document_files.h"
 #include "ui/render/background.h"
 
 namespace phantomscope::ui {
@@ -15,7 +15,7 @@ class Recovery : public QObject {
     Q_OBJECT
 
 public:
-    explicit Recovery(Document& document);
+    Recovery(Document& document, DocumentFiles& files);
 
     /// Asks about each copy that was left behind, newest first, until one is taken.
     void offerLeftovers(QWidget* window);
@@ -34,7 +34,11 @@ private:
     bool offer(const QString& stem, QWidget* window);
 
     Document& document_;
-    QString stem_;  ///< The copy is STEM.json, its file's path is in STEM.origin, and the lock is STEM.lock.
+    DocumentFiles& files_;
+    /// The copy is STEM.json, and the lock is STEM.lock. The path of the scene's file is in STEM.origin, and the scene
+    /// that the window last saw there in STEM.base.
+    QString stem_;
+    std::shared_ptr<const app::Scene> writtenBase_;  ///< Only the writer's thread uses it.
     std::shared_ptr<QLockFile> lock_;
     QTimer timer_;
     std::unique_ptr<Background> writer_;

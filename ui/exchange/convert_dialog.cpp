@@ -1,7 +1,7 @@
 #include "ui/exchange/convert_dialog.h"
 
 #include "app/exchange/convert.h"
-#include "app/formats/files.h"
+#include "ui/document/document_files.h"
 #include "ui/exchange/rules_dialog.h"
 #include "ui/widgets/common.h"
 
@@ -44,9 +44,8 @@ protected:
         const QString path =
             askWhereToSave(this, toQt(target_->description), document_.fileStem(), toQt(target_->extension).mid(1));
         if (path.isEmpty()) return false;
-        app::AtomicFile file(path.toStdString());
+        const ExportTarget file(path, *this);
         file.write(app::convertScene(document_.scene(), *target_, asked, path.toStdString()).text);
-        file.commit();
         outcome = tr("Exported %1").arg(path);
         return true;
     }

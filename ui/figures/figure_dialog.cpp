@@ -10,7 +10,7 @@
 #include <QSettings>
 
 #include "app/errors.h"
-#include "app/formats/files.h"
+#include "ui/document/document_files.h"
 #include "ui/widgets/common.h"
 
 namespace phantomscope::ui {
@@ -147,14 +147,13 @@ void FigureDialog::save() {
             throw app::InputError("this pane cannot be saved as {:?}; end the name in .{}", "." + ending.toStdString(),
                                   chosen.toStdString());
         }
+        const ExportTarget file(path.filePath(), *this);
         QBuffer png;
         if (ending == "png" && !pictureOf(figure(), figureStyle()).save(&png, "PNG")) {
             throw app::MachineError("cannot encode the picture");
         }
-        app::AtomicFile file(path.filePath().toStdString());
         file.write(ending == "csv" ? figure().table()
                                    : (ending == "svg" ? svgOf(figure(), figureStyle()) : png.data()).toStdString());
-        file.commit();
     };
     if (!attempt(write)) return;
     outcome_ = tr("Saved %1").arg(path.filePath());

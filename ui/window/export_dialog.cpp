@@ -8,6 +8,9 @@
 #include <QRegularExpression>
 #include <QSettings>
 
+#include "app/errors.h"
+#include "app/queries/notes.h"
+#include "ui/document/document_files.h"
 #include "ui/widgets/common.h"
 
 namespace phantomscope::ui {
@@ -34,6 +37,7 @@ ExportDialog::ExportDialog(const Document& document, bool wholeScan, app::Quanti
       quantity_(new QComboBox),
       format_(new QComboBox),
       name_(new QLineEdit),
+      notes_(makeLabel({}, "notice")),
       error_(makeLabel({}, "error")) {
     setWindowTitle(tr("Export Projections"));
     setMinimumWidth(34 * fontMetrics().height());
@@ -53,9 +57,12 @@ ExportDialog::ExportDialog(const Document& document, bool wholeScan, app::Quanti
     name_->setText(QDir(settings.value(folderKey, QDir::currentPath()).toString())
                        .filePath(document.fileStem() + toQt(format().extension)));
     suitName();
+    notes_->setObjectName("export notes");
     error_->setObjectName("error");
-    error_->setWordWrap(true);
-    error_->hide();
+    for (QLabel* label : {notes_, error_}) {
+        label->setWordWrap(true);
+        label->hide();
+    }
 
     auto* browseButton = new QPushButton(tr("&Browse…"));
     browseButton->setAutoDefault(false);
@@ -69,6 +76,7 @@ ExportDialog::ExportDialog(const Document& document, bool wholeScan, app::Quanti
     form->addRow(tr("&Quantity"), quantity_);
     form->addRow(tr("&Format"), format_);
     form->addRow(tr("File"), sideBySide(name_, browseButton));
+    form->addRow(notes_);
     form->addRow(error_);
     form->addRow(buttons);
     name_->setFocus();
@@ -80,6 +88,11 @@ ExportDialog::ExportDialog(const Document& document, bool wholeScan, app::Quanti
     connect(browseButton, &QPushButton::clicked, this, &ExportDialog::browse);
     connect(buttons, &QDialogButtonBox::accepted, this, &ExportDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    notesDelay_.setSingleShot(true);
+    connect(&notesDelay_, &QTimer::timeout, this, &ExportDialog::showNotes);
+    connect(someViews_, &QRadioButton::toggled, this, &ExportDialog::showNotes);
+    connect(range_, &QLineEdit::textChanged, this, [this] { notesDelay_.start(300); });
+    showNotes();
 }
 
 void ExportDialog::suitName() {
@@ -106,18 +119,35 @@ void ExportDialog::browse() {
     suitName();
 }
 
+app::ViewSelection ExportDialog::chosenViews() const {
+    const app::Trajectory& trajectory = document_.scene().scanner.trajectory;
+    return thisView_->isChecked() ? app::selectPosition(trajectory, document_.position())
+                                  : app::selectViews(trajectory, range_->text().remove(' ').toStdString());
+}
+
+void ExportDialog::showNotes() {
+    notesDelay_.stop();
+    order_.notes.clear();
+    try {
+        for (const std::string& note : app::notesOn(document_.scene(), chosenViews())) order_.notes << sentenceOf(note);
+    } catch (const app::InputError&) {
+        // The range may be half typed. Export says what is wrong with it.
+    }
+    notes_->setText(order_.notes.join('\n'));
+    notes_->setVisible(!order_.notes.empty());
+    adjustSize();
+}
+
 void ExportDialog::accept() {
+    if (notesDelay_.isActive()) showNotes();
     if (!name_->text().isEmpty() && QFileInfo(name_->text()).suffix().isEmpty()) suitName();
     QString name = name_->text();
     if (name.startsWith("~/")) name.replace(0, 1, QDir::homePath());
     try {
-        const app::Trajectory& trajectory = document_.scene().scanner.trajectory;
-        const app::ViewSelection views = thisView_->isChecked()
-                                             ? app::selectPosition(trajectory, document_.position())
-                                             : app::selectViews(trajectory, range_->text().remove(' ').toStdString());
         order_.stack =
-            app::projectionsOf(document_.scene(), views, static_cast<app::Quantity>(quantity_->currentIndex()));
+            app::projectionsOf(document_.scene(), chosenViews(), static_cast<app::Quantity>(quantity_->currentIndex()));
         order_.plan = app::planExport(order_.stack, name.toStdString(), gpu::Precision::Single);
+        DocumentFiles::of(*this).checkSparedBy(order_.plan.allFiles());
     } catch (const std::exception& error) {
         error_->setText(sentenceOf(error));
         error_->show();
@@ -133,6 +163,7 @@ void ExportDialog::accept() {
                         QMessageBox::Yes | QMessageBox::No, QMessageBox::No) != QMessageBox::Yes) {
             return;
         }
+        order_.plan.replaceable.insert(existing.begin(), existing.end());
     }
     QSettings settings;
     settings.setValue(folderKey, QFileInfo(name).absolutePath());

@@ -5,6 +5,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QRadioButton>
+#include <QTimer>
 
 #include "app/jobs/export.h"
 #include "ui/document/document.h"
@@ -15,6 +16,7 @@ namespace phantomscope::ui {
 struct ExportOrder {
     app::Stack stack;
     app::ExportPlan plan;
+    QStringList notes;  ///< On the scan, as `project` prints them.
 };
 
 /// Asks what to export and where. It stays open, with the cause, until the answer can be carried out.
@@ -34,6 +36,10 @@ private:
     void suitName();
     void followName();
     void browse();
+    /// Throws InputError.
+    app::ViewSelection chosenViews() const;
+    /// Works out the order's notes for the views chosen, and shows them.
+    void showNotes();
 
     const Document& document_;
     QRadioButton* thisView_;
@@ -42,7 +48,9 @@ private:
     QComboBox* quantity_;
     QComboBox* format_;
     QLineEdit* name_;
+    QLabel* notes_;
     QLabel* error_;
+    QTimer notesDelay_;
     ExportOrder order_;
 };
 

@@ -55,10 +55,13 @@ void ExportProgress::run(const ExportOrder& order, app::Backend backend, const s
                       ? tr("Exported %1").arg(toQt(files.front().string()))
                       : tr("Exported %1 files, from %2 on").arg(files.size()).arg(toQt(files.front().string()));
         message += fallback;
-        if (!result.note.empty()) message = toQt(result.note) + ". " + message;
+        QStringList notes = order.notes;
+        if (!result.note.empty()) notes << sentenceOf(result.note);
+        message = (notes << message).join(' ');
     } catch (const gpu::Cancelled&) {
-        message = files.size() == 1 ? tr("The export was cancelled, and nothing was written.")
-                                    : tr("The export was cancelled. The files that were finished remain.");
+        message = files.size() == 1 || !order.plan.replaceable.empty()
+                      ? tr("The export was cancelled, and nothing was written.")
+                      : tr("The export was cancelled. The files that were finished remain.");
     } catch (const std::exception& error) {
         message = sentenceOf(error);
         failed = true;

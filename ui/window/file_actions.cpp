@@ -12,6 +12,7 @@
 #include "app/formats/scene_file.h"
 #include "app/lessons/lesson_file.h"
 #include "ui/check/their_stack.h"
+#include "ui/document/safe_save.h"
 #include "ui/exchange/import_dialog.h"
 #include "ui/widgets/common.h"
 #include "ui/widgets/text_field.h"
@@ -39,10 +40,10 @@ QString sceneFilter() {
 
 }  // namespace
 
-FileActions::FileActions(Document& document, QWidget* window, QMenu* menu)
-    : QObject(window), document_(document), window_(window) {
+FileActions::FileActions(Document& document, DocumentFiles& files, QWidget* window, QMenu* menu)
+    : QObject(window), document_(document), files_(files), window_(window) {
     menu->addAction(tr("&New"), QKeySequence::New, this, [this] {
-        if (mayDiscard()) document_.reset({}, {});
+        if (mayDiscard()) adopt({}, {});
     });
     menu->addAction(tr("&Open or Import…"), QKeySequence::Open, this, &FileActions::chooseAndOpen);
     recent_ = menu->addMenu(tr("Open &Recent"));
@@ -61,7 +62,6 @@ FileActions::FileActions(Document& document, QWidget* window, QMenu* menu)
     connect(&document, &Document::fileStateChanged, this, [this] {
         const bool hasFile = !document_.path().isEmpty();
         watch_.watch(hasFile ? QStringList{document_.path()} : QStringList());
-        onDisk_.reset();
     });
     connect(&watch_, &FileWatch::changed, this, &FileActions::followDisk);
     connect(&document, &Document::guestChanged, this, [this] {
@@ -76,6 +76,7 @@ void FileActions::open(const QString& source) {
         return;
     }
     if (app::isLessonFile(source.toStdString())) {
+        files_.addImports({source.toStdString()});
         Q_EMIT lessonChosen(source);
         return;
     }
@@ -83,11 +84,12 @@ void FileActions::open(const QString& source) {
         const app::FileKind kind = app::kindOfFile(source.toStdString());
         if (kind == app::FileKind::Geometry) {
             takeGeometry(source);
+            files_.addImports({source.toStdString()});
         } else if (kind == app::FileKind::Scene || kind == app::FileKind::Unknown) {
             openScene(source);
         } else if (auto imported = askToImportFile(source, kind, document_.scene(), window_);
                    imported && mayDiscard()) {
-            adopt(std::move(imported->scene), {});
+            adopt(std::move(imported->scene), {}, imported->files);
             remember(QFileInfo(source).absoluteFilePath());
         }
     } catch (const std::exception& error) {
@@ -102,7 +104,7 @@ void FileActions::openScene(const QString& source) {
     if (!mayDiscard()) return;
     // The answer may have been to save over this very file.
     if (asked) read = app::importScene(source.toStdString());
-    adopt(std::move(read.scene), read.kind == app::FileKind::Scene ? source : QString());
+    adopt(std::move(read.scene), read.kind == app::FileKind::Scene ? source : QString(), read.files);
 }
 
 void FileActions::takeGeometry(const QString& path) {
@@ -114,12 +116,16 @@ void FileActions::takeGeometry(const QString& path) {
                 notes.join('\n'));
 }
 
-void FileActions::adopt(app::Scene scene, const QString& source) {
+void FileActions::adopt(app::Scene scene, const QString& source, const DocumentFiles::Paths& imports) {
     const bool isFile = !source.isEmpty() && !source.startsWith(toQt(app::presetPrefix));
     const QString path = isFile ? QFileInfo(source).absoluteFilePath() : QString();
     document_.reset(std::move(scene), path);
-    if (!isFile) return;
-    onDisk_ = document_.scene();
+    files_.forgetImports();
+    if (!isFile) {
+        files_.addImports(imports);
+        return;
+    }
+    files_.setOnDisk(document_.scene());
     remember(path);
 }
 
@@ -155,6 +161,7 @@ bool FileActions::saveAs() {
     QFileDialog dialog(window_, document_.hasGuest() ? tr("Save a Copy of the Lesson's Scene") : tr("Save Scene"),
                        startFolder(), sceneFilter());
     dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setOption(QFileDialog::DontConfirmOverwrite);  // Saving asks, about the file as it is then.
     dialog.setDefaultSuffix("json");
     dialog.selectFile(document_.path().isEmpty() || document_.hasGuest() ? document_.fileStem() + ".json"
                                                                          : document_.path());
@@ -163,9 +170,16 @@ bool FileActions::saveAs() {
 
 bool FileActions::saveTo(const QString& path) {
     try {
-        if (document_.hasGuest() && !document_.path().isEmpty() && QFileInfo(path) == QFileInfo(document_.path()))
+        const bool isOwn = !document_.path().isEmpty() && QFileInfo(path) == QFileInfo(document_.path());
+        if (isOwn && document_.hasGuest())
             throw app::InputError("that file holds your own scene; give the lesson's another name");
-        app::saveScene(document_.scene(), path.toStdString());
+        if (!isOwn && !path.endsWith(".json", Qt::CaseInsensitive)) {
+            throw app::InputError(
+                "a scene is saved as JSON; end the name in .json, or use Export for Another Tool for another format");
+        }
+        app::checkSparesInputs({path.toStdString()}, files_.otherInputs());
+        const SaveOutcome outcome = saveAfterAsking(document_.scene(), {path, isOwn, files_.onDisk().get()}, window_);
+        if (outcome != SaveOutcome::Saved) return outcome == SaveOutcome::WantsAnotherName && saveAs();
     } catch (const std::exception& error) {
         showMessage(window_, QMessageBox::Warning, tr("The scene was not saved. Your edits are still here."),
                     sentenceOf(error));
@@ -173,7 +187,7 @@ bool FileActions::saveTo(const QString& path) {
     }
     if (!document_.hasGuest()) {
         document_.markSaved(path);
-        onDisk_ = document_.scene();
+        files_.setOnDisk(document_.scene());
     }
     remember(path);
     Q_EMIT done(tr("Saved %1").arg(path));
@@ -191,7 +205,7 @@ void FileActions::followDisk() {
     }
     TextField::commitFocused();
     const QString name = document_.title().left(80);
-    const bool edited = document_.isModified() && document_.scene() != onDisk_;
+    const bool edited = document_.isModified() && !files_.isOnDisk(document_.scene());
     app::Scene scene;
     try {
         scene = app::sceneFromText(app::readText(document_.path().toStdString()));
@@ -201,18 +215,19 @@ void FileActions::followDisk() {
         Q_EMIT done(tr("The file changed on disk and was not reloaded. %1").arg(sentenceOf(error)));
         return;
     }
-    if (edited && scene == onDisk_) return;
+    if (edited && files_.isOnDisk(scene)) return;
     if (edited && scene != document_.scene() &&
         showMessage(window_, QMessageBox::Question, tr("“%1” has changed on disk. Reload it?").arg(name),
-                    tr("You have unsaved edits. After a reload, Undo brings them back."),
+                    tr("You have unsaved edits. After a reload, Undo brings them back. If you keep yours, Save will "
+                       "replace that change."),
                     QMessageBox::Yes | QMessageBox::No, QMessageBox::No,
                     {{QMessageBox::Yes, tr("&Reload")}, {QMessageBox::No, tr("&Keep Mine")}}) != QMessageBox::Yes) {
-        onDisk_ = std::move(scene);
+        files_.setOnDisk(std::move(scene));
         document_.history().resetClean();
         return;
     }
     if (scene != document_.scene()) Q_EMIT done(tr("Reloaded %1, which changed on disk").arg(name));
-    onDisk_ = scene;
+    files_.setOnDisk(scene);
     document_.replaceScene(std::move(scene), tr("Reload"));
     document_.history().setClean();
 }

@@ -2,24 +2,25 @@
 
 #include <QMenu>
 
-#include "ui/document/document.h"
+#include "ui/document/document_files.h"
 #include "ui/document/file_watch.h"
 
 namespace phantomscope::ui {
 
 /// New, open, presets, recent files and save, and following the file when another program changes it.
-/// None of them loses an edit without asking.
+/// None of them loses an edit, or anything in a file, without asking.
 class FileActions : public QObject {
     Q_OBJECT
 
 public:
-    FileActions(Document& document, QWidget* window, QMenu* menu);
+    FileActions(Document& document, DocumentFiles& files, QWidget* window, QMenu* menu);
 
     /// `source` is "preset:NAME", or any file that the program reads: a scene, another tool's phantom or geometry, a
     /// stack, or a lesson. If it cannot be read, the open scene stays and a message says why.
     void open(const QString& source);
     /// Shows a scene that is already loaded from `source`. An import has none, so that saving never replaces its file.
-    void adopt(app::Scene scene, const QString& source);
+    /// `imports` are the files that it was read from instead.
+    void adopt(app::Scene scene, const QString& source, const DocumentFiles::Paths& imports = {});
     /// Offers to save any edits. False if the user would rather stay.
     bool mayDiscard();
 
@@ -40,12 +41,11 @@ private:
     void fillRecentMenu();
 
     Document& document_;
+    DocumentFiles& files_;
     QWidget* window_;
     QMenu* recent_ = nullptr;
     FileWatch watch_;
     bool changedBehindGuest_ = false;
-    /// As this window last read or wrote it, to tell a real change from a touch. Unknown for a recovered scene.
-    std::optional<app::Scene> onDisk_;
 };
 
 }  // namespace phantomscope::ui

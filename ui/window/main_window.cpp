@@ -26,8 +26,11 @@ Theme savedTheme() {
 
 }  // namespace
 
-MainWindow::MainWindow(app::ChosenProjector projector, app::Scene scene, const QString& source)
-    : recovery_(document_),
+MainWindow::MainWindow(app::ChosenProjector projector, app::Scene scene, const QString& source,
+                       const DocumentFiles::Paths& imports)
+    : documentFiles_(
+          document_, [this] { return stackFiles(); }, this),
+      recovery_(document_, documentFiles_),
       backend_(projector.projector->onDevice() ? app::Backend::Auto : app::Backend::Cpu),
       live_(document_, std::move(projector)),
       texture_(live_),
@@ -99,7 +102,7 @@ MainWindow::MainWindow(app::ChosenProjector projector, app::Scene scene, const Q
     const QSize wanted = QSize(1366, 768).expandedTo(room * 0.8);
     resize(wanted.boundedTo(room));
     restoreSettings(wanted.width() >= room.width() || wanted.height() + 60 >= room.height());
-    files_->adopt(std::move(scene), source);
+    files_->adopt(std::move(scene), source, imports);
     design_->takeFocus();
 }
 
@@ -118,7 +121,7 @@ MainWindow::~MainWindow() {
 
 void MainWindow::addFileMenu(FigureActions& figures) {
     QMenu* menu = menuBar()->addMenu(tr("&File"));
-    files_ = new FileActions(document_, this, menu);
+    files_ = new FileActions(document_, documentFiles_, this, menu);
     menu->addSeparator();
     menu->addAction(figures.exportAction());
     for (QAction* action :
@@ -207,6 +210,11 @@ void MainWindow::exportProjections(bool wholeScan) {
     ExportDialog dialog(document_, wholeScan, viewState_.look().quantity, this);
     if (dialog.exec() != QDialog::Accepted) return;
     export_->start(dialog.takeOrder(), backend_);
+}
+
+DocumentFiles::Paths MainWindow::stackFiles() const {
+    const std::optional<TheirStack>& stack = checkState_.stack();
+    return stack && !stack->isExample() ? app::filesOfStack(stack->path.toStdString()) : DocumentFiles::Paths();
 }
 
 void MainWindow::showTitle() {

@@ -15,8 +15,9 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    /// `source` is where the scene came from: a scene file, "preset:NAME", or empty for an import.
-    MainWindow(app::ChosenProjector projector, app::Scene scene, const QString& source);
+    /// `source` is where the scene came from: a scene file, "preset:NAME", or empty for one read from `imports`.
+    MainWindow(app::ChosenProjector projector, app::Scene scene, const QString& source,
+               const DocumentFiles::Paths& imports = {});
     ~MainWindow() override;
 
     Document& document() { return document_; }
@@ -45,11 +46,13 @@ private:
     void addWindowMenu();
     void addWorkspaceSwitch();
     void exportProjections(bool wholeScan);
+    DocumentFiles::Paths stackFiles() const;
     void showTitle();
     void restoreSettings(bool screenIsSmall);
     void saveSettings() const;
 
     Document document_;
+    DocumentFiles documentFiles_;
     Recovery recovery_;
     app::Backend backend_;  ///< For work beside the live picture.
     LiveProjection live_;
