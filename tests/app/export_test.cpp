@@ -5,6 +5,7 @@
 
 #include <atomic>
 
+#include "app/errors.h"
 #include "app/formats/scene_file.h"
 #include "app/jobs/backend.h"
 #include "app/jobs/doctor.h"
@@ -20,7 +21,9 @@ class Export : public testing::Test {
 protected:
     void run(const std::string& name, gpu::Projector& projector, const app::JobControl& control = {}) {
         const app::Stack scan = app::projectionsOf(scene, views);
-        app::runExport(scan, app::planExport(scan, folder / name, gpu::Precision::Single), projector, control);
+        app::ExportPlan plan = app::planExport(scan, folder / name, gpu::Precision::Single);
+        for (const auto& file : plan.existingFiles()) plan.replaceable.insert(file);
+        app::runExport(scan, plan, projector, control);
     }
 
     ScratchFolder folder;
@@ -63,6 +66,38 @@ TEST_F(Export, StoppingKeepsOnlyWholeFiles) {
     EXPECT_THROW(run("v##.proj", *gpu::makeCpuProjector(gpu::Precision::Single), control), gpu::Cancelled);
     EXPECT_THAT(folder.names(), ElementsAre("v00.proj", "v01.proj"));
     EXPECT_EQ(std::filesystem::file_size(folder / "v01.proj"), 960 * 768 * 4);
+}
+
+TEST_F(Export, StoppingLeavesAnOldSeriesAsItWas) {
+    for (const char digit : std::string("012345")) folder.write(std::string("v") + digit + ".proj", "old");
+    std::atomic<bool> stop = false;
+    const app::JobControl control{[&](std::size_t done, std::size_t) { stop = done >= 2; },
+                                  [&] { return stop.load(); }};
+    EXPECT_THROW(run("v#.proj", *gpu::makeCpuProjector(gpu::Precision::Single), control), gpu::Cancelled);
+    EXPECT_EQ(folder.names().size(), 6);
+    for (const std::string& name : folder.names()) EXPECT_EQ(app::readText(folder / name), "old");
+}
+
+TEST_F(Export, ASeriesStartsAgainOnTheCpuUnderTheSameNames) {
+    int calls = 0;
+    std::unique_ptr<gpu::Projector> projector = std::make_unique<FaultyProjector>(
+        [&](auto&, auto&) { return ++calls < 4 ? true : throw gpu::GpuError("lost"); });
+    const app::Stack scan = app::projectionsOf(scene, views);
+    const app::ExportPlan plan = app::planExport(scan, folder / "v#.proj", gpu::Precision::Single);
+    app::withCpuFallback(
+        projector, {app::Backend::Auto}, [](std::string_view) {},
+        [&](gpu::Projector& chosen) { app::runExport(scan, plan, chosen, {}); });
+    EXPECT_EQ(folder.names().size(), 6);
+}
+
+TEST_F(Export, AFileThatAppearsMeanwhileStaysAndGetsNoCompanions) {
+    for (const auto& [name, theirs] : {std::pair("a.mhd", "a.mhd"), {"b.mhd", "b.xml"}, {"c#.proj", "c4.proj"}}) {
+        FaultyProjector projector(
+            [this, other = theirs](auto&, auto&) { return !folder.write(other, "theirs").empty(); });
+        EXPECT_THROW(run(name, projector), app::InputError);
+        EXPECT_EQ(app::readText(folder / theirs), "theirs");
+    }
+    EXPECT_THAT(folder.names(), ElementsAre("a.mhd", "b.xml", "c4.proj"));
 }
 
 TEST_F(Export, ProgressRisesToTheTotalAcrossBothPassesOfAPicture) {

@@ -6,7 +6,6 @@ import signal
 import subprocess
 import time
 
-import numpy as np
 import pytest
 
 HEAD = ["project", "preset:head"]
@@ -103,7 +102,16 @@ def test_a_signal_leaves_nothing(cli, sent, code):
     assert cli.files() == []
 
 
-def test_a_transmission_that_overflows_is_noted(cli, small):
-    result = cli(*HEAD, "--views", 0, "-o", "a.npy", "--quantity", "transmission", "--set",
-                 "phantom.shapes.0.density=-1000", *small)
-    assert f"{np.isinf(np.load(cli.folder / 'a.npy')).sum()} cells are infinite" in result.stderr
+@pytest.mark.parametrize("name", ["a.npy", "a#.png", "a.mha"])
+def test_a_transmission_that_overflows_is_refused(cli, small, name):
+    result = cli(*HEAD, "--views", "4:6", "-o", name, "--quantity", "transmission", "--set",
+                 "phantom.shapes.0.density=-1000", *small, code=2)
+    assert "in view 4, a negative density makes the transmission too large for float32" in result.stderr
+    assert cli.files() == []
+
+
+def test_noise_that_overflows_is_refused(cli, small):
+    result = cli(*HEAD, "--views", 0, "-o", "a.raw", "--precision", "double", "--set", "exposure.photons=100", "--set",
+                 "exposure.attenuation_per_mm=1e-60", *small, code=2)
+    assert "the noise makes a line integral too large for float32" in result.stderr
+    assert cli.files() == []

@@ -72,12 +72,7 @@ class Job:
                               **options)
 
     def check_nothing_lost(self, folder):
-        """Only a pattern's files are replaced one by one."""
-        found = contents(folder)
-        if "#" in self.name:
-            found = {file: self.old[file] if content == self.new.get(file) else content
-                     for file, content in found.items()}
-        assert found == self.old
+        assert contents(folder) == self.old
 
 
 @pytest.fixture(params=JOBS, ids=label)
@@ -188,6 +183,25 @@ def test_no_companion_appears_while_the_main_file_is_still_flushed(exact_signals
     # A file takes the old one's permissions just before it is flushed.
     assert job.run(**signalled_at(fcntl.DN_ATTRIB, signal.SIGKILL)).returncode == -9
     assert contents(job.out) == {job.name: job.old[job.name]}
+
+
+@pytest.mark.parametrize("row", JOBS, ids=label)
+def test_of_two_jobs_with_one_name_only_the_first_to_finish_succeeds(exact_signals, cli, row):
+    job = Job(cli, *row)
+    job.command.remove("--force")
+    for path in job.out.iterdir():
+        path.unlink()
+    with subprocess.Popen(job.command, cwd=job.out, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True,
+                          **signalled_at(fcntl.DN_MODIFY, signal.SIGSTOP)) as slower:
+        assert os.waitid(os.P_PID, slower.pid, os.WSTOPPED | os.WEXITED).si_code == os.CLD_STOPPED
+        faster = job.run()
+        inodes = {path: path.stat().st_ino for path in job.out.iterdir()}
+        slower.send_signal(signal.SIGCONT)
+        report, message = slower.communicate(timeout=60)
+    assert (faster.returncode, slower.returncode, report) == (0, 2, "")
+    assert "already exists" in message
+    assert {path: path.stat().st_ino for path in job.out.iterdir()} == inodes
+    assert contents(job.out) == job.new
 
 
 def test_a_save_that_is_killed_200_times_is_always_whole(exact_signals, cli):

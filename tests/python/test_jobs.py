@@ -55,6 +55,18 @@ def test_a_scene_survives_a_file_and_no_call_changes_it(scene: ps.Scene) -> None
     assert scene == before
 
 
+def test_a_transmission_that_overflows_is_refused(scene: ps.Scene) -> None:
+    with pytest.raises(ValueError, match="in view 2, a negative density"):
+        ps.project(scene, views=2, quantity="transmission", set={"phantom.shapes.0.density": -1000})
+
+
+def test_save_spares_the_files_that_it_reads() -> None:
+    Path("a.pha").write_text("{ [Sphere: r=5] rho=1 }")
+    with pytest.warns(ps.NoteWarning), pytest.raises(ValueError, match="one of the files being read"):
+        ps.save("a.pha", "a.pha", force=True)
+    assert Path("a.pha").read_text() == "{ [Sphere: r=5] rho=1 }"
+
+
 def test_save_replaces_a_file_only_when_forced(scene: ps.Scene) -> None:
     with pytest.raises(ValueError, match="already exists"):
         ps.save("preset:beads", "scene.json")

@@ -1,5 +1,6 @@
 """The module as a guest in a process: signals, threads, forks and memory."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -41,6 +42,43 @@ except KeyboardInterrupt:
     assert float(seconds) < 5
     assert files == "[]"
     assert float(density) == pytest.approx(0.2)
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        "project('preset:head', views=range(100), **slowly)",
+        "voxelize('preset:head', size=400, samples=16, **slowly)",
+        "reconstruct('preset:head', size=64, **slowly)",
+        "compare('preset:head', np.broadcast_to(1.0, (720, 768, 960)), output='out.npy', **slowly)",
+        "random_scene(1, shapes=2000)",
+        "load('preset:head', set={'phantom.name': 'x'})",
+    ],
+    ids=lambda job: job.partition("(")[0],
+)
+def test_python_exits_while_a_daemon_thread_is_in_a_job(job: str) -> None:
+    # The slow finaliser makes sure that the threads wake while Python shuts down.
+    printed = python(f"""
+import threading, time
+import numpy as np, phantomscope as ps
+
+class Slow:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.2)
+
+def work():
+    slowly = dict(backend="cpu", precision="double")
+    while True:
+        ps.{job}
+
+for _ in range(2):
+    threading.Thread(target=work, daemon=True).start()
+time.sleep(0.5)
+time.last = Slow()
+print("done")
+""")
+    assert printed == "done\n"
+    assert os.listdir() == []
 
 
 def test_the_array_is_the_only_copy() -> None:

@@ -11,6 +11,7 @@
 
 #include "app/formats/files.h"
 #include "tests/support/accuracy.h"
+#include "tests/support/faulty_projector.h"
 #include "tests/ui/picture_measures.h"
 #include "tests/ui/window_fixture.h"
 
@@ -122,6 +123,26 @@ TEST_F(FiguresTest, AProfileIsATableAndADrawing) {
     EXPECT_FALSE(svg.hasError()) << svg.errorString().toStdString();
     EXPECT_EQ(mostPoints, 960);
     EXPECT_EQ(QJsonDocument::fromJson(description.toUtf8())["phantom"]["name"].toString(), "a <b> & c");
+}
+
+TEST_F(FiguresTest, NoFigureIsMadeFromACoarsePreview) {
+    openWindow({std::make_unique<FaultyProjector>([](const gpu::Detector& detector, const gpu::StopCheck& stop) {
+        while (detector.subsamples > 1) {
+            gpu::throwIfStopped(stop);
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        }
+        return true;
+    })});
+    waitFor([this] { return window().viewState().live().frame().coarse; });
+    for (const QString pane : {"Detector", "3D view"}) {
+        withDialog([this] { choose("Export Figure…"); },
+                   [&](QWidget& dialog) {
+                       find<QComboBox>("pane", &dialog).setCurrentText(pane);
+                       find<QPushButton>("copy", &dialog).click();
+                       EXPECT_THAT(find<QLabel>("error", &dialog).text().toStdString(), HasSubstr("not there yet"));
+                       dialog.close();
+                   });
+    }
 }
 
 TEST_F(FiguresTest, AWrongEndingIsRefused) {

@@ -17,6 +17,7 @@ bool showsTransmission(const ViewState& state) {
 }
 
 QImage renderSpace(const ViewState& state, const Camera& camera, const QSize& pixels) {
+    if (state.live().frame().coarse) throw app::InputError("the exact picture is not there yet");
     state.texture().makeCurrent();
     QOpenGLFramebufferObject target(pixels);
     if (!target.bind()) throw app::MachineError("OpenGL cannot draw so large a picture; choose a smaller size");
@@ -103,6 +104,11 @@ Figure figureOfSpace(const ViewState& state, const SpaceView& view) {
         if (style.scaleBar) {
             drawScaleBar(painter, frame, camera.mmPerPixelAt({}), Qt::black,
                          camera.nearness > 0 ? QObject::tr(" at the origin") : "");
+        }
+        if (const std::size_t solids = document.model()->solids.size(); solids > mostSolidsDrawn) {
+            painter.setPen(Qt::black);
+            painter.drawText(frame.adjusted(8, 4, -8, 0),
+                             QObject::tr("The %L1 largest of %L2 shapes").arg(mostSolidsDrawn).arg(solids));
         }
         painter.restore();
         painter.setPen(QPen(Qt::black, 0.8));
