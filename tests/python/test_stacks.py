@@ -50,7 +50,7 @@ def test_the_report_is_that_of_json(scene: ps.Scene) -> None:
     assert set(report) == {*ps.Comparison.__annotations__} - {"grey_window"}
     assert np.array_equal(np.load("ours.npy"), np.load("theirs.npy"))
     assert ps.compare(scene, "stack.npy", views="::6", output="theirs.npy", force=True) == expected
-    with pytest.raises(ValueError, match="part of the stack being read"):
+    with pytest.raises(ValueError, match="one of the files being read"):
         ps.compare(scene, "stack.npy", views="::6", output="stack.npy", force=True)
 
 
