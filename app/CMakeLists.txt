@@ -8,6 +8,7 @@ find_package(TIFF 4.5 REQUIRED)
 add_library(phantomscope_app STATIC
     formats/files.cpp
     formats/foreign_format.cpp
+    formats/idle_overrides.cpp
     formats/json_entry.cpp
     formats/json_text.cpp
     formats/metadata.cpp

@@ -27,6 +27,7 @@ add_library(phantomscope_ui OBJECT
     document/file_watch.cpp
     document/recovery.cpp
     exchange/convert_dialog.cpp
+    exchange/geometry_dialog.cpp
     exchange/import_dialog.cpp
     exchange/rules_dialog.cpp
     figures/figure.cpp

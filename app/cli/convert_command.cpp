@@ -19,7 +19,7 @@ Report reportOn(std::string_view format, const PhantomRules& rules) {
 }
 
 ExitCode convert(const Options& options, std::optional<ConvertFormat> format) {
-    const auto [source, target, result] = writeConverted(options, format);
+    const auto [source, target, result] = writeConverted(options, convertFormatFor(options.output, format));
     Report report{{"from", reportOn(nameOf(source.kind), source.rules)},
                   {"to", reportOn(target.name, result.rules)},
                   {"shapes", source.scene.phantom.shapes.size()},
@@ -45,7 +45,7 @@ void addConvert(CLI::App& program, Options& options, Action& chosen) {
     addOutputFlags(command, options, "The file to write; .json, .csv, .tex, .pha and .xml pick their format");
     std::vector<std::string_view> names;
     for (const ConvertTarget& target : convertTargets()) names.push_back(target.name);
-    addOptionalChoice(command, "--to", *format, names, "The format (default: by the ending, or else scene)");
+    addOptionalChoice(command, "--to", *format, names, "The format (default: by the ending)");
 }
 
 }  // namespace phantomscope::app::cli

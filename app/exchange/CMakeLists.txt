@@ -1,6 +1,7 @@
 find_package(pugixml REQUIRED)
 
 target_sources(phantomscope_app PRIVATE
+    angle_list.cpp
     astra_vectors.cpp
     bodies.cpp
     convert.cpp
@@ -19,9 +20,11 @@ target_sources(phantomscope_app PRIVATE
     phantom_rules.cpp
     rtk_geometry.cpp
     rtk_geometry_reader.cpp
+    table_layout.cpp
     table_reader.cpp
     table_writer.cpp
     text.cpp
     tomophantom_reader.cpp
-    trajectory_fit.cpp)
+    trajectory_fit.cpp
+    units.cpp)
 target_link_libraries(phantomscope_app PRIVATE pugixml::pugixml)

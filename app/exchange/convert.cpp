@@ -75,7 +75,7 @@ std::span<const ConvertTarget> convertTargets() {
         ConvertTarget{ConvertFormat::Latex, "latex", "LaTeX table", ".tex", {1, PhantomAxes::Native, {}, {}}},
         ConvertTarget{ConvertFormat::Forbild, "forbild", "FORBILD phantom", ".pha", forbildDefaults},
         ConvertTarget{ConvertFormat::RtkGeometry, "rtk-geometry", "RTK geometry", ".xml", {}},
-        ConvertTarget{ConvertFormat::AstraVectors, "astra-vectors", "ASTRA cone_vec vectors", ".txt", {}},
+        ConvertTarget{ConvertFormat::AstraVectors, "astra-vectors", "ASTRA vectors", ".txt", {}},
     };
     return targets;
 }
@@ -85,6 +85,15 @@ const ConvertTarget* findConvertTarget(const std::filesystem::path& path) {
     const auto targets = convertTargets();
     const auto found = std::ranges::find(targets, extension, &ConvertTarget::extension);
     return found == targets.end() || extension == ".txt" ? nullptr : &*found;
+}
+
+ConvertFormat convertFormatFor(const std::filesystem::path& path, std::optional<ConvertFormat> asked) {
+    if (asked) return *asked;
+    if (const ConvertTarget* target = findConvertTarget(path)) return target->format;
+    throw InputError(
+        "the ending of {:?} names no format that can be written; use .json, .csv, .tex, .pha or .xml, or "
+        "choose the format with --to",
+        path.string());
 }
 
 Converted convertScene(const Scene& scene, const ConvertTarget& target, const PhantomRules& rules,

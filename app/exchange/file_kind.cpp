@@ -1,10 +1,12 @@
 // Telling files apart by their content.
 #include <fstream>
 
+#include "app/exchange/geometry_formats.h"
 #include "app/exchange/import.h"
 #include "app/exchange/number_rows.h"
 #include "app/exchange/phantom_formats.h"
 #include "app/exchange/text.h"
+#include "app/formats/foreign_format.h"
 #include "app/formats/scene_file.h"
 #include "app/scene/spelling.h"
 
@@ -62,7 +64,8 @@ FileKind kindOfNumbers(std::string_view text) {
     if (table.rows.empty()) return FileKind::Unknown;
     const std::size_t count = table.rows.front().filled().size();
     if (count == 10 || hasTableHeader(table)) return FileKind::Table;
-    return count == 1 || count == 12 || table.rows.size() == 1 ? FileKind::Geometry : FileKind::Table;
+    if (hasAngleHeader(table) && count < 10) return FileKind::Geometry;
+    return count == 1 || count == 12 || count == 13 || table.rows.size() == 1 ? FileKind::Geometry : FileKind::Table;
 }
 
 }  // namespace
@@ -84,7 +87,7 @@ FileKind kindOfText(std::string_view text) {
 FileKind kindOfFile(std::string_view source) {
     if (source.starts_with(presetPrefix)) return FileKind::Scene;
     std::error_code error;
-    if (!std::filesystem::is_regular_file(source, error)) return FileKind::Unknown;
+    if (!std::filesystem::is_regular_file(source, error) || foreignFormatOf(source)) return FileKind::Unknown;
     std::ifstream file(std::filesystem::path(source), std::ios::binary);
     std::string beginning(beginningBytes, '\0');
     file.read(beginning.data(), std::ssize(beginning));

@@ -79,6 +79,14 @@ public:
         open_.pop_back();
     }
 
+    std::vector<fs::path> includedFiles() const {
+        std::vector<fs::path> files;
+        files.reserve(included_.size());
+        for (const auto& [name, text] : included_) files.emplace_back(name);
+        std::ranges::sort(files);
+        return files;
+    }
+
 private:
     void spend(const Place& place, std::size_t tokens, std::size_t bytes) {
         tokens_ += tokens;
@@ -209,10 +217,12 @@ private:
 
 }  // namespace
 
-void preprocess(std::string_view text, const fs::path& path, const Sink& take, const std::function<void()>& finish) {
+std::vector<fs::path> preprocess(std::string_view text, const fs::path& path, const Sink& take,
+                                 const std::function<void()>& finish) {
     Preprocessor preprocessor(take);
     preprocessor.read(text, path, {});
     finish();
+    return preprocessor.includedFiles();
 }
 
 }  // namespace phantomscope::app::forbild

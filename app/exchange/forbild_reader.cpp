@@ -7,6 +7,7 @@
 #include "app/exchange/overlap_rules.h"
 #include "app/exchange/phantom_formats.h"
 #include "app/exchange/text.h"
+#include "app/exchange/units.h"
 #include "app/scene/spelling.h"
 
 namespace phantomscope::app {
@@ -92,6 +93,14 @@ Mat3 takeForm(Block& block, Shape& shape) {
     shape.type = ShapeType::Cylinder;
     const double halfLength = takeSize(block, "l") / 2;
     const int along = type[type.size() - 2] == '_' ? type.back() - 'x' : -1;
+    // RTK's own examples repeat the axis that the type names.
+    if (const std::optional<Vec3> repeated = along < 0 ? std::nullopt : takeDirection(block, "axis")) {
+        const double cosine = (*repeated)[along];
+        if ((type.starts_with("cone") ? cosine : std::abs(cosine)) < 1 - 1e-12) {
+            throw InputError("this axis is not that of a {}; remove it, or use the type {}", block.type,
+                             block.type.substr(0, block.type.size() - 2));
+        }
+    }
     if (type.starts_with("ellipt_cyl")) {
         // Turned onto x, a shape's first axis lies along z. Turned onto y, its second does.
         shape.halfAxesMm = {takeSize(block, along == 0 ? "dz" : "dx"), takeSize(block, along == 1 ? "dz" : "dy"),
@@ -116,7 +125,8 @@ Mat3 takeForm(Block& block, Shape& shape) {
 }
 
 Shape shapeOf(Block block) {
-    Shape shape{.name = block.label, .density = takeItem(block.numbers, "rho").value_or(0)};
+    const std::optional<double> density = takeItem(block.numbers, "rho");
+    Shape shape{.name = block.label, .density = density.value_or(0)};
     const Mat3 axes = takeForm(block, shape);
     std::optional<Vec3> center = takeItem(block.vectors, "center");
     const auto coordinate = [&](const char* name) { return takeItem(block.numbers, name).value_or(0); };
@@ -125,6 +135,8 @@ Shape shapeOf(Block block) {
         throw InputError("this {} has no use for {:?}; remove it, or choose another type", block.type,
                          excerpt(block.numbers.empty() ? block.vectors.begin()->first : block.numbers.begin()->first));
     }
+    if (!density)
+        throw InputError("this {} has no rho; write it before the closing brace, as rho=0 for air", block.type);
     shape.centerMm = asTriple(*center);
     shape.rotationDeg = anglesOf(axes);
     for (const gpu::Plane& plane : block.clips) {
@@ -136,10 +148,12 @@ Shape shapeOf(Block block) {
 
 class Reader {
 public:
-    Reader(const PhantomRules& rules, Notes& notes) : rules_(rules), notes_(notes) {}
+    Reader(const PhantomRules& asked, Notes& notes)
+        : rules_(settled(asked, forbildDefaults)), takesUnion_(asked.overlap == ForbildOverlap::Last), notes_(notes) {}
 
     void take(const Token& token) {
         if (block_.empty() && !token.is('{')) return takeBetweenBlocks(token);
+        refuseStrayText();
         if (!block_.empty() && (token.is('{') || block_.size() == maxBlockTokens)) refuseOpenBlock();
         block_.push_back(token);
         if (!token.is('}')) return;
@@ -150,6 +164,7 @@ public:
 
     Phantom finish() {
         if (!block_.empty()) refuseOpenBlock();
+        refuseStrayText();
         if (phantom_.shapes.empty()) {
             throw InputError(
                 "this FORBILD file has no shapes; if it only defines macros, open the file that includes it");
@@ -172,7 +187,16 @@ private:
         notes_.push_back(fmt::format("{}: {}", place.text(), note));
     }
 
-    /// Such text means nothing, but it may be what is left of a shape.
+    /// It may be a density outside its braces, a macro that was never defined, or another language's comment.
+    void refuseStrayText() const {
+        if (!stray_) return;
+        refuse(stray_->place,
+               "{:?} stands outside any shape's braces; move it inside, define it if it is a macro, or start a "
+               "comment with //",
+               excerpt(stray_->text));
+    }
+
+    /// Stray text is refused only at the next shape, since what follows it may show a more exact cause.
     void takeBetweenBlocks(const Token& token) {
         const Token before = std::exchange(before_, token);
         if (token.is('}') || (token.is(':') && bracketed_)) refuse(token.place, "this shape has no opening brace");
@@ -183,43 +207,61 @@ private:
         bracketed_ = before.is('[');
         if (token.kind == Token::Quoted && before.text == "Text") {
             if (phantom_.name.empty()) phantom_.name = unquotedName(token.text);
-        } else if (token.text != "Text" && token.text != "Phantom" && !std::exchange(strayText_, true)) {
-            notes_.push_back(fmt::format("{}: text between shapes is ignored, from {:?} on", token.place.text(),
-                                         excerpt(token.text)));
+        } else if (token.text != "Text" && token.text != "Phantom" && !stray_) {
+            stray_ = token;
         }
     }
 
     void addBlock(Block block, const Place& place) {
-        if (block.hasUnion && rules_.overlap == ForbildOverlap::Rtk) {
+        if (block.hasUnion && !takesUnion_) {
             refuse(place,
-                   "union= is RTK's own repair of its overlap rule, and is not supported; use --forbild-overlap last");
+                   "union= is RTK's own repair of its overlap rule, and is not supported. To ignore it, and so get "
+                   "densities that may differ from RTK's, use --forbild-overlap last");
         }
         if (block.hasUnion) {
             noteOnce("union", place, "union= is ignored; the file was tuned for RTK, whose densities may differ");
         }
         if (block.hasFormula) noteOnce("formula", place, "formula= is ignored, as a scene holds only densities");
-        if (!block.numbers.contains("rho")) noteOnce("rho", place, "a shape with no rho gets the density 0");
         located([&] { return place.text(); },
                 [&] { addShape(phantom_, intoScene(shapeOf(std::move(block)), rules_)); });
     }
 
-    const PhantomRules& rules_;
+    PhantomRules rules_;
+    bool takesUnion_;
     Notes& notes_;
     Phantom phantom_{"", Overlap::Replace};
     std::vector<Token> block_;
     Token before_{"}"};
     bool bracketed_ = false;
-    bool strayText_ = false;
+    std::optional<Token> stray_;
     std::vector<std::string_view> noted_;
 };
+
+/// The one unit of length that the comments at the file's start give, if they do.
+std::optional<Unit> unitOfOpeningComments(std::string_view text) {
+    const std::optional<Token> first = Lexer(text, {}).next();
+    Lines lines(text);
+    std::string comments;
+    while (first && lines.next() && lines.number() < first->place.line) comments += fmt::format("{} ", lines.text());
+    const std::vector<Unit> units = unitsStatedIn(comments, Dimension::Length);
+    if (units.size() > 1) {
+        throw InputError("its opening comments speak of both {} and {}; give the unit with --scale", units[0].name,
+                         units[1].name);
+    }
+    return units.empty() ? std::nullopt : std::optional(units.front());
+}
 
 }  // namespace
 }  // namespace forbild
 
-Phantom readForbild(std::string_view text, const std::filesystem::path& path, const PhantomRules& rules, Notes& notes) {
+Phantom readForbild(std::string_view text, const std::filesystem::path& path, PhantomRules& rules,
+                    std::vector<std::filesystem::path>& included, Notes& notes) {
+    if (const auto unit = rules.scaleMm ? std::nullopt : forbild::unitOfOpeningComments(text))
+        rules.scaleMm = unit->size;
     forbild::Reader reader(rules, notes);
+    rules = settled(rules, forbildDefaults);
     Phantom phantom;
-    forbild::preprocess(
+    included = forbild::preprocess(
         text, path, [&](const forbild::Token& token) { reader.take(token); }, [&] { phantom = reader.finish(); });
     return phantom;
 }

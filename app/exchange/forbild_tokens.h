@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "app/errors.h"
 
@@ -55,8 +56,9 @@ private:
 };
 
 /// Follows #include and #define, and hands each token to `take`, then calls `finish`. Tokens are valid until that
-/// returns. Throws InputError.
-void preprocess(std::string_view text, const std::filesystem::path& path, const std::function<void(const Token&)>& take,
-                const std::function<void()>& finish);
+/// returns. The result is the included files. Throws InputError.
+std::vector<std::filesystem::path> preprocess(std::string_view text, const std::filesystem::path& path,
+                                              const std::function<void(const Token&)>& take,
+                                              const std::function<void()>& finish);
 
 }  // namespace phantomscope::app::forbild

@@ -6,10 +6,11 @@
 #include "app/exchange/geometry_formats.h"
 #include "app/exchange/import.h"
 #include "app/exchange/number_rows.h"
+#include "app/exchange/phantom_formats.h"
 #include "app/exchange/text.h"
 #include "app/formats/files.h"
+#include "app/formats/foreign_format.h"
 #include "app/scene/fields.h"
-#include "app/scene/spelling.h"
 
 namespace phantomscope::app {
 namespace {
@@ -18,49 +19,15 @@ namespace {
 bool startsWithVectors(const NumberRows& table) {
     const auto cells = table.rows.front().filled();
     if (cells.size() != 12 && cells.size() != 13) return false;
-    if (table.rows.size() > 1 && !table.bracketed) return true;
+    if (hasAngleHeader(table)) return false;
+    if (table.rows.size() > 1 && (!table.bracketed || table.isMatrix)) return true;
     CellReader reader;
-    const auto at = [&](std::size_t index) { return reader.numberOf(cells[index], table.rows.front().line); };
+    const auto at = [&](std::size_t index) {
+        return reader.measureOf(cells[index], Dimension::Angle, table.rows.front().line).number;
+    };
     const gpu::Vec3 u{at(6), at(7), at(8)};
     const gpu::Vec3 v{at(9), at(10), at(11)};
     return std::abs(glm::dot(u, v)) < 0.1 * glm::length(u) * glm::length(v);
-}
-
-/// The one column whose header speaks of an angle, in a table of several.
-std::optional<std::size_t> angleColumnOf(const NumberRows& table) {
-    if (table.above.empty()) return std::nullopt;
-    const std::vector<std::string>& header = table.above.back().cells;
-    const auto isAngle = [](const std::string& cell) { return lowerCase(cell).find("angle") != std::string::npos; };
-    if (header.size() < 2 || header.size() != table.rows.front().cells.size()) return std::nullopt;
-    if (table.rows.size() < 2 || std::ranges::count_if(header, isAngle) != 1) return std::nullopt;
-    return std::ranges::find_if(header, isAngle) - header.begin();
-}
-
-std::vector<double> anglesIn(const NumberRows& table, Notes& notes) {
-    const std::optional<std::size_t> column = angleColumnOf(table);
-    std::vector<double> angles;
-    CellReader reader;
-    for (const Row& row : table.rows) {
-        const bool picks = column && row.cells.size() == table.rows.front().cells.size();
-        const auto cells = picks ? std::vector<std::string_view>{row.cells[*column]} : row.filled();
-        for (const std::string_view cell : cells) angles.push_back(reader.numberOf(cell, row.line));
-        if (column ? picks : cells.size() == 1 || table.rows.size() == 1 || table.bracketed) continue;
-        throw InputError(
-            "line {} has {} numbers; write one angle a line with a decimal point, all angles on one line, "
-            "or ASTRA's 12 numbers a line",
-            row.line, cells.size());
-    }
-    for (const Row& row : table.above) {
-        if (row.cells.empty() || (column && &row == &table.above.back())) continue;
-        notes.push_back(fmt::format("line {}, {:?}, is taken as a title", row.line, excerpt(row.filled().front())));
-    }
-    if (column)
-        notes.push_back(fmt::format("only the column {:?} is used", excerpt(table.above.back().cells[*column])));
-    const auto [least, most] = std::ranges::minmax(angles);
-    if (angles.size() > 2 && least > -6.3 && most < 6.3 && most > least) {
-        notes.emplace_back("the angles are read as degrees, but are so small that they may be radians");
-    }
-    return angles;
 }
 
 void checkLimits(const Scanner& scanner) {
@@ -78,35 +45,60 @@ std::string_view courseOf(const Trajectory& trajectory) {
     return trajectory.pitchMm == 0 ? "on a circle" : "on a helix";
 }
 
-/// Returns what the text was.
-std::string_view applyText(Scanner& scanner, std::string_view text, Notes& notes) {
-    if (trimmed(text).empty()) throw InputError("the file is empty");
-    if (trimmed(text).starts_with('<')) {
-        fitTrajectory(scanner, readRtkGeometry(text, scanner, notes), notes);
-        return "RTK geometry";
+/// A geometry file's text, and its rows unless it is XML.
+struct GeometryText {
+    explicit GeometryText(const std::filesystem::path& path) {
+        constexpr std::string_view wanted = "RTK's XML, ASTRA's vectors or a list of angles";
+        if (const auto foreign = foreignFormatOf(path)) throw InputError("this is {}, and not {}", *foreign, wanted);
+        text = checkedText(readText(path));
+        if (trimmed(text).empty()) throw InputError("the file is empty");
+        if (trimmed(text).starts_with('<')) return;
+        const FileKind kind = kindOfText(text);
+        if (kind == FileKind::Unknown)
+            throw InputError("this is not RTK's XML, and has no line that is mostly numbers");
+        if (kind != FileKind::Geometry && kind != FileKind::Table) {
+            throw InputError("this is {}, and not {}", titleOf(kind), wanted);
+        }
+        table = readRows(text, maxViews);
+        if (hasTableHeader(table)) throw InputError("this is {}, and not {}", titleOf(kind), wanted);
+        format = startsWithVectors(table) ? GeometryFormat::AstraVectors : GeometryFormat::Angles;
     }
-    const FileKind kind = kindOfText(text);
-    if (kind == FileKind::Unknown) throw InputError("this is not RTK's XML, and has no line that is mostly numbers");
-    if (kind != FileKind::Geometry && kind != FileKind::Table) {
-        throw InputError("this is {}, and not RTK's XML, ASTRA's vectors or a list of angles", titleOf(kind));
+
+    std::string text;
+    NumberRows table;
+    GeometryFormat format = GeometryFormat::Rtk;
+};
+
+/// Returns what the file was.
+std::string applyText(Scanner& scanner, const GeometryText& file, const GeometryOptions& options, Notes& notes) {
+    if (file.format == GeometryFormat::Angles) {
+        AngleList list = readAngleList(file.table, options.angleUnit, notes);
+        scanner.trajectory.anglesDeg = std::move(list.anglesDeg);
+        scanner.trajectory.poses.clear();
+        return fmt::format("a list of angles in {}", list.unitName);
     }
-    const NumberRows table = readRows(text, maxViews);
-    if (startsWithVectors(table)) {
-        fitTrajectory(scanner, readAstraVectors(table, scanner, notes), notes);
-        return "ASTRA vectors";
+    const bool isRtks = file.format == GeometryFormat::Rtk;
+    if (options.angleUnit) {
+        throw InputError("--angle-unit has no effect on {}; leave it out", isRtks ? "RTK's XML" : "ASTRA's vectors");
     }
-    scanner.trajectory.anglesDeg = anglesIn(table, notes);
-    scanner.trajectory.poses.clear();
-    return "a list of angles in degrees";
+    const std::vector<gpu::Pose> poses = isRtks ? readRtkGeometry(file.text, scanner, notes)
+                                                : readAstraVectors(file.table, options.beam, scanner, notes);
+    fitTrajectory(scanner, poses, notes);
+    if (isRtks) return "RTK geometry";
+    return fmt::format("ASTRA vectors ({})", astraNameOf(scanner.beam, scanner.detector.curveRadiusMm));
 }
 
 }  // namespace
 
-Notes applyGeometry(Scanner& scanner, const std::filesystem::path& path) {
+GeometryFormat geometryFormatOf(const std::filesystem::path& path) {
+    return inFile(path.string(), [&] { return GeometryText(path).format; });
+}
+
+Notes applyGeometry(Scanner& scanner, const std::filesystem::path& path, const GeometryOptions& options) {
     return inFile(path.string(), [&] {
         Notes notes;
         Scanner changed = scanner;
-        const std::string_view format = applyText(changed, checkedText(readText(path)), notes);
+        const std::string format = applyText(changed, GeometryText(path), options, notes);
         checkLimits(changed);
         scanner = std::move(changed);
         const int views = scanner.trajectory.viewCount();

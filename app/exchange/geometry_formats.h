@@ -15,12 +15,24 @@ struct NumberRows;
 
 /// It sets the scanner's beam and curve radius.
 std::vector<gpu::Pose> readRtkGeometry(std::string_view text, Scanner& scanner, Notes& notes);
-/// It sets the scanner's beam, curve radius and cell size.
-std::vector<gpu::Pose> readAstraVectors(const NumberRows& table, Scanner& scanner, Notes& notes);
+/// It sets the scanner's beam, curve radius and cell size. `asked` is the beam of vectors that do not name theirs.
+std::vector<gpu::Pose> readAstraVectors(const NumberRows& table, std::optional<Beam> asked, Scanner& scanner,
+                                        Notes& notes);
+
+struct AngleList {
+    std::vector<double> anglesDeg;
+    std::string_view unitName;  ///< Of the file's own numbers.
+};
+
+AngleList readAngleList(const NumberRows& table, std::optional<AngleUnit> asked, Notes& notes);
+/// Whether a header with separators calls a column "angle".
+bool hasAngleHeader(const NumberRows& table);
 
 /// Gives the scanner these views: as distances, offsets and angles if they fit one circle or helix, else as poses.
 void fitTrajectory(Scanner& scanner, std::span<const gpu::Pose> poses, Notes& notes);
 
+/// Such as "cone_vec".
+std::string_view astraNameOf(Beam beam, double curveRadiusMm);
 std::string astraText(const gpu::Detector& detector, std::span<const gpu::Pose> poses);
 
 }  // namespace phantomscope::app

@@ -5,20 +5,26 @@
 #include "app/exchange/phantom_formats.h"
 #include "app/exchange/text.h"
 #include "app/formats/files.h"
+#include "app/formats/foreign_format.h"
 #include "app/formats/presets.h"
 #include "app/formats/scene_file.h"
 
 namespace phantomscope::app {
 namespace {
 
-PhantomRules rulesFor(std::string_view text, const PhantomRules& asked, const PhantomRules& defaults, Notes& notes) {
+/// The rules that are asked for, or else recorded in the file. The reader settles the rest.
+PhantomRules rulesFor(std::string_view text, PhantomRules asked, const PhantomRules& defaults, Notes& notes) {
     const PhantomRules recorded = recordedIn(text);
     const PhantomRules ofFile = settled(recorded, defaults);
-    const PhantomRules used = settled(asked, ofFile);
-    if (recorded != PhantomRules{} && used != ofFile) {
+    if (recorded != PhantomRules{} && settled(asked, ofFile) != ofFile) {
         notes.push_back(fmt::format("the file's own comment ({}) is overruled", describe(ofFile)));
     }
-    return used;
+    const auto fill = [&](auto rule) { asked.*rule = asked.*rule ? asked.*rule : recorded.*rule; };
+    fill(&PhantomRules::scaleMm);
+    fill(&PhantomRules::axes);
+    fill(&PhantomRules::centers);
+    fill(&PhantomRules::overlap);
+    return asked;
 }
 
 int chosenModel(const std::vector<LibraryModel>& models, std::optional<int> asked) {
@@ -40,6 +46,10 @@ std::string nameFrom(const std::filesystem::path& path) {
 }
 
 ImportedScene importFile(const std::filesystem::path& path, const ImportOptions& options) {
+    if (const auto foreign = foreignFormatOf(path)) {
+        throw InputError(
+            "this is {}, and not a scene, a FORBILD phantom, a TomoPhantom library or a table in plain text", *foreign);
+    }
     const std::string bytes = readText(path);
     if (trimmed(withoutByteOrderMark(bytes)).empty()) throw InputError("the file is empty");
     ImportedScene result;
@@ -50,7 +60,7 @@ ImportedScene importFile(const std::filesystem::path& path, const ImportOptions&
     Phantom& phantom = result.scene.phantom;
     if (result.kind == FileKind::Forbild) {
         result.rules = rulesFor(text, options.rules, forbildDefaults, result.notes);
-        phantom = readForbild(text, path, result.rules, result.notes);
+        phantom = readForbild(text, path, result.rules, result.files, result.notes);
     } else if (result.kind == FileKind::TomoPhantom) {
         result.rules = settled(options.rules, tomoPhantomDefaults);
         result.models = listTomoPhantom(text);

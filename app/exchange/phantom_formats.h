@@ -1,5 +1,5 @@
 // The readers and writers of other tools' phantoms, for import.cpp and convert.cpp. All throw InputError.
-// Their text is checked UTF-8, their rules are settled, and a phantom to be written has every shape switched on.
+// Their text is checked UTF-8, and a phantom to be written has every shape switched on.
 #pragma once
 
 #include <filesystem>
@@ -12,9 +12,13 @@ namespace phantomscope::app {
 
 struct NumberRows;
 
-/// A phantom that the file does not name has an empty name. Includes are found beside `path`.
-Phantom readForbild(std::string_view text, const std::filesystem::path& path, const PhantomRules& rules, Notes& notes);
-Phantom readTable(std::string_view text, const PhantomRules& rules, Notes& notes);
+// A phantom that the file does not name has an empty name. The first two readers take the rules that were asked for
+// or recorded, and settle the rest. The other functions take settled rules.
+
+/// Includes are found beside `path`, and added to `included`.
+Phantom readForbild(std::string_view text, const std::filesystem::path& path, PhantomRules& rules,
+                    std::vector<std::filesystem::path>& included, Notes& notes);
+Phantom readTable(std::string_view text, PhantomRules& rules, Notes& notes);
 Phantom readTomoPhantom(std::string_view text, int model, const PhantomRules& rules, Notes& notes);
 
 std::vector<LibraryModel> listTomoPhantom(std::string_view text);

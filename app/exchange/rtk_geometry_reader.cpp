@@ -50,6 +50,15 @@ private:
         throw InputError("line {}: {}", lineAt(text_, node.offset_debug()), cause);
     }
 
+    [[noreturn]] void refuseMisspelt(const pugi::xml_node& node) const {
+        std::vector<std::string_view> names;
+        names.reserve(rtkElements.size());
+        for (const RtkElement& element : rtkElements) names.push_back(element.name);
+        refuse(node,
+               fmt::format("{:?} is unknown, and no Matrix shows that it does not matter; delete it, or write {:?}",
+                           excerpt(node.name()), nearestWord(excerpt(node.name()), names)));
+    }
+
     std::vector<double> numbersIn(const pugi::xml_node& node, std::size_t count) const {
         std::string content;
         for (const pugi::xml_node& part : node.children()) content += part.value();
@@ -76,8 +85,13 @@ private:
             current_.*known->value = numbersIn(node, 1).front();
         } else if (name == "matrix") {
             matrix_ = numbersIn(node, 12);
-        } else if (ignored.size() < 20) {
-            ignored.insert(excerpt(node.name()));
+        } else {
+            if (ignored.size() < 20) ignored.insert(excerpt(node.name()));
+            const auto holds = [&](std::string_view part) { return name.find(part) != std::string::npos; };
+            // The Matrix vouches for every parameter but the radius.
+            if (holds("cylind")) refuseMisspelt(node);
+            if (!suspect_ && std::ranges::any_of(wordsOf("angle gantry offset distance source"), holds))
+                suspect_ = node;
         }
     }
 
@@ -92,6 +106,7 @@ private:
             refuse(node, "RadiusCylindricalDetector must be the same in every view, and not negative");
         }
         if (parallel && current_.curveRadius != 0) refuse(node, "RTK's parallel beam cannot have a curved detector");
+        if (matrix_.empty() && suspect_) refuseMisspelt(suspect_);
         lacksMatrix |= matrix_.empty();
         const std::array expected = current_.matrix();
         for (std::size_t index = 0; index < matrix_.size(); ++index) {
@@ -105,6 +120,7 @@ private:
 
     std::string_view text_;
     RtkView current_;
+    pugi::xml_node suspect_;  ///< The first unknown element that may be a misspelt parameter.
     std::vector<double> matrix_;
 };
 

@@ -1,186 +1,197 @@
 // Tables of ellipsoids in the columns of MATLAB's phantom3d.
 #include <algorithm>
+#include <cmath>
 
 #include "app/exchange/frames.h"
-#include "app/exchange/number_rows.h"
 #include "app/exchange/phantom_formats.h"
+#include "app/exchange/table_layout.h"
 #include "app/exchange/text.h"
 #include "app/scene/spelling.h"
 
 namespace phantomscope::app {
+namespace table {
 namespace {
 
-constexpr int columnCount = 10;
-constexpr std::string_view columnList = "A a b c x0 y0 z0 phi theta psi";
-
-/// What a header's cell names: one of the ten columns, or one of these.
-enum Column : int { Density = 0, FirstHalfAxis = 1, Name = columnCount, Other, Blank };
-
-int columnNamed(std::string_view cell) {
-    static constexpr std::array<std::string_view, columnCount + 1> spellings{
-        "density rho ρ value intensity amplitude gray grey",
-        "a",
-        "b",
-        "c",
-        "x0 x xc x₀",
-        "y0 y yc y₀",
-        "z0 z zc z₀",
-        "phi φ ϕ",
-        "theta θ",
-        "psi ψ",
-        "name label"};
-    if (cell.empty()) return Blank;
-    std::string word(trimmed(cell.substr(0, cell.find_first_of("([/"))));
-    std::erase_if(word, [](char letter) { return letter == '_' || letter == '$' || letter == '\\' || letter == ' '; });
-    if (word == "A") return Density;
-    word = lowerCase(word);
-    if (word.ends_with("deg")) word.resize(word.size() - 3);
-    const auto* found = std::ranges::find_if(
-        spellings, [&](std::string_view known) { return std::ranges::count(wordsOf(known), word) > 0; });
-    return found == spellings.end() ? int{Other} : static_cast<int>(found - spellings.begin());
-}
-
-struct Header {
+/// One row, with its numbers in phantom3d's order.
+struct Ellipsoid {
     int line = 0;
-    bool isComment = false;
-    std::vector<std::string_view> cells;
-    std::vector<int> columns;
+    std::string name;
+    bool isCalledTotal = false;
+    std::array<double, columnCount> numbers{};
+    std::array<double, columnCount> unitSizes{};  ///< In millimetres or degrees, and 0 where no unit is stated.
 
-    std::ptrdiff_t known() const {
-        return std::ranges::count_if(columns, [](int column) { return column < columnCount; });
-    }
-
-    bool isComplete() const {
-        for (int column = 0; column < columnCount; ++column) {
-            if (std::ranges::count(columns, column) != 1) return false;
-        }
-        return true;
-    }
+    gpu::Mat3 rotation() const { return aboutZ(numbers[7]) * aboutX(numbers[8]) * aboutZ(numbers[9]); }
+    gpu::Vec3 center() const { return {numbers[4], numbers[5], numbers[6]}; }
 };
 
-Header headerIn(const Row& row) {
-    Header header{row.line, row.cells.empty(), {row.cells.begin(), row.cells.end()}};
-    if (header.isComment) header.cells = wordsOf(row.comment, " \t,;|\"");
-    // Between spaces, a unit is a cell of its own.
-    std::erase_if(header.cells, [](std::string_view cell) { return cell.starts_with('(') || cell.starts_with('['); });
-    for (const std::string_view cell : header.cells) header.columns.push_back(columnNamed(cell));
-
-    // If letter case does not tell A from a, the half axis is the one before b.
-    std::vector<int>& columns = header.columns;
-    for (std::size_t index = 1; index < columns.size(); ++index) {
-        if (header.cells[index - 1] == "A" && header.cells[index] == "B") columns[index - 1] = FirstHalfAxis;
-    }
-    for (const int twice : {Density, FirstHalfAxis}) {
-        if (std::ranges::count(columns, twice) != 2 || std::ranges::count(columns, 1 - twice) != 0) continue;
-        for (std::size_t index = 0; index < columns.size(); ++index) {
-            const bool beforeB = index + 1 < columns.size() && columns[index + 1] == 2;
-            if (columns[index] == twice) columns[index] = beforeB ? FirstHalfAxis : Density;
-        }
-    }
-    return header;
+bool namesSummary(std::string_view cell) {
+    const std::string text = lowerCase(excerpt(cell));
+    const auto words = wordsOf(text, " :.");
+    const auto summaries = wordsOf("total totals subtotal sum summe gesamt mean average avg median std min max");
+    return !words.empty() && (words.size() == 1 || words.front() == "grand") &&
+           std::ranges::count(summaries, words.back()) > 0;
 }
 
-/// The last row that names all ten columns, or else the last that names many.
-std::optional<Header> headerOf(const NumberRows& table) {
-    std::optional<Header> best;
-    for (const Row& row : table.above) {
-        Header header = headerIn(row);
-        const bool namesMany = header.known() >= 4 && 2 * header.known() > std::ssize(header.cells);
-        if (header.isComplete() || (namesMany && !(best && best->isComplete()))) best = std::move(header);
-    }
-    return best;
-}
-
-/// How the cells of a row are to be taken.
-struct Layout {
-    std::vector<int> columns{0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
-    bool keepsEmptyCells = false;
-};
-
-Layout layoutOf(const NumberRows& table, Notes& notes) {
-    Layout layout;
-    for (const Row& row : table.above) {
-        for (const std::string& cell : row.cells) {
-            const std::string text = lowerCase(cell);
-            if (text.find("(rad") == std::string::npos && text.find("[rad") == std::string::npos) continue;
-            throw InputError("line {}: {:?} is in radians; give the angles in degrees", row.line, excerpt(cell));
-        }
-    }
-    const std::optional<Header> header = headerOf(table);
-    if (!header) return layout;
-    std::vector<int> columns = header->columns;
-    if (!header->isComplete()) {
-        std::erase(columns, Blank);
-        const auto agrees = [](int named, int usual) { return named == usual || named == Other; };
-        if (std::ranges::equal(columns, layout.columns, agrees)) return layout;
-        throw InputError("line {}: this header does not name each of the columns {} once; rename them, or delete it",
-                         header->line, columnList);
-    }
-    // An unnamed first column with numbers under it is an index, as pandas writes one.
-    const bool indexed = columns.front() == Blank && !table.rows.front().cells.front().empty();
-    const bool extra = std::ranges::count(columns, Name) + std::ranges::count(columns, Other) > 0;
-    layout.keepsEmptyCells = !header->isComment && (indexed || extra);
-    for (std::size_t index = 0; index < columns.size() && layout.keepsEmptyCells; ++index) {
-        if (columns[index] != Other) continue;
-        notes.push_back(fmt::format("the column {:?} is ignored", excerpt(header->cells[index])));
-    }
-    if (!layout.keepsEmptyCells) std::erase_if(columns, [](int column) { return column >= columnCount; });
-    layout.columns = std::move(columns);
-    return layout;
-}
-
-Shape shapeIn(const Row& row, const Layout& layout, bool isFirst, CellReader& reader, const PhantomRules& rules) {
+std::vector<std::string_view> cellsIn(const Row& row, const Layout& layout, bool isFirst, CellReader& reader) {
     std::vector<std::string_view> cells = row.filled();
     if (layout.keepsEmptyCells) {
         cells.assign(row.cells.begin(), row.cells.end());
         cells.resize(std::max(cells.size(), layout.columns.size()));
     }
-    if (cells.size() != layout.columns.size()) {
-        for (std::size_t index = 0; index < cells.size() && !layout.keepsEmptyCells; ++index) {
-            reader.numberOf(cells[index], row.line);
-        }
-        throw InputError("line {} has {} number{}, and a row of this table needs {} ({}){}", row.line, cells.size(),
-                         cells.size() == 1 ? "" : "s", layout.columns.size(), columnList,
-                         isFirst ? ". If this is not a scene or a phantom, but geometry, put it after --geometry" : "");
+    if (cells.size() == layout.columns.size()) return cells;
+    for (const std::string_view cell : cells) {
+        if (!layout.keepsEmptyCells && !isNumberCell(cell)) reader.numberOf(cell, row.line);
     }
-    Shape shape{.name = row.comment.starts_with('"') ? unquotedName(row.comment) : row.comment};
-    std::array<double, columnCount> numbers{};
+    throw InputError("line {} has {} number{}, and a row of this table needs {} ({}){}", row.line, cells.size(),
+                     cells.size() == 1 ? "" : "s", layout.columns.size(), columnList,
+                     isFirst ? ". If this is not a scene or a phantom, but geometry, put it after --geometry" : "");
+}
+
+Ellipsoid ellipsoidIn(const Row& row, const Layout& layout, bool isFirst, CellReader& reader) {
+    const std::vector<std::string_view> cells = cellsIn(row, layout, isFirst, reader);
+    Ellipsoid result{row.line, row.comment.starts_with('"') ? unquotedName(row.comment) : row.comment};
     for (std::size_t index = 0; index < cells.size(); ++index) {
         const int column = layout.columns[index];
-        if (column < columnCount) numbers.at(column) = reader.numberOf(cells[index], row.line);
-        if (column == Name) shape.name = unquotedName(cells[index]);
+        const std::string_view cell = cells[index];
+        if (column == Density) {
+            result.numbers[Density] = reader.numberOf(cell, row.line);
+        } else if (column < columnCount) {
+            const Measure measure = reader.measureOf(cell, dimensionOf(column), row.line);
+            const std::optional<Unit> unit = measure.unit ? measure.unit : layout.units.at(column);
+            result.numbers.at(column) = measure.number;
+            result.unitSizes.at(column) = unit ? unit->size : 0;
+        } else if (column == Type && !cell.empty() && lowerCase(cell) != "ellipsoid" && lowerCase(cell) != "sphere") {
+            throw InputError(
+                "line {}: this shape is {:?}, and a table holds only ellipsoids; write it in a scene or "
+                "a FORBILD file",
+                row.line, excerpt(cell));
+        } else {
+            if (column == Name) result.name = unquotedName(cell);
+            result.isCalledTotal |= namesSummary(cell);
+        }
     }
-    const gpu::Mat3 rotation = aboutZ(numbers[7]) * aboutX(numbers[8]) * aboutZ(numbers[9]);
-    const gpu::Vec3 center(numbers[4], numbers[5], numbers[6]);
-    shape.density = numbers[0];
-    shape.halfAxesMm = {numbers[1], numbers[2], numbers[3]};
-    shape.centerMm = asTriple(rules.centers == Centers::Turned ? rotation * center : center);
-    shape.rotationDeg = anglesOf(rotation);
-    return atLine(row.line, [&] { return intoScene(shape, rules); });
+    return result;
+}
+
+/// In a table that we wrote, "Total" may be a shape's name, so there the numbers have to agree as well.
+void refuseTotals(const std::vector<Ellipsoid>& rows, bool isOurs) {
+    std::array<double, columnCount> sums{};
+    const auto agrees = [](double sum, double number) { return std::abs(sum - number) <= 1e-9 * std::abs(sum); };
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+        const Ellipsoid& row = rows[index];
+        const bool isSum = index >= 2 && std::ranges::equal(sums, row.numbers, agrees);
+        const bool closesTable = index >= 3 && index + 1 == rows.size() && !isOurs;
+        if (row.isCalledTotal ? isSum || (index > 0 && !isOurs) : isSum && closesTable && row.name.empty()) {
+            throw InputError(
+                "line {} looks like a summary of the rows above; delete it, or if it is a shape, give it a "
+                "name of its own",
+                row.line);
+        }
+        std::ranges::transform(sums, row.numbers, sums.begin(), std::plus());
+    }
+}
+
+/// The size of the first unit that a header or a cell states for this dimension, other than the degree.
+std::optional<double> firstUnitSize(const std::vector<Ellipsoid>& rows, Dimension dimension) {
+    for (const Ellipsoid& row : rows) {
+        for (int column = FirstHalfAxis; column < columnCount; ++column) {
+            const double size = row.unitSizes.at(column);
+            if (dimensionOf(column) == dimension && size > 0 && (dimension == Dimension::Length || size != 1))
+                return size;
+        }
+    }
+    return std::nullopt;
+}
+
+/// Brings the angles to degrees and the lengths to one unit, and returns that unit in millimetres if it is stated.
+std::optional<double> unifyUnits(std::vector<Ellipsoid>& rows, const Layout& layout) {
+    const std::optional<double> lengthMm = firstUnitSize(rows, Dimension::Length);
+    const bool otherAngles = firstUnitSize(rows, Dimension::Angle).has_value();
+    for (Ellipsoid& row : rows) {
+        for (int column = FirstHalfAxis; column < columnCount; ++column) {
+            const bool isLength = dimensionOf(column) == Dimension::Length;
+            const std::optional<Unit>& ofTitle = isLength ? layout.lengthOfTitle : layout.angleOfTitle;
+            double& number = row.numbers.at(column);
+            double size = row.unitSizes.at(column);
+            if (size == 0 && ofTitle) size = ofTitle->size;
+            if (size == 0 && number != 0 && (isLength ? lengthMm.has_value() : otherAngles)) {
+                throw InputError("line {}: {} has no unit, while other {} have one; state it in the header too",
+                                 row.line, wordsOf(columnList).at(column), isLength ? "lengths" : "angles");
+            }
+            if (size > 0 && (lengthMm || !isLength)) number *= size / (isLength ? *lengthMm : 1);
+            if (std::abs(number) > 1e100) throw InputError("line {}: a number is far too large", row.line);
+        }
+    }
+    return lengthMm;
+}
+
+/// The format's rule for centres, unless this table is known to be drawn in two ways.
+Centers usualCenters(const std::vector<Ellipsoid>& rows, const Layout& layout) {
+    const auto dependsOnRule = [](const Ellipsoid& row) {
+        return glm::distance(row.rotation() * row.center(), row.center()) > 1e-9 * glm::length(row.center());
+    };
+    const auto isKakAndSlaneys = [](const Ellipsoid& row) {
+        constexpr std::array ventricle{0.41, 0.16, 0.21, -0.22, 0.0, -0.25, 108.0};
+        return std::equal(ventricle.begin(), ventricle.end(), &row.numbers[FirstHalfAxis]);
+    };
+    const auto turnsOnlyAboutZ = [](const Ellipsoid& row) { return row.numbers[8] == 0 && row.numbers[9] == 0; };
+    // TIGRE draws centres as written, except in its copy of phantom3d's table, which alone has a third angle.
+    if (layout.isTigres && std::ranges::all_of(rows, turnsOnlyAboutZ)) return Centers::AsWritten;
+    const auto doubtful =
+        layout.isTigres ? std::ranges::find_if(rows, dependsOnRule) : std::ranges::find_if(rows, isKakAndSlaneys);
+    if (doubtful == rows.end()) return *tableDefaults.centers;
+    throw InputError("line {}: {}; say which with --centers turned or --centers as-written", doubtful->line,
+                     layout.isTigres ? "TIGRE turns the centres of its Toft-Schabel table, and not those of its others"
+                                     : "Kak and Slaney draw this table's centres as written, and phantom3d turns them");
 }
 
 }  // namespace
+}  // namespace table
 
-bool hasTableHeader(const NumberRows& table) {
-    const std::optional<Header> header = headerOf(table);
-    return header && header->isComplete();
-}
-
-Phantom readTable(std::string_view text, const PhantomRules& rules, Notes& notes) {
-    NumberRows table = readRows(text, maxShapes);
-    if (table.rows.size() > 1 && table.rows.front().filled() == wordsOf("0 1 2 3 4 5 6 7 8 9")) {
-        notes.push_back(fmt::format("line {} is taken as the columns' numbers", table.rows.front().line));
-        table.rows.erase(table.rows.begin());
+Phantom readTable(std::string_view text, PhantomRules& rules, Notes& notes) {
+    NumberRows rows = readRows(text, maxShapes);
+    if (rows.rows.size() > 1 && rows.rows.front().filled() == wordsOf("0 1 2 3 4 5 6 7 8 9")) {
+        notes.push_back(fmt::format("line {} is taken as the columns' numbers", rows.rows.front().line));
+        rows.rows.erase(rows.rows.begin());
     }
     Phantom phantom{""};
-    for (const Row& row : table.above) {
+    for (const Row& row : rows.above) {
         constexpr std::string_view mark = "name: \"";
         if (!row.comment.starts_with(mark)) continue;
         phantom.name = unquotedName(row.comment.substr(mark.size(), row.comment.find('"', mark.size()) - mark.size()));
     }
-    const Layout layout = layoutOf(table, notes);
+    const table::Layout layout = table::layoutOf(rows, notes);
     CellReader reader;
-    for (const Row& row : table.rows) addShape(phantom, shapeIn(row, layout, phantom.shapes.empty(), reader, rules));
+    std::vector<table::Ellipsoid> ellipsoids;
+    ellipsoids.reserve(rows.rows.size());
+    for (const Row& row : rows.rows) ellipsoids.push_back(table::ellipsoidIn(row, layout, ellipsoids.empty(), reader));
+    table::refuseTotals(ellipsoids, recordedIn(text).scaleMm.has_value());
+
+    if (const std::optional<double> statedMm = table::unifyUnits(ellipsoids, layout)) {
+        if (rules.scaleMm.value_or(*statedMm) != *statedMm) {
+            throw InputError(
+                "the table states a unit of {} mm, and --scale or its rule comment says {}; leave that out", *statedMm,
+                *rules.scaleMm);
+        }
+        rules.scaleMm = statedMm;
+    } else if (layout.lengthOfTitle) {
+        rules.scaleMm = rules.scaleMm.value_or(layout.lengthOfTitle->size);
+        if (rules.scaleMm != layout.lengthOfTitle->size) {
+            notes.push_back(fmt::format("the scale overrules the {} of the title", layout.lengthOfTitle->name));
+        }
+    }
+    if (!rules.centers) rules.centers = table::usualCenters(ellipsoids, layout);
+    rules = settled(rules, tableDefaults);
+
+    for (table::Ellipsoid& row : ellipsoids) {
+        const gpu::Mat3 rotation = row.rotation();
+        Shape shape{.name = std::move(row.name),
+                    .density = row.numbers[table::Density],
+                    .centerMm = asTriple(rules.centers == Centers::Turned ? rotation * row.center() : row.center()),
+                    .halfAxesMm = {row.numbers[1], row.numbers[2], row.numbers[3]},
+                    .rotationDeg = anglesOf(rotation)};
+        atLine(row.line, [&] { addShape(phantom, intoScene(std::move(shape), rules)); });
+    }
     return phantom;
 }
 

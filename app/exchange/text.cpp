@@ -73,7 +73,7 @@ std::vector<std::string_view> wordsOf(std::string_view text, std::string_view se
 std::string withPlainSigns(std::string_view text) {
     using Swap = std::pair<std::string_view, std::string_view>;
     static constexpr std::array swaps{Swap{"\u2212", "-"}, Swap{"\u2013", "-"}, Swap{"\u00A0", " "},
-                                      Swap{"\u2009", " "}, Swap{"\u202F", " "}, Swap{"°", ""}};
+                                      Swap{"\u2009", " "}, Swap{"\u202F", " "}};
     std::string plain;
     while (!text.empty()) {
         Swap step{text.substr(0, 1), text.substr(0, 1)};

@@ -33,7 +33,8 @@ double rounded(double value, double magnitude) {
 }
 
 Course courseOf(std::span<const gpu::Pose> poses, Beam beam) {
-    Course course;
+    // A parallel beam's detector may pass through the origin, and then gives the scanner no size.
+    Course course{.sizeMm = beam == Beam::Parallel ? 100.0 : 0.0};
     for (const gpu::Pose& pose : poses) {
         const gpu::Vec3 out = beam == Beam::Cone ? pose.sourceMm : -pose.direction;
         const double angleDeg = angleDegOf(out.x, out.y);

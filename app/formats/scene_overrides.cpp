@@ -44,7 +44,10 @@ void applyOverride(Json& document, std::string_view assignment) {
         target = &stepInto(*target, step, path.substr(0, start == 0 ? 0 : start - 1));
         start += step.size() + 1;
     }
-    *target = valueOf(assignment.substr(equals + 1), *target);
+    Json value = valueOf(assignment.substr(equals + 1), *target);
+    // Each scene of a training set has a seed of its own, which a new dose must not make the same for all.
+    if (path == "exposure" && value.is_object() && target->contains("seed")) value.emplace("seed", target->at("seed"));
+    *target = std::move(value);
 }
 
 }  // namespace

@@ -6,6 +6,26 @@
 #include "app/formats/scene_overrides.h"
 
 namespace phantomscope::app {
+namespace {
+
+void refuseIdleFlags(const Request& request, const ImportedScene& source, const PhantomRules& written) {
+    const auto refuseIf = [&](bool idle, std::string_view flag) {
+        if (idle) throw InputError("{} has no effect on {}; leave it out", flag, titleOf(source.kind));
+    };
+    const auto isIdle = [&](auto rule) {
+        return request.import.rules.*rule && !(source.rules.*rule) && !(written.*rule);
+    };
+    refuseIf(isIdle(&PhantomRules::scaleMm), "--scale");
+    refuseIf(isIdle(&PhantomRules::axes), "--phantom-axes");
+    refuseIf(isIdle(&PhantomRules::centers), "--centers");
+    refuseIf(isIdle(&PhantomRules::overlap), "--forbild-overlap");
+    refuseIf(request.import.model && !source.model, "--model");
+    if (request.angleUnit && !request.geometry) {
+        throw InputError("--angle-unit has no effect without a list of angles after --geometry; leave it out");
+    }
+}
+
+}  // namespace
 
 ImportedScene openScene(const Request& request, const PhantomRules& written) {
     ImportedScene source = request.sceneText ? ImportedScene{sceneFromText(*request.sceneText)}
@@ -16,24 +36,20 @@ ImportedScene openScene(const Request& request, const PhantomRules& written) {
                      fmt::format("read {:?} as {}: {}{}", request.scene, titleOf(source.kind),
                                  source.model ? fmt::format("model {}, ", *source.model) : "", describe(source.rules)));
     }
-    const auto noteIfIdle = [&](std::string_view flag, bool idle) {
-        if (idle) notes.push_back(fmt::format("{} has no effect on {}", flag, titleOf(source.kind)));
-    };
-    const auto isIdle = [&](auto rule) {
-        return request.import.rules.*rule && !(source.rules.*rule) && !(written.*rule);
-    };
-    noteIfIdle("--scale", isIdle(&PhantomRules::scaleMm));
-    noteIfIdle("--phantom-axes", isIdle(&PhantomRules::axes));
-    noteIfIdle("--centers", isIdle(&PhantomRules::centers));
-    noteIfIdle("--forbild-overlap", isIdle(&PhantomRules::overlap));
-    noteIfIdle("--model", request.import.model && !source.model);
+    refuseIdleFlags(request, source, written);
     std::ranges::copy(source.files, std::back_inserter(request.filesRead));
+    const Scanner ofScene = source.scene.scanner;
     if (request.geometry) {
         request.filesRead.emplace_back(*request.geometry);
-        std::ranges::move(applyGeometry(source.scene.scanner, *request.geometry), std::back_inserter(notes));
+        const GeometryOptions options{request.angleUnit, beamSetBy(request.overrides)};
+        std::ranges::move(applyGeometry(source.scene.scanner, *request.geometry, options), std::back_inserter(notes));
     }
     for (const std::string& note : notes) request.note(note);
+    if (request.overrides.empty()) return source;
+    const Scene before{.scanner = source.scene.scanner, .exposure = source.scene.exposure};
     source.scene = withOverrides(std::move(source.scene), request.overrides);
+    refuseLossOfGeometry(ofScene, before, source.scene, request.overrides);
+    refuseIdleOverrides(before, source.scene, request.overrides);
     return source;
 }
 

@@ -5,8 +5,8 @@
 
 namespace phantomscope::app {
 
-/// SCENE with its geometry and overrides. The notes name each flag that has no effect on SCENE and is none of the
-/// rules of the file to be `written`.
+/// SCENE with its geometry and overrides. Throws an InputError for a flag that has no effect on SCENE, unless it is
+/// one of the rules of the file to be `written`.
 ImportedScene openScene(const Request& request, const PhantomRules& written = {});
 Scene sceneOf(const Request& request);
 

@@ -175,6 +175,9 @@ def test_the_report_and_the_ending(cli):
                             "forbild_overlap": None}
     assert report["files"] == ["a.CSV"] and "5 shapes are switched off, and left out" in report["notes"]
     write(cli, "a.txt", "old")
-    assert "--force" in cli("convert", "preset:head", "-o", "a.txt", code=2).stderr
-    assert "this is a scene" in cli("convert", "preset:head", "-o", "a.txt", "--force").stderr
+    assert "--force" in cli("convert", "preset:head", "--to", "scene", "-o", "a.txt", code=2).stderr
+    for name in ["a.txt", "x.stl", "bare"]:
+        assert "names no format" in cli("convert", "preset:head", "-o", name, "--force", code=2).stderr
+    assert cli.files() == ["a.CSV", "a.txt"] and (cli.folder / "a.txt").read_text() == "old"
+    cli("convert", "preset:head", "--to", "scene", "-o", "a.txt", "--force")
     assert scene_of(cli, "a.txt") == scene_of(cli, "preset:head")

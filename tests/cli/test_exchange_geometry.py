@@ -51,7 +51,7 @@ def numbers_in(value):
 
 @pytest.mark.parametrize("name, to", [
     *[(name, "rtk-geometry") for name in SCANNERS if name not in ["mirrored", "poses"]],
-    *[(name, "astra-vectors") for name in ["circle", "passes", "askew", "mirrored"]],
+    *[(name, "astra-vectors") for name in ["circle", "passes", "askew", "mirrored", "parallel", "curved"]],
 ])
 def test_a_circle_or_helix_comes_back_as_its_own_fields(cli, name, to):
     cli("convert", "preset:head", *scanner(name), "--to", to, "-o", "g")
@@ -109,11 +109,6 @@ def test_twelve_numbers_on_a_line_may_be_angles_or_a_view(cli):
     assert (found["source_to_axis_mm"], found["detector"]["cell_mm"], found["trajectory"]["views"]) == (900, [2, 3], 1)
 
 
-def test_angles_that_may_be_radians_are_noted(cli):
-    write(cli, "g", "0 1.57 3.14")
-    assert "radians" in cli("convert", "preset:head", "--geometry", "g", "-o", "a.json").stderr
-
-
 CIRCLE = (RTK / "circular.xml").read_text()
 VECTORS = (OTHER / "astra_cone_vec.txt").read_text()
 FAULTS = [
@@ -127,7 +122,8 @@ FAULTS = [
     (xml("<Projection/><SourceToDetectorDistance>9</SourceToDetectorDistance><Projection/>"), "mixed"),
     (VECTORS[:-12], "line 6 has 8 numbers"),
     (VECTORS[:-5] + "3", "line 6: the cells are"),
-    (VECTORS.replace("2.54\n", "2.54 1230\n"), "cyl_cone_vec"),
+    (VECTORS.replace("2.54\n", "2.54 1230\n")[:-3], "line 6: the 13th number"),
+    (xml("<SourceOfsetX>4</SourceOfsetX><Projection/>"), 'or write "SourceOffsetX"'),
     (VECTORS.replace("0 0 2.54\n", "0 1 2.54\n"), "line 2: the steps u and v"),
     ("0\n10\nten\n", 'line 3: "ten" is not a number'),
     ("angle\nNaN\n10\n", 'line 2: "NaN" is not a number'),
@@ -148,8 +144,9 @@ def test_a_fault_is_named(cli, text, cause):
 
 
 @pytest.mark.parametrize("command, cause", [
-    (["convert", "--to", "astra-vectors", "-o", "g", *scanner("curved")], "cannot hold a curved detector"),
-    (["convert", "--to", "astra-vectors", "-o", "g", *scanner("parallel")], "cannot hold a parallel beam"),
+    (["convert", "--to", "astra-vectors", "-o", "g", *scanner("curved"), "--set", "scanner.beam=parallel"], "flat"),
+    (["convert", "--to", "astra-vectors", "-o", "g", *scanner("mirrored"), "--set",
+      "scanner.detector.curve_radius_mm=700"], "curves away"),
     (["convert", "-o", "g.xml", *scanner("askew"), "--set", "scanner.beam=parallel"], "take away the tilt"),
     (["project", "-o", "p.mha", *scanner("curved"), "--set", "scanner.beam=parallel"], "take away the curve radius"),
 ])

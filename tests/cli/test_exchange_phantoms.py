@@ -111,7 +111,7 @@ FAULTS = [
     ("e = [\n" + table(" "), "line 1: this bracket is never closed"),
     ("1.0e+02 *\n" + table(" "), "line 1: MATLAB has pulled out a common factor"),
     ("a b c x0 y0 z0 phi theta psi mu\n" + table(" "), "line 1: this header does not name each"),
-    ("A,a,b,c,x0,y0,z0,phi (rad),theta,psi\n" + table(","), "is in radians"),
+    ("A,a,b,c,x0,y0,z0,phi (rad),theta,psi\n" + table(","), "line 3: theta has no unit"),
     (table(" ").encode("utf-16"), "line 1: this is not UTF-8"),
     ((BALL + "// Schädel").encode("latin-1"), "line 2: this is not UTF-8"),
     (BALL + BALL[:20], "line 2: the shape that starts here has no closing brace"),
@@ -162,12 +162,12 @@ def test_includes_that_multiply_are_stopped(cli):
 
 
 def test_what_is_assumed_or_ignored_is_said(cli):
-    notes = cli("convert", OTHER / "tomophantom_rotated.dat", "--centers", "turned", "-o", "a.json").stderr
-    for note in ["model 1, 80 mm per unit", "lines 5, 6: the second and third angles", "--centers has no effect"]:
+    notes = cli("convert", OTHER / "tomophantom_rotated.dat", "-o", "a.json").stderr
+    for note in ["model 1, 80 mm per unit", "lines 5, 6: the second and third angles"]:
         assert note in notes
-    write(cli, "b", 'Text "Ball"\nloose words\n{ "core" [Sphere: r=1] formula=H2O }')
+    write(cli, "b", 'Text "Ball"\n{ "core" [Sphere: r=1] formula=H2O rho=1 }')
     notes = cli("stats", "b", "--views", 0).stderr
-    for note in ["10 mm per unit", "line 2: text between shapes", "formula= is ignored", "no rho"]:
+    for note in ["10 mm per unit", "formula= is ignored"]:
         assert note in notes
     phantom = scene_of(cli, "b", "--set", "phantom.shapes.0.density=4")["phantom"]
     assert (phantom["name"], phantom["shapes"][0]["name"], phantom["shapes"][0]["density"]) == ("Ball", "core", 4)

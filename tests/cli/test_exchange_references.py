@@ -109,13 +109,12 @@ def test_published_tables_give_the_presets(cli, shared, small, name, centers, pr
 ])
 def test_forbilds_phantoms_open(cli, shared, name, shapes):
     path = shared / "data/forbild" / name
-    report = cli.json("convert", path, "-o", "a.json")
-    assert report["shapes"] == shapes and report["from"]["scale_mm"] == 10
-    assert not any("between shapes" in note for note in report["notes"])
     tuned = name.startswith("rtk") and name != "rtk-pha/HeadPhantom.pha"
+    report = cli.json("convert", path, "-o", "a.json", *["--forbild-overlap", "last"] * tuned)
+    assert report["shapes"] == shapes and report["from"]["scale_mm"] == 10
     assert any("tuned for RTK" in note for note in report["notes"]) == tuned
     if tuned:
-        assert "union=" in refusal(cli, path, "--forbild-overlap", "rtk")
+        assert "union=" in refusal(cli, path) and "union=" in refusal(cli, path, "--forbild-overlap", "rtk")
 
 
 def test_the_original_abdomen_is_refused_for_its_macro(cli, shared):

@@ -85,7 +85,12 @@ void readClipboard(std::string_view bytes) {
 void readOverrides(std::string_view bytes) {
     const std::vector<std::string_view> lines = wordsOf(bytes, "\n");
     const Shapes shapes{{.name = "a"}, {.name = "b", .type = ShapeType::Cone, .clipPlanes = {{0, 0, 1, 5}}}};
-    checkScene(withOverrides({.phantom = {.shapes = shapes}}, std::vector<std::string>(lines.begin(), lines.end())));
+    const std::vector<std::string> overrides(lines.begin(), lines.end());
+    const Scene before{.phantom = {.shapes = shapes}, .scanner = {.beam = beamSetBy(overrides).value_or(Beam::Cone)}};
+    const Scene after = withOverrides(before, overrides);
+    checkScene(after);
+    refuseLossOfGeometry({}, before, after, overrides);
+    refuseIdleOverrides(before, after, overrides);
 }
 
 /// The input's length picks the rules, so that a sample stays an ordinary file.
@@ -115,7 +120,10 @@ void readPastedTable(std::string_view bytes) {
 
 void readGeometry(std::string_view bytes) {
     Scene scene;
-    const Notes notes = applyGeometry(scene.scanner, folder().write("geometry.txt", std::string(bytes)));
+    const std::string path = folder().write("geometry.txt", std::string(bytes));
+    GeometryOptions options;
+    if (bytes.size() % 2 == 1) options.beam = Beam::Parallel;
+    const Notes notes = applyGeometry(scene.scanner, path, options);
     checkScene(scene, notes);
 }
 

@@ -6,6 +6,7 @@
 #include "app/exchange/convert.h"
 #include "app/formats/scene_file.h"
 #include "tests/ui/window_fixture.h"
+#include "ui/exchange/geometry_dialog.h"
 
 namespace phantomscope::test {
 namespace {
@@ -102,6 +103,31 @@ TEST_F(ExchangeTest, AGeometryIsOneUndoableEdit) {
     EXPECT_EQ(scene().phantom, before.phantom);
     document().history().undo();
     EXPECT_EQ(scene(), before);
+}
+
+TEST_F(ExchangeTest, AGeometryThatLeavesItsUnitOrBeamOpenWaitsForTheChoice) {
+    const auto chosen = [this](const std::string& text, const QString& choice) {
+        std::optional<app::Scanner> scanner;
+        const QString path = ui::toQt(folder.write("geometry.txt", text));
+        through([&] { scanner = ui::askToImportGeometry(path, scene().scanner, &window()); },
+                [&](QWidget& dialog) {
+                    EXPECT_THAT(find<QLabel>("error", &dialog).text().toStdString(), HasSubstr("say which"));
+                    pick(dialog, choice, 2);
+                });
+        return scanner.value();
+    };
+    EXPECT_THAT(chosen("0\n1.5707963267948966\n", "Angle unit").trajectory.anglesDeg, testing::ElementsAre(0, 90));
+    EXPECT_EQ(chosen("0 -1 0 0 0 0 2 0 0 0 0 2\n1 0 0 0 0 0 0 2 0 0 0 2\n", "Beam").beam, app::Beam::Parallel);
+}
+
+TEST_F(ExchangeTest, AFileWithUnionOpensOnlyOnceItsRuleIsChosen) {
+    open(folder.write("union.pha", "{ [Sphere: r=4] rho=1 }\n{ [Sphere: x=2 r=4] rho=2 union=-1 }\n"),
+         [this](QWidget& dialog) {
+             EXPECT_THAT(find<QLabel>("error", &dialog).text().toStdString(), HasSubstr("union="));
+             EXPECT_EQ(find<QComboBox>("Overlap", &dialog).currentIndex(), -1);
+             pick(dialog, "Overlap", 0);
+         });
+    EXPECT_EQ(shapes().size(), 2);
 }
 
 TEST_F(ExchangeTest, ExportReachesEveryFormatAndShowsARefusal) {

@@ -3,6 +3,7 @@
 #include <QFileInfo>
 #include <glm/common.hpp>
 
+#include "app/errors.h"
 #include "ui/exchange/rules_dialog.h"
 #include "ui/figures/pane_figures.h"
 #include "ui/widgets/common.h"
@@ -49,7 +50,12 @@ public:
 
 protected:
     void refresh() override {
-        result_ = read_({asked, model_});
+        try {
+            result_ = read_({asked, model_});
+        } catch (const app::InputError& error) {
+            askForRulesNamedIn(error.what());
+            throw;
+        }
         if (kept_ != nullptr) result_.scene = {std::move(result_.scene.phantom), kept_->scanner, kept_->exposure};
         showRules(result_.rules);
         Document preview;

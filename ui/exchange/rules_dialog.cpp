@@ -33,6 +33,16 @@ void RulesDialog::showRules(const app::PhantomRules& used) {
     show(overlap_, used.overlap);
 }
 
+void RulesDialog::askForRulesNamedIn(std::string_view refusal) {
+    const auto ask = [&](QComboBox* box, bool isChosen, std::string_view flag) {
+        if (isChosen || refusal.find(flag) == std::string_view::npos) return;
+        box->setPlaceholderText(tr("Choose…"));
+        box->setCurrentIndex(-1);
+    };
+    ask(centers_, asked.centers.has_value(), "--centers");
+    ask(overlap_, asked.overlap.has_value(), "--forbild-overlap");
+}
+
 QString RulesDialog::textOf(const app::Notes& notes) {
     QStringList lines;
     for (const std::string& note : notes) lines << sentenceOf(note);

@@ -16,6 +16,8 @@ protected:
     void addRuleRows();
     /// Shows the rules in use, and hides those that the format lacks.
     void showRules(const app::PhantomRules& used);
+    /// Empties the row of each rule that has no default for this file, which the refusal shows by naming its flag.
+    void askForRulesNamedIn(std::string_view refusal);
     /// One sentence to a line.
     static QString textOf(const app::Notes& notes);
 

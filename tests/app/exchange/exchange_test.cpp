@@ -45,6 +45,14 @@ TEST(Exchange, ListsModelsBeforeOneIsChosen) {
     EXPECT_EQ(importScene(path, {.model = 1}).models.size(), 2);
 }
 
+TEST(Exchange, ListsEveryFileThatAPhantomIncludes) {
+    ScratchFolder folder;
+    const std::string tissues = folder.write("tissues", "#define BONE 2\n");
+    const std::string ball = folder.write("ball", "#include \"tissues\"\n{ [Sphere: r=1] rho=BONE }\n");
+    const std::string main = folder.write("main", "#include \"ball\"\n#include \"tissues\"\n");
+    EXPECT_THAT(importScene(main).files, testing::ElementsAre(main, ball, tissues));
+}
+
 TEST(Exchange, ARefusedGeometryLeavesTheScanner) {
     ScratchFolder folder;
     Scanner scanner;

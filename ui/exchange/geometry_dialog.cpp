@@ -1,0 +1,76 @@
+#include "ui/exchange/geometry_dialog.h"
+
+#include <QFileInfo>
+
+#include "app/errors.h"
+#include "app/exchange/geometry_file.h"
+#include "app/scene/scan_geometry.h"
+#include "ui/exchange/rules_dialog.h"
+#include "ui/widgets/common.h"
+
+namespace phantomscope::ui {
+namespace {
+
+constexpr int mostListedViews = 1000;
+
+/// The first entry of a choice leaves it to the file.
+template <class Enum>
+std::optional<Enum> choiceAfterFirst(int index) {
+    return index == 0 ? std::nullopt : std::optional(static_cast<Enum>(index - 1));
+}
+
+class GeometryDialog final : public RulesDialog {
+public:
+    GeometryDialog(const QString& path, app::GeometryFormat format, const app::Scanner& present, QWidget* parent)
+        : RulesDialog(tr("Import %1").arg(QFileInfo(path).fileName()), tr("Import"), parent),
+          path_(path.toStdString()),
+          present_(present) {
+        if (format == app::GeometryFormat::Angles) {
+            addChoice(tr("Angle unit"), {tr("From the file"), tr("Degrees"), tr("Radians")}, 0,
+                      [this](int index) { options_.angleUnit = choiceAfterFirst<app::AngleUnit>(index); });
+        }
+        if (format == app::GeometryFormat::AstraVectors) {
+            addChoice(tr("Beam"), {tr("From the file"), tr("Cone"), tr("Parallel")}, 0,
+                      [this](int index) { options_.beam = choiceAfterFirst<app::Beam>(index); });
+        }
+        showText({});
+    }
+
+    std::optional<app::Scanner> run() { return exec() == Accepted ? std::optional(std::move(result_)) : std::nullopt; }
+
+protected:
+    void refresh() override {
+        result_ = present_;
+        const app::Notes notes = app::applyGeometry(result_, path_, options_);
+        if (options_.beam && options_.beam != result_.beam) {
+            throw app::InputError("the file names its own beam, which is the other one");
+        }
+        showRemark(textOf(notes));
+        const auto lineOf = [](const QString& view, const QString& angle, const QString& height) {
+            return QString("%1%2%3").arg(view, 6).arg(angle, 16).arg(height, 16);
+        };
+        QStringList lines{lineOf(tr("View"), tr("Angle (°)"), tr("Height (mm)"))};
+        const int views = result_.trajectory.viewCount();
+        for (int view = 0; view < std::min(views, mostListedViews); ++view) {
+            const app::ScanPosition position = app::positionOfView(result_.trajectory, view);
+            lines << lineOf(QString::number(view), formatNumber(position.angleDeg, 6),
+                            formatNumber(position.heightMm, 6));
+        }
+        if (views > mostListedViews) lines << "…";
+        showText(lines.join('\n'));
+    }
+
+private:
+    std::string path_;
+    const app::Scanner& present_;
+    app::GeometryOptions options_;
+    app::Scanner result_;
+};
+
+}  // namespace
+
+std::optional<app::Scanner> askToImportGeometry(const QString& path, const app::Scanner& present, QWidget* parent) {
+    return GeometryDialog(path, app::geometryFormatOf(path.toStdString()), present, parent).run();
+}
+
+}  // namespace phantomscope::ui
