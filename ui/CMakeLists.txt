@@ -29,6 +29,7 @@ add_library(phantomscope_ui OBJECT
     document/recovery.cpp
     document/safe_save.cpp
     exchange/convert_dialog.cpp
+    exchange/geometry_dialog.cpp
     exchange/import_dialog.cpp
     exchange/rules_dialog.cpp
     figures/figure.cpp
