@@ -33,16 +33,15 @@ public:
 
         const gpu::Detector& image = layout.detector;
         const double step = layout.isVolume ? image.cellWidthMm : 1;
-        const auto offset = [](std::size_t size, double spacing) {
-            return (1 - static_cast<double>(size)) / 2 * spacing;
-        };
+        const gpu::Vec3 spacing(image.cellWidthMm, image.cellHeightMm, step);
+        const gpu::Vec3 offset =
+            layout.centerMm + (1.0 - gpu::Vec3(image.columns, image.rows, layout.views)) / 2.0 * spacing;
         file.write(fmt::format(
             "ObjectType = Image\nNDims = 3\nBinaryData = True\nBinaryDataByteOrderMSB = False\nCompressedData = False\n"
             "TransformMatrix = 1 0 0 0 1 0 0 0 1\nOffset = {} {} {}\nElementSpacing = {} {} {}\n"
             "DimSize = {} {} {}\nElementType = MET_FLOAT\nElementDataFile = {}\n",
-            offset(image.columns, image.cellWidthMm), offset(image.rows, image.cellHeightMm),
-            offset(layout.views, step), image.cellWidthMm, image.cellHeightMm, step, image.columns, image.rows,
-            layout.views, nameForItk(dataName)));
+            offset.x, offset.y, offset.z, spacing.x, spacing.y, spacing.z, image.columns, image.rows, layout.views,
+            nameForItk(dataName)));
     }
 
     void write(const gpu::HostCells& view) override {

@@ -26,6 +26,7 @@ struct StackLayout {
     /// The metadata of the file's image with this index.
     std::function<std::string(std::size_t)> describe;
     bool isVolume = false;
+    gpu::Vec3 centerMm{};               ///< Of a volume, in its own axes.
     std::span<const RtkView> rtkViews;  ///< The file's views, if it is to have RTK's geometry beside it.
 };
 

@@ -86,6 +86,7 @@ ExportResult runExport(const Stack& stack, const ExportPlan& plan, gpu::Projecto
     StackLayout layout{
         stack.detector, stack.numbers.size() / plan.files.size(), projector.precision(), {}, stack.describe};
     layout.isVolume = stack.content == Stack::Content::Volume;
+    layout.centerMm = stack.centerMm;
     // Pictures share one grey window, and only a first pass over every view can find it.
     const std::size_t passes = plan.format->isPicture ? 2 : 1;
     if (plan.format->isPicture) {
