@@ -28,6 +28,7 @@ add_executable(core_tests
     gpu/shadow_test.cpp)
 target_link_libraries(core_tests PRIVATE test_support hwy::hwy GTest::gtest_main)
 precompile_headers(core_tests gmock/gmock.h random)
+compile_by_folder(core_tests)
 gtest_discover_tests(core_tests WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60)
 
 add_subdirectory(app/compare)
@@ -45,10 +46,16 @@ endif()
 set_source_files_properties(bench/main.cpp gpu/per_ray_test.cpp PROPERTIES
     COMPILE_DEFINITIONS PHANTOMSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-add_test(NAME command_line COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+set(with_display ${CMAKE_CURRENT_SOURCE_DIR}/with-display)
+set(programs PHANTOMSCOPE_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+file(GLOB command_line_tests CONFIGURE_DEPENDS cli/test_*.py)
+foreach(file IN LISTS command_line_tests)
+    cmake_path(GET file STEM name)
+    add_test(NAME command_line.${name} COMMAND ${with_display} ${pytest} ${file})
+    set_tests_properties(command_line.${name} PROPERTIES ENVIRONMENT ${programs})
+endforeach()
 add_test(NAME gpu_memory COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/cli/alone_gpu_memory.py)
-set_tests_properties(command_line gpu_memory PROPERTIES ENVIRONMENT PHANTOMSCOPE_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-set_tests_properties(gpu_memory PROPERTIES RUN_SERIAL ON SKIP_REGULAR_EXPRESSION "SKIPPED")
+set_tests_properties(gpu_memory PROPERTIES ENVIRONMENT ${programs} RUN_SERIAL ON SKIP_REGULAR_EXPRESSION "SKIPPED")
 
 if(PHANTOMSCOPE_WINDOW)
     find_package(Qt6 REQUIRED COMPONENTS Test)
@@ -90,14 +97,14 @@ if(PHANTOMSCOPE_WINDOW)
         target_sources(window_tests PRIVATE ui/race_check.cpp)
         target_link_options(window_tests PRIVATE LINKER:--wrap=${invoke})
     endif()
-    # The tests share one display, and each needs the keyboard's focus.
+    compile_by_folder(window_tests)
+    set_target_properties(window_tests PROPERTIES CROSSCOMPILING_EMULATOR ${with_display})
     gtest_discover_tests(window_tests WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
-        TEST_FILTER -GpuLossTest.*Full* PROPERTIES RESOURCE_LOCK display)
+        TEST_FILTER -GpuLossTest.*Full*)
     gtest_discover_tests(window_tests TEST_FILTER GpuLossTest.*Full* DISCOVERY_TIMEOUT 60 PROPERTIES RUN_SERIAL ON)
     gtest_discover_tests(window_tests TEST_FILTER DetectorTest.Draws*:*KnownDrag*:ManipulationTest.*:PanesTest.Draws*
         TEST_SUFFIX .AtDoubleScale NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
-        PROPERTIES RESOURCE_LOCK display ENVIRONMENT QT_SCALE_FACTOR=2)
-    set_tests_properties(command_line PROPERTIES RESOURCE_LOCK display)
+        PROPERTIES ENVIRONMENT QT_SCALE_FACTOR=2)
 
     # Never built: it gives the linter compile commands for the sources that only some configurations use.
     add_library(for_linter OBJECT EXCLUDE_FROM_ALL

@@ -16,7 +16,6 @@ namespace {
 
 using enum CauseId;
 
-constexpr float leftOut = std::numeric_limits<float>::quiet_NaN();
 /// The mistake that each of the four parameters belongs to.
 constexpr std::array owners{StartAngle, DetectorShift, DetectorShift, SizeScale};
 /// One step of any parameter moves the picture by up to this many of the level's cells.

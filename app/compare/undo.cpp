@@ -9,8 +9,6 @@
 namespace phantomscope::app::diagnosis {
 namespace {
 
-constexpr float leftOut = std::numeric_limits<float>::quiet_NaN();
-
 /// Cells that touch, and that are zero in their view where they should not be.
 struct Hole {
     std::vector<int> cells;

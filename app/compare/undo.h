@@ -1,10 +1,15 @@
 // Turns one view of theirs into line integrals in our layout, beside ours with their geometry.
 #pragma once
 
+#include <limits>
+
 #include "app/compare/compare.h"
 #include "app/compare/mistaken_scan.h"
 
 namespace phantomscope::app::diagnosis {
+
+/// Marks a cell that takes no part in a fit.
+inline constexpr float leftOut = std::numeric_limits<float>::quiet_NaN();
 
 struct Undone {
     ViewPair pair;

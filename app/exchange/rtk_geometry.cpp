@@ -77,12 +77,14 @@ RtkView viewOf(const gpu::Detector& detector, const gpu::Pose& pose) {
 
 std::array<double, 12> RtkView::matrix() const {
     const Mat3 axes = axesOf(*this);
-    using Row = glm::dvec4;
-    std::array rows{Row(axes[0], -projectionOffsetX), Row(axes[1], -projectionOffsetY), Row(0, 0, 0, 1)};
+    using MatrixRow = glm::dvec4;
+    std::array rows{MatrixRow(axes[0], -projectionOffsetX), MatrixRow(axes[1], -projectionOffsetY),
+                    MatrixRow(0, 0, 0, 1)};
     if (sourceToDetector != 0) {
-        const Row depth(axes[2], -sourceToIsocenter);
-        rows = {-sourceToDetector * Row(axes[0], -sourceOffsetX) + (sourceOffsetX - projectionOffsetX) * depth,
-                -sourceToDetector * Row(axes[1], -sourceOffsetY) + (sourceOffsetY - projectionOffsetY) * depth, depth};
+        const MatrixRow depth(axes[2], -sourceToIsocenter);
+        rows = {-sourceToDetector * MatrixRow(axes[0], -sourceOffsetX) + (sourceOffsetX - projectionOffsetX) * depth,
+                -sourceToDetector * MatrixRow(axes[1], -sourceOffsetY) + (sourceOffsetY - projectionOffsetY) * depth,
+                depth};
     }
     std::array<double, 12> entries{};
     for (int index = 0; index < 12; ++index) entries.at(index) = rows.at(index / 4)[index % 4] + 0.0;

@@ -9,16 +9,16 @@
 namespace phantomscope::test {
 namespace {
 
-constexpr gpu::Detector detector{500, 400, 1, 1, 1};
+constexpr gpu::Detector bareDetector{500, 400, 1, 1, 1};
 constexpr double cellCount = 500 * 400;
 
-/// The counts of a bare detector.
+/// The counts of a bare bareDetector.
 std::vector<double> countsOf(gpu::Projector& projector, double photons, double view = 0, std::uint64_t seed = 1) {
-    const auto images = projector.allocate(detector, 1);
+    const auto images = projector.allocate(bareDetector, 1);
     projector.setModel({});
     projector.project(std::array{app::poseOf({}, {})}, *images, {});
     images->expose({0.02, photons, seed, true}, {&view, 1});
-    std::vector<double> counts = images->read({0, detector.columns, 0, detector.rows});
+    std::vector<double> counts = images->read({0, bareDetector.columns, 0, bareDetector.rows});
     for (double& count : counts) count = std::round(count * photons);
     return counts;
 }

@@ -15,9 +15,9 @@ using app::ShapeType;
 
 constexpr std::array allTypes{ShapeType::Ellipsoid, ShapeType::Box, ShapeType::Cylinder, ShapeType::Cone};
 
-View viewOf(const app::Shapes& shapes, const app::Detector& detector, app::Scanner scanner = {}) {
+View viewOfShapes(const app::Shapes& shapes, const app::Detector& detector, app::Scanner scanner = {}) {
     scanner.detector = detector;
-    return test::viewOf({.phantom = {"", app::Overlap::Replace, shapes}, .scanner = scanner}, {});
+    return viewOf({.phantom = {"", app::Overlap::Replace, shapes}, .scanner = scanner}, {});
 }
 
 gpu::LocalRays raysIn(const View& view) {
@@ -35,23 +35,23 @@ using PerRay = ProjectorTest;
 
 TEST_P(PerRay, ArcOfACurvedDetector) {
     const auto arrange = [](double cellMm) {
-        return viewOf({{.type = ShapeType::Box, .halfAxesMm = {30, 200, 30}, .rotationDeg = {0, 20, 5}}},
-                      {100, 5, {cellMm, 2}, 2, {}, {}, 100}, {app::Beam::Parallel});
+        return viewOfShapes({{.type = ShapeType::Box, .halfAxesMm = {30, 200, 30}, .rotationDeg = {0, 20, 5}}},
+                            {100, 5, {cellMm, 2}, 2, {}, {}, 100}, {app::Beam::Parallel});
     };
     EXPECT_NEAR(expectAccurateAtEdge(arrange, 1, 3, takesFloat32) * 50 / 100, gpu::gate::maxHalfArc, 1e-9);
 }
 
 TEST_P(PerRay, RaysOfVeryDifferentLengths) {
     const auto arrange = [](double distanceMm) {
-        return viewOf({{.type = ShapeType::Cylinder}}, {31, 29, {2, 2}, 2}, {app::Beam::Cone, distanceMm, 0});
+        return viewOfShapes({{.type = ShapeType::Cylinder}}, {31, 29, {2, 2}, 2}, {app::Beam::Cone, distanceMm, 0});
     };
     EXPECT_NEAR(expectAccurateAtEdge(arrange, 20, 0.5, takesFloat32), 60 / (gpu::gate::maxLengthRatio - 1), 1e-6);
 }
 
 TEST_P(PerRay, PlateTooThinForFloat32) {
     const auto arrange = [](double halfMm) {
-        return viewOf({{.type = ShapeType::Box, .halfAxesMm = {halfMm, 90, 90}, .rotationDeg = {0, 40, 30}}},
-                      {31, 29, {4, 4}, 2}, {app::Beam::Cone, 200, 50});
+        return viewOfShapes({{.type = ShapeType::Box, .halfAxesMm = {halfMm, 90, 90}, .rotationDeg = {0, 40, 30}}},
+                            {31, 29, {4, 4}, 2}, {app::Beam::Cone, 200, 50});
     };
     expectAccurateAtEdge(arrange, 1, 1e-6, takesFloat32);
     // On the way there, more and more of the rays are in doubt.
@@ -67,7 +67,7 @@ TEST_P(PerRay, RaysThatGrazeASurface) {
                 const double placeMm = -50 * (1 + side * std::pow(10.0, -digits));
                 const bool tip = type == ShapeType::Cone;
                 const app::Shape shape{.type = type, .centerMm = {7, tip ? 0 : placeMm, tip ? placeMm : 0}};
-                EXPECT_TRUE(isAccurate(viewOf({shape}, {3, 3, {30, 30}, 1}, {app::Beam::Parallel})))
+                EXPECT_TRUE(isAccurate(viewOfShapes({shape}, {3, 3, {30, 30}, 1}, {app::Beam::Parallel})))
                     << static_cast<int>(type) << " at " << placeMm;
             }
         }
@@ -84,7 +84,7 @@ TEST_P(PerRay, RoomForTheSolidsAlongARay) {
             shapes.push_back({"", ShapeType::Box, true, 5, {0.25 * plate, 0, 0}, {0.0625, 9, 9}});
         }
         const double expected = 600 + 3 * 0.125 * (solids - 2);
-        EXPECT_THAT(project(projector(), viewOf(shapes, {2, 2, {1, 1}, 1}, {app::Beam::Parallel})),
+        EXPECT_THAT(project(projector(), viewOfShapes(shapes, {2, 2, {1, 1}, 1}, {app::Beam::Parallel})),
                     testing::Each(testing::DoubleNear(expected, 0.01)))
             << solids;
     }
@@ -95,7 +95,7 @@ TEST_P(PerRay, ShapesThatOnlyACornerRayMeets) {
     for (const ShapeType type : allTypes) {
         for (const app::Beam beam : {app::Beam::Cone, app::Beam::Parallel}) {
             const app::Shape shape{.type = type, .centerMm = {0, 0.45, 0.45}, .halfAxesMm = {0.02, 0.02, 0.02}};
-            View view = viewOf({shape}, {1, 1, {1, 1}, 10}, {beam, 1000, 0});
+            View view = viewOfShapes({shape}, {1, 1, {1, 1}, 10}, {beam, 1000, 0});
             EXPECT_GT(view.referenceAt(0, 0), 0);
             EXPECT_TRUE(isAccurate(view));
         }
@@ -106,13 +106,13 @@ TEST_P(PerRay, ThinShapesThatOverlapFarFromAnother) {
     const auto plateAt = [](double placeMm, double density) {
         return app::Shape{"", ShapeType::Box, true, density, {placeMm, 0, 0}, {0.01, 9, 9}};
     };
-    EXPECT_TRUE(isAccurate(viewOf({plateAt(-800, 1), plateAt(300, 2), plateAt(300.0123, 5)}, {5, 5, {1, 1}, 1})));
+    EXPECT_TRUE(isAccurate(viewOfShapes({plateAt(-800, 1), plateAt(300, 2), plateAt(300.0123, 5)}, {5, 5, {1, 1}, 1})));
 }
 
 /// On a card, the list of a patch's solids overflows, and the sub-rays are cut into several launches.
 TEST_P(PerRay, AHeapOfShapesOnOneTile) {
     const app::Shape slab{"", ShapeType::Box, true, 0.5, {}, {2, 20, 20}};
-    View view = viewOf(app::Shapes(700, slab), {9, 5, {1, 1}, 3}, {app::Beam::Parallel});
+    View view = viewOfShapes(app::Shapes(700, slab), {9, 5, {1, 1}, 3}, {app::Beam::Parallel});
     EXPECT_THAT(project(projector(), view), testing::Each(testing::DoubleNear(2, 1e-5)));
     view.overlap = gpu::Overlap::Add;
     EXPECT_THAT(project(projector(), view), testing::Each(testing::DoubleNear(1400, 0.05)));
@@ -124,7 +124,7 @@ TEST_P(PerRay, AHeapOfShapesOnAWideDetector) {
         GTEST_SKIP() << "only the card's tuned projector cuts a view this way";
     }
     const app::Shape slab{"", ShapeType::Box, true, 0.5, {}, {2, 9000, 20}};
-    View view = viewOf(app::Shapes(5000, slab), {16384, 9, {1, 1}, 1}, {app::Beam::Parallel});
+    View view = viewOfShapes(app::Shapes(5000, slab), {16384, 9, {1, 1}, 1}, {app::Beam::Parallel});
     EXPECT_THAT(project(projector(), view), testing::Each(testing::DoubleNear(2, 1e-5)));
     view.overlap = gpu::Overlap::Add;
     EXPECT_THAT(project(projector(), view), testing::Each(testing::DoubleNear(10'000, 0.1)));
@@ -135,7 +135,7 @@ TEST_P(PerRay, AViewDoesNotDependOnItsBatchOrTheThreads) {
         app::Scene scene = mixedShapes(12);
         scene.phantom.overlap = overlap;
         scene.scanner.detector = {61, 45, {4, 4}, 2};
-        const View view = test::viewOf(scene, {33, 0});
+        const View view = viewOf(scene, {33, 0});
         const std::vector<double> alone = project(projector(), view);
         const std::vector poses{app::poseOf(scene.scanner, {0, 900}), view.pose};
         const auto batch = projector().allocate(view.detector, 2);
@@ -158,7 +158,7 @@ TEST(SimdTargets, EachTracesEveryKindOfShape) {
     scene.scanner.detector = {21, 19, {9, 9}, 2, {}, {}, 900};
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
         hwy::SetSupportedTargetsForTest(target);
-        const View view = test::viewOf(scene, {});
+        const View view = viewOf(scene, {});
         EXPECT_TRUE(meetsBound(project(*projector, view), view, 1e-4)) << hwy::TargetName(target);
     }
     hwy::SetSupportedTargetsForTest(0);
@@ -173,7 +173,7 @@ void expectEveryCellMeetsTheBound(app::Scene scene) {
     if (reference) projectors.push_back(gpu::makeCudaProjector(gpu::Precision::Single));
     std::vector<double> worst(projectors.size());
     for (int angle = 0; angle < (reference ? 360 : 1); angle += 45) {
-        const View view = test::viewOf(scene, {static_cast<double>(angle), 0});
+        const View view = viewOf(scene, {static_cast<double>(angle), 0});
         const int stride = reference ? 1 : optimised ? 211 : 37;
         std::vector<double> expected =
             reference ? project(*reference, view) : std::vector<double>(view.detector.cells());

@@ -11,8 +11,8 @@ namespace {
 
 constexpr double presetBound = 0.0025;
 
-View viewOf(const app::Scene& scene, double view) {
-    return test::viewOf(scene, app::positionOfView(scene.scanner.trajectory, view));
+View viewAt(const app::Scene& scene, double view) {
+    return viewOf(scene, app::positionOfView(scene.scanner.trajectory, view));
 }
 
 struct TableCell {
@@ -42,7 +42,7 @@ void forEachTableView(Check check) {
     for (const auto& [which, cells] : views) {
         for (int shape = 0; shape < 10; ++shape) scene.phantom.shapes.at(shape).enabled = shape < which.first;
         SCOPED_TRACE(testing::Message() << which.first << " ellipsoids, view " << which.second);
-        check(viewOf(scene, which.second), cells);
+        check(viewAt(scene, which.second), cells);
     }
 }
 
@@ -65,7 +65,7 @@ TEST_P(PresetAccuracy, MatchesTheTableOfCells) {
 
 TEST_P(PresetAccuracy, MatchesTheReferenceOnTheHost) {
     for (const auto& [name, number] : {std::pair("preset:head", 77.3), std::pair("preset:triple-helix", 150.0)}) {
-        const View view = viewOf(app::loadScene(name), number);
+        const View view = viewAt(app::loadScene(name), number);
         const std::vector<double> image = project(projector(), view);
         for (int cell = 0; cell < 960 * 768; cell += optimised ? 1 : 101) {
             ASSERT_NEAR(image[cell], view.referenceAt(cell % 960, cell / 960),
@@ -87,7 +87,7 @@ TEST(WholeScans, EveryCellOfEveryViewMeetsTheBound) {
         const app::Scene scene = app::loadScene(name);
         std::array<double, 2> worst{};
         for (int number = 0; number < scene.scanner.trajectory.views; number += optimised ? 1 : 97) {
-            const View view = viewOf(scene, number);
+            const View view = viewAt(scene, number);
             const std::vector<double> expected = project(*reference, view);
             for (std::size_t which = 0; which < projectors.size(); ++which) {
                 const double error = largestError(project(*projectors[which], view), expected);

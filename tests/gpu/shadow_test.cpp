@@ -18,7 +18,7 @@ bool takesShortcut(const View& view) {
     return shadowIn(view).method == gpu::Method::Shortcut;
 }
 
-View viewOf(const app::Shape& shape, const gpu::Detector& detector, double sourceToAxisMm = 1000) {
+View viewOfShape(const app::Shape& shape, const gpu::Detector& detector, double sourceToAxisMm = 1000) {
     return {{app::solidOf(shape)}, app::poseOf({.sourceToAxisMm = sourceToAxisMm}, {}), detector};
 }
 
@@ -31,32 +31,33 @@ protected:
 };
 
 TEST_P(Gate, ShapeAheadOfTheSource) {
-    const auto arrange = [](double distanceMm) { return viewOf({}, {121, 101, 8, 8, 1}, distanceMm); };
+    const auto arrange = [](double distanceMm) { return viewOfShape({}, {121, 101, 8, 8, 1}, distanceMm); };
     EXPECT_NEAR(expectAccurateAtGate(arrange, 100, 40), 50 * gpu::gate::minDepthRatio, 1e-6);
 }
 
 TEST_P(Gate, ShadowWideEnough) {
     const auto arrange = [](double widthMm) {
-        return viewOf({.halfAxesMm = {widthMm, 40, widthMm}, .rotationDeg = {33, 0, 0}}, {91, 71, 0.254, 0.254, 7});
+        return viewOfShape({.halfAxesMm = {widthMm, 40, widthMm}, .rotationDeg = {33, 0, 0}},
+                           {91, 71, 0.254, 0.254, 7});
     };
     EXPECT_NEAR(expectAccurateAtGate(arrange, 1, 0.001) * 1.23 / 0.254, 1 / gpu::gate::maxSteepness, 1e-3);
 }
 
 TEST_P(Gate, WeightSmoothAcrossCoarseCells) {
-    const auto arrange = [](double cellMm) { return viewOf({}, {61, 61, cellMm, cellMm, 8}, 300); };
+    const auto arrange = [](double cellMm) { return viewOfShape({}, {61, 61, cellMm, cellMm, 8}, 300); };
     expectAccurateAtGate(arrange, 0.1, 30);
 }
 
 TEST_P(Gate, WeightSmoothAcrossAnEdgeOnDisc) {
     const auto arrange = [](double tiltDeg) {
-        return viewOf({.halfAxesMm = {150, 8, 0.3}, .rotationDeg = {0, tiltDeg, 0}}, {81, 301, 0.254, 0.254, 5});
+        return viewOfShape({.halfAxesMm = {150, 8, 0.3}, .rotationDeg = {0, tiltDeg, 0}}, {81, 301, 0.254, 0.254, 5});
     };
     expectAccurateAtGate(arrange, 40, 0.5);
 }
 
 TEST_P(Gate, ShadowLargeEnoughForAnInterior) {
     const auto arrange = [](double radiusMm) {
-        return viewOf({.halfAxesMm = {radiusMm, radiusMm, radiusMm}}, {21, 21, 0.254, 0.254, 10});
+        return viewOfShape({.halfAxesMm = {radiusMm, radiusMm, radiusMm}}, {21, 21, 0.254, 0.254, 10});
     };
     expectAccurateAtGate(arrange, 3, 0.1, [](const View& view) { return shadowIn(view).innerQ < 1; });
 }
@@ -64,7 +65,7 @@ TEST_P(Gate, ShadowLargeEnoughForAnInterior) {
 /// A run of interior cells takes the weight's slopes from its middle. They change fastest at the edge of smoothness.
 TEST_P(Gate, WeightSmoothDownARunOfATallShadow) {
     const auto arrange = [](double cellMm) {
-        return viewOf({.halfAxesMm = {60, 6, 30}, .rotationDeg = {25, 30, 0}}, {31, 97, cellMm, cellMm, 8}, 200);
+        return viewOfShape({.halfAxesMm = {60, 6, 30}, .rotationDeg = {25, 30, 0}}, {31, 97, cellMm, cellMm, 8}, 200);
     };
     expectAccurateAtGate(arrange, 0.05, 20);
 }
@@ -73,7 +74,7 @@ TEST_P(Gate, WeightSmoothDownARunOfATallShadow) {
 TEST_P(Gate, CoarseMapOnEachGrid) {
     for (double halfMm = 0.5; halfMm < 40; halfMm *= 1.7) {
         const View view =
-            viewOf({.halfAxesMm = {0.1, halfMm, 0.1}, .rotationDeg = {45, 0, 0}}, {71, 67, 0.254, 0.254, 1});
+            viewOfShape({.halfAxesMm = {0.1, halfMm, 0.1}, .rotationDeg = {45, 0, 0}}, {71, 67, 0.254, 0.254, 1});
         EXPECT_TRUE(takesShortcut(view));
         EXPECT_TRUE(isAccurate(view)) << halfMm;
     }
@@ -81,7 +82,7 @@ TEST_P(Gate, CoarseMapOnEachGrid) {
 
 TEST_P(Gate, SourceOffTheDetectorsPlane) {
     const auto arrange = [](double turnDeg) {
-        View view = viewOf({.halfAxesMm = {1, 1, 1}}, {61, 31, 10, 0.1, 1});
+        View view = viewOfShape({.halfAxesMm = {1, 1, 1}}, {61, 31, 10, 0.1, 1});
         view.pose.right = app::rotationOf({0, 0, turnDeg}) * view.pose.right;
         return view;
     };
@@ -103,7 +104,7 @@ TEST(Shadow, TheHeadTakesTheShortcutsAtEveryAngle) {
 
 TEST(Shadow, ShapesThatMissTheBeamCostNothing) {
     for (const app::Triple& center : {app::Triple{1100, 0, 0}, {1000, 300, 0}, {1000, 0, -300}, {0, 0, 300}}) {
-        EXPECT_TRUE(shadowIn(viewOf({.centerMm = center}, app::detectorOf({}))).box.empty());
+        EXPECT_TRUE(shadowIn(viewOfShape({.centerMm = center}, app::detectorOf({}))).box.empty());
     }
 }
 

@@ -14,7 +14,7 @@
 namespace phantomscope::ui {
 namespace {
 
-constexpr auto folderKey = "check/folder";
+constexpr auto stackFolderKey = "check/folder";
 
 }  // namespace
 
@@ -27,7 +27,7 @@ CheckPanes::CheckPanes(QMainWindow& window, CheckState& state, const ViewState& 
       edit_(makeAction(this, tr("Show the Scene's Pane&ls"), {Qt::Key_E}, "panel")) {
     QAction* choose = menu_->addAction(tr("&Open a Stack…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [this] {
         const QString path =
-            QFileDialog::getOpenFileName(&window_, tr("Open a Stack"), QSettings().value(folderKey).toString(),
+            QFileDialog::getOpenFileName(&window_, tr("Open a Stack"), QSettings().value(stackFolderKey).toString(),
                                          tr("Projections (%1);;All files (*)").arg(stackPatterns));
         if (!path.isEmpty()) open(path);
     });
@@ -130,7 +130,7 @@ void CheckPanes::arrange() {
 
 void CheckPanes::open(const QString& path) {
     TextField::commitFocused();
-    QSettings().setValue(folderKey, QFileInfo(path).absolutePath());
+    QSettings().setValue(stackFolderKey, QFileInfo(path).absolutePath());
     settle({QFileInfo(path).absoluteFilePath()}, false);
 }
 

@@ -139,7 +139,7 @@ void LearnPanes::stage(const app::Step& step) {
     view_.chooseCell({view.cell[0], view.cell[1]});
     setLook(view.quantity, std::ranges::count(step.panes, app::Pane::Profile) > 0);
     view_.set(&Look::manualWindow, view.detectorWindow);
-    reconstruction_.choose({view.across, view.filter, view.viewByView, false, view.reconstructionWindow});
+    reconstruction_.choose({view.across, view.filter, view.viewByView, false, {}, view.reconstructionWindow});
     panel_->rebuild();
     arrange();
     design_.space().look(static_cast<SpaceView::Sight>(view.camera));
