@@ -199,11 +199,13 @@ Unit unitOfAngles(const NumberRows& table, std::string_view headed, const std::v
 
 }  // namespace
 
+bool headsAngles(const Row& row) {
+    return row.separator != ' ' &&
+           std::ranges::any_of(row.cells, [](const std::string& cell) { return likenessToAngle(cell) == 2; });
+}
+
 bool hasAngleHeader(const NumberRows& table) {
-    return std::ranges::any_of(table.above, [&](const Row& row) {
-        return row.separator != ' ' &&
-               std::ranges::any_of(row.cells, [](const std::string& cell) { return likenessToAngle(cell) == 2; });
-    });
+    return std::ranges::any_of(table.above, headsAngles);
 }
 
 AngleList readAngleList(const NumberRows& table, std::optional<AngleUnit> asked, Notes& notes) {

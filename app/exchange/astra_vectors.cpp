@@ -148,14 +148,14 @@ bool bendsTowardSource(const gpu::Pose& pose) {
 
 }  // namespace
 
-std::vector<gpu::Pose> readAstraVectors(const NumberRows& table, std::optional<Beam> asked, Scanner& scanner,
+std::vector<gpu::Pose> readAstraVectors(const NumberRows& table, const GeometryOptions& options, Scanner& scanner,
                                         Notes& notes) {
     checkAstraHeader(table);
     const double unitMm = astraUnitMm(table);
     const std::vector<AstraView> views = astraViewsIn(table, unitMm);
     const Pair cellMm = scanner.detector.cellMm = cellSizeOf(views);
     const double radiusMm = scanner.detector.curveRadiusMm = views.front().radius;
-    scanner.beam = beamOfVectors(table, views, unitMm, scanner.beam, asked);
+    scanner.beam = beamOfVectors(table, views, unitMm, scanner.beam, options.beam);
     // ASTRA's own rays point from the detector to the source. A line integral is the same either way.
     const double raySign = glm::dot(views.front().center, views.front().source) > 1e-6 ? 1 : -1;
 
@@ -178,6 +178,11 @@ std::vector<gpu::Pose> readAstraVectors(const NumberRows& table, std::optional<B
                 "the first view; check the signs of u and v",
                 view.line);
         }
+    }
+    if (reversed && options.ordersStack) {
+        throw InputError(
+            "our rows run from the top of a curved detector, against this file's v, so ASTRA's stack would give a "
+            "mirrored volume; negate v (the 10th to 12th numbers), and reverse the rows of a stack that ASTRA made");
     }
     notes.push_back(fmt::format("the vectors set a {} detector with cells of {:.7g} × {:.7g} mm, and not their number",
                                 radiusMm > 0 ? "curved" : "flat", cellMm[0], cellMm[1]));

@@ -81,8 +81,8 @@ std::string applyText(Scanner& scanner, const GeometryText& file, const Geometry
     if (options.angleUnit) {
         throw InputError("--angle-unit has no effect on {}; leave it out", isRtks ? "RTK's XML" : "ASTRA's vectors");
     }
-    const std::vector<gpu::Pose> poses = isRtks ? readRtkGeometry(file.text, scanner, notes)
-                                                : readAstraVectors(file.table, options.beam, scanner, notes);
+    const std::vector<gpu::Pose> poses =
+        isRtks ? readRtkGeometry(file.text, scanner, notes) : readAstraVectors(file.table, options, scanner, notes);
     fitTrajectory(scanner, poses, notes);
     if (isRtks) return "RTK geometry";
     return fmt::format("ASTRA vectors ({})", astraNameOf(scanner.beam, scanner.detector.curveRadiusMm));

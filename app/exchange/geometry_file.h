@@ -12,6 +12,8 @@ namespace phantomscope::app {
 struct GeometryOptions {
     std::optional<AngleUnit> angleUnit;  ///< Only a list of angles may have it.
     std::optional<Beam> beam;            ///< It tells ASTRA's cone_vec from its parallel3d_vec.
+    /// A stack will be taken to be in the file's row order, so vectors that we can hold only upside down are refused.
+    bool ordersStack = false;
 };
 
 enum class GeometryFormat : std::uint8_t { Rtk, AstraVectors, Angles };

@@ -6,17 +6,18 @@
 #include <string_view>
 #include <vector>
 
-#include "app/exchange/phantom_rules.h"
+#include "app/exchange/geometry_file.h"
 #include "app/scene/scene.h"
 
 namespace phantomscope::app {
 
 struct NumberRows;
+struct Row;
 
 /// It sets the scanner's beam and curve radius.
 std::vector<gpu::Pose> readRtkGeometry(std::string_view text, Scanner& scanner, Notes& notes);
-/// It sets the scanner's beam, curve radius and cell size. `asked` is the beam of vectors that do not name theirs.
-std::vector<gpu::Pose> readAstraVectors(const NumberRows& table, std::optional<Beam> asked, Scanner& scanner,
+/// It sets the scanner's beam, curve radius and cell size.
+std::vector<gpu::Pose> readAstraVectors(const NumberRows& table, const GeometryOptions& options, Scanner& scanner,
                                         Notes& notes);
 
 struct AngleList {
@@ -25,7 +26,8 @@ struct AngleList {
 };
 
 AngleList readAngleList(const NumberRows& table, std::optional<AngleUnit> asked, Notes& notes);
-/// Whether a header with separators calls a column "angle".
+/// Whether the row has separators, and calls a column "angle".
+bool headsAngles(const Row& row);
 bool hasAngleHeader(const NumberRows& table);
 
 /// Gives the scanner these views: as distances, offsets and angles if they fit one circle or helix, else as poses.

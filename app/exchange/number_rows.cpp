@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "app/exchange/geometry_formats.h"
+#include "app/exchange/phantom_formats.h"
 #include "app/exchange/text.h"
 #include "app/scene/spelling.h"
 
@@ -233,7 +235,8 @@ private:
         std::size_t mark = findCommentMark(line);
         for (int tries = 0; mark != nowhere && tries < 100; mark = findCommentMark(line, mark + 1), ++tries) {
             Cells before = splitAt(line.substr(0, mark), separator);
-            if (before.size() < sheetCells_ || (before.size() == sheetCells_ && !isNumberCell(before.back()))) continue;
+            const bool isInText = before.size() == sheetCells_ && (sheetEndsInText_ || !isNumberCell(before.back()));
+            if (before.size() < sheetCells_ || isInText) continue;
             cells = std::move(before);
             comment = trimmed(line.substr(mark + 1));
             break;
@@ -246,6 +249,12 @@ private:
         }
         table_.rows.push_back({firstLine_, std::move(cells), std::string(comment), sheetSeparator_});
         return true;
+    }
+
+    /// The angle may be the only number of its row, beside a file's name.
+    bool isUnderAngleHeader(const Row& row) const {
+        return !table_.above.empty() && headsAngles(table_.above.back()) &&
+               std::ranges::any_of(row.cells, isNumberCell);
     }
 
     void takeLine(std::string_view line) {
@@ -271,10 +280,11 @@ private:
         for (Row& row : rows) {
             row.line = firstLine_;
             row.comment = comment;
-            const bool isAbove = table_.rows.empty() && !isMostlyNumbers(row);
+            const bool isAbove = table_.rows.empty() && !isMostlyNumbers(row) && !isUnderAngleHeader(row);
             if (isAbove && row.separator != ' ' && row.cells.size() >= std::max(sheetColumns, sheetCells_)) {
                 sheetSeparator_ = row.separator;
                 sheetCells_ = row.cells.size();
+                sheetEndsInText_ = headsText(row.cells.back());
             }
             (isAbove ? table_.above : table_.rows).push_back(std::move(row));
         }
@@ -340,6 +350,7 @@ private:
     bool assigned_ = false;
     char sheetSeparator_ = ' ';
     std::size_t sheetCells_ = 0;
+    bool sheetEndsInText_ = false;
 };
 
 }  // namespace

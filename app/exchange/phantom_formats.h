@@ -24,6 +24,8 @@ Phantom readTomoPhantom(std::string_view text, int model, const PhantomRules& ru
 std::vector<LibraryModel> listTomoPhantom(std::string_view text);
 /// Whether a row above the numbers names the ten columns of a table.
 bool hasTableHeader(const NumberRows& table);
+/// Whether a table's column with this heading holds text, such as a name.
+bool headsText(std::string_view heading);
 
 std::string forbildText(Phantom phantom, const PhantomRules& rules, Notes& notes);
 std::string tableText(Phantom phantom, const PhantomRules& rules, bool commas, Notes& notes);

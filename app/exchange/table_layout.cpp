@@ -263,6 +263,11 @@ Layout layoutOf(const NumberRows& table, Notes& notes) {
 
 }  // namespace table
 
+bool headsText(std::string_view heading) {
+    const int column = table::columnNamed(Heading(heading).name);
+    return column >= table::Name && column < table::Blank;
+}
+
 bool hasTableHeader(const NumberRows& table) {
     const std::optional<table::Header> header = table::headerOf(table);
     return header && header->isComplete();

@@ -41,8 +41,8 @@ bool isAmongWords(std::string_view word, std::string_view words) {
 std::string withWordsApart(std::string_view text) {
     std::string apart;
     for (const char letter : text) {
-        if (letter >= 'A' && letter <= 'Z' && !apart.empty() && apart.back() >= 'a' && apart.back() <= 'z')
-            apart += ' ';
+        const bool endsWord = !apart.empty() && ((apart.back() >= 'a' && apart.back() <= 'z') || isDigit(apart.back()));
+        if (endsWord && letter >= 'A' && letter <= 'Z') apart += ' ';
         apart += letter;
     }
     return apart;

@@ -13,7 +13,7 @@ namespace {
 constexpr double turn = 2 * std::numbers::pi;
 /// A scan's one outstanding gap is a hole from this size on. A smaller one spares the scan uneven weights.
 constexpr double leastSoleHoleDeg = 5;
-/// Several gaps are holes from this size on, which angles drawn at random seldom reach.
+/// Several gaps are holes from this size on.
 constexpr double leastHoleDeg = 10;
 /// Views this close together are repeats of one view.
 constexpr double mostRepeatSpreadDeg = 2;
@@ -35,10 +35,12 @@ std::vector<bool> holesAmong(const std::vector<double>& gaps, const std::vector<
     const double widest = ascending.back();
     const bool standsOut =
         gaps.size() > 1 && widest > 1.5 * ascending[gaps.size() - 2] && widest > glm::radians(leastSoleHoleDeg);
+    // Angles that are drawn at random have gaps of every size, and their widest is about eight times the median.
+    const double scatter = ascending[(gaps.size() - 1) * 3 / 4] - step;
+    const double widestUsual = std::max(glm::radians(leastHoleDeg), 3 * step + 8 * std::min(scatter, step));
     std::vector<bool> isHole;
     isHole.reserve(gaps.size());
-    for (const double gap : gaps)
-        isHole.push_back((standsOut && gap == widest) || gap > std::max(glm::radians(leastHoleDeg), 3 * step));
+    for (const double gap : gaps) isHole.push_back((standsOut && gap == widest) || gap > widestUsual);
     if (isEvenWithRepeats(gaps, isHole)) isHole.assign(gaps.size(), false);
     return isHole;
 }

@@ -15,14 +15,16 @@ namespace {
 /// Shares of the typical view's mean: that of a blank view, and that of one which the object is about to leave.
 constexpr double blankShare = 0.03;
 constexpr double fadingShare = 0.35;
+/// The typical view's mean must be this many times its noise, or a view could look blank by chance.
+constexpr double leastMeanInNoise = 10;
 
 /// The places in the selection of the blank views that the object cannot have left.
-std::vector<std::size_t> lostViews(std::span<const ViewContent> contents, double typical, double radiusMm,
-                                   const Reconstruction& reconstruction) {
+std::vector<std::size_t> lostViews(std::span<const ViewContent> contents, double typical, double blankBelow,
+                                   double radiusMm, const Reconstruction& reconstruction) {
     const std::vector<AngularCoverage::View>& views = reconstruction.coverage().views();
     const BeamLayout& layout = reconstruction.layout();
     const auto isBlank = [&](std::size_t view) {
-        return contents[view].isUniform || std::abs(contents[view].mean) < blankShare * typical;
+        return contents[view].isUniform || std::abs(contents[view].mean) < blankBelow;
     };
     const auto isLeaving = [&](std::size_t view, std::size_t blank) {
         const double turned = std::abs(std::remainder(views[view].angle - views[blank].angle, 2 * std::numbers::pi));
@@ -41,9 +43,8 @@ std::vector<std::size_t> lostViews(std::span<const ViewContent> contents, double
     for (auto first = std::ranges::find_if(order, isBlank); first != order.end();) {
         const auto end = std::find_if_not(first, order.end(), isBlank);
         const bool hasLeft = isLeaving(first[-1], *first) && isLeaving(*end, end[-1]);
-        std::copy_if(first, end, std::back_inserter(lost), [&](std::size_t view) {
-            return !hasLeft || std::abs(contents[view].mean) >= blankShare * typical;
-        });
+        std::copy_if(first, end, std::back_inserter(lost),
+                     [&](std::size_t view) { return !hasLeft || std::abs(contents[view].mean) >= blankBelow; });
         first = std::find_if(end, order.end(), isBlank);
     }
     return lost;
@@ -51,7 +52,7 @@ std::vector<std::size_t> lostViews(std::span<const ViewContent> contents, double
 
 }  // namespace
 
-std::optional<Shortfall> blankViewsOf(std::span<const ViewContent> contents, double radiusMm,
+std::optional<Shortfall> blankViewsOf(std::span<const ViewContent> contents, double noiseOfMean, double radiusMm,
                                       const Reconstruction& reconstruction) {
     std::vector<double> means;
     for (const ViewContent& content : contents) {
@@ -67,8 +68,8 @@ std::optional<Shortfall> blankViewsOf(std::span<const ViewContent> contents, dou
                                                         [](const ViewContent& view) { return view.mean; })) >
                              0.6 * std::reduce(means.begin(), means.end());
     std::vector<std::size_t> lost;
-    if (hasMass) {
-        lost = lostViews(contents, high, radiusMm, reconstruction);
+    if (hasMass && high > leastMeanInNoise * noiseOfMean) {
+        lost = lostViews(contents, high, std::max(blankShare * high, 3 * noiseOfMean), radiusMm, reconstruction);
     } else {
         for (std::size_t view = 0; view < contents.size(); ++view) {
             if (contents[view].isUniform) lost.push_back(view);

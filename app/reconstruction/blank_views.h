@@ -17,7 +17,7 @@ struct ViewContent {
 };
 
 /// `contents` has one entry for each of the reconstruction's views, and the object reaches `radiusMm` from the axis.
-std::optional<Shortfall> blankViewsOf(std::span<const ViewContent> contents, double radiusMm,
+std::optional<Shortfall> blankViewsOf(std::span<const ViewContent> contents, double noiseOfMean, double radiusMm,
                                       const Reconstruction& reconstruction);
 
 }  // namespace phantomscope::app

@@ -119,6 +119,16 @@ void markUnlitCells(std::span<const float> brightest, int columns, std::vector<b
         forEachRun(
             lines, [&](std::size_t cell) { return brightest[cell] <= 0; }, markGap);
     }
+    // Where two dead lines cross, the cell has no lit neighbour. It is dead with the rest of its line.
+    for (const Lines& lines : rowsAndColumnsOf(brightest.size(), columns)) {
+        for (int line = 0; line < lines.count; ++line) {
+            int dead = 0;
+            for (int place = 0; place < lines.length; ++place) dead += isDead[lines.cellAt(line, place)] ? 1 : 0;
+            for (int place = 0; place < lines.length && 2 * dead > lines.length; ++place) {
+                if (const std::size_t cell = lines.cellAt(line, place); brightest[cell] <= 0) isDead[cell] = true;
+            }
+        }
+    }
 }
 
 }  // namespace phantomscope::app

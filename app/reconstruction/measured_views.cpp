@@ -42,6 +42,7 @@ MeasuredViews::MeasuredViews(const Reconstruction& reconstruction, const Exposur
                              const std::optional<ReferenceFields>& fields, const gpu::StopCheck& stop)
     : reconstruction_(reconstruction),
       exposure_(exposure),
+      cellsInView_(stack.shape().cells()),
       sides_(sidesThatMatter(reconstruction.layout(), reconstruction.coverage())),
       plane_(reconstruction.layout(), stack.shape().columns),
       profile_(plane_, sides_),
@@ -160,7 +161,8 @@ ScannedObject MeasuredViews::object() const {
         if (!survey->content.isUniform) inWideGaps = std::max(inWideGaps, survey->inWideGaps);
     }
     if (contents.size() == surveys_.size()) {
-        if (const auto blank = blankViewsOf(contents, object.radiusMm, reconstruction_))
+        const double noiseOfMean = profile_.noise() / std::sqrt(static_cast<double>(cellsInView_));
+        if (const auto blank = blankViewsOf(contents, noiseOfMean, object.radiusMm, reconstruction_))
             object.shortfalls.push_back(*blank);
     }
     if (const auto cutOff = truncation()) {

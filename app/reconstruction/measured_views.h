@@ -48,6 +48,7 @@ private:
 
     const Reconstruction& reconstruction_;
     Exposure exposure_;
+    std::size_t cellsInView_;
     std::vector<int> sides_;
     PlaneCells plane_;
     StackProfile profile_;

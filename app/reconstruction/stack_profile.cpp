@@ -74,10 +74,14 @@ void StackProfile::add(const PlaneCells& plane, std::span<const float> view) {
     noise_.push_back(noiseAtSides(plane, view, sides_));
 }
 
+double StackProfile::noise() const {
+    return quantileOf(noise_, 0.75);
+}
+
 double StackProfile::leastMatter(int cells) const {
     // Averaging helps only so far against noise that neighbours share.
     const double deviations = std::max(7 / std::sqrt(cells), 3.5);
-    return std::max(airShare * quantileOf(typical_, 0.75), deviations * quantileOf(noise_, 0.75));
+    return std::max(airShare * quantileOf(typical_, 0.75), deviations * noise());
 }
 
 bool StackProfile::isMostlyNegative() const {
@@ -86,9 +90,8 @@ bool StackProfile::isMostlyNegative() const {
         sum += column;
         sizes += std::abs(column);
     }
-    const double noise =
-        quantileOf(noise_, 0.75) * std::sqrt(static_cast<double>(sums_.size() * noise_.size()) / rows_);
-    return -sum > std::max(sizes / 2, 20 * noise);
+    const double noiseOfSum = noise() * std::sqrt(static_cast<double>(sums_.size() * noise_.size()) / rows_);
+    return -sum > std::max(sizes / 2, 20 * noiseOfSum);
 }
 
 std::vector<double> StackProfile::pastBorder(int side) const {

@@ -41,6 +41,8 @@ public:
     /// A value that is well above the noise, and more than a trace beside the object's typical line integral.
     /// `cells` is the number that it is the mean of.
     double leastMatter(int cells) const;
+    /// The standard deviation of one cell in the air.
+    double noise() const;
     bool isMostlyNegative() const;
     bool isBrightestAtSide() const;
     /// Whether the object runs into a border of empty columns, as in a detector that was padded or collimated.

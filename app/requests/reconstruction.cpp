@@ -41,7 +41,7 @@ std::optional<Shortfall> gridBesidePhantom(const gpu::Model& model, const Sample
 }  // namespace
 
 RequestedReconstruction::RequestedReconstruction(const Request& request, const ReconstructionOptions& options)
-    : scene_(sceneOf(request)),
+    : scene_(options.stack.isGiven() ? sceneBehindStack(request) : sceneOf(request)),
       model_(modelOf(scene_.phantom)),
       allowIncomplete_(options.allowIncomplete),
       note_(request.note) {

@@ -25,9 +25,7 @@ void refuseIdleFlags(const Request& request, const ImportedScene& source, const 
     }
 }
 
-}  // namespace
-
-ImportedScene openScene(const Request& request, const PhantomRules& written) {
+ImportedScene readScene(const Request& request, const PhantomRules& written, bool ordersStack) {
     ImportedScene source = request.sceneText ? ImportedScene{sceneFromText(*request.sceneText)}
                                              : importScene(request.scene, request.import);
     Notes& notes = source.notes;
@@ -41,7 +39,7 @@ ImportedScene openScene(const Request& request, const PhantomRules& written) {
     const Scanner ofScene = source.scene.scanner;
     if (request.geometry) {
         request.filesRead.emplace_back(*request.geometry);
-        const GeometryOptions options{request.angleUnit, beamSetBy(request.overrides)};
+        const GeometryOptions options{request.angleUnit, beamSetBy(request.overrides), ordersStack};
         std::ranges::move(applyGeometry(source.scene.scanner, *request.geometry, options), std::back_inserter(notes));
     }
     for (const std::string& note : notes) request.note(note);
@@ -53,8 +51,18 @@ ImportedScene openScene(const Request& request, const PhantomRules& written) {
     return source;
 }
 
+}  // namespace
+
+ImportedScene openScene(const Request& request, const PhantomRules& written) {
+    return readScene(request, written, false);
+}
+
 Scene sceneOf(const Request& request) {
     return openScene(request).scene;
+}
+
+Scene sceneBehindStack(const Request& request) {
+    return readScene(request, {}, true).scene;
 }
 
 }  // namespace phantomscope::app

@@ -9,5 +9,7 @@ namespace phantomscope::app {
 /// one of the rules of the file to be `written`.
 ImportedScene openScene(const Request& request, const PhantomRules& written = {});
 Scene sceneOf(const Request& request);
+/// For a step that takes a stack on trust: a geometry file whose row order the scene cannot keep is refused.
+Scene sceneBehindStack(const Request& request);
 
 }  // namespace phantomscope::app

@@ -14,7 +14,9 @@ def scene(detector=None, trajectory=None, center=CENTER, body=0, **scanner):
     """A ball of density 1, in a body that makes a wrong weight show."""
     shapes = [{"name": "Ball", "density": 1, "center_mm": list(center), "half_axes_mm": [6, 6, 6]},
               {"name": "Body", "density": body, "type": "cylinder", "half_axes_mm": [58, 50, 100]}]
-    scanner.update(detector={**DETECTOR, **(detector or {})}, trajectory={"views": 180, **(trajectory or {})})
+    trajectory = trajectory or {}
+    scanner.update(detector={**DETECTOR, **(detector or {})},
+                   trajectory=trajectory if {"angles_deg", "poses"} & {*trajectory} else {"views": 180, **trajectory})
     return ["preset:head", *setting("phantom.shapes", shapes if body else shapes[:1]), *setting("scanner", scanner)]
 
 

@@ -201,6 +201,9 @@ def test_astras_cylinder_is_rtks(cli, sign):
               *setting("scanner.detector.rows", int(fields["DimSize"][1])), *setting("scanner.detector.subsamples", 1)]
     assert abs(projections(cli, *source)[:, ::-1] - theirs).max() < 1e-3
     assert ("ASTRA's last" in cli("convert", *source, "-o", "a.json").stderr) == (sign == 1)
+    if sign == 1:
+        np.save(cli.folder / "theirs.npy", theirs)
+        assert "negate v" in cli("reconstruct", *source, "--projections", "theirs.npy", "-o", "v.npy", code=2).stderr
 
 
 def test_astras_vectors_may_be_printed_by_numpy_or_state_a_unit(cli):

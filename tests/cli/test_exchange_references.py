@@ -162,7 +162,7 @@ def test_astras_vectors_are_rtks_scan_with_its_rows(cli):
 
 
 def test_a_file_is_known_by_its_content(cli):
-    for path, kind in [(RTK / "shapes.forbild.txt", "forbild"), (OTHER / "phantom3d_rotated.txt", "table"),
+    for path, kind in [(RTK / "ellipsoids.forbild.txt", "forbild"), (OTHER / "phantom3d_rotated.txt", "table"),
                        (OTHER / "tomophantom_rotated.dat", "tomophantom"), (RTK.parent / "version-1.json", "scene")]:
         name = write(cli, "misnamed.xml", path.read_bytes())
         assert cli.json("convert", name, "-o", "a.json", "--force")["from"]["format"] == kind

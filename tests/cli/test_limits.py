@@ -146,8 +146,8 @@ def rtk_text(count):
 SCANS = {
     "angles_deg": lambda count: scene_text(angles_deg=[5] * count),
     "poses": lambda count: scene_text(poses=[POSE] * count),
-    "angle lines": lambda count: "5\n" * count,
-    "angle row": lambda count: "5 " * count,
+    "angle lines": lambda count: "15\n" * count,
+    "angle row": lambda count: "15 " * count,
     "astra": lambda count: "99 0 0 -9 0 0 0 1 0 0 0 1\n" * count,
     "rtk": rtk_text,
 }

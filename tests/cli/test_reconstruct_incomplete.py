@@ -56,12 +56,12 @@ def test_a_scan_that_misses_lines_is_refused_whether_simulated_or_read(cli, scan
 def test_few_or_uneven_views_that_see_every_direction_need_no_flag(cli, scan):
     cli("project", *scene(**scan), "-o", "p.npy")
     for stack in [[], ["--projections", "p.npy"]]:
-        assert cli("reconstruct", *scene(**scan), *SLAB, *stack, "-o", "v.npy", "--force").stderr == ""
+        assert cli.json("reconstruct", *scene(**scan), *SLAB, *stack, "-o", "v.npy", "--force")["notes"] == []
 
 
 def test_only_the_rows_that_the_volume_needs_must_be_whole(cli):
-    shoulder = setting("phantom.shapes", [{"half_axes_mm": [20, 20, 30]},
-                                          {"name": "Arm", "half_axes_mm": [130, 9, 4], "center_mm": [0, 0, 16]}])
+    arm = {"name": "Arm", "density": 1, "half_axes_mm": [130, 9, 4], "center_mm": [0, 0, 16]}
+    shoulder = setting("phantom.shapes", [{"density": 1, "half_axes_mm": [20, 20, 30]}, arm])
     scan = [*scene(trajectory={"views": 20}), *shoulder]
     cli("project", *scan, "-o", "p.npy")
     for stack, cause in [([], '"Arm" reaches past'), (["--projections", "p.npy"], "cut off sideways")]:

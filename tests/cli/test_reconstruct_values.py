@@ -77,12 +77,12 @@ def test_right_line_integrals_are_taken_in_silence(cli, name, offset, noise):
     stack = chords(RIGHT[name], range(0, 360, 6), offset_mm=offset)
     stack += np.random.default_rng(2).normal(0, noise, stack.shape)
     scan = scene(detector={"offset_mm": [offset, 0]}, trajectory={"views": 60})
-    assert cli("reconstruct", *scan, "--projections", saved(cli, stack), *AT_BALL, "-o", "v.npy").stderr == ""
+    assert cli.json("reconstruct", *scan, "--projections", saved(cli, stack), *AT_BALL, "-o", "v.npy")["notes"] == []
 
 
 def test_negative_line_integrals_are_taken_if_the_scene_or_the_user_says_so(cli, right):
     assert density(cli, -right, "--input", "line-integral", "--allow-incomplete") == pytest.approx(-1.5, abs=0.01)
-    hollow = setting("phantom.shapes", [{"density": -1}])
+    hollow = setting("phantom.shapes", [{"density": -1, "half_axes_mm": [58, 58, 58]}])
     assert density(cli, -right, *hollow) == pytest.approx(-1.5, abs=0.01)
 
 

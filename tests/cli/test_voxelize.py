@@ -106,7 +106,8 @@ PLATE = {"name": "Plate", "type": "box", "half_axes_mm": [30, 30, 0.3]}
     ({"half_axes_mm": [50] * 3}, ["--voxel", 0.1], "--voxel 1.64"),
 ])
 def test_a_grid_that_shows_nothing_is_refused_with_flags_that_do(cli, shape, flags, advice):
-    command = ["voxelize", "preset:head", *setting("phantom.shapes", [shape]), "--size", 64, "-o", "v.npy"]
+    command = ["voxelize", "preset:head", *setting("phantom.shapes", [{"density": 1, **shape}]), "--size", 64,
+               "-o", "v.npy"]
     assert cli(*command, *flags, code=2).stderr.endswith(f"use {advice}\n")
     assert cli.files() == []
     assert cli.json(*command, *advice.split())["missed_shapes"] == []
@@ -117,7 +118,7 @@ def test_the_shapes_that_no_sample_hits_are_named(cli):
     random = np.random.default_rng(4)
     shapes = [{"name": f"Speck {index}", "type": str(random.choice(["ellipsoid", "box", "cylinder", "cone"])),
                "density": 2 ** index, "center_mm": random.uniform(-22, 22, 3).tolist(),
-               "half_axes_mm": (random.uniform(0.1, 1, 3) * [0.5, 2, 5]).tolist(),
+               "half_axes_mm": (random.uniform(0.1, 1, 3) * [1, 3, 5]).tolist(),
                "rotation_deg": random.uniform(0, 180, 3).tolist()} for index in range(22)]
     command = ["voxelize", "preset:head", *setting("phantom", {"overlap": "add", "shapes": shapes}), "--size", 16,
                "--voxel", 2.2, "-o", "v.npy", "--force"]

@@ -102,7 +102,7 @@ void readPhantom(std::string_view bytes) {
             throw InputError("it might include a file outside the scratch folder");
     }
     const std::string path = folder().write("phantom.txt", std::string(bytes));
-    ImportOptions options;
+    ImportOptions options{.rules = {.overlap = ForbildOverlap::Last}};
     if (bytes.size() % 2 == 1) options.rules = {{}, PhantomAxes::Rtk, Centers::AsWritten, ForbildOverlap::Rtk};
     if (kindOfText(bytes) == FileKind::TomoPhantom) {
         for (const LibraryModel& model : modelsIn(path)) {

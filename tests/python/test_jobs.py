@@ -26,6 +26,7 @@ JOBS = [
 
 @pytest.mark.parametrize("backend", ["cpu", "cuda"])
 @pytest.mark.parametrize("name, keywords, flags", JOBS)
+@pytest.mark.filterwarnings("ignore:no sample falls in", "ignore:.* outside the volume")
 def test_an_array_equals_the_commands_file(
     scene: ps.Scene, has_gpu: bool, backend: str, name: str, keywords: dict[str, Any], flags: str
 ) -> None:
@@ -83,13 +84,15 @@ def test_other_tools_files_and_their_notes_are_the_commands(scene: ps.Scene) -> 
     assert Path("ours.txt").read_text() == Path("theirs.txt").read_text()
 
     with pytest.warns(ps.NoteWarning) as notes:
-        loaded = ps.load(
-            "ours.txt", scale=25, phantom_axes="rtk", geometry="angles.txt", forbild_overlap="rtk", model=2
-        )
-    flags = "--scale 25 --phantom-axes rtk --geometry angles.txt --forbild-overlap rtk --model 2"
+        loaded = ps.load("ours.txt", scale=25, phantom_axes="rtk", geometry="angles.txt", angle_unit="rad")
+    flags = "--scale 25 --phantom-axes rtk --geometry angles.txt --angle-unit rad"
     assert "".join(f"note: {note.message}\n" for note in notes) == cli(f"convert ours.txt -o out.json {flags}").stderr
     assert {note.filename for note in notes} == {__file__}
     assert loaded == ps.load("out.json")
+    with pytest.raises(ValueError, match="--forbild-overlap has no effect"):
+        ps.load("ours.txt", forbild_overlap="rtk")
+    with pytest.raises(ValueError, match="--model has no effect"):
+        ps.load("ours.txt", model=2)
 
 
 def test_a_note_can_be_made_an_error(scene: ps.Scene) -> None:

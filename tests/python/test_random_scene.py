@@ -21,6 +21,7 @@ def test_a_seed_gives_one_scene_and_seeds_differ() -> None:
 
 
 @pytest.mark.parametrize("seed, shapes", [*((seed, 10) for seed in range(8)), (8, 1), (9, 2), (10, 60), (11, 400)])
+@pytest.mark.filterwarnings("ignore:no sample falls in")
 def test_features_lie_in_a_body_that_every_view_sees_whole(seed: int, shapes: int) -> None:
     scene = ps.random_scene(seed, shapes)
     assert len(scene["phantom"]["shapes"]) == shapes

@@ -6,7 +6,6 @@
 #include "app/exchange/convert.h"
 #include "app/formats/scene_file.h"
 #include "tests/ui/window_fixture.h"
-#include "ui/exchange/geometry_dialog.h"
 
 namespace phantomscope::test {
 namespace {
@@ -97,8 +96,8 @@ TEST_F(ExchangeTest, APastedTableAddsItsShapes) {
 
 TEST_F(ExchangeTest, AGeometryIsOneUndoableEdit) {
     const app::Scene before = scene();
-    const QString path = ui::toQt(folder.write("angles.txt", "0\n10\n35\n"));
-    withMessage([&] { window().files().open(path); }, QMessageBox::Ok);
+    open(folder.write("angles.txt", "0\n10\n35\n"),
+         [this](QWidget& dialog) { EXPECT_THAT(remarkOf(dialog), HasSubstr("3 views")); });
     EXPECT_THAT(scene().scanner.trajectory.anglesDeg, testing::ElementsAre(0, 10, 35));
     EXPECT_EQ(scene().phantom, before.phantom);
     document().history().undo();
@@ -107,14 +106,11 @@ TEST_F(ExchangeTest, AGeometryIsOneUndoableEdit) {
 
 TEST_F(ExchangeTest, AGeometryThatLeavesItsUnitOrBeamOpenWaitsForTheChoice) {
     const auto chosen = [this](const std::string& text, const QString& choice) {
-        std::optional<app::Scanner> scanner;
-        const QString path = ui::toQt(folder.write("geometry.txt", text));
-        through([&] { scanner = ui::askToImportGeometry(path, scene().scanner, &window()); },
-                [&](QWidget& dialog) {
-                    EXPECT_THAT(find<QLabel>("error", &dialog).text().toStdString(), HasSubstr("say which"));
-                    pick(dialog, choice, 2);
-                });
-        return scanner.value();
+        open(folder.write("geometry.txt", text), [&](QWidget& dialog) {
+            EXPECT_THAT(find<QLabel>("error", &dialog).text().toStdString(), HasSubstr("say which"));
+            pick(dialog, choice, 2);
+        });
+        return scene().scanner;
     };
     EXPECT_THAT(chosen("0\n1.5707963267948966\n", "Angle unit").trajectory.anglesDeg, testing::ElementsAre(0, 90));
     EXPECT_EQ(chosen("0 -1 0 0 0 0 2 0 0 0 0 2\n1 0 0 0 0 0 0 2 0 0 0 2\n", "Beam").beam, app::Beam::Parallel);

@@ -111,6 +111,8 @@ TEST_F(SavingTest, CommentsAreDroppedOnlyAfterAsking) {
     EXPECT_EQ(app::readText(path), commented);
     saveAndAnswer(QMessageBox::Yes);
     EXPECT_EQ(app::readText(path), app::sceneToText(scene()));
+    window().activateWindow();
+    ASSERT_TRUE(QTest::qWaitForWindowActive(&window()));
     type("phantom.name", "a//b");
     for (int round = 0; round < 2; ++round) choose("Save");
     EXPECT_FALSE(window().isWindowModified());
@@ -126,7 +128,8 @@ TEST_F(SavingTest, SaveAsAsksAboutAnotherFileAndWritesOnlyJson) {
 
 TEST_F(SavingTest, AnExportSparesTheImportedGeometry) {
     const std::string angles = folder.write("scan.xml", "0\n90\n180\n270\n");
-    withMessage([&] { window().files().open(ui::toQt(angles)); }, QMessageBox::Ok);
+    withDialog([&] { window().files().open(ui::toQt(angles)); },
+               [](QWidget& dialog) { dynamic_cast<QDialog&>(dialog).accept(); });
     withDialog([this] { choose("Export Scan…"); },
                [this](QWidget& dialog) {
                    find<QLineEdit>("file", &dialog).setText(ui::toQt(folder / "scan.mha"));
@@ -140,7 +143,7 @@ TEST_F(SavingTest, AnExportSparesTheImportedGeometry) {
 TEST_F(SavingTest, AnExportShowsTheNotesOfTheCommandLine) {
     type("scanner.detector.columns", "100");
     type("scanner.trajectory.views", "3");
-    const auto notes = app::notesOn(scene(), app::selectViews(scene().scanner.trajectory, ""));
+    const auto notes = app::notesOn(scene(), app::selectViews(scene().scanner.trajectory, ":"));
     ASSERT_EQ(notes.size(), 1);
     const QString sentence = ui::sentenceOf(notes[0]);
     withDialog([this] { choose("Export Scan…"); },

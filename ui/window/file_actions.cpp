@@ -6,13 +6,13 @@
 #include <QSettings>
 
 #include "app/errors.h"
-#include "app/exchange/geometry_file.h"
 #include "app/formats/files.h"
 #include "app/formats/presets.h"
 #include "app/formats/scene_file.h"
 #include "app/lessons/lesson_file.h"
 #include "ui/check/their_stack.h"
 #include "ui/document/safe_save.h"
+#include "ui/exchange/geometry_dialog.h"
 #include "ui/exchange/import_dialog.h"
 #include "ui/widgets/common.h"
 #include "ui/widgets/text_field.h"
@@ -84,7 +84,6 @@ void FileActions::open(const QString& source) {
         const app::FileKind kind = app::kindOfFile(source.toStdString());
         if (kind == app::FileKind::Geometry) {
             takeGeometry(source);
-            files_.addImports({source.toStdString()});
         } else if (kind == app::FileKind::Scene || kind == app::FileKind::Unknown) {
             openScene(source);
         } else if (auto imported = askToImportFile(source, kind, document_.scene(), window_);
@@ -108,12 +107,12 @@ void FileActions::openScene(const QString& source) {
 }
 
 void FileActions::takeGeometry(const QString& path) {
+    std::optional<app::Scanner> scanner = askToImportGeometry(path, document_.scene().scanner, window_);
+    if (!scanner) return;
     app::Scene scene = document_.scene();
-    QStringList notes;
-    for (const std::string& note : app::applyGeometry(scene.scanner, path.toStdString())) notes << sentenceOf(note);
+    scene.scanner = std::move(*scanner);
     document_.replaceScene(std::move(scene), tr("Import Geometry"));
-    showMessage(window_, QMessageBox::Information, tr("The scanner now follows this file. Undo takes that back."),
-                notes.join('\n'));
+    files_.addImports({path.toStdString()});
 }
 
 void FileActions::adopt(app::Scene scene, const QString& source, const DocumentFiles::Paths& imports) {

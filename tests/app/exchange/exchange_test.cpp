@@ -73,11 +73,12 @@ TEST(Exchange, ATruncatedPhantomIsRefusedOrIsTheWholeOnesBeginning) {
     ScratchFolder folder;
     for (const char* name : {"data/exchange-rtk/shapes.forbild.txt", "data/exchange-other/tomophantom_rotated.dat"}) {
         const std::string text = readText(name);
-        const std::vector<Shape> whole = importScene(name).scene.phantom.shapes;
+        const ImportOptions options{.rules = {.overlap = ForbildOverlap::Last}};
+        const std::vector<Shape> whole = importScene(name, options).scene.phantom.shapes;
         std::size_t opened = 0;
         for (std::size_t size = 0; size < text.size(); ++size) {
             try {
-                const auto part = importScene(folder.write("cut", text.substr(0, size))).scene.phantom.shapes;
+                const auto part = importScene(folder.write("cut", text.substr(0, size)), options).scene.phantom.shapes;
                 EXPECT_TRUE(std::equal(part.begin(), part.end(), whole.begin())) << name << " cut at " << size;
                 ++opened;
             } catch (const InputError& error) {
