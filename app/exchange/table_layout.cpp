@@ -89,9 +89,11 @@ struct Header {
     bool looksLikeOne() const {
         const auto known = std::ranges::count_if(columns, [](int column) { return column < columnCount; });
         if (known >= 4 && 2 * known > std::ssize(cells)) return true;
-        if (std::ssize(cells) - std::ranges::count(cells, "") < columnCount || row->isDecoration()) return false;
+        if (std::ssize(cells) - std::ranges::count(cells, "") < columnCount) return false;
+        if (!isComment() && row->isDecoration()) return false;
         const auto isSymbol = [](const std::string& cell) {
-            return cell.size() == 1 || cell.find_first_of("_0123456789") != std::string::npos;
+            return !cell.empty() && isLetter(cell.front()) &&
+                   (cell.size() == 1 || cell.find_first_of("_0123456789") != std::string::npos);
         };
         return row->separator != ' ' || known >= 4 || 2 * std::ranges::count_if(cells, isSymbol) > std::ssize(cells) ||
                (!isComment() && cells.size() == columnCount);

@@ -96,6 +96,11 @@ def test_a_row_of_units_and_a_size_in_a_title(cli):
     assert "states a unit of 1 mm" in refusal(cli, CASES / "table-in-mm.csv", "--scale", 80)
 
 
+@pytest.mark.parametrize("comment", [f"% {ROW}", "# " + "- " * 12, "# This is a table of 3 or 4 shapes that I made in 2024"])
+def test_a_comment_that_is_no_header_is_passed_over(cli, comment):
+    assert [shape["half_axes_mm"] for shape in shapes(cli, write(cli, "t", f"{comment}\n{ROW}"))] == [[48, 40, 32]]
+
+
 def test_a_shape_that_we_wrote_may_have_any_name(cli):
     names = [*setting("phantom.shapes.11.name", "Total"), *setting("phantom.name", "Beads in cm")]
     cli("convert", "preset:beads", *names, "-o", "t.csv")
