@@ -19,7 +19,7 @@ Report reportOn(std::string_view format, const PhantomRules& rules) {
 }
 
 ExitCode convert(const Options& options, std::optional<ConvertFormat> format) {
-    const auto [source, target, result] = writeConverted(options, convertFormatFor(options.output, format));
+    const auto [source, target, result] = writeConverted(options, format);
     Report report{{"from", reportOn(nameOf(source.kind), source.rules)},
                   {"to", reportOn(target.name, result.rules)},
                   {"shapes", source.scene.phantom.shapes.size()},

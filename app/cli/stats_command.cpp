@@ -1,5 +1,6 @@
 #include "app/cli/command_steps.h"
 #include "app/cli/stack_flags.h"
+#include "app/exchange/text.h"
 #include "app/formats/scene_file.h"
 #include "app/formats/scene_overrides.h"
 #include "app/formats/stack_formats.h"
@@ -69,14 +70,13 @@ void refuseSceneFlags(const Options& options, const CLI::App& command) {
     const auto refuse = [&](std::string_view flag) {
         throw InputError("{:?} is a stack of projections, and {} is for a scene; leave it out", options.scene, flag);
     };
-    constexpr std::array<std::string_view, 12> forStacks{"SCENE",        "--json",         "--views",  "--set",
-                                                         "--below",      "--above",        "--circle", "--dtype",
-                                                         "--big-endian", "--header-bytes", "--order",  "--backend"};
+    // Those that choose a processor change no figure, so a script may pass them for scenes and stacks alike.
+    const auto forStacks = wordsOf(
+        "SCENE --json --views --set --below --above --circle --dtype --big-endian --header-bytes --order --backend "
+        "--precision --threads --device");
     for (const CLI::Option* flag : command.parse_order()) {
         if (std::ranges::count(forStacks, flag->get_name()) == 0) refuse(flag->get_name());
     }
-    // A stack is summed on the CPU, so only this choice cannot be met.
-    if (options.backend.backend == Backend::Cuda) refuse("--backend cuda");
     constexpr std::array<std::string_view, 3> sizes{"scanner.detector.columns.", "scanner.detector.rows.",
                                                     "scanner.trajectory.views."};
     for (const std::string& assignment : options.overrides) {

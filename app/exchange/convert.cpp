@@ -87,15 +87,6 @@ const ConvertTarget* findConvertTarget(const std::filesystem::path& path) {
     return found == targets.end() || extension == ".txt" ? nullptr : &*found;
 }
 
-ConvertFormat convertFormatFor(const std::filesystem::path& path, std::optional<ConvertFormat> asked) {
-    if (asked) return *asked;
-    if (const ConvertTarget* target = findConvertTarget(path)) return target->format;
-    throw InputError(
-        "the ending of {:?} names no format that can be written; use .json, .csv, .tex, .pha or .xml, or "
-        "choose the format with --to",
-        path.string());
-}
-
 Converted convertScene(const Scene& scene, const ConvertTarget& target, const PhantomRules& rules,
                        const std::filesystem::path& name) {
     Converted result{.rules = settled(rules, target.defaults)};

@@ -27,9 +27,6 @@ std::span<const ConvertTarget> convertTargets();
 /// The one target that the name's ending stands for. Null if there is none, as for ".txt".
 const ConvertTarget* findConvertTarget(const std::filesystem::path& path);
 
-/// The format that is asked for, or else that of the name's ending. Throws InputError if there is neither.
-ConvertFormat convertFormatFor(const std::filesystem::path& path, std::optional<ConvertFormat> asked);
-
 struct Converted {
     std::string text;
     PhantomRules rules;  ///< Those that were used.

@@ -34,13 +34,14 @@ bool namesSummary(std::string_view cell) {
 
 std::vector<std::string_view> cellsIn(const Row& row, const Layout& layout, bool isFirst, CellReader& reader) {
     std::vector<std::string_view> cells = row.filled();
-    if (layout.keepsEmptyCells) {
+    const bool keepsEmptyCells = layout.keepsEmptyCells && row.cells.size() > 1;
+    if (keepsEmptyCells) {
         cells.assign(row.cells.begin(), row.cells.end());
         cells.resize(std::max(cells.size(), layout.columns.size()));
     }
     if (cells.size() == layout.columns.size()) return cells;
     for (const std::string_view cell : cells) {
-        if (!layout.keepsEmptyCells && !isNumberCell(cell)) reader.numberOf(cell, row.line);
+        if (!keepsEmptyCells && !isNumberCell(cell)) reader.numberOf(cell, row.line);
     }
     throw InputError("line {} has {} number{}, and a row of this table needs {} ({}){}", row.line, cells.size(),
                      cells.size() == 1 ? "" : "s", layout.columns.size(), columnList,

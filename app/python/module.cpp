@@ -97,7 +97,7 @@ void save(const py::dict& keywords) {
     std::vector<std::string_view> names;
     for (const ConvertTarget& target : convertTargets()) names.push_back(target.name);
     const auto format = choiceOf<ConvertFormat>(keywords, "to", names);
-    call.run([&] { writeConverted(call.request(), convertFormatFor(call.request().output, format)); });
+    call.run([&] { writeConverted(call.request(), format); });
 }
 
 std::string randomSceneText(std::int64_t seed, int shapes, const py::list& typeNames) {

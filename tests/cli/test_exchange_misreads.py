@@ -120,6 +120,7 @@ def test_a_shape_that_we_wrote_may_have_any_name(cli):
     (f"name,{HEADER}\nb,{ROW}\n#1,{ROW}", "line 3 may be a comment"),
     (f'name,{HEADER}\n"open,{ROW}\nb,{ROW}', "line 2: this quotation has no end"),
     (f"{ROW}\n{ROW}\n{ROW}\n3,1.8,1.5,1.2,0,0,0,0,0,0", "line 4 looks like a summary"),
+    (f"name,{HEADER}\nb,{ROW}\nEND", 'line 3: "END" is not a number'),
     (f"old = [{ROW}]\nnew = [{ROW}]", "line 2: a second array"),
     ("-0.02 0.41 0.16 0.21 -0.22 0 -0.25 108 0 0", "--centers as-written"),
     ("# a b c x0 y0 z0 phi1 phi2 phi3 A\n.1 .3 .2 .22 0 0 -18 0 10 -.2", "line 2: TIGRE turns"),
@@ -164,6 +165,7 @@ def test_angle_unit_says_what_the_file_does_not(cli):
 
 @pytest.mark.parametrize("text, cause", [
     ("\n".join(map(str, np.linspace(0, 6 * np.pi, 50, endpoint=False))), "--angle-unit"),
+    ("view;angle\n0;0,5\n1;1.080,5", "a thousands mark"),
     ("[0 0; 1 60; 2 120]", "has 2 numbers"),
     ("[0 0\n 1 60\n 2 120]", "has 2 numbers"),
     ("a = np.deg2rad([0, 30, 60])", '"np.deg2rad" is not worked out'),

@@ -235,12 +235,12 @@ def test_imagejs_signed_cells_are_calibrated(cli):
 
 @pytest.mark.parametrize("flags", [
     ["--angle", 0], ["--quantity", "line-integral"], ["--geometry", "a.xml"], ["--angle-unit", "deg"], ["--scale", 2],
-    ["--model", 1], ["--precision", "double"], ["--threads", 2], ["--device", 0], ["--backend", "cuda"],
-    ["--set", "exposure.photons=100"], ["--set", "scanner.detector.rows=7"]])
+    ["--model", 1], ["--set", "exposure.photons=100"], ["--set", "scanner.detector.rows=7"]])
 def test_stats_of_a_stack_refuses_flags_that_can_have_no_effect(cli, flags):
     np.save("a.npy", STACK)
     message = cli("stats", "a.npy", *flags, code=2).stderr
     assert flags[0] in message and "leave it out" in message
+    assert cli.json("stats", "a.npy", "--threads", 2, "--precision", "double") == cli.json("stats", "a.npy")
 
 
 def test_stats_of_a_scene_refuses_a_stacks_layout(cli):
