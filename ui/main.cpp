@@ -11,6 +11,7 @@
 #include "app/scene/spelling.h"
 #include "app/stacks/open_stack.h"
 #include "ui/widgets/common.h"
+#include "ui/widgets/window_words.h"
 #include "ui/window/main_window.h"
 
 namespace phantomscope::ui {
@@ -25,6 +26,17 @@ struct Options {
     Workspace workspace = Workspace::Design;
     std::string screenshot;
 };
+
+/// Only the import dialog offers the choices that the command line has flags for.
+app::ImportedScene importWithoutChoices(const std::string& source) {
+    try {
+        return app::importScene(source);
+    } catch (const app::InputError& error) {
+        if (inWindowWords(toQt(error.what())) == toQt(error.what())) throw;
+        throw app::InputError("{}. That is a flag of phantomscope-cli. In the window, use File → Open or Import…",
+                              error.what());
+    }
+}
 
 void checkOptions(const Options& options) {
     if (app::isStackName(options.scene) && app::kindOfFile(options.scene) == app::FileKind::Unknown) {
@@ -91,7 +103,7 @@ ExitCode run(int argc, char** argv) {
             throw app::InputError("a lesson sets its own angle and workspace; leave out --angle and --workspace");
         }
     }
-    app::ImportedScene source = app::importScene(options.scene);
+    app::ImportedScene source = importWithoutChoices(options.scene);
     if (!lesson.empty()) source.files.emplace_back(lesson);
     app::checkSparesInputs({options.screenshot}, source.files);
     app::Scene& scene = source.scene;

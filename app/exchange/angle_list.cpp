@@ -107,15 +107,12 @@ std::vector<Measure> anglesInColumn(const NumberRows& table, const AngleHeader& 
             throw InputError("line {} has {} cells under a header of {}; write decimals with a point", row.line,
                              row.cells.size(), header.cells.size());
         }
-        if (row.cells.size() == 1 && table.rows.front().cells.size() > 1) {
+        const bool alone = row.cells.size() == 1 && table.rows.front().cells.size() > 1;
+        if (header.column >= row.cells.size() || row.cells[header.column].empty() || alone) {
             throw InputError(
-                "line {} does not split into the header's {} columns; look for a missing cell, a thousands mark or "
-                "other text",
-                row.line, header.cells.size());
-        }
-        if (header.column >= row.cells.size() || row.cells[header.column].empty()) {
-            throw InputError("line {}: the column {:?} is empty, or the row is cut short; fill it in", row.line,
-                             excerpt(header.cells[header.column]));
+                "line {}: the column {:?} is empty, or the row does not split into cells; fill it in, and write no "
+                "thousands mark",
+                row.line, excerpt(header.cells[header.column]));
         }
         angles.push_back(reader.measureOf(row.cells[header.column], Dimension::Angle, row.line));
     }

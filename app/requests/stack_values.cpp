@@ -99,8 +99,8 @@ void requireLineIntegrals(const MeasuredViews& views, const StackShape& stack, c
                                 : "most of it is brighter than the flat field");
     }
     throw InputError(
-        "{:?} cannot hold line integrals: {}. Line integrals are −ln(I / I₀), and 0 in the air. Give intensities "
-        "with --input counts or --input transmission, --flat and --dark",
+        "{:?} cannot hold line integrals: {}. Line integrals are −ln(I / I₀), and 0 in the air. For intensities, "
+        "set --input to counts or transmission, with --flat and --dark",
         stack.name,
         bright ? "it is brightest at its side, as intensities are"
                : "it is mostly negative, as after a logarithm without its minus");

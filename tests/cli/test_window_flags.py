@@ -86,6 +86,7 @@ def test_a_german_locale_and_path_change_nothing_in_the_picture(window, cli, ger
 @pytest.mark.parametrize("args, cause", [
     (["missing.json"], "No such file"),
     (["preset:triple-helix", "--angle", "900"], "outside the helix"),
+    ([ROOT / "tests/data/exchange-cases/forbild-union.pha"], "use File → Open or Import…"),
     (["--workspace", "teach"], "design,check,learn"),
     (["--screenshot", "a.gif"], "must end in .png"),
     (["--screenshot", "no/a.png"], "no folder"),

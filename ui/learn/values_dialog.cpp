@@ -46,7 +46,7 @@ protected:
         showRemark(
             tr("The middle view gives line integrals from %1 to %2. The air should be black, and near 0. "
                "A density of 1 attenuates by %3 per millimetre, as the scene's exposure says.")
-                .arg(formatNumber(least, 3), formatNumber(most, 4), formatNumber(scene_.exposure.attenuationPerMm)));
+                .arg(formatNumber(least, 3), formatNumber(most, 5), formatNumber(scene_.exposure.attenuationPerMm)));
     }
 
 private:

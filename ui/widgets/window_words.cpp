@@ -33,8 +33,13 @@ QString inWindowWords(const QString& message) {
                                                  {"--dark", QObject::tr("Dark field")},
                                                  {"--to", QObject::tr("Format")},
                                                  {"--forbild-overlap", QObject::tr("Overlap")},
+                                                 {"--angle-unit", QObject::tr("Angle unit")},
+                                                 {"--centers", QObject::tr("Centres")},
+                                                 {"--scale", QObject::tr("Scale")},
+                                                 {"--set scanner.beam", QObject::tr("Beam")},
                                                  {"--model", QObject::tr("Model")}};
-    static const QRegularExpression parts(R"("(?:[^"\\]|\\.)*"|--set ([\w.]+)=|--[a-z-]+)");
+    static const QRegularExpression parts(R"("(?:[^"\\]|\\.)*"|--set ([\w.]+)=|--[a-z-]+)"
+                                          R"(|say which with (--angle-unit|--centers|--set scanner\.beam)[^"]*$)");
     QString result;
     qsizetype done = 0;
     for (const QRegularExpressionMatch& part : parts.globalMatch(message)) {
@@ -42,6 +47,8 @@ QString inWindowWords(const QString& message) {
         done = part.capturedEnd();
         if (part.hasCaptured(1)) {
             result += QObject::tr("the scanner's “%1” at ").arg(labelOfPath(part.captured(1)));
+        } else if (part.hasCaptured(2)) {
+            result += QObject::tr("say which under “%1”.").arg(controls[part.captured(2)]);
         } else {
             result += controls.contains(part.captured()) ? "“" + controls[part.captured()] + "”" : part.captured();
         }
