@@ -35,6 +35,13 @@ function(precompile_headers target)
     target_precompile_headers(${target} PRIVATE ${headers})
 endfunction()
 
+# Adds every .cpp file under these folders to the target.
+function(add_folders target)
+    list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+    target_sources(${target} PRIVATE ${sources})
+endfunction()
+
 # Compiles each folder's sources as one, so that its headers are parsed once. Names in the anonymous namespaces of a
 # folder must therefore differ. Call it when the target has all of its sources.
 function(compile_by_folder target)
@@ -46,7 +53,8 @@ function(compile_by_folder target)
     foreach(source IN LISTS sources)
         cmake_path(ABSOLUTE_PATH source)
         cmake_path(GET source PARENT_PATH folder)
-        cmake_path(GET folder FILENAME folder)
+        cmake_path(RELATIVE_PATH folder)
+        string(MAKE_C_IDENTIFIER ${folder} folder)
         set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
     endforeach()
 endfunction()

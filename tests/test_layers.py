@@ -1,19 +1,52 @@
-"""Dependencies point one way: ui, app, gpu. The linker sees only calls, so this reads the includes."""
+"""Includes point one way: from ui to app to gpu, and within ui and app from each folder to those listed before it."""
+
 import re
 from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[1]
+
+ORDER = """
+    app/base app/scene app/shapes app/io/tables app/io/scene app/io/phantoms app/io/geometry app/io/images app/io
+    app/scan app/reconstruction app/compare app/lessons app/commands app/cli app/python
+    ui/widgets ui/document ui/render ui/views
+    ui/design/detector ui/design/space ui/design/slices ui/design/figures ui/design/exchange ui/design/editors ui/design
+    ui/check ui/learn ui/window ui
+""".split()
 
 
-@pytest.mark.parametrize("folder, forbidden", [
-    ("gpu", r"app/|ui/|Q[A-Z]"),
-    ("gpu/reference", r"gpu/(math|host|device)/"),
-    ("app", r"ui/|Q[A-Z]|cuda|gpu/(host|device|interop)/"),
-    ("ui", r"cuda|gpu/(math|host|device|reference)/"),
-])
-def test_a_layer_includes_nothing_above_it(folder, forbidden):
-    sources = [path for path in (ROOT / folder).rglob("*") if path.suffix in {".h", ".cpp", ".cu", ".inl"}]
+def includes_under(folder):
+    """Each source's path from the root, with each header that it includes."""
+    sources = [path for path in (ROOT / folder).rglob("*") if path.suffix in {".h", ".cpp", ".cu", ".cuh", ".inl"}]
     assert sources
-    assert [path for path in sources if re.search(f'#include [<"]({forbidden})', path.read_text())] == []
+    return [
+        (path.relative_to(ROOT).as_posix(), header)
+        for path in sources
+        for header in re.findall(r'#include [<"]([^>"]+)', path.read_text())
+    ]
+
+
+def rank_of(path):
+    folder = Path(path).parent.as_posix()
+    assert folder in ORDER, f"give {folder} its place in ORDER, and in docs/architecture.md"
+    return ORDER.index(folder)
+
+
+@pytest.mark.parametrize("layer", ["app", "ui"])
+def test_a_folder_includes_only_those_before_it(layer):
+    own = [(source, header) for source, header in includes_under(layer) if header.startswith(("app/", "ui/"))]
+    assert [(source, header) for source, header in own if rank_of(header) > rank_of(source)] == []
+
+
+@pytest.mark.parametrize(
+    "folder, forbidden",
+    [
+        ("gpu", r"app/|ui/|Q[A-Z]"),
+        ("gpu/reference", r"gpu/(math|host|device)/"),
+        ("app", r"Q[A-Z]|cuda|gpu/(host|device|interop)/"),
+        ("ui", r"cuda|gpu/(math|host|device|reference)/"),
+    ],
+)
+def test_a_layer_includes_nothing_that_it_must_not_know(folder, forbidden):
+    assert [(source, header) for source, header in includes_under(folder) if re.match(forbidden, header)] == []

@@ -5,12 +5,12 @@
 #include <QWindow>
 #include <cstdio>
 
+#include "app/base/spelling.h"
 #include "app/cli/boundary.h"
-#include "app/exchange/import.h"
+#include "app/io/images/open_stack.h"
+#include "app/io/import.h"
 #include "app/lessons/lesson_file.h"
-#include "app/scene/spelling.h"
-#include "app/stacks/open_stack.h"
-#include "ui/widgets/common.h"
+#include "ui/widgets/widget_factory.h"
 #include "ui/widgets/window_words.h"
 #include "ui/window/main_window.h"
 

@@ -1,4 +1,4 @@
-#include "app/formats/files.h"
+#include "app/base/atomic_file.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -13,7 +13,7 @@
 #include <random>
 #include <system_error>
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 
 namespace phantomscope::app {
 namespace {
@@ -46,24 +46,6 @@ int renameToFreeName(const fs::path& from, const fs::path& to) {
 }
 
 }  // namespace
-
-std::string readText(const fs::path& path) {
-    const auto checkSize = [](std::uintmax_t bytes) {
-        if (bytes > maxTextBytes) throw InputError("the file is larger than the limit of {} MB", maxTextBytes >> 20U);
-    };
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
-    if (!file) throw InputError("cannot open the file: {}", errnoText());
-    if (fs::is_regular_file(path)) checkSize(fs::file_size(path));
-
-    std::string text;
-    std::array<char, 65536> block{};
-    while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
-        checkSize(text.size() + count);  // A pipe has no size to ask for.
-        text.append(block.data(), count);
-    }
-    if (std::ferror(file.get()) != 0) throw InputError("cannot read the file: {}", errnoText());
-    return text;
-}
 
 void checkOutputPath(const fs::path& path) {
     std::error_code error;

@@ -1,4 +1,4 @@
-// Reading a text file whole, and writing a file so that it appears only when whole.
+// Writing a file so that it appears only when it is complete, and replaces only what it may.
 #pragma once
 
 #include <cstddef>
@@ -14,11 +14,6 @@
 #include <vector>
 
 namespace phantomscope::app {
-
-inline constexpr std::size_t maxTextBytes = std::size_t{256} << 20U;
-
-/// Throws an InputError that gives the cause, for the caller to put the file's name before.
-std::string readText(const std::filesystem::path& path);
 
 /// Throws InputError unless `path` names a new or ordinary file in a folder that exists.
 void checkOutputPath(const std::filesystem::path& path);

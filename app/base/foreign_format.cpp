@@ -1,4 +1,4 @@
-#include "app/formats/foreign_format.h"
+#include "app/base/foreign_format.h"
 
 #include <zlib.h>
 

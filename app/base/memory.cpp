@@ -1,4 +1,4 @@
-#include "app/jobs/memory.h"
+#include "app/base/memory.h"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 
 namespace phantomscope::app {
 namespace {

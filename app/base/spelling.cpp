@@ -1,4 +1,4 @@
-#include "app/scene/spelling.h"
+#include "app/base/spelling.h"
 
 #include <algorithm>
 #include <locale>

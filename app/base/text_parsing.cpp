@@ -1,4 +1,4 @@
-#include "app/exchange/text.h"
+#include "app/base/text_parsing.h"
 
 #include <algorithm>
 #include <array>

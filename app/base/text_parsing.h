@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 
 namespace phantomscope::app {
 

@@ -4,7 +4,7 @@
 #include <csignal>
 #include <cstdio>
 
-#include "app/requests/request.h"
+#include "app/commands/request.h"
 
 namespace phantomscope::app::cli {
 namespace {

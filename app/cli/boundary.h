@@ -6,10 +6,10 @@
 #include <functional>
 #include <optional>
 
+#include "app/base/errors.h"
+#include "app/base/spelling.h"
 #include "app/cli/exit_code.h"
-#include "app/errors.h"
-#include "app/jobs/backend.h"
-#include "app/scene/spelling.h"
+#include "app/scan/backend.h"
 
 namespace phantomscope::app::cli {
 

@@ -3,7 +3,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/progress_bar.h"
-#include "app/requests/steps.h"
+#include "app/commands/command_inputs.h"
 
 namespace phantomscope::app::cli {
 

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "app/cli/output.h"
-#include "app/formats/presets.h"
-#include "app/jobs/doctor.h"
-#include "app/requests/voxelization.h"
+#include "app/commands/voxelize.h"
+#include "app/io/scene/presets.h"
+#include "app/scan/doctor.h"
 
 namespace phantomscope::app::cli {
 namespace {

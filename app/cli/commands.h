@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/exit_code.h"
-#include "app/requests/request.h"
+#include "app/commands/request.h"
 
 namespace phantomscope::app::cli {
 

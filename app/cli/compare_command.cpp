@@ -1,6 +1,6 @@
 #include "app/cli/command_steps.h"
 #include "app/cli/stack_flags.h"
-#include "app/requests/comparison.h"
+#include "app/commands/compare.h"
 
 namespace phantomscope::app::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "app/cli/command_steps.h"
 #include "app/cli/flags.h"
-#include "app/requests/conversion.h"
+#include "app/commands/convert.h"
 
 namespace phantomscope::app::cli {
 namespace {

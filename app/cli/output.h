@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/command_steps.h"
-#include "app/jobs/export.h"
+#include "app/scan/export.h"
 
 namespace phantomscope::app::cli {
 

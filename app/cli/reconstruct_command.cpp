@@ -1,6 +1,6 @@
 #include "app/cli/output.h"
 #include "app/cli/stack_flags.h"
-#include "app/requests/reconstruction.h"
+#include "app/commands/reconstruct.h"
 
 namespace phantomscope::app::cli {
 namespace {

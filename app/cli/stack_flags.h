@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/flags.h"
-#include "app/stacks/open_stack.h"
+#include "app/io/images/open_stack.h"
 
 namespace phantomscope::app::cli {
 

@@ -1,11 +1,11 @@
+#include "app/base/text_parsing.h"
 #include "app/cli/command_steps.h"
 #include "app/cli/stack_flags.h"
-#include "app/exchange/text.h"
-#include "app/formats/scene_file.h"
-#include "app/formats/scene_overrides.h"
-#include "app/formats/stack_formats.h"
-#include "app/stacks/other_formats.h"
-#include "app/stacks/stack_statistics.h"
+#include "app/io/images/other_formats.h"
+#include "app/io/images/stack_formats.h"
+#include "app/io/scene/scene_file.h"
+#include "app/io/scene/scene_overrides.h"
+#include "app/scan/stack_statistics.h"
 
 namespace phantomscope::app::cli {
 namespace {

@@ -1,7 +1,7 @@
-#include "app/requests/steps.h"
+#include "app/commands/command_inputs.h"
 
-#include "app/jobs/doctor.h"
-#include "app/queries/notes.h"
+#include "app/scan/doctor.h"
+#include "app/shapes/scan_notes.h"
 
 namespace phantomscope::app {
 

@@ -3,9 +3,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/requests/output_files.h"
-#include "app/requests/scene_input.h"
-#include "app/requests/stack_input.h"
+#include "app/commands/output_files.h"
+#include "app/commands/scene_input.h"
+#include "app/commands/stack_input.h"
 
 namespace phantomscope::app {
 

@@ -1,6 +1,6 @@
-#include "app/requests/comparison.h"
+#include "app/commands/compare.h"
 
-#include "app/queries/notes.h"
+#include "app/shapes/scan_notes.h"
 
 namespace phantomscope::app {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/commands/command_inputs.h"
 #include "app/compare/compare.h"
-#include "app/requests/steps.h"
 
 namespace phantomscope::app {
 

@@ -1,11 +1,12 @@
-#include "app/requests/conversion.h"
+#include "app/commands/convert.h"
 
 #include <fmt/ranges.h>
 
-#include "app/errors.h"
-#include "app/formats/files.h"
-#include "app/formats/scene_file.h"
-#include "app/requests/steps.h"
+#include "app/base/atomic_file.h"
+#include "app/base/errors.h"
+#include "app/base/text_file.h"
+#include "app/commands/command_inputs.h"
+#include "app/io/scene/scene_file.h"
 
 namespace phantomscope::app {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/exchange/convert.h"
-#include "app/requests/request.h"
+#include "app/commands/request.h"
+#include "app/io/convert.h"
 
 namespace phantomscope::app {
 

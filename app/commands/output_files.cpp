@@ -1,6 +1,6 @@
-#include "app/requests/output_files.h"
+#include "app/commands/output_files.h"
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 
 namespace phantomscope::app {
 

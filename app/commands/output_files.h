@@ -1,8 +1,8 @@
 // The files that a request may write.
 #pragma once
 
-#include "app/jobs/export.h"
-#include "app/requests/request.h"
+#include "app/commands/request.h"
+#include "app/scan/export.h"
 
 namespace phantomscope::app {
 

@@ -1,12 +1,12 @@
-#include "app/requests/reconstruction.h"
+#include "app/commands/reconstruct.h"
 
 #include <fmt/ranges.h>
 
-#include "app/errors.h"
-#include "app/queries/grid_sampling.h"
-#include "app/queries/notes.h"
-#include "app/queries/slice.h"
+#include "app/base/errors.h"
 #include "app/reconstruction/phantom_checks.h"
+#include "app/shapes/grid_sampling.h"
+#include "app/shapes/scan_notes.h"
+#include "app/shapes/slice.h"
 
 namespace phantomscope::app {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/requests/stack_values.h"
-#include "app/requests/steps.h"
+#include "app/commands/command_inputs.h"
+#include "app/commands/stack_values.h"
 
 namespace phantomscope::app {
 

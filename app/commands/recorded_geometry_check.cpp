@@ -1,15 +1,15 @@
-#include "app/requests/recorded_geometry_check.h"
+#include "app/commands/recorded_geometry_check.h"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "app/errors.h"
-#include "app/formats/scene_json.h"
-#include "app/stacks/recorded_geometry.h"
-#include "app/stacks/series.h"
-#include "app/stacks/stack_fit.h"
+#include "app/base/errors.h"
+#include "app/io/images/recorded_geometry.h"
+#include "app/io/images/series.h"
+#include "app/io/images/stack_fit.h"
+#include "app/io/scene/scene_json.h"
 
 namespace phantomscope::app {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <filesystem>
 
+#include "app/io/images/view_source.h"
 #include "app/scene/view_selection.h"
-#include "app/stacks/view_source.h"
 
 namespace phantomscope::app {
 

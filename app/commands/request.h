@@ -7,11 +7,11 @@
 #include <string_view>
 #include <vector>
 
-#include "app/exchange/import.h"
-#include "app/jobs/backend.h"
-#include "app/jobs/stack.h"
-#include "app/stacks/array_reader.h"
-#include "app/stacks/open_stack.h"
+#include "app/io/images/array_reader.h"
+#include "app/io/images/open_stack.h"
+#include "app/io/import.h"
+#include "app/scan/backend.h"
+#include "app/scan/image_stream.h"
 
 namespace phantomscope::app {
 

@@ -1,9 +1,9 @@
-#include "app/requests/scene_input.h"
+#include "app/commands/scene_input.h"
 
-#include "app/errors.h"
-#include "app/exchange/geometry_file.h"
-#include "app/formats/scene_file.h"
-#include "app/formats/scene_overrides.h"
+#include "app/base/errors.h"
+#include "app/io/geometry_file.h"
+#include "app/io/scene/scene_file.h"
+#include "app/io/scene/scene_overrides.h"
 
 namespace phantomscope::app {
 namespace {

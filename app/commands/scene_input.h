@@ -1,7 +1,7 @@
 // From a request to its scene.
 #pragma once
 
-#include "app/requests/request.h"
+#include "app/commands/request.h"
 
 namespace phantomscope::app {
 

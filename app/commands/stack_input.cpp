@@ -1,10 +1,10 @@
-#include "app/requests/stack_input.h"
+#include "app/commands/stack_input.h"
 
-#include "app/errors.h"
-#include "app/formats/scene_overrides.h"
-#include "app/requests/recorded_geometry_check.h"
-#include "app/stacks/recorded_geometry.h"
-#include "app/stacks/stack_fit.h"
+#include "app/base/errors.h"
+#include "app/commands/recorded_geometry_check.h"
+#include "app/io/images/recorded_geometry.h"
+#include "app/io/images/stack_fit.h"
+#include "app/io/scene/scene_overrides.h"
 
 namespace phantomscope::app {
 

@@ -1,9 +1,9 @@
-#include "app/requests/stack_values.h"
+#include "app/commands/stack_values.h"
 
 #include <charconv>
 #include <cmath>
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 
 namespace phantomscope::app {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <variant>
 
+#include "app/commands/request.h"
 #include "app/reconstruction/measured_views.h"
-#include "app/requests/request.h"
 
 namespace phantomscope::app {
 

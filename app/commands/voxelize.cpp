@@ -1,13 +1,13 @@
-#include "app/requests/voxelization.h"
+#include "app/commands/voxelize.h"
 
 #include <fmt/ranges.h>
 
 #include <cmath>
 
-#include "app/errors.h"
-#include "app/queries/grid_sampling.h"
-#include "app/queries/notes.h"
-#include "app/queries/slice.h"
+#include "app/base/errors.h"
+#include "app/shapes/grid_sampling.h"
+#include "app/shapes/scan_notes.h"
+#include "app/shapes/slice.h"
 
 namespace phantomscope::app {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/requests/steps.h"
+#include "app/commands/command_inputs.h"
 
 namespace phantomscope::app {
 

@@ -1,7 +1,7 @@
 // The second stage of the search: from loose guesses to sets of at most three mistakes, fitted on binned views.
 #pragma once
 
-#include "app/compare/level.h"
+#include "app/compare/fit_level.h"
 
 namespace phantomscope::app::diagnosis {
 

@@ -5,13 +5,13 @@
 #include <numeric>
 #include <utility>
 
+#include "app/base/errors.h"
+#include "app/compare/correction.h"
 #include "app/compare/messages.h"
 #include "app/compare/residual.h"
-#include "app/compare/undo.h"
 #include "app/compare/view_verdict.h"
-#include "app/errors.h"
-#include "app/formats/metadata.h"
-#include "app/stacks/stack_fit.h"
+#include "app/io/images/metadata.h"
+#include "app/io/images/stack_fit.h"
 
 namespace phantomscope::app {
 namespace {

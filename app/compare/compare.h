@@ -3,8 +3,8 @@
 #pragma once
 
 #include "app/compare/mistakes.h"
-#include "app/jobs/export.h"
-#include "app/stacks/view_source.h"
+#include "app/io/images/view_source.h"
+#include "app/scan/export.h"
 
 namespace phantomscope::app {
 

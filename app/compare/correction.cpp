@@ -1,4 +1,4 @@
-#include "app/compare/undo.h"
+#include "app/compare/correction.h"
 
 #include <algorithm>
 #include <cmath>

@@ -4,9 +4,9 @@
 #include <memory>
 
 #include "app/compare/mistakes.h"
-#include "app/jobs/backend.h"
+#include "app/io/images/view_source.h"
+#include "app/scan/backend.h"
 #include "app/scene/view_selection.h"
-#include "app/stacks/view_source.h"
 
 namespace phantomscope::app {
 

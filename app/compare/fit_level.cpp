@@ -1,4 +1,4 @@
-#include "app/compare/level.h"
+#include "app/compare/fit_level.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,8 +8,8 @@
 #include <limits>
 #include <numeric>
 
+#include "app/compare/correction.h"
 #include "app/compare/thumbnails.h"
-#include "app/compare/undo.h"
 
 namespace phantomscope::app::diagnosis {
 namespace {

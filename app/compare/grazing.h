@@ -13,7 +13,7 @@ struct ValueRange {
 };
 
 /// Finds the values that a right projector may give a cell of one view. Each sub-ray is traced in float64, and again
-/// after being moved sideways by as much as float32 may misplace it. tests/cli/test_verdict.py tests both sides of
+/// after being moved sideways by as much as float32 may misplace it. tests/app/cli/test_verdict.py tests both sides of
 /// that limit.
 class GrazingRays {
 public:

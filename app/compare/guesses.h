@@ -1,7 +1,7 @@
 // The first stage of the search: every gross mistake is tried on thumbnails.
 #pragma once
 
-#include "app/compare/level.h"
+#include "app/compare/fit_level.h"
 
 namespace phantomscope::app::diagnosis {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/jobs/stack.h"
-#include "app/stacks/stack_fit.h"
+#include "app/io/images/stack_fit.h"
+#include "app/scan/image_stream.h"
 #include "gpu/math/solids.h"
 #include "gpu/reference/reference.h"
 

@@ -4,8 +4,8 @@
 #include <span>
 
 #include "app/compare/mistakes.h"
+#include "app/io/images/view_source.h"
 #include "app/scene/view_selection.h"
-#include "app/stacks/view_source.h"
 #include "gpu/projector.h"
 
 namespace phantomscope::app::diagnosis {

@@ -6,9 +6,9 @@
 #include <deque>
 
 #include "app/compare/candidates.h"
+#include "app/compare/correction.h"
 #include "app/compare/guesses.h"
 #include "app/compare/residual.h"
-#include "app/compare/undo.h"
 
 namespace phantomscope::app::diagnosis {
 namespace {

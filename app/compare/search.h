@@ -1,7 +1,7 @@
 // Finds the fewest mistakes that explain a few views.
 #pragma once
 
-#include "app/compare/level.h"
+#include "app/compare/fit_level.h"
 
 namespace phantomscope::app::diagnosis {
 

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "app/stacks/view_source.h"
+#include "app/io/images/view_source.h"
 
 namespace phantomscope::app::diagnosis {
 

@@ -1,15 +1,15 @@
-#include "app/exchange/convert.h"
+#include "app/io/convert.h"
 
 #include <algorithm>
 
-#include "app/errors.h"
-#include "app/exchange/geometry_formats.h"
-#include "app/exchange/phantom_formats.h"
-#include "app/exchange/rtk_geometry.h"
-#include "app/formats/files.h"
-#include "app/formats/scene_file.h"
+#include "app/base/errors.h"
+#include "app/base/spelling.h"
+#include "app/base/text_file.h"
+#include "app/io/geometry/geometry_formats.h"
+#include "app/io/geometry/rtk_views.h"
+#include "app/io/phantoms/phantom_formats.h"
+#include "app/io/scene/scene_file.h"
 #include "app/scene/scan_geometry.h"
-#include "app/scene/spelling.h"
 
 namespace phantomscope::app {
 namespace {

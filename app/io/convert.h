@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "app/exchange/phantom_rules.h"
+#include "app/io/phantoms/phantom_rules.h"
 #include "app/scene/scene.h"
 
 namespace phantomscope::app {

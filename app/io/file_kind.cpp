@@ -1,14 +1,14 @@
 // Telling files apart by their content.
 #include <fstream>
 
-#include "app/exchange/geometry_formats.h"
-#include "app/exchange/import.h"
-#include "app/exchange/number_rows.h"
-#include "app/exchange/phantom_formats.h"
-#include "app/exchange/text.h"
-#include "app/formats/foreign_format.h"
-#include "app/formats/scene_file.h"
-#include "app/scene/spelling.h"
+#include "app/base/foreign_format.h"
+#include "app/base/spelling.h"
+#include "app/base/text_parsing.h"
+#include "app/io/geometry/geometry_formats.h"
+#include "app/io/import.h"
+#include "app/io/phantoms/phantom_formats.h"
+#include "app/io/scene/scene_file.h"
+#include "app/io/tables/number_rows.h"
 
 namespace phantomscope::app {
 namespace {

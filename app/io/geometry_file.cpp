@@ -1,15 +1,15 @@
-#include "app/exchange/geometry_file.h"
+#include "app/io/geometry_file.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "app/exchange/geometry_formats.h"
-#include "app/exchange/import.h"
-#include "app/exchange/number_rows.h"
-#include "app/exchange/phantom_formats.h"
-#include "app/exchange/text.h"
-#include "app/formats/files.h"
-#include "app/formats/foreign_format.h"
+#include "app/base/foreign_format.h"
+#include "app/base/text_file.h"
+#include "app/base/text_parsing.h"
+#include "app/io/geometry/geometry_formats.h"
+#include "app/io/import.h"
+#include "app/io/phantoms/phantom_formats.h"
+#include "app/io/tables/number_rows.h"
 #include "app/scene/fields.h"
 
 namespace phantomscope::app {

@@ -3,18 +3,10 @@
 
 #include <filesystem>
 
-#include "app/exchange/phantom_rules.h"
+#include "app/io/geometry/geometry_formats.h"
 #include "app/scene/scene.h"
 
 namespace phantomscope::app {
-
-/// What the numbers of a geometry file may leave open. A file that needs one of these is refused without it.
-struct GeometryOptions {
-    std::optional<AngleUnit> angleUnit;  ///< Only a list of angles may have it.
-    std::optional<Beam> beam;            ///< It tells ASTRA's cone_vec from its parallel3d_vec.
-    /// A stack will be taken to be in the file's row order, so vectors that we can hold only upside down are refused.
-    bool ordersStack = false;
-};
 
 enum class GeometryFormat : std::uint8_t { Rtk, AstraVectors, Angles };
 

@@ -1,13 +1,13 @@
-#include "app/exchange/import.h"
+#include "app/io/import.h"
 
 #include <fmt/ranges.h>
 
-#include "app/exchange/phantom_formats.h"
-#include "app/exchange/text.h"
-#include "app/formats/files.h"
-#include "app/formats/foreign_format.h"
-#include "app/formats/presets.h"
-#include "app/formats/scene_file.h"
+#include "app/base/foreign_format.h"
+#include "app/base/text_file.h"
+#include "app/base/text_parsing.h"
+#include "app/io/phantoms/phantom_formats.h"
+#include "app/io/scene/presets.h"
+#include "app/io/scene/scene_file.h"
 
 namespace phantomscope::app {
 namespace {
@@ -91,6 +91,10 @@ ImportedScene importScene(std::string_view source, const ImportOptions& options)
         result.files.emplace(result.files.begin(), source);
         return result;
     });
+}
+
+Scene loadScene(std::string_view source) {
+    return importScene(source).scene;
 }
 
 ImportedScene importTable(std::string_view text, const PhantomRules& rules) {

@@ -5,7 +5,8 @@
 #include <optional>
 #include <string_view>
 
-#include "app/exchange/phantom_rules.h"
+#include "app/io/phantoms/phantom_formats.h"
+#include "app/io/phantoms/phantom_rules.h"
 #include "app/scene/scene.h"
 
 namespace phantomscope::app {
@@ -26,13 +27,6 @@ struct ImportOptions {
     std::optional<int> model;  ///< Of a TomoPhantom library. It may be left out if there is only one.
 };
 
-/// One model of a TomoPhantom library.
-struct LibraryModel {
-    int number = 0;
-    std::string title;    ///< The comment above it.
-    std::string refusal;  ///< Why it cannot be opened, or empty.
-};
-
 struct ImportedScene {
     Scene scene;  ///< Another tool's phantom gets the default scanner and exposure.
     FileKind kind = FileKind::Scene;
@@ -45,6 +39,9 @@ struct ImportedScene {
 
 /// `source` is a file's path, or "preset:NAME". Throws an InputError that names it.
 ImportedScene importScene(std::string_view source, const ImportOptions& options = {});
+
+/// `importScene` with its default options, and without its notes.
+Scene loadScene(std::string_view source);
 
 /// A phantom3d table that was pasted. Throws InputError.
 ImportedScene importTable(std::string_view text, const PhantomRules& rules = {});

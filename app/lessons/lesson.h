@@ -4,9 +4,9 @@
 #include <limits>
 #include <memory>
 
-#include "app/jobs/stack.h"
+#include "app/base/grey_window.h"
 #include "app/lessons/measures.h"
-#include "app/queries/grey_window.h"
+#include "app/scan/image_stream.h"
 
 namespace phantomscope::app {
 

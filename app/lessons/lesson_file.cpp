@@ -2,13 +2,13 @@
 
 #include <regex>
 
-#include "app/exchange/text.h"
-#include "app/formats/files.h"
-#include "app/formats/json_entry.h"
-#include "app/formats/presets.h"
-#include "app/formats/scene_file.h"
-#include "app/formats/scene_json.h"
-#include "app/formats/scene_overrides.h"
+#include "app/base/text_file.h"
+#include "app/base/text_parsing.h"
+#include "app/io/scene/json_entry.h"
+#include "app/io/scene/presets.h"
+#include "app/io/scene/scene_file.h"
+#include "app/io/scene/scene_json.h"
+#include "app/io/scene/scene_overrides.h"
 #include "app/lessons/marking.h"
 
 namespace phantomscope::app {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 
 namespace phantomscope::app {
 namespace {

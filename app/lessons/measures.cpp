@@ -4,10 +4,10 @@
 #include <cmath>
 #include <glm/trigonometric.hpp>
 
-#include "app/errors.h"
-#include "app/queries/ray_sum.h"
+#include "app/base/errors.h"
+#include "app/base/spelling.h"
 #include "app/reconstruction/reconstructed_slice.h"
-#include "app/scene/spelling.h"
+#include "app/shapes/ray_sum.h"
 
 namespace phantomscope::app {
 namespace {

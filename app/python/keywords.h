@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include "app/requests/reconstruction.h"
+#include "app/commands/reconstruct.h"
 
 namespace phantomscope::app::python {
 

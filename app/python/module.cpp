@@ -1,15 +1,15 @@
 // phantomscope._core: one function for each command. Scenes and reports cross as JSON text.
-#include "app/errors.h"
-#include "app/formats/scene_json.h"
-#include "app/generate/random_scene.h"
-#include "app/jobs/finite_check.h"
-#include "app/jobs/memory.h"
+#include "app/base/errors.h"
+#include "app/base/memory.h"
+#include "app/commands/compare.h"
+#include "app/commands/convert.h"
+#include "app/commands/reconstruct.h"
+#include "app/commands/voxelize.h"
+#include "app/io/scene/scene_json.h"
 #include "app/python/call.h"
-#include "app/requests/comparison.h"
-#include "app/requests/conversion.h"
-#include "app/requests/reconstruction.h"
-#include "app/requests/voxelization.h"
+#include "app/scan/finite_check.h"
 #include "app/scene/fields.h"
+#include "app/shapes/random_scene.h"
 
 namespace phantomscope::app::python {
 namespace {

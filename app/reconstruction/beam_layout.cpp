@@ -5,9 +5,9 @@
 #include <glm/trigonometric.hpp>
 #include <numbers>
 
-#include "app/errors.h"
-#include "app/jobs/memory.h"
-#include "app/queries/rays.h"
+#include "app/base/errors.h"
+#include "app/base/memory.h"
+#include "app/scene/detector_rays.h"
 
 namespace phantomscope::app {
 namespace {

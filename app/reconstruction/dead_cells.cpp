@@ -5,7 +5,7 @@
 #include <cmath>
 #include <map>
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 
 namespace phantomscope::app {
 namespace {

@@ -5,8 +5,8 @@
 #include <span>
 #include <variant>
 
+#include "app/io/images/view_source.h"
 #include "app/reconstruction/dead_cells.h"
-#include "app/stacks/view_source.h"
 
 namespace phantomscope::app {
 

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 #include "app/reconstruction/scan_checks.h"
 
 namespace phantomscope::app {

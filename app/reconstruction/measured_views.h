@@ -9,7 +9,7 @@
 namespace phantomscope::app {
 
 /// Turns someone's stack into line integrals for one reconstruction, and examines the views as they pass.
-/// tests/cli/test_reconstruct_values.py and test_reconstruct_incomplete.py test it.
+/// tests/app/cli/test_reconstruct_values.py and test_reconstruct_incomplete.py test it.
 class MeasuredViews {
 public:
     /// With `fields`, the stack holds intensities. It reads a sample of the views, and throws InputError.

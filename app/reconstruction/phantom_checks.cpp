@@ -6,8 +6,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "app/queries/notes.h"
 #include "app/reconstruction/scan_checks.h"
+#include "app/shapes/scan_notes.h"
 #include "gpu/math/solids.h"
 
 namespace phantomscope::app {

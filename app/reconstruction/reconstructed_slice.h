@@ -1,8 +1,8 @@
 // One slice of a reconstruction beside the truth, as the window and the lessons see it.
 #pragma once
 
-#include "app/queries/slice.h"
 #include "app/reconstruction/reconstruction.h"
+#include "app/shapes/slice.h"
 
 namespace phantomscope::app {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <glm/matrix.hpp>
 
-#include "app/errors.h"
-#include "app/jobs/memory.h"
+#include "app/base/errors.h"
+#include "app/base/memory.h"
+#include "app/io/images/stack_fit.h"
 #include "app/reconstruction/scan_checks.h"
-#include "app/stacks/stack_fit.h"
 
 namespace phantomscope::app {
 namespace {

@@ -1,12 +1,12 @@
 // FDK of a circular scan. Views stream through, so it holds the volume and one batch.
 #pragma once
 
-#include "app/jobs/backend.h"
-#include "app/jobs/detector_rows.h"
-#include "app/jobs/stack.h"
+#include "app/io/images/view_source.h"
 #include "app/reconstruction/findings.h"
 #include "app/reconstruction/redundancy.h"
-#include "app/stacks/view_source.h"
+#include "app/scan/backend.h"
+#include "app/scan/detector_rows.h"
+#include "app/scan/image_stream.h"
 
 namespace phantomscope::app {
 

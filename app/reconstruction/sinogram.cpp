@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/jobs/detector_rows.h"
+#include "app/scan/detector_rows.h"
 
 namespace phantomscope::app {
 namespace {

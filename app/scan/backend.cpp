@@ -1,4 +1,4 @@
-#include "app/jobs/backend.h"
+#include "app/scan/backend.h"
 
 namespace phantomscope::app {
 

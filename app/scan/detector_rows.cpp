@@ -1,8 +1,8 @@
-#include "app/jobs/detector_rows.h"
+#include "app/scan/detector_rows.h"
 
 #include <cmath>
 
-#include "app/jobs/stack.h"
+#include "app/scan/image_stream.h"
 
 namespace phantomscope::app {
 

@@ -1,11 +1,11 @@
-#include "app/jobs/doctor.h"
+#include "app/scan/doctor.h"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "app/formats/scene_file.h"
+#include "app/io/import.h"
 #include "app/scene/scan_geometry.h"
 #include "gpu/reference/reference.h"
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "app/jobs/backend.h"
+#include "app/scan/backend.h"
 #include "gpu/hardware.h"
 
 namespace phantomscope::app {

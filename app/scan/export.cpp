@@ -1,9 +1,9 @@
-#include "app/jobs/export.h"
+#include "app/scan/export.h"
 
 #include <fmt/ranges.h>
 
-#include "app/errors.h"
-#include "app/jobs/finite_check.h"
+#include "app/base/errors.h"
+#include "app/scan/finite_check.h"
 
 namespace phantomscope::app {
 namespace {

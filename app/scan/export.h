@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "app/formats/stack_formats.h"
-#include "app/jobs/stack.h"
+#include "app/io/images/stack_formats.h"
+#include "app/scan/image_stream.h"
 
 namespace phantomscope::app {
 

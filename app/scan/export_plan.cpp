@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
-#include "app/errors.h"
-#include "app/formats/json_text.h"
-#include "app/jobs/export.h"
-#include "app/stacks/open_stack.h"
+#include "app/base/errors.h"
+#include "app/io/images/open_stack.h"
+#include "app/io/scene/json_text.h"
+#include "app/scan/export.h"
 
 namespace phantomscope::app {
 namespace {

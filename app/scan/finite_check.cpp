@@ -1,11 +1,11 @@
-#include "app/jobs/finite_check.h"
+#include "app/scan/finite_check.h"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "app/errors.h"
-#include "app/formats/json_text.h"
+#include "app/base/errors.h"
+#include "app/io/scene/json_text.h"
 
 namespace phantomscope::app {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/jobs/stack.h"
+#include "app/scan/image_stream.h"
 
 namespace phantomscope::app {
 

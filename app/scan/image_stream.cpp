@@ -1,4 +1,4 @@
-#include "app/jobs/stack.h"
+#include "app/scan/image_stream.h"
 
 #include <algorithm>
 #include <array>
@@ -7,9 +7,9 @@
 #include <numeric>
 #include <string>
 
-#include "app/errors.h"
-#include "app/formats/metadata.h"
-#include "app/jobs/memory.h"
+#include "app/base/errors.h"
+#include "app/base/memory.h"
+#include "app/io/images/metadata.h"
 #include "gpu/math/solids.h"
 
 namespace phantomscope::app {

@@ -1,9 +1,9 @@
-#include "app/stacks/stack_statistics.h"
+#include "app/scan/stack_statistics.h"
 
 #include <algorithm>
 #include <numeric>
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 
 namespace phantomscope::app {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "app/jobs/stack.h"
-#include "app/stacks/view_source.h"
+#include "app/io/images/view_source.h"
+#include "app/scan/image_stream.h"
 
 namespace phantomscope::app {
 

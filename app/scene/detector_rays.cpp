@@ -1,4 +1,4 @@
-#include "app/queries/rays.h"
+#include "app/scene/detector_rays.h"
 
 #include <cmath>
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "app/errors.h"
-#include "app/scene/spelling.h"
+#include "app/base/errors.h"
+#include "app/base/spelling.h"
 
 namespace phantomscope::app {
 

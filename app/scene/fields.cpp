@@ -9,13 +9,13 @@
 #include <map>
 #include <type_traits>
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 #include "gpu/geometry.h"
 
 namespace phantomscope::app {
 namespace {
 
-constexpr Range size{1e-6, 1e7};
+constexpr Range positiveLength{1e-6, 1e7};
 constexpr Range anySign{-1e7, 1e7};
 constexpr Range notNegative{0, 1e7};
 
@@ -175,7 +175,7 @@ std::map<Section, std::vector<Field>> declareFields() {
             .range = anySign, .step = 0.5, .names = {"x", "y", "z"}}),
         declare(&Shape::halfAxesMm, {.key = "half_axes_mm", .label = "Half axes", .unit = "mm",
             .help = "Half the shape's size along each of its own axes",
-            .range = size, .step = 0.5, .names = {"a", "b", "c"}, .required = true}),
+            .range = positiveLength, .step = 0.5, .names = {"a", "b", "c"}, .required = true}),
         declare(&Shape::rotationDeg, {.key = "rotation_deg", .label = "Rotation", .unit = "°",
             .help = "Right-handed turns about x, y and z, which make the matrix Rx·Ry·Rz",
             .range = anySign, .names = {"x", "y", "z"}}),
@@ -191,7 +191,7 @@ std::map<Section, std::vector<Field>> declareFields() {
         declare(&Scanner::beam, {.key = "beam", .label = "Beam", .help = "How the rays spread",
             .names = {"cone", "parallel"}}),
         declare(&Scanner::sourceToAxisMm, {.key = "source_to_axis_mm", .label = "Source to axis", .unit = "mm",
-            .help = "From the source to the rotation axis", .range = size, .step = 5,
+            .help = "From the source to the rotation axis", .range = positiveLength, .step = 5,
             .applies = withSourceOnGantry, .ifNegative = negativeDistance}),
         declare(&Scanner::axisToDetectorMm, {.key = "axis_to_detector_mm", .label = "Axis to detector", .unit = "mm",
             .help = "From the rotation axis to the detector. At 0 the detector passes through the axis",
@@ -203,7 +203,7 @@ std::map<Section, std::vector<Field>> declareFields() {
         declare(&Detector::rows, {.key = "rows", .label = "Rows",
             .help = "Cells down the detector. One row makes a fan beam", .range = {1, maxDetectorSide}}),
         declare(&Detector::cellMm, {.key = "cell_mm", .label = "Cell size", .unit = "mm",
-            .help = "The width and height of one cell", .range = size, .step = 0.002, .names = {"w", "h"}}),
+            .help = "The width and height of one cell", .range = positiveLength, .step = 0.002, .names = {"w", "h"}}),
         declare(&Detector::subsamples, {.key = "subsamples", .label = "Sub-rays a side",
             .help = "A cell's value is the mean of n × n rays", .range = {1, gpu::maxSubsamples}}),
         declare(&Detector::offsetMm, {.key = "offset_mm", .label = "Offset", .unit = "mm",

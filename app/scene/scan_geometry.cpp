@@ -4,7 +4,7 @@
 #include <cmath>
 #include <glm/trigonometric.hpp>
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 #include "gpu/reference/reference.h"
 
 namespace phantomscope::app {

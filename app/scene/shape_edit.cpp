@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 #include "app/scene/fields.h"
 
 namespace phantomscope::app {

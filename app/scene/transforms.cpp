@@ -1,4 +1,4 @@
-#include "app/generate/transforms.h"
+#include "app/scene/transforms.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "app/queries/blank_view.h"
+#include "app/shapes/blank_view.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "app/exchange/bodies.h"
+#include "app/shapes/convex_bodies.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "app/queries/edge_tracer.h"
+#include "app/shapes/edge_tracer.h"
 
 #include <cmath>
 #include <glm/common.hpp>

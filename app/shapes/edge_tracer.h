@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "app/queries/outline.h"
+#include "app/shapes/outline.h"
 
 namespace phantomscope::app {
 

@@ -1,4 +1,4 @@
-#include "app/queries/grid_sampling.h"
+#include "app/shapes/grid_sampling.h"
 
 #include <algorithm>
 #include <cmath>

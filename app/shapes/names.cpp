@@ -1,4 +1,4 @@
-#include "app/generate/names.h"
+#include "app/shapes/names.h"
 
 #include <algorithm>
 

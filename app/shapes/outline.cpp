@@ -1,11 +1,11 @@
-#include "app/queries/outline.h"
+#include "app/shapes/outline.h"
 
 #include <cmath>
 #include <numbers>
 
-#include "app/queries/edge_tracer.h"
-#include "app/queries/ray_probe.h"
 #include "app/scene/scan_geometry.h"
+#include "app/shapes/edge_tracer.h"
+#include "app/shapes/ray_probe.h"
 
 namespace phantomscope::app {
 namespace {

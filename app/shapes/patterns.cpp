@@ -1,10 +1,10 @@
-#include "app/generate/patterns.h"
+#include "app/shapes/patterns.h"
 
 #include <cmath>
 
-#include "app/generate/transforms.h"
 #include "app/scene/fields.h"
 #include "app/scene/scan_geometry.h"
+#include "app/scene/transforms.h"
 
 namespace phantomscope::app {
 namespace {

@@ -1,4 +1,4 @@
-#include "app/queries/pick.h"
+#include "app/shapes/pick.h"
 
 #include <algorithm>
 #include <cmath>

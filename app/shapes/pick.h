@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "app/queries/rays.h"
+#include "app/scene/detector_rays.h"
 
 namespace phantomscope::app {
 

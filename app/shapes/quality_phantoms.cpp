@@ -1,9 +1,9 @@
-#include "app/generate/test_objects.h"
+#include "app/shapes/quality_phantoms.h"
 
 #include <fmt/format.h>
 
-#include "app/generate/patterns.h"
-#include "app/generate/random_fill.h"
+#include "app/shapes/patterns.h"
+#include "app/shapes/random_fill.h"
 
 namespace phantomscope::app {
 

@@ -1,4 +1,4 @@
-#include "app/generate/random_fill.h"
+#include "app/shapes/random_fill.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,10 +6,10 @@
 #include <random>
 #include <unordered_map>
 
-#include "app/errors.h"
-#include "app/queries/pick.h"
+#include "app/base/errors.h"
 #include "app/scene/fields.h"
 #include "app/scene/scan_geometry.h"
+#include "app/shapes/pick.h"
 #include "gpu/math/voxels.h"
 
 namespace phantomscope::app {

@@ -1,11 +1,11 @@
-#include "app/generate/random_scene.h"
+#include "app/shapes/random_scene.h"
 
 #include <algorithm>
 #include <cmath>
 #include <glm/trigonometric.hpp>
 #include <random>
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 #include "app/scene/fields.h"
 #include "app/scene/scan_geometry.h"
 

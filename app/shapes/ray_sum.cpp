@@ -1,10 +1,10 @@
-#include "app/queries/ray_sum.h"
+#include "app/shapes/ray_sum.h"
 
 #include <algorithm>
 #include <set>
 
-#include "app/generate/transforms.h"
 #include "app/scene/scan_geometry.h"
+#include "app/scene/transforms.h"
 #include "gpu/reference/reference.h"
 
 namespace phantomscope::app {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "app/queries/rays.h"
+#include "app/scene/detector_rays.h"
 
 namespace phantomscope::app {
 

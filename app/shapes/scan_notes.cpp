@@ -1,12 +1,12 @@
-#include "app/queries/notes.h"
+#include "app/shapes/scan_notes.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
-#include "app/queries/ray_probe.h"
-#include "app/queries/rays.h"
+#include "app/scene/detector_rays.h"
+#include "app/shapes/ray_probe.h"
 #include "gpu/math/solids.h"
 
 namespace phantomscope::app {

@@ -1,11 +1,11 @@
-#include "app/queries/slice.h"
+#include "app/shapes/slice.h"
 
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
 
-#include "app/queries/edge_tracer.h"
 #include "app/scene/scan_geometry.h"
+#include "app/shapes/edge_tracer.h"
 #include "gpu/math/voxels.h"
 #include "gpu/reference/reference.h"
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "app/queries/outline.h"
+#include "app/shapes/outline.h"
 #include "gpu/errors.h"
 
 namespace phantomscope::app {

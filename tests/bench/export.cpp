@@ -1,6 +1,6 @@
 // An export from CUDA, beside only writing as many bytes. Both write to the temporary folder, which TMPDIR names.
-#include "app/jobs/export.h"
-#include "app/formats/scene_file.h"
+#include "app/scan/export.h"
+#include "app/io/import.h"
 #include "tests/bench/work.h"
 #include "tests/support/scratch_folder.h"
 

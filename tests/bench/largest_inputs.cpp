@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "app/formats/scene_file.h"
+#include "app/io/import.h"
 #include "tests/bench/work.h"
 #include "tests/support/heavy_scenes.h"
 

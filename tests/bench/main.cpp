@@ -5,8 +5,7 @@
 
 #include <map>
 
-#include "app/formats/scene_file.h"
-#include "app/jobs/backend.h"
+#include "app/scan/backend.h"
 #include "app/scene/view_selection.h"
 #include "tests/bench/plain_loop.h"
 #include "tests/bench/work.h"
@@ -14,6 +13,7 @@
 #include "tests/support/heavy_scenes.h"
 
 #ifdef WITH_CUDA
+#include "app/io/import.h"
 #include "gpu/device/device_images.h"
 #include "tests/bench/baseline_kernels.h"
 #endif

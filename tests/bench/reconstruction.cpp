@@ -1,7 +1,7 @@
 // The benchmarks of FDK. Each turn projects the views too, and ends with the voxels in host memory.
 #include <numeric>
 
-#include "app/formats/scene_file.h"
+#include "app/io/import.h"
 #include "app/reconstruction/reconstructed_slice.h"
 #include "tests/bench/work.h"
 

@@ -4,7 +4,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
-#include "app/jobs/backend.h"
+#include "app/scan/backend.h"
 #include "app/scene/view_selection.h"
 
 namespace phantomscope::bench {

@@ -4,18 +4,18 @@
 #include <array>
 #include <cmath>
 
-#include "app/exchange/geometry_file.h"
-#include "app/exchange/import.h"
-#include "app/exchange/text.h"
-#include "app/formats/scene_file.h"
-#include "app/formats/scene_json.h"
-#include "app/formats/scene_overrides.h"
-#include "app/formats/shape_text.h"
+#include "app/base/text_parsing.h"
+#include "app/io/geometry_file.h"
+#include "app/io/images/open_stack.h"
+#include "app/io/images/recorded_geometry.h"
+#include "app/io/import.h"
+#include "app/io/scene/clipboard.h"
+#include "app/io/scene/scene_file.h"
+#include "app/io/scene/scene_json.h"
+#include "app/io/scene/scene_overrides.h"
 #include "app/lessons/lesson_file.h"
 #include "app/lessons/marking.h"
 #include "app/scene/scan_geometry.h"
-#include "app/stacks/open_stack.h"
-#include "app/stacks/recorded_geometry.h"
 #include "tests/support/scratch_folder.h"
 
 namespace phantomscope::test {

@@ -2,7 +2,7 @@
 #include <fstream>
 #include <map>
 
-#include "app/formats/scene_file.h"
+#include "app/io/import.h"
 #include "app/scene/scan_geometry.h"
 #include "tests/support/accuracy.h"
 

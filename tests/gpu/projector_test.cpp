@@ -4,9 +4,9 @@
 #include <atomic>
 #include <random>
 
-#include "app/formats/presets.h"
-#include "app/formats/scene_file.h"
-#include "app/jobs/doctor.h"
+#include "app/io/import.h"
+#include "app/io/scene/presets.h"
+#include "app/scan/doctor.h"
 #include "app/scene/scan_geometry.h"
 #include "tests/support/accuracy.h"
 

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "app/formats/scene_file.h"
+#include "app/io/import.h"
 #include "app/scene/scan_geometry.h"
 #include "tests/support/accuracy.h"
 

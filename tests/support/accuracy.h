@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "app/jobs/backend.h"
+#include "app/scan/backend.h"
 #include "app/scene/scan_geometry.h"
 
 namespace phantomscope::test {

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "app/exchange/import.h"
+#include "app/io/import.h"
 
 namespace phantomscope::test {
 

@@ -1,7 +1,7 @@
 // The scenes that the benchmarks and the window's test of the coarse picture share.
 #pragma once
 
-#include "app/generate/random_fill.h"
+#include "app/shapes/random_fill.h"
 #include "tests/support/random.h"
 
 namespace phantomscope::test {

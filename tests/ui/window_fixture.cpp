@@ -5,7 +5,7 @@
 #include <QSettings>
 #include <QTimer>
 
-#include "app/formats/scene_file.h"
+#include "app/io/import.h"
 #include "tests/support/accuracy.h"
 
 namespace phantomscope::test {

@@ -7,8 +7,8 @@
 #include <functional>
 
 #include "tests/support/scratch_folder.h"
-#include "ui/widgets/common.h"
 #include "ui/widgets/number_field.h"
+#include "ui/widgets/widget_factory.h"
 #include "ui/window/main_window.h"
 
 /// Lets a failed comparison show its text.

@@ -1,15 +1,15 @@
-#include "ui/window/check_panes.h"
+#include "ui/check/check_panes.h"
 
 #include <QFileDialog>
 #include <QSettings>
 
-#include "app/errors.h"
-#include "app/formats/metadata.h"
+#include "app/base/errors.h"
+#include "app/io/images/metadata.h"
 #include "ui/check/diagnosis_panel.h"
 #include "ui/check/stack_dialog.h"
-#include "ui/figures/pane_figures.h"
-#include "ui/widgets/common.h"
+#include "ui/design/figures/pane_figures.h"
 #include "ui/widgets/dock.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -4,7 +4,7 @@
 #include <QMainWindow>
 
 #include "ui/check/compare_pane.h"
-#include "ui/figures/figure_actions.h"
+#include "ui/views/figure_actions.h"
 
 namespace phantomscope::ui {
 

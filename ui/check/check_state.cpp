@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <limits>
 
-#include "app/errors.h"
-#include "app/stacks/series.h"
-#include "ui/widgets/common.h"
+#include "app/base/errors.h"
+#include "app/io/images/series.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {
@@ -249,7 +249,7 @@ void CheckState::requestPictures() {
     if (!active_ || views_.empty() || !trouble_.isEmpty()) return;
     const std::size_t index = indexNear(document_.position().view);
     viewer_.submit([this, round = round_, stack = *stack_, scene = scene_, views = views_, index, undone = undoing_,
-                    comparison = comparison_](const gpu::StopCheck& stop) -> Background::Delivery {
+                    comparison = comparison_](const gpu::StopCheck& stop) -> LatestJobWorker::Delivery {
         std::shared_ptr<const Pictures> pictures;
         QStringList notes;
         const QString trouble = viewReader_.use(stack, *scene, views, stop, [&](const StackReader::Opened& opened) {
@@ -282,7 +282,7 @@ void CheckState::requestPictures() {
 
 void CheckState::requestDiagnosis() {
     diagnoser_.submit([this, round = round_, stack = *stack_, scene = scene_, views = views_, tolerance = tolerance_,
-                       progress = progress_](const gpu::StopCheck& stop) -> Background::Delivery {
+                       progress = progress_](const gpu::StopCheck& stop) -> LatestJobWorker::Delivery {
         const auto report = [&](std::size_t done, std::size_t total) {
             *progress = static_cast<double>(done) / static_cast<double>(total);
         };

@@ -4,9 +4,9 @@
 
 #include "app/compare/compare.h"
 #include "ui/check/their_stack.h"
-#include "ui/detector/view_state.h"
 #include "ui/document/file_watch.h"
-#include "ui/render/background.h"
+#include "ui/views/view_state.h"
+#include "ui/widgets/latest_job_worker.h"
 
 namespace phantomscope::ui {
 
@@ -113,8 +113,8 @@ private:
     // Each thread has a reader of its own, which only it touches.
     StackReader viewReader_;
     StackReader diagnosisReader_;
-    Background viewer_;
-    Background diagnoser_;
+    LatestJobWorker viewer_;
+    LatestJobWorker diagnoser_;
 };
 
 }  // namespace phantomscope::ui

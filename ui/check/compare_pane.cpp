@@ -5,8 +5,8 @@
 #include <QPushButton>
 #include <QToolButton>
 
-#include "ui/widgets/common.h"
 #include "ui/widgets/dock.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 

@@ -6,9 +6,9 @@
 #include <QProgressBar>
 #include <QPushButton>
 
-#include "ui/widgets/common.h"
 #include "ui/widgets/dock.h"
 #include "ui/widgets/number_field.h"
+#include "ui/widgets/widget_factory.h"
 #include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {

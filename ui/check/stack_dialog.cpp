@@ -6,12 +6,12 @@
 #include <QSpinBox>
 #include <limits>
 
-#include "app/errors.h"
-#include "app/stacks/series.h"
-#include "app/stacks/stack_fit.h"
-#include "ui/detector/colour_maps.h"
-#include "ui/widgets/common.h"
+#include "app/base/errors.h"
+#include "app/io/images/series.h"
+#include "app/io/images/stack_fit.h"
+#include "ui/widgets/colour_maps.h"
 #include "ui/widgets/preview_dialog.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

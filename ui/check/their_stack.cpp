@@ -1,10 +1,10 @@
 #include "ui/check/their_stack.h"
 
+#include "app/base/errors.h"
+#include "app/commands/recorded_geometry_check.h"
 #include "app/compare/example.h"
-#include "app/errors.h"
-#include "app/requests/recorded_geometry_check.h"
-#include "app/stacks/stack_fit.h"
-#include "ui/widgets/common.h"
+#include "app/io/images/stack_fit.h"
+#include "ui/widgets/widget_factory.h"
 #include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {

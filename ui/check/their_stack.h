@@ -3,7 +3,7 @@
 #include <QString>
 #include <functional>
 
-#include "app/stacks/open_stack.h"
+#include "app/io/images/open_stack.h"
 #include "ui/render/side_projector.h"
 
 namespace phantomscope::ui {

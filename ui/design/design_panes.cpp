@@ -1,13 +1,13 @@
-#include "ui/window/design_panes.h"
+#include "ui/design/design_panes.h"
 
 #include <QLabel>
 
-#include "ui/figures/pane_figures.h"
-#include "ui/panels/scanner_panel.h"
-#include "ui/panels/shape_list.h"
-#include "ui/panels/shape_properties.h"
-#include "ui/widgets/common.h"
+#include "ui/design/editors/scanner_panel.h"
+#include "ui/design/editors/shape_list.h"
+#include "ui/design/editors/shape_properties.h"
+#include "ui/design/figures/pane_figures.h"
 #include "ui/widgets/dock.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 

@@ -3,11 +3,11 @@
 #include <QDockWidget>
 #include <QMainWindow>
 
-#include "ui/detector/detector_pane.h"
-#include "ui/figures/figure_actions.h"
-#include "ui/panels/shape_actions.h"
-#include "ui/slices/slices_pane.h"
-#include "ui/space/space_view.h"
+#include "ui/design/detector/detector_pane.h"
+#include "ui/design/editors/shape_actions.h"
+#include "ui/design/slices/slices_pane.h"
+#include "ui/design/space/space_view.h"
+#include "ui/views/figure_actions.h"
 
 namespace phantomscope::ui {
 

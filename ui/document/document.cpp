@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/generate/transforms.h"
-#include "app/queries/pick.h"
+#include "app/scene/transforms.h"
+#include "app/shapes/pick.h"
 #include "ui/document/edit_commands.h"
 
 namespace phantomscope::ui {
@@ -26,11 +26,6 @@ app::ScanPosition nearestPosition(const app::Trajectory& trajectory, const app::
 }
 
 }  // namespace
-
-Gesture newGesture() {
-    static Gesture last = 0;
-    return ++last;
-}
 
 Document::Document() {
     for (QUndoStack* stack : {&history_, &guestHistory_}) histories_.addStack(stack);

@@ -10,13 +10,9 @@
 #include "app/scene/fields.h"
 #include "app/scene/scan_geometry.h"
 #include "app/scene/shape_edit.h"
+#include "ui/widgets/gesture.h"
 
 namespace phantomscope::ui {
-
-/// Edits that share a gesture, such as the steps of one drag, make one undo step. 0 merges with nothing.
-using Gesture = quint64;
-
-Gesture newGesture();
 
 /// The open scene with its undo history, and where the user stands in it. The selection, the crosshair and the angle
 /// are not part of the scene: they are neither saved nor undone.

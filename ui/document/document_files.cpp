@@ -1,6 +1,6 @@
 #include "ui/document/document_files.h"
 
-#include "app/jobs/export.h"
+#include "app/scan/export.h"
 
 namespace phantomscope::ui {
 

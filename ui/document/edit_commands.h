@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "ui/document/document.h"
-#include "ui/widgets/common.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 

@@ -6,10 +6,12 @@
 #include <QStandardPaths>
 #include <QUuid>
 
-#include "app/errors.h"
-#include "app/formats/files.h"
-#include "app/formats/scene_file.h"
-#include "ui/widgets/common.h"
+#include "app/base/atomic_file.h"
+#include "app/base/errors.h"
+#include "app/base/text_file.h"
+#include "app/io/import.h"
+#include "app/io/scene/scene_file.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {
@@ -50,8 +52,8 @@ Recovery::Recovery(Document& document, DocumentFiles& files)
 }
 
 void Recovery::renewWriter() {
-    writer_ = std::make_unique<Background>();
-    connect(writer_.get(), &Background::failed, this, [this](const QString& message) {
+    writer_ = std::make_unique<LatestJobWorker>();
+    connect(writer_.get(), &LatestJobWorker::failed, this, [this](const QString& message) {
         Q_EMIT failed(tr("No copy could be kept against a crash. %1").arg(message));
     });
 }
@@ -64,7 +66,7 @@ void Recovery::write() {
     if (!document_.isModified()) {
         writer_->submit([stem = stem_](const gpu::StopCheck& /*stop*/) {
             removeCopy(stem);
-            return Background::Delivery();
+            return LatestJobWorker::Delivery();
         });
         return;
     }
@@ -80,7 +82,7 @@ void Recovery::write() {
         app::saveScene(scene, (stem + ".json").toStdString());
         if (base && !QFile::exists(stem + ".base")) app::saveScene(*base, (stem + ".base").toStdString());
         writtenBase_ = base;
-        return Background::Delivery();
+        return LatestJobWorker::Delivery();
     });
 }
 

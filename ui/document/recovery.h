@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "ui/document/document_files.h"
-#include "ui/render/background.h"
+#include "ui/widgets/latest_job_worker.h"
 
 namespace phantomscope::ui {
 
@@ -41,7 +41,7 @@ private:
     std::shared_ptr<const app::Scene> writtenBase_;  ///< Only the writer's thread uses it.
     std::shared_ptr<QLockFile> lock_;
     QTimer timer_;
-    std::unique_ptr<Background> writer_;
+    std::unique_ptr<LatestJobWorker> writer_;
 };
 
 }  // namespace phantomscope::ui

@@ -2,10 +2,11 @@
 
 #include <QFileInfo>
 
-#include "app/errors.h"
-#include "app/formats/files.h"
-#include "app/formats/scene_file.h"
-#include "ui/widgets/common.h"
+#include "app/base/atomic_file.h"
+#include "app/base/errors.h"
+#include "app/base/text_file.h"
+#include "app/io/scene/scene_file.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

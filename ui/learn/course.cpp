@@ -1,13 +1,13 @@
-#include "ui/lessons/course.h"
+#include "ui/learn/course.h"
 
 #include <QCryptographicHash>
 #include <QFileInfo>
 #include <QSettings>
 #include <algorithm>
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 #include "app/lessons/lesson_file.h"
-#include "ui/widgets/common.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

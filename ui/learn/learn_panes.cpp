@@ -1,8 +1,8 @@
-#include "ui/window/learn_panes.h"
+#include "ui/learn/learn_panes.h"
 
 #include <QApplication>
 
-#include "ui/figures/pane_figures.h"
+#include "ui/design/figures/pane_figures.h"
 #include "ui/widgets/dock.h"
 
 namespace phantomscope::ui {

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "ui/design/design_panes.h"
+#include "ui/learn/lesson_panel.h"
 #include "ui/learn/ray_pane.h"
 #include "ui/learn/reconstruction_pane.h"
 #include "ui/learn/sinogram_pane.h"
-#include "ui/lessons/lesson_panel.h"
-#include "ui/window/design_panes.h"
 
 namespace phantomscope::ui {
 

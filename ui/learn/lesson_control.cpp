@@ -1,4 +1,4 @@
-#include "ui/lessons/lesson_control.h"
+#include "ui/learn/lesson_control.h"
 
 #include <QCheckBox>
 #include <QGridLayout>
@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/errors.h"
-#include "app/generate/transforms.h"
-#include "ui/lessons/lesson_widgets.h"
+#include "app/base/errors.h"
+#include "app/scene/transforms.h"
+#include "ui/learn/lesson_widgets.h"
 #include "ui/widgets/number_field.h"
 #include "ui/widgets/steady.h"
 

@@ -1,4 +1,4 @@
-#include "ui/lessons/lesson_panel.h"
+#include "ui/learn/lesson_panel.h"
 
 #include <QBoxLayout>
 #include <QFileDialog>
@@ -7,11 +7,11 @@
 #include <QTimer>
 #include <QToolButton>
 
-#include "app/errors.h"
-#include "ui/lessons/lesson_control.h"
-#include "ui/widgets/common.h"
+#include "app/base/errors.h"
+#include "ui/learn/lesson_control.h"
 #include "ui/widgets/dock.h"
 #include "ui/widgets/theme.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -5,8 +5,8 @@
 #include <QScrollArea>
 
 #include "ui/document/document.h"
-#include "ui/lessons/course.h"
-#include "ui/lessons/task_card.h"
+#include "ui/learn/course.h"
+#include "ui/learn/task_card.h"
 
 namespace phantomscope::ui {
 

@@ -1,9 +1,9 @@
-#include "ui/lessons/lesson_widgets.h"
+#include "ui/learn/lesson_widgets.h"
 
 #include <QGuiApplication>
 #include <QPainter>
 
-#include "ui/widgets/common.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/generate/transforms.h"
-#include "ui/space/scanner_marks.h"
-#include "ui/widgets/common.h"
+#include "app/scene/transforms.h"
+#include "ui/design/space/scanner_marks.h"
 #include "ui/widgets/dock.h"
 #include "ui/widgets/theme.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

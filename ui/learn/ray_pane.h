@@ -3,8 +3,8 @@
 #include <QGridLayout>
 #include <QLabel>
 
-#include "app/queries/ray_sum.h"
-#include "ui/detector/view_state.h"
+#include "app/shapes/ray_sum.h"
+#include "ui/views/view_state.h"
 #include "ui/widgets/number_field.h"
 #include "ui/widgets/watched_pane.h"
 

@@ -6,8 +6,8 @@
 
 #include "ui/learn/values_dialog.h"
 #include "ui/widgets/choice_box.h"
-#include "ui/widgets/common.h"
 #include "ui/widgets/grey_window_control.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 

@@ -23,8 +23,8 @@ ReconstructionState::ReconstructionState(const Document& document, const CheckSt
         show(nullptr, {});
         choose(fresh);
     });
-    for (const Background* worker : {&quick_, &exact_})
-        connect(worker, &Background::failed, this, [this](const QString& message) { show(nullptr, message); });
+    for (const LatestJobWorker* worker : {&quick_, &exact_})
+        connect(worker, &LatestJobWorker::failed, this, [this](const QString& message) { show(nullptr, message); });
 }
 
 void ReconstructionState::setActive(bool active) {
@@ -64,9 +64,9 @@ void ReconstructionState::request() {
     Q_EMIT sliceChanged();
 }
 
-void ReconstructionState::submit(Background& worker, SliceBuilder& builder) {
+void ReconstructionState::submit(LatestJobWorker& worker, SliceBuilder& builder) {
     worker.submit([this, &builder, recipe = recipe_, lastView = lastView_,
-                   round = round_](const gpu::StopCheck& stop) -> Background::Delivery {
+                   round = round_](const gpu::StopCheck& stop) -> LatestJobWorker::Delivery {
         const auto slice = std::make_shared<const BuiltSlice>(builder.build(recipe, lastView, stop));
         return [this, slice, round, quick = &builder == &quickBuilder_] {
             if (round == round_ && slice->coarse) submit(exact_, exactBuilder_);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/check/check_state.h"
-#include "ui/detector/colour_maps.h"
 #include "ui/learn/slice_builder.h"
+#include "ui/widgets/colour_maps.h"
 
 namespace phantomscope::ui {
 
@@ -43,7 +43,7 @@ Q_SIGNALS:
 
 private:
     void request();
-    void submit(Background& worker, SliceBuilder& builder);
+    void submit(LatestJobWorker& worker, SliceBuilder& builder);
     void show(std::shared_ptr<const BuiltSlice> slice, const QString& trouble);
 
     const Document& document_;
@@ -59,8 +59,8 @@ private:
     // Each thread has a builder of its own, which only it touches.
     SliceBuilder quickBuilder_;
     SliceBuilder exactBuilder_;
-    Background quick_{1000};
-    Background exact_{0};
+    LatestJobWorker quick_{1000};
+    LatestJobWorker exact_{0};
 };
 
 }  // namespace phantomscope::ui

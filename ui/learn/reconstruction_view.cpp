@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/errors.h"
-#include "app/formats/metadata.h"
-#include "ui/canvas/marks.h"
-#include "ui/widgets/common.h"
+#include "app/base/errors.h"
+#include "app/io/images/metadata.h"
+#include "ui/views/marks.h"
 #include "ui/widgets/theme.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/figures/figure.h"
 #include "ui/learn/reconstruction_state.h"
+#include "ui/views/figure.h"
 
 namespace phantomscope::ui {
 

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/errors.h"
-#include "app/formats/metadata.h"
-#include "app/queries/pick.h"
-#include "ui/canvas/marks.h"
+#include "app/base/errors.h"
+#include "app/io/images/metadata.h"
+#include "app/shapes/pick.h"
 #include "ui/learn/ray_pane.h"
-#include "ui/widgets/common.h"
+#include "ui/views/marks.h"
 #include "ui/widgets/theme.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {
@@ -49,7 +49,7 @@ SinogramPane::SinogramPane(Document& document, ViewState& state, app::Backend ba
         picture_ = {};
         update();
     });
-    connect(&worker_, &Background::failed, this, [this](const QString& message) {
+    connect(&worker_, &LatestJobWorker::failed, this, [this](const QString& message) {
         failure_ = message;
         shown_.reset();
         update();
@@ -66,7 +66,7 @@ void SinogramPane::request() {
     if (wanted == asked_) return;
     asked_ = std::move(wanted);
     retrace();
-    worker_.submit([this, request = asked_](const gpu::StopCheck& stop) -> Background::Delivery {
+    worker_.submit([this, request = asked_](const gpu::StopCheck& stop) -> LatestJobWorker::Delivery {
         auto result = std::make_shared<Result>(Result{request, app::sinogramAxisOf(request.scanner.trajectory)});
         result->values = projector_.use([&](gpu::Projector& projector) {
             projector.setModel(*request.model);

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "app/reconstruction/sinogram.h"
-#include "ui/detector/view_state.h"
-#include "ui/figures/figure.h"
-#include "ui/render/background.h"
 #include "ui/render/side_projector.h"
+#include "ui/views/figure.h"
+#include "ui/views/view_state.h"
+#include "ui/widgets/latest_job_worker.h"
 #include "ui/widgets/watched_pane.h"
 
 namespace phantomscope::ui {
@@ -74,7 +74,7 @@ private:
     std::vector<std::vector<TracePoint>> traces_;
     QString failure_;
     SideProjector projector_;
-    Background worker_{600};
+    LatestJobWorker worker_{600};
 };
 
 }  // namespace phantomscope::ui

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 #include "app/reconstruction/phantom_checks.h"
-#include "ui/widgets/common.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

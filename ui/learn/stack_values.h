@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/requests/stack_values.h"
+#include "app/commands/stack_values.h"
 #include "ui/check/their_stack.h"
 
 namespace phantomscope::ui {

@@ -1,11 +1,11 @@
-#include "ui/lessons/task_card.h"
+#include "ui/learn/task_card.h"
 
 #include <QBoxLayout>
 #include <QRadioButton>
 #include <QStyle>
 
-#include "ui/widgets/common.h"
 #include "ui/widgets/number_field.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {
@@ -46,7 +46,7 @@ TaskCard::TaskCard(app::Step step, std::function<app::Situation()> situation)
 
     connect(check, &QPushButton::clicked, this, &TaskCard::check);
     connect(giveUp_, &QPushButton::clicked, this, [this] { mark(true); });
-    connect(&worker_, &Background::failed, this, [this](const QString& message) {
+    connect(&worker_, &LatestJobWorker::failed, this, [this](const QString& message) {
         showVerdict(tr("This cannot be checked."), "wrong", message);
         Q_EMIT marked(false);
     });
@@ -106,7 +106,7 @@ void TaskCard::mark(bool givingUp) {
     }
     if (step_.task.measure.kind->reconstructs) showVerdict(tr("Reconstructing…"), "title");
     worker_.submit([this, givingUp, answer = answer_.value_or(0),
-                    situation = situation_()](const gpu::StopCheck& stop) -> Background::Delivery {
+                    situation = situation_()](const gpu::StopCheck& stop) -> LatestJobWorker::Delivery {
         const double value = app::valueOf(step_, situation, stop);
         return [this, givingUp,
                 mark = givingUp ? app::solutionOf(step_.task, value) : app::markOf(step_.task, value, answer)] {

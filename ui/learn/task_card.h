@@ -5,8 +5,8 @@
 #include <QPushButton>
 
 #include "app/lessons/marking.h"
-#include "ui/lessons/lesson_widgets.h"
-#include "ui/render/background.h"
+#include "ui/learn/lesson_widgets.h"
+#include "ui/widgets/latest_job_worker.h"
 
 namespace phantomscope::ui {
 
@@ -38,7 +38,7 @@ private:
     QLabel* advice_ = makeParagraph();
     QPushButton* giveUp_;
     int misses_ = 0;
-    Background worker_{0};
+    LatestJobWorker worker_{0};
 };
 
 }  // namespace phantomscope::ui

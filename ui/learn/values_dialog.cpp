@@ -6,10 +6,10 @@
 #include <QLineEdit>
 #include <QStyle>
 
-#include "app/stacks/stack_fit.h"
-#include "ui/detector/colour_maps.h"
-#include "ui/widgets/common.h"
+#include "app/io/images/stack_fit.h"
+#include "ui/widgets/colour_maps.h"
 #include "ui/widgets/preview_dialog.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

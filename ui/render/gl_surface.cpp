@@ -5,8 +5,8 @@
 #include <QTimer>
 #include <utility>
 
-#include "app/errors.h"
-#include "ui/widgets/common.h"
+#include "app/base/errors.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 

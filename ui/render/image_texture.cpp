@@ -3,7 +3,7 @@
 #include <QOpenGLContext>
 #include <QOpenGLFunctions>
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 #include "gpu/errors.h"
 
 namespace phantomscope::ui {

@@ -3,7 +3,7 @@
 #include <QEvent>
 #include <QWidget>
 
-#include "app/jobs/stack.h"
+#include "app/scan/image_stream.h"
 
 namespace phantomscope::ui {
 

@@ -2,8 +2,8 @@
 
 #include <QOpenGLFunctions>
 
-#include "app/errors.h"
-#include "ui/widgets/common.h"
+#include "app/base/errors.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 

@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "app/jobs/backend.h"
+#include "app/scan/backend.h"
 #include "app/scene/scan_geometry.h"
 
 namespace phantomscope::ui {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/jobs/backend.h"
+#include "app/scan/backend.h"
 
 namespace phantomscope::ui {
 

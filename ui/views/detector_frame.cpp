@@ -1,10 +1,10 @@
-#include "ui/detector/detector_frame.h"
+#include "ui/views/detector_frame.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "app/queries/rays.h"
-#include "ui/widgets/common.h"
+#include "app/scene/detector_rays.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "app/scene/scene.h"
-#include "ui/detector/axis.h"
+#include "ui/widgets/axis.h"
 #include "ui/widgets/plot.h"
 
 namespace phantomscope::ui {

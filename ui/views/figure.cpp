@@ -1,13 +1,13 @@
-#include "ui/figures/figure.h"
+#include "ui/views/figure.h"
 
 #include <QBuffer>
 #include <QGuiApplication>
 #include <QLocale>
 #include <QSvgGenerator>
 
-#include "app/errors.h"
-#include "ui/canvas/marks.h"
-#include "ui/widgets/common.h"
+#include "app/base/errors.h"
+#include "ui/views/marks.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

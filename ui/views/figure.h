@@ -7,8 +7,8 @@
 #include <functional>
 #include <string>
 
-#include "ui/detector/axis.h"
-#include "ui/detector/colour_maps.h"
+#include "ui/widgets/axis.h"
+#include "ui/widgets/colour_maps.h"
 #include "ui/widgets/plot.h"
 
 namespace phantomscope::ui {

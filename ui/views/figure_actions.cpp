@@ -1,10 +1,10 @@
-#include "ui/figures/figure_actions.h"
+#include "ui/views/figure_actions.h"
 
 #include <QApplication>
 
-#include "ui/figures/figure_dialog.h"
-#include "ui/widgets/common.h"
+#include "ui/views/figure_dialog.h"
 #include "ui/widgets/text_field.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 

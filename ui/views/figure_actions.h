@@ -2,8 +2,8 @@
 
 #include <QAction>
 
-#include "ui/figures/figure.h"
 #include "ui/render/live_projection.h"
+#include "ui/views/figure.h"
 
 namespace phantomscope::ui {
 

@@ -1,4 +1,4 @@
-#include "ui/figures/figure_dialog.h"
+#include "ui/views/figure_dialog.h"
 
 #include <QApplication>
 #include <QBuffer>
@@ -9,9 +9,9 @@
 #include <QPushButton>
 #include <QSettings>
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 #include "ui/document/document_files.h"
-#include "ui/widgets/common.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -7,7 +7,7 @@
 #include <QSpinBox>
 #include <QTimer>
 
-#include "ui/figures/figure.h"
+#include "ui/views/figure.h"
 
 namespace phantomscope::ui {
 

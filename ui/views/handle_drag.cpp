@@ -1,10 +1,10 @@
-#include "ui/canvas/handle_drag.h"
+#include "ui/views/handle_drag.h"
 
 #include <algorithm>
 #include <glm/trigonometric.hpp>
 
-#include "app/generate/transforms.h"
-#include "ui/widgets/common.h"
+#include "app/scene/transforms.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

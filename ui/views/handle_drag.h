@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/canvas/handles.h"
+#include "ui/views/handles.h"
 
 namespace phantomscope::ui {
 

@@ -1,10 +1,10 @@
-#include "ui/canvas/handles.h"
+#include "ui/views/handles.h"
 
 #include <algorithm>
 #include <glm/trigonometric.hpp>
 
-#include "app/queries/pick.h"
-#include "ui/canvas/marks.h"
+#include "app/shapes/pick.h"
+#include "ui/views/marks.h"
 #include "ui/widgets/theme.h"
 
 namespace phantomscope::ui {

@@ -4,8 +4,8 @@
 #include <QPainter>
 #include <vector>
 
-#include "ui/canvas/viewpoint.h"
 #include "ui/document/document.h"
+#include "ui/widgets/viewpoint.h"
 
 namespace phantomscope::ui {
 

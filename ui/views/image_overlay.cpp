@@ -1,12 +1,12 @@
-#include "ui/detector/image_overlay.h"
+#include "ui/views/image_overlay.h"
 
 #include <QGuiApplication>
 #include <QPainter>
 #include <algorithm>
 
-#include "app/queries/blank_view.h"
-#include "ui/canvas/marks.h"
-#include "ui/widgets/common.h"
+#include "app/shapes/blank_view.h"
+#include "ui/views/marks.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 

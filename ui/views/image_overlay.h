@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "ui/detector/image_surface.h"
+#include "ui/views/image_surface.h"
 
 namespace phantomscope::ui {
 

@@ -1,10 +1,10 @@
-#include "ui/detector/image_shader.h"
+#include "ui/views/image_shader.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "ui/detector/colour_maps.h"
 #include "ui/render/gl_surface.h"
+#include "ui/widgets/colour_maps.h"
 
 namespace phantomscope::ui {
 

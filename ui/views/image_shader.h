@@ -2,7 +2,7 @@
 
 #include <QOpenGLShaderProgram>
 
-#include "ui/detector/view_state.h"
+#include "ui/views/view_state.h"
 
 namespace phantomscope::ui {
 

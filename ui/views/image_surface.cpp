@@ -1,10 +1,10 @@
-#include "ui/detector/image_surface.h"
+#include "ui/views/image_surface.h"
 
 #include <QGuiApplication>
 #include <QOpenGLFunctions>
 #include <QOpenGLVertexArrayObject>
 
-#include "ui/detector/image_shader.h"
+#include "ui/views/image_shader.h"
 
 namespace phantomscope::ui {
 

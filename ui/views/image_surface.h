@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/detector/view_state.h"
 #include "ui/render/gl_surface.h"
+#include "ui/views/view_state.h"
 
 namespace phantomscope::ui {
 

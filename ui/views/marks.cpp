@@ -1,12 +1,12 @@
-#include "ui/canvas/marks.h"
+#include "ui/views/marks.h"
 
 #include <QGuiApplication>
 #include <QPainterPath>
 #include <algorithm>
 
-#include "ui/detector/axis.h"
-#include "ui/widgets/common.h"
+#include "ui/widgets/axis.h"
 #include "ui/widgets/theme.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -4,9 +4,9 @@
 #include <QPainter>
 #include <functional>
 
-#include "app/queries/outline.h"
-#include "ui/canvas/viewpoint.h"
+#include "app/shapes/outline.h"
 #include "ui/document/document.h"
+#include "ui/widgets/viewpoint.h"
 
 namespace phantomscope::ui {
 

@@ -1,4 +1,4 @@
-#include "ui/detector/profile_plot.h"
+#include "ui/views/profile_plot.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/detector/view_state.h"
+#include "ui/views/view_state.h"
 #include "ui/widgets/plot.h"
 
 namespace phantomscope::ui {

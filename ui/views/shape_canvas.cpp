@@ -1,15 +1,15 @@
-#include "ui/canvas/shape_canvas.h"
+#include "ui/views/shape_canvas.h"
 
 #include <QGuiApplication>
 #include <QWheelEvent>
 #include <algorithm>
 #include <utility>
 
-#include "app/errors.h"
-#include "app/generate/transforms.h"
-#include "app/queries/pick.h"
-#include "ui/widgets/common.h"
+#include "app/base/errors.h"
+#include "app/scene/transforms.h"
+#include "app/shapes/pick.h"
 #include "ui/widgets/text_field.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -3,7 +3,7 @@
 #include <QMenu>
 #include <QWidget>
 
-#include "ui/canvas/handle_drag.h"
+#include "ui/views/handle_drag.h"
 
 namespace phantomscope::ui {
 

@@ -1,4 +1,4 @@
-#include "ui/detector/view_state.h"
+#include "ui/views/view_state.h"
 
 #include <algorithm>
 #include <cmath>

@@ -2,11 +2,11 @@
 
 #include <optional>
 
-#include "app/jobs/stack.h"
-#include "app/queries/grey_window.h"
-#include "ui/detector/colour_maps.h"
-#include "ui/detector/detector_frame.h"
+#include "app/base/grey_window.h"
+#include "app/scan/image_stream.h"
 #include "ui/render/live_texture.h"
+#include "ui/views/detector_frame.h"
+#include "ui/widgets/colour_maps.h"
 
 namespace phantomscope::ui {
 

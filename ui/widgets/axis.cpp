@@ -1,11 +1,11 @@
-#include "ui/detector/axis.h"
+#include "ui/widgets/axis.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "app/generate/transforms.h"
-#include "ui/canvas/viewpoint.h"
-#include "ui/widgets/common.h"
+#include "app/scene/transforms.h"
+#include "ui/widgets/viewpoint.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 

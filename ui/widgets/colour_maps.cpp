@@ -1,10 +1,10 @@
-#include "ui/detector/colour_maps.h"
+#include "ui/widgets/colour_maps.h"
 
 #include <QObject>
 #include <algorithm>
 #include <cmath>
 
-#include "ui/detector/axis.h"
+#include "ui/widgets/axis.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "app/queries/grey_window.h"
+#include "app/base/grey_window.h"
 
 namespace phantomscope::ui {
 

@@ -9,7 +9,7 @@
 #include <QScrollBar>
 #include <QToolButton>
 
-#include "ui/widgets/common.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -1,6 +1,6 @@
 #include "ui/widgets/grey_window_control.h"
 
-#include "ui/widgets/common.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 

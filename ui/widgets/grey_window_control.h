@@ -3,7 +3,7 @@
 #include <QCheckBox>
 #include <optional>
 
-#include "app/queries/grey_window.h"
+#include "app/base/grey_window.h"
 #include "ui/widgets/number_field.h"
 
 namespace phantomscope::ui {

@@ -1,23 +1,23 @@
-#include "ui/render/background.h"
+#include "ui/widgets/latest_job_worker.h"
 
 #include <QDeadlineTimer>
 #include <utility>
 
-#include "ui/widgets/common.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 
-Background::Background(int patienceMs)
+LatestJobWorker::LatestJobWorker(int patienceMs)
     : patienceMs_(patienceMs), thread_([this](const std::stop_token& quit) { run(quit); }) {}
 
-void Background::submit(Job job) {
+void LatestJobWorker::submit(Job job) {
     const std::scoped_lock lock(mutex_);
     waiting_ = std::move(job);
     ++submitted_;
     changed_.notify_all();
 }
 
-void Background::run(const std::stop_token& quit) {
+void LatestJobWorker::run(const std::stop_token& quit) {
     while (!quit.stop_requested()) {
         std::unique_lock lock(mutex_);
         if (!changed_.wait(lock, quit, [&] { return waiting_ != nullptr; })) return;

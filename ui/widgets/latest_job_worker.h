@@ -12,7 +12,7 @@
 namespace phantomscope::ui {
 
 /// A thread for one kind of work, of which only the newest matters.
-class Background : public QObject {
+class LatestJobWorker : public QObject {
     Q_OBJECT
 
 public:
@@ -22,7 +22,7 @@ public:
     using Job = std::function<Delivery(const gpu::StopCheck&)>;
 
     /// A job that has become stale may run for this long in all. Otherwise a fast drag would never see a result.
-    explicit Background(int patienceMs = 150);
+    explicit LatestJobWorker(int patienceMs = 150);
 
     /// Replaces a job that is waiting, and stops a slow one that is running.
     void submit(Job job);

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ui/canvas/viewpoint.h"
-#include "ui/widgets/common.h"
+#include "ui/widgets/viewpoint.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

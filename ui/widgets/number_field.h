@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "app/scene/fields.h"
-#include "ui/document/document.h"
+#include "ui/widgets/gesture.h"
 #include "ui/widgets/text_field.h"
 
 namespace phantomscope::ui {

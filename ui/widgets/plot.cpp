@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "app/queries/grey_window.h"
-#include "ui/detector/axis.h"
+#include "app/base/grey_window.h"
+#include "ui/widgets/axis.h"
 
 namespace phantomscope::ui {
 namespace {

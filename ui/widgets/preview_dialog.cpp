@@ -4,8 +4,8 @@
 #include <QDialogButtonBox>
 #include <QFontDatabase>
 
-#include "ui/widgets/common.h"
 #include "ui/widgets/text_field.h"
+#include "ui/widgets/widget_factory.h"
 #include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {

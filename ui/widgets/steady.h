@@ -4,7 +4,7 @@
 #include <QWheelEvent>
 
 #include "app/scene/fields.h"
-#include "ui/widgets/common.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 

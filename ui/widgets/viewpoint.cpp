@@ -1,4 +1,4 @@
-#include "ui/canvas/viewpoint.h"
+#include "ui/widgets/viewpoint.h"
 
 #include <algorithm>
 #include <cmath>

@@ -6,7 +6,7 @@
 #include <array>
 #include <optional>
 
-#include "app/queries/rays.h"
+#include "app/scene/detector_rays.h"
 
 namespace phantomscope::ui {
 

@@ -1,4 +1,4 @@
-#include "ui/widgets/common.h"
+#include "ui/widgets/widget_factory.h"
 
 #include <QAction>
 #include <QApplication>

@@ -1,13 +1,13 @@
-#include "ui/panels/angle_bar.h"
+#include "ui/window/angle_bar.h"
 
 #include <QHBoxLayout>
 #include <QToolButton>
 #include <algorithm>
 #include <cmath>
 
-#include "app/errors.h"
-#include "ui/widgets/common.h"
+#include "app/base/errors.h"
 #include "ui/widgets/theme.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

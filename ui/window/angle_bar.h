@@ -6,6 +6,7 @@
 #include <QSlider>
 #include <QTimer>
 
+#include "ui/document/document.h"
 #include "ui/widgets/number_field.h"
 
 namespace phantomscope::ui {

@@ -8,10 +8,10 @@
 #include <QRegularExpression>
 #include <QSettings>
 
-#include "app/errors.h"
-#include "app/queries/notes.h"
+#include "app/base/errors.h"
+#include "app/shapes/scan_notes.h"
 #include "ui/document/document_files.h"
-#include "ui/widgets/common.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -7,7 +7,7 @@
 #include <QRadioButton>
 #include <QTimer>
 
-#include "app/jobs/export.h"
+#include "app/scan/export.h"
 #include "ui/document/document.h"
 
 namespace phantomscope::ui {

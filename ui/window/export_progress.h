@@ -5,7 +5,7 @@
 #include <atomic>
 #include <thread>
 
-#include "app/jobs/backend.h"
+#include "app/scan/backend.h"
 #include "ui/window/export_dialog.h"
 
 namespace phantomscope::ui {

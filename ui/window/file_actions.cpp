@@ -5,17 +5,18 @@
 #include <QFileDialog>
 #include <QSettings>
 
-#include "app/errors.h"
-#include "app/formats/files.h"
-#include "app/formats/presets.h"
-#include "app/formats/scene_file.h"
+#include "app/base/atomic_file.h"
+#include "app/base/errors.h"
+#include "app/base/text_file.h"
+#include "app/io/scene/presets.h"
+#include "app/io/scene/scene_file.h"
 #include "app/lessons/lesson_file.h"
 #include "ui/check/their_stack.h"
+#include "ui/design/exchange/geometry_dialog.h"
+#include "ui/design/exchange/import_dialog.h"
 #include "ui/document/safe_save.h"
-#include "ui/exchange/geometry_dialog.h"
-#include "ui/exchange/import_dialog.h"
-#include "ui/widgets/common.h"
 #include "ui/widgets/text_field.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -10,8 +10,8 @@
 #include <QVBoxLayout>
 #include <thread>
 
-#include "app/jobs/doctor.h"
-#include "ui/widgets/common.h"
+#include "app/scan/doctor.h"
+#include "ui/widgets/widget_factory.h"
 #include "ui/window/about.h"
 
 namespace phantomscope::ui {

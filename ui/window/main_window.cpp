@@ -11,10 +11,10 @@
 #include <QToolBar>
 #include <QToolButton>
 
-#include "ui/exchange/convert_dialog.h"
-#include "ui/panels/angle_bar.h"
-#include "ui/widgets/common.h"
+#include "ui/design/exchange/convert_dialog.h"
 #include "ui/widgets/theme.h"
+#include "ui/widgets/widget_factory.h"
+#include "ui/window/angle_bar.h"
 #include "ui/window/help.h"
 
 namespace phantomscope::ui {

@@ -1,6 +1,6 @@
 #include "ui/window/status_bar.h"
 
-#include "ui/widgets/common.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 

@@ -3,7 +3,7 @@
 #include <QLabel>
 #include <QStatusBar>
 
-#include "ui/detector/view_state.h"
+#include "ui/views/view_state.h"
 
 namespace phantomscope::ui {
 

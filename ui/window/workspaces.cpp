@@ -2,7 +2,7 @@
 
 #include <QSettings>
 
-#include "ui/widgets/common.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

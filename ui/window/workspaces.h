@@ -3,9 +3,9 @@
 #include <QActionGroup>
 #include <QStackedWidget>
 
-#include "ui/window/check_panes.h"
-#include "ui/window/design_panes.h"
-#include "ui/window/learn_panes.h"
+#include "ui/check/check_panes.h"
+#include "ui/design/design_panes.h"
+#include "ui/learn/learn_panes.h"
 
 namespace phantomscope::ui {
 

@@ -3,25 +3,15 @@
 #include <cmath>
 #include <numbers>
 
-#include "app/exchange/geometry_formats.h"
-#include "app/exchange/number_rows.h"
-#include "app/exchange/text.h"
-#include "app/generate/transforms.h"
-#include "app/scene/spelling.h"
+#include "app/base/spelling.h"
+#include "app/base/text_parsing.h"
+#include "app/io/geometry/geometry_formats.h"
+#include "app/io/tables/column_names.h"
+#include "app/io/tables/number_rows.h"
+#include "app/scene/transforms.h"
 
 namespace phantomscope::app {
 namespace {
-
-/// 2 for a name with the word "angle", 1 for another name that an angle goes by, and otherwise 0.
-int likenessToAngle(std::string_view cell) {
-    const Heading heading(excerpt(cell));
-    const std::string name = lowerCase(heading.name);
-    if (name.find("angle") != std::string::npos || name.find("winkel") != std::string::npos) return 2;
-    const auto aliases = wordsOf("theta thetas θ phi φ ϕ lambda λ beta β alpha α omega ω gantry rotation tilt");
-    const auto isAlias = [&](std::string_view word) { return std::ranges::count(aliases, word) > 0; };
-    const std::optional<Unit> unit = unitNamed(name.empty() || heading.unitText.empty() ? cell : heading.unitText);
-    return std::ranges::any_of(wordsOf(name, " _:"), isAlias) || (unit && unit->dimension == Dimension::Angle) ? 1 : 0;
-}
 
 struct AngleHeader {
     const Row* row = nullptr;
@@ -200,11 +190,6 @@ Unit unitOfAngles(const NumberRows& table, std::string_view headed, const std::v
 }
 
 }  // namespace
-
-bool headsAngles(const Row& row) {
-    return row.separator != ' ' &&
-           std::ranges::any_of(row.cells, [](const std::string& cell) { return likenessToAngle(cell) == 2; });
-}
 
 bool hasAngleHeader(const NumberRows& table) {
     return std::ranges::any_of(table.above, headsAngles);

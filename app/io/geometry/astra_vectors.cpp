@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/exchange/frames.h"
-#include "app/exchange/geometry_formats.h"
-#include "app/exchange/number_rows.h"
-#include "app/exchange/text.h"
-#include "app/scene/spelling.h"
+#include "app/base/spelling.h"
+#include "app/base/text_parsing.h"
+#include "app/io/geometry/geometry_formats.h"
+#include "app/io/phantoms/file_frame.h"
+#include "app/io/tables/number_rows.h"
 
 namespace phantomscope::app {
 namespace {

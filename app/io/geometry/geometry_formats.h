@@ -6,13 +6,20 @@
 #include <string_view>
 #include <vector>
 
-#include "app/exchange/geometry_file.h"
+#include "app/io/phantoms/phantom_rules.h"
 #include "app/scene/scene.h"
 
 namespace phantomscope::app {
 
 struct NumberRows;
-struct Row;
+
+/// What the numbers of a geometry file may leave open. A file that needs one of these is refused without it.
+struct GeometryOptions {
+    std::optional<AngleUnit> angleUnit;  ///< Only a list of angles may have it.
+    std::optional<Beam> beam;            ///< It tells ASTRA's cone_vec from its parallel3d_vec.
+    /// A stack will be taken to be in the file's row order, so vectors that we can hold only upside down are refused.
+    bool ordersStack = false;
+};
 
 /// It sets the scanner's beam and curve radius.
 std::vector<gpu::Pose> readRtkGeometry(std::string_view text, Scanner& scanner, Notes& notes);
@@ -26,8 +33,7 @@ struct AngleList {
 };
 
 AngleList readAngleList(const NumberRows& table, std::optional<AngleUnit> asked, Notes& notes);
-/// Whether the row has separators, and calls a column "angle".
-bool headsAngles(const Row& row);
+/// Whether a header with separators calls a column "angle".
 bool hasAngleHeader(const NumberRows& table);
 
 /// Gives the scanner these views: as distances, offsets and angles if they fit one circle or helix, else as poses.

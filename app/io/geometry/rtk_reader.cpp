@@ -6,10 +6,10 @@
 #include <pugixml.hpp>
 #include <set>
 
-#include "app/exchange/geometry_formats.h"
-#include "app/exchange/rtk_geometry.h"
-#include "app/exchange/text.h"
-#include "app/scene/spelling.h"
+#include "app/base/spelling.h"
+#include "app/base/text_parsing.h"
+#include "app/io/geometry/geometry_formats.h"
+#include "app/io/geometry/rtk_views.h"
 
 namespace phantomscope::app {
 namespace {

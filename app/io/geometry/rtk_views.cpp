@@ -1,11 +1,11 @@
-#include "app/exchange/rtk_geometry.h"
+#include "app/io/geometry/rtk_views.h"
 
 #include <algorithm>
 #include <cmath>
 #include <glm/vec4.hpp>
 
-#include "app/errors.h"
-#include "app/exchange/frames.h"
+#include "app/base/errors.h"
+#include "app/io/phantoms/file_frame.h"
 
 namespace phantomscope::app {
 namespace {

@@ -4,9 +4,9 @@
 #include <glm/matrix.hpp>
 #include <numeric>
 
-#include "app/errors.h"
-#include "app/exchange/frames.h"
-#include "app/exchange/geometry_formats.h"
+#include "app/base/errors.h"
+#include "app/io/geometry/geometry_formats.h"
+#include "app/io/phantoms/file_frame.h"
 #include "app/scene/scan_geometry.h"
 
 namespace phantomscope::app {

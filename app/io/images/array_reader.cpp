@@ -1,6 +1,6 @@
-#include "app/stacks/array_reader.h"
+#include "app/io/images/array_reader.h"
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 
 namespace phantomscope::app {
 namespace {

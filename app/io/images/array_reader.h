@@ -1,8 +1,8 @@
 // A stack that is already in memory, as NumPy holds it.
 #pragma once
 
-#include "app/stacks/open_stack.h"
-#include "app/stacks/pages.h"
+#include "app/io/images/open_stack.h"
+#include "app/io/images/stored_array.h"
 
 namespace phantomscope::app {
 

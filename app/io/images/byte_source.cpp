@@ -8,8 +8,8 @@
 #include <map>
 #include <system_error>
 
-#include "app/errors.h"
-#include "app/stacks/pages.h"
+#include "app/base/errors.h"
+#include "app/io/images/stored_array.h"
 
 namespace phantomscope::app::stacks {
 namespace {

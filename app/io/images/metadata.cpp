@@ -1,13 +1,13 @@
-#include "app/formats/metadata.h"
+#include "app/io/images/metadata.h"
 
 #include <fmt/format.h>
 
-#include "app/formats/scene_json.h"
+#include "app/io/scene/scene_json.h"
 
 namespace phantomscope::app {
 namespace {
 
-std::string textOf(const gpu::Vec3& vector) {
+std::string vectorJson(const gpu::Vec3& vector) {
     return fmt::format("[{},{},{}]", vector.x, vector.y, vector.z);
 }
 
@@ -35,8 +35,8 @@ std::string Metadata::ofView(const SelectedView& view, const gpu::Pose& pose) co
     return fmt::format(
         R"({},"view":{{"number":{},"angle_deg":{},{:?}:{},"detector_center_mm":{},"right":{},"up":{}}}}})", common_,
         view.position.view, view.position.angleDeg, parallel ? "direction" : "source_mm",
-        textOf(parallel ? pose.direction : pose.sourceMm), textOf(pose.detectorCenterMm), textOf(pose.right),
-        textOf(pose.up));
+        vectorJson(parallel ? pose.direction : pose.sourceMm), vectorJson(pose.detectorCenterMm),
+        vectorJson(pose.right), vectorJson(pose.up));
 }
 
 std::string Metadata::ofSlice(char axis, double placeMm, double pixelMm) const {
@@ -45,7 +45,7 @@ std::string Metadata::ofSlice(char axis, double placeMm, double pixelMm) const {
 
 std::string Metadata::ofVolumeSlice(int axis, const gpu::Vec3& middleMm, double voxelMm) const {
     return fmt::format(R"({},"slice":{{"axis":"{}","place_mm":{},"pixel_mm":{},"center_mm":{}}}}})", common_,
-                       "xyz"[axis], middleMm[axis], voxelMm, textOf(middleMm));
+                       "xyz"[axis], middleMm[axis], voxelMm, vectorJson(middleMm));
 }
 
 std::string Metadata::ofRow(int row) const {
@@ -53,7 +53,7 @@ std::string Metadata::ofRow(int row) const {
 }
 
 std::string Metadata::ofSections(const gpu::Vec3& pointMm) const {
-    return fmt::format(R"({},"crosshair_mm":{}}})", common_, textOf(pointMm));
+    return fmt::format(R"({},"crosshair_mm":{}}})", common_, vectorJson(pointMm));
 }
 
 }  // namespace phantomscope::app

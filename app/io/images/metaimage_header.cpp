@@ -1,11 +1,11 @@
-#include "app/stacks/metaimage_header.h"
+#include "app/io/images/metaimage_header.h"
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 
-#include "app/exchange/text.h"
-#include "app/scene/spelling.h"
+#include "app/base/spelling.h"
+#include "app/base/text_parsing.h"
 
 namespace phantomscope::app::stacks {
 namespace {

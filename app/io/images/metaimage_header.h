@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "app/stacks/pages.h"
+#include "app/io/images/stored_array.h"
 
 namespace phantomscope::app::stacks {
 

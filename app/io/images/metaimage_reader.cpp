@@ -4,10 +4,10 @@
 #include <cstring>
 #include <map>
 
-#include "app/exchange/text.h"
-#include "app/formats/foreign_format.h"
-#include "app/scene/spelling.h"
-#include "app/stacks/metaimage_header.h"
+#include "app/base/foreign_format.h"
+#include "app/base/spelling.h"
+#include "app/base/text_parsing.h"
+#include "app/io/images/metaimage_header.h"
 
 namespace phantomscope::app::stacks {
 namespace {

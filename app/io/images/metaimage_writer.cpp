@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "app/exchange/text.h"
-#include "app/formats/stack_formats.h"
+#include "app/base/text_parsing.h"
+#include "app/io/images/stack_formats.h"
 
 namespace phantomscope::app {
 namespace {

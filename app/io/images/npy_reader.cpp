@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "app/errors.h"
-#include "app/stacks/pages.h"
+#include "app/base/errors.h"
+#include "app/io/images/stored_array.h"
 
 namespace phantomscope::app::stacks {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <limits>
 
-#include "app/stacks/pages.h"
+#include "app/io/images/stored_array.h"
 
 namespace phantomscope::app::stacks {
 namespace {

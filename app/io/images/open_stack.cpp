@@ -1,15 +1,15 @@
-#include "app/stacks/open_stack.h"
+#include "app/io/images/open_stack.h"
 
 #include <algorithm>
 #include <functional>
 #include <map>
 
-#include "app/errors.h"
-#include "app/formats/foreign_format.h"
-#include "app/formats/stack_formats.h"
-#include "app/stacks/other_formats.h"
-#include "app/stacks/raw_reader.h"
-#include "app/stacks/series.h"
+#include "app/base/errors.h"
+#include "app/base/foreign_format.h"
+#include "app/io/images/other_formats.h"
+#include "app/io/images/raw_reader.h"
+#include "app/io/images/series.h"
+#include "app/io/images/stack_formats.h"
 
 namespace phantomscope::app {
 namespace {

@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <memory>
 
+#include "app/io/images/view_source.h"
 #include "app/scene/view_selection.h"
-#include "app/stacks/view_source.h"
 
 namespace phantomscope::app {
 

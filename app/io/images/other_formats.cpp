@@ -1,10 +1,10 @@
-#include "app/stacks/other_formats.h"
+#include "app/io/images/other_formats.h"
 
 #include <map>
 
-#include "app/errors.h"
-#include "app/formats/foreign_format.h"
-#include "app/scene/spelling.h"
+#include "app/base/errors.h"
+#include "app/base/foreign_format.h"
+#include "app/base/spelling.h"
 
 namespace phantomscope::app::stacks {
 namespace {

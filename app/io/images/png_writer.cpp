@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/formats/stack_formats.h"
+#include "app/io/images/stack_formats.h"
 
 namespace phantomscope::app {
 namespace {

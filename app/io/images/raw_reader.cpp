@@ -1,8 +1,8 @@
-#include "app/stacks/raw_reader.h"
+#include "app/io/images/raw_reader.h"
 
 #include <fmt/ranges.h>
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 
 namespace phantomscope::app::stacks {
 namespace {

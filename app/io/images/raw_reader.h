@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/stacks/open_stack.h"
-#include "app/stacks/pages.h"
+#include "app/io/images/open_stack.h"
+#include "app/io/images/stored_array.h"
 
 namespace phantomscope::app::stacks {
 

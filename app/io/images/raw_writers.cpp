@@ -3,7 +3,7 @@
 
 #include <bit>
 
-#include "app/formats/stack_formats.h"
+#include "app/io/images/stack_formats.h"
 
 namespace phantomscope::app {
 namespace {

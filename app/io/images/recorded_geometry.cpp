@@ -1,17 +1,18 @@
-#include "app/stacks/recorded_geometry.h"
+#include "app/io/images/recorded_geometry.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "app/exchange/geometry_formats.h"
-#include "app/exchange/text.h"
-#include "app/formats/json_entry.h"
-#include "app/formats/scene_json.h"
-#include "app/formats/stack_formats.h"
-#include "app/stacks/pages.h"
-#include "app/stacks/series.h"
-#include "app/stacks/stack_fit.h"
-#include "app/stacks/tiff_description.h"
+#include "app/base/text_file.h"
+#include "app/base/text_parsing.h"
+#include "app/io/geometry/geometry_formats.h"
+#include "app/io/images/series.h"
+#include "app/io/images/stack_fit.h"
+#include "app/io/images/stack_formats.h"
+#include "app/io/images/stored_array.h"
+#include "app/io/images/tiff_description.h"
+#include "app/io/scene/json_entry.h"
+#include "app/io/scene/scene_json.h"
 #include "gpu/reference/reference.h"
 
 namespace phantomscope::app {

@@ -1,10 +1,10 @@
-#include "app/stacks/series.h"
+#include "app/io/images/series.h"
 
 #include <algorithm>
 #include <charconv>
 #include <numeric>
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 
 namespace phantomscope::app {
 namespace {

@@ -1,11 +1,11 @@
-#include "app/stacks/stack_fit.h"
+#include "app/io/images/stack_fit.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "app/errors.h"
-#include "app/generate/transforms.h"
-#include "app/stacks/series.h"
+#include "app/base/errors.h"
+#include "app/io/images/series.h"
+#include "app/scene/transforms.h"
 #include "gpu/reference/reference.h"
 
 namespace phantomscope::app {

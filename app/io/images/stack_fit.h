@@ -1,8 +1,8 @@
 // How a stack and a scene are made to agree in size.
 #pragma once
 
+#include "app/io/images/view_source.h"
 #include "app/scene/view_selection.h"
-#include "app/stacks/view_source.h"
 
 namespace phantomscope::app {
 

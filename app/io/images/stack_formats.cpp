@@ -1,9 +1,9 @@
-#include "app/formats/stack_formats.h"
+#include "app/io/images/stack_formats.h"
 
 #include <algorithm>
 #include <array>
 
-#include "app/scene/spelling.h"
+#include "app/base/spelling.h"
 
 namespace phantomscope::app {
 

@@ -10,9 +10,9 @@
 #include <string_view>
 #include <vector>
 
-#include "app/exchange/rtk_geometry.h"
-#include "app/formats/files.h"
-#include "app/queries/grey_window.h"
+#include "app/base/atomic_file.h"
+#include "app/base/grey_window.h"
+#include "app/io/geometry/rtk_views.h"
 #include "gpu/images.h"
 
 namespace phantomscope::app {

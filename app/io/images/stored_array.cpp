@@ -1,10 +1,10 @@
-#include "app/stacks/pages.h"
+#include "app/io/images/stored_array.h"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 
 namespace phantomscope::app::stacks {
 namespace {

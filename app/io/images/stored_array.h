@@ -9,7 +9,7 @@
 #include <memory>
 #include <span>
 
-#include "app/stacks/view_source.h"
+#include "app/io/images/view_source.h"
 
 namespace phantomscope::app::stacks {
 

@@ -1,4 +1,4 @@
-#include "app/stacks/tiff_description.h"
+#include "app/io/images/tiff_description.h"
 
 #include <fmt/ranges.h>
 
@@ -7,8 +7,8 @@
 #include <map>
 #include <pugixml.hpp>
 
-#include "app/exchange/text.h"
-#include "app/formats/json_entry.h"
+#include "app/base/text_parsing.h"
+#include "app/io/scene/json_entry.h"
 #include "app/scene/scene.h"
 
 namespace phantomscope::app::stacks {

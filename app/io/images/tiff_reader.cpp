@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <map>
 
-#include "app/errors.h"
-#include "app/formats/tiff_handle.h"
-#include "app/stacks/pages.h"
-#include "app/stacks/tiff_description.h"
+#include "app/base/errors.h"
+#include "app/io/images/stored_array.h"
+#include "app/io/images/tiff_description.h"
+#include "app/io/images/tiff_handle.h"
 
 namespace phantomscope::app::stacks {
 namespace {

@@ -1,7 +1,7 @@
 #include <cerrno>
 
-#include "app/formats/stack_formats.h"
-#include "app/formats/tiff_handle.h"
+#include "app/io/images/stack_formats.h"
+#include "app/io/images/tiff_handle.h"
 
 namespace phantomscope::app {
 namespace {

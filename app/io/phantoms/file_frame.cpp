@@ -1,10 +1,10 @@
-#include "app/exchange/frames.h"
+#include "app/io/phantoms/file_frame.h"
 
 #include <algorithm>
 #include <cmath>
 #include <glm/matrix.hpp>
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 #include "app/scene/fields.h"
 #include "app/scene/scan_geometry.h"
 

@@ -1,9 +1,9 @@
 // Between our millimetres, axes and angles and those of a file.
 #pragma once
 
-#include "app/exchange/phantom_rules.h"
-#include "app/generate/transforms.h"
+#include "app/io/phantoms/phantom_rules.h"
 #include "app/scene/scan_geometry.h"
+#include "app/scene/transforms.h"
 
 namespace phantomscope::app {
 

@@ -1,10 +1,10 @@
-#include "app/exchange/forbild_blocks.h"
+#include "app/io/phantoms/forbild_blocks.h"
 
 #include <cmath>
 
-#include "app/exchange/frames.h"
-#include "app/exchange/text.h"
-#include "app/scene/spelling.h"
+#include "app/base/spelling.h"
+#include "app/base/text_parsing.h"
+#include "app/io/phantoms/file_frame.h"
 
 namespace phantomscope::app::forbild {
 namespace {

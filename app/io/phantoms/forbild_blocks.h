@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "app/exchange/forbild_tokens.h"
+#include "app/io/phantoms/forbild_tokens.h"
 #include "gpu/geometry.h"
 
 namespace phantomscope::app::forbild {

@@ -4,9 +4,9 @@
 #include <span>
 #include <unordered_map>
 
-#include "app/exchange/forbild_tokens.h"
-#include "app/exchange/text.h"
-#include "app/formats/files.h"
+#include "app/base/text_file.h"
+#include "app/base/text_parsing.h"
+#include "app/io/phantoms/forbild_tokens.h"
 
 namespace phantomscope::app::forbild {
 namespace {

@@ -2,13 +2,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/exchange/forbild_blocks.h"
-#include "app/exchange/frames.h"
-#include "app/exchange/overlap_rules.h"
-#include "app/exchange/phantom_formats.h"
-#include "app/exchange/text.h"
-#include "app/exchange/units.h"
-#include "app/scene/spelling.h"
+#include "app/base/spelling.h"
+#include "app/base/text_parsing.h"
+#include "app/io/phantoms/file_frame.h"
+#include "app/io/phantoms/forbild_blocks.h"
+#include "app/io/phantoms/overlap_rules.h"
+#include "app/io/phantoms/phantom_formats.h"
+#include "app/io/tables/units.h"
 
 namespace phantomscope::app {
 namespace forbild {

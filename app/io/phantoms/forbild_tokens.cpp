@@ -1,9 +1,9 @@
-#include "app/exchange/forbild_tokens.h"
+#include "app/io/phantoms/forbild_tokens.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "app/exchange/text.h"
+#include "app/base/text_parsing.h"
 
 namespace phantomscope::app::forbild {
 namespace {

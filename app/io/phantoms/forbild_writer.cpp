@@ -2,12 +2,12 @@
 // exponents, and no braces outside the shapes.
 #include <cmath>
 
-#include "app/exchange/bodies.h"
-#include "app/exchange/frames.h"
-#include "app/exchange/overlap_rules.h"
-#include "app/exchange/phantom_formats.h"
-#include "app/exchange/text.h"
+#include "app/base/text_parsing.h"
+#include "app/io/phantoms/file_frame.h"
+#include "app/io/phantoms/overlap_rules.h"
+#include "app/io/phantoms/phantom_formats.h"
 #include "app/scene/fields.h"
+#include "app/shapes/convex_bodies.h"
 #include "gpu/math/solids.h"
 
 namespace phantomscope::app {

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/exchange/frames.h"
-#include "app/exchange/phantom_formats.h"
-#include "app/exchange/text.h"
+#include "app/base/text_parsing.h"
+#include "app/io/phantoms/file_frame.h"
+#include "app/io/phantoms/phantom_formats.h"
 #include "app/scene/fields.h"
 
 namespace phantomscope::app {

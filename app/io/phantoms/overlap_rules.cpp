@@ -1,11 +1,11 @@
-#include "app/exchange/overlap_rules.h"
+#include "app/io/phantoms/overlap_rules.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "app/exchange/bodies.h"
-#include "app/exchange/frames.h"
-#include "app/exchange/text.h"
+#include "app/base/text_parsing.h"
+#include "app/io/phantoms/file_frame.h"
+#include "app/shapes/convex_bodies.h"
 
 namespace phantomscope::app {
 namespace {

@@ -1,7 +1,7 @@
 // The same phantom under another rule for overlapping shapes. Every shape given here must be switched on.
 #pragma once
 
-#include "app/exchange/phantom_rules.h"
+#include "app/io/phantoms/phantom_rules.h"
 #include "app/scene/scene.h"
 
 namespace phantomscope::app {

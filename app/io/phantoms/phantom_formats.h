@@ -6,11 +6,19 @@
 #include <string>
 #include <string_view>
 
-#include "app/exchange/import.h"
+#include "app/io/phantoms/phantom_rules.h"
+#include "app/scene/scene.h"
 
 namespace phantomscope::app {
 
 struct NumberRows;
+
+/// One model of a TomoPhantom library.
+struct LibraryModel {
+    int number = 0;
+    std::string title;    ///< The comment above it.
+    std::string refusal;  ///< Why it cannot be opened, or empty.
+};
 
 // A phantom that the file does not name has an empty name. The first two readers take the rules that were asked for
 // or recorded, and settle the rest. The other functions take settled rules.
@@ -24,8 +32,6 @@ Phantom readTomoPhantom(std::string_view text, int model, const PhantomRules& ru
 std::vector<LibraryModel> listTomoPhantom(std::string_view text);
 /// Whether a row above the numbers names the ten columns of a table.
 bool hasTableHeader(const NumberRows& table);
-/// Whether a table's column with this heading holds text, such as a name.
-bool headsText(std::string_view heading);
 
 std::string forbildText(Phantom phantom, const PhantomRules& rules, Notes& notes);
 std::string tableText(Phantom phantom, const PhantomRules& rules, bool commas, Notes& notes);

@@ -1,9 +1,9 @@
-#include "app/exchange/phantom_rules.h"
+#include "app/io/phantoms/phantom_rules.h"
 
 #include <algorithm>
 
-#include "app/exchange/text.h"
-#include "app/scene/spelling.h"
+#include "app/base/spelling.h"
+#include "app/base/text_parsing.h"
 
 namespace phantomscope::app {
 namespace {

@@ -1,41 +1,16 @@
-#include "app/exchange/table_layout.h"
+#include "app/io/phantoms/table_layout.h"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "app/exchange/phantom_formats.h"
-#include "app/exchange/text.h"
-#include "app/scene/spelling.h"
+#include "app/base/spelling.h"
+#include "app/base/text_parsing.h"
+#include "app/io/phantoms/phantom_formats.h"
 
 namespace phantomscope::app {
 namespace table {
 namespace {
-
-int columnNamed(std::string word) {
-    static constexpr std::array<std::string_view, Blank> spellings{
-        "density rho ρ value intensity amplitude gray grey",
-        "a rx radiusx halfaxisa halfaxisx semiaxisa semiaxisx",
-        "b ry radiusy halfaxisb halfaxisy semiaxisb semiaxisy",
-        "c rz radiusz halfaxisc halfaxisz semiaxisc semiaxisz",
-        "x0 x xc x₀ cx centerx centrex xcenter xcentre",
-        "y0 y yc y₀ cy centery centrey ycenter ycentre",
-        "z0 z zc z₀ cz centerz centrez zcenter zcentre",
-        "phi φ ϕ phi1",
-        "theta θ phi2",
-        "psi ψ phi3",
-        "name label",
-        "type shape kind",
-        "# no nr n id index number row ellipsoid unnamed:0 remark remarks comment comments note notes description "
-        "tissue organ material color colour"};
-    if (word.empty()) return Blank;
-    std::erase_if(word, [](char letter) { return std::string_view("_$\\ .-{}").find(letter) != std::string::npos; });
-    if (word == "A") return Density;
-    word = lowerCase(word);
-    const auto* found = std::ranges::find_if(
-        spellings, [&](std::string_view known) { return std::ranges::count(wordsOf(known), word) > 0; });
-    return found == spellings.end() ? int{Unknown} : static_cast<int>(found - spellings.begin());
-}
 
 /// Between spaces, a unit is a word of its own. It joins the name before it, as does a remark in brackets.
 std::vector<std::string> headingsAmong(const std::vector<std::string_view>& words) {
@@ -264,11 +239,6 @@ Layout layoutOf(const NumberRows& table, Notes& notes) {
 }
 
 }  // namespace table
-
-bool headsText(std::string_view heading) {
-    const int column = table::columnNamed(Heading(heading).name);
-    return column >= table::Name && column < table::Blank;
-}
 
 bool hasTableHeader(const NumberRows& table) {
     const std::optional<table::Header> header = table::headerOf(table);

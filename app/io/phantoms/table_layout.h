@@ -6,25 +6,11 @@
 #include <string_view>
 #include <vector>
 
-#include "app/exchange/number_rows.h"
-#include "app/exchange/phantom_rules.h"
+#include "app/io/phantoms/phantom_rules.h"
+#include "app/io/tables/column_names.h"
+#include "app/io/tables/number_rows.h"
 
 namespace phantomscope::app::table {
-
-inline constexpr int columnCount = 10;
-inline constexpr std::string_view columnList = "A a b c x0 y0 z0 phi theta psi";
-
-/// What a header's cell names. The first ten are the numbers, in phantom3d's order.
-enum Column : int {
-    Density = 0,
-    FirstHalfAxis = 1,
-    FirstAngle = 7,
-    Name = columnCount,
-    Type,
-    Remark,  ///< A row's number, a tissue, or other text that cannot change the shape.
-    Blank,
-    Unknown
-};
 
 /// Of any of the ten columns but the density.
 constexpr Dimension dimensionOf(int column) {

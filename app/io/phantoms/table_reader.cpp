@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/exchange/frames.h"
-#include "app/exchange/phantom_formats.h"
-#include "app/exchange/table_layout.h"
-#include "app/exchange/text.h"
-#include "app/scene/spelling.h"
+#include "app/base/spelling.h"
+#include "app/base/text_parsing.h"
+#include "app/io/phantoms/file_frame.h"
+#include "app/io/phantoms/phantom_formats.h"
+#include "app/io/phantoms/table_layout.h"
 
 namespace phantomscope::app {
 namespace table {

@@ -1,13 +1,13 @@
 // A table of ellipsoids in the columns of MATLAB's phantom3d.
 #include <cmath>
 
-#include "app/exchange/frames.h"
-#include "app/exchange/overlap_rules.h"
-#include "app/exchange/phantom_formats.h"
-#include "app/exchange/text.h"
+#include "app/base/spelling.h"
+#include "app/base/text_parsing.h"
+#include "app/io/phantoms/file_frame.h"
+#include "app/io/phantoms/overlap_rules.h"
+#include "app/io/phantoms/phantom_formats.h"
 #include "app/scene/fields.h"
 #include "app/scene/scan_geometry.h"
-#include "app/scene/spelling.h"
 
 namespace phantomscope::app {
 namespace {

@@ -1,8 +1,8 @@
-#include "app/formats/shape_text.h"
+#include "app/io/scene/clipboard.h"
 
-#include "app/errors.h"
-#include "app/formats/files.h"
-#include "app/formats/scene_json.h"
+#include "app/base/errors.h"
+#include "app/base/text_file.h"
+#include "app/io/scene/scene_json.h"
 
 namespace phantomscope::app {
 

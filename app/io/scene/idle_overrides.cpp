@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <charconv>
 
-#include "app/exchange/text.h"
-#include "app/formats/json_text.h"
-#include "app/formats/scene_overrides.h"
+#include "app/base/spelling.h"
+#include "app/base/text_parsing.h"
+#include "app/io/scene/json_text.h"
+#include "app/io/scene/scene_overrides.h"
 #include "app/scene/fields.h"
-#include "app/scene/spelling.h"
 
 namespace phantomscope::app {
 namespace {

@@ -1,11 +1,11 @@
-#include "app/formats/json_entry.h"
+#include "app/io/scene/json_entry.h"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "app/scene/spelling.h"
+#include "app/base/spelling.h"
 
 namespace phantomscope::app {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "app/errors.h"
-#include "app/formats/json_text.h"
+#include "app/base/errors.h"
+#include "app/io/scene/json_text.h"
 
 namespace phantomscope::app {
 

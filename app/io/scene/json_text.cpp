@@ -1,4 +1,4 @@
-#include "app/formats/json_text.h"
+#include "app/io/scene/json_text.h"
 
 #include <fmt/ranges.h>
 
@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "app/errors.h"
+#include "app/base/errors.h"
 #include "app/scene/scene.h"
 
 namespace phantomscope::app {

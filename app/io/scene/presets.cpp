@@ -1,4 +1,4 @@
-#include "app/formats/presets.h"
+#include "app/io/scene/presets.h"
 
 #include <fmt/ranges.h>
 
@@ -6,10 +6,10 @@
 #include <map>
 #include <vector>
 
-#include "app/errors.h"
-#include "app/formats/scene_json.h"
-#include "app/generate/test_objects.h"
-#include "app/scene/spelling.h"
+#include "app/base/errors.h"
+#include "app/base/spelling.h"
+#include "app/io/scene/scene_json.h"
+#include "app/shapes/quality_phantoms.h"
 
 namespace phantomscope::app {
 

@@ -1,15 +1,11 @@
-#include "app/formats/scene_file.h"
+#include "app/io/scene/scene_file.h"
 
-#include "app/errors.h"
-#include "app/exchange/import.h"
-#include "app/formats/files.h"
-#include "app/formats/scene_json.h"
+#include "app/base/atomic_file.h"
+#include "app/base/errors.h"
+#include "app/base/text_file.h"
+#include "app/io/scene/scene_json.h"
 
 namespace phantomscope::app {
-
-Scene loadScene(std::string_view source) {
-    return importScene(source).scene;
-}
 
 Scene sceneFromText(std::string_view text) {
     return sceneFromJson(parseJson(text));

@@ -9,9 +9,6 @@ namespace phantomscope::app {
 
 inline constexpr std::string_view presetPrefix = "preset:";
 
-/// `importScene` with its default options, and without its notes.
-Scene loadScene(std::string_view source);
-
 /// The scene in a scene file's text. Throws InputError.
 Scene sceneFromText(std::string_view text);
 /// Whether this is JSON with comments, which a scene does not keep.

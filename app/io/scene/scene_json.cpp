@@ -1,13 +1,13 @@
-#include "app/formats/scene_json.h"
+#include "app/io/scene/scene_json.h"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "app/formats/json_entry.h"
+#include "app/base/spelling.h"
+#include "app/io/scene/json_entry.h"
 #include "app/scene/fields.h"
-#include "app/scene/spelling.h"
 
 namespace phantomscope::app {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "app/formats/json_text.h"
+#include "app/io/scene/json_text.h"
 #include "app/scene/scene.h"
 
 namespace phantomscope::app {

@@ -1,9 +1,9 @@
-#include "app/formats/scene_overrides.h"
+#include "app/io/scene/scene_overrides.h"
 
 #include <charconv>
 
-#include "app/exchange/text.h"
-#include "app/formats/scene_json.h"
+#include "app/base/text_parsing.h"
+#include "app/io/scene/scene_json.h"
 
 namespace phantomscope::app {
 namespace {

@@ -1,13 +1,12 @@
-#include "app/exchange/number_rows.h"
+#include "app/io/tables/number_rows.h"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "app/exchange/geometry_formats.h"
-#include "app/exchange/phantom_formats.h"
-#include "app/exchange/text.h"
-#include "app/scene/spelling.h"
+#include "app/base/spelling.h"
+#include "app/base/text_parsing.h"
+#include "app/io/tables/column_names.h"
 
 namespace phantomscope::app {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "app/exchange/units.h"
+#include "app/io/tables/units.h"
 
 namespace phantomscope::app {
 

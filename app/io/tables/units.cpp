@@ -1,11 +1,11 @@
-#include "app/exchange/units.h"
+#include "app/io/tables/units.h"
 
 #include <algorithm>
 #include <array>
 #include <numbers>
 
-#include "app/exchange/text.h"
-#include "app/scene/spelling.h"
+#include "app/base/spelling.h"
+#include "app/base/text_parsing.h"
 
 namespace phantomscope::app {
 

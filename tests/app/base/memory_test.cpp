@@ -1,5 +1,5 @@
 // The memory that is left, on copies of /proc and /sys laid out as Slurm and containers have them.
-#include "app/jobs/memory.h"
+#include "app/base/memory.h"
 
 #include <gtest/gtest.h>
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 PROGRAM = Path(os.environ.get("PHANTOMSCOPE_BIN", ROOT / "build/bin")).resolve() / "phantomscope-cli"
 
 

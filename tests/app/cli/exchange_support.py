@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-RTK = Path(__file__).resolve().parents[1] / "data/exchange-rtk"
+RTK = Path(__file__).resolve().parents[2] / "data/exchange-rtk"
 OTHER = RTK.parent / "exchange-other"
 
 

@@ -1,4 +1,4 @@
-// What the window needs of a comparison. tests/cli/test_compare.py judges the diagnosis itself.
+// What the window needs of a comparison. tests/app/cli/test_compare.py judges the diagnosis itself.
 #include "app/compare/compare.h"
 
 #include <gmock/gmock.h>
@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "app/compare/example.h"
-#include "app/stacks/open_stack.h"
+#include "app/io/images/open_stack.h"
 #include "tests/support/scratch_folder.h"
 
 namespace phantomscope::app {

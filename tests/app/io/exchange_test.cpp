@@ -1,11 +1,11 @@
-// What the window calls and the command line does not. tests/cli/test_exchange_*.py cover the formats.
+// What the window calls and the command line does not. tests/app/cli/test_exchange_*.py cover the formats.
 #include <gmock/gmock.h>
 
-#include "app/errors.h"
-#include "app/exchange/convert.h"
-#include "app/exchange/geometry_file.h"
-#include "app/exchange/import.h"
-#include "app/formats/files.h"
+#include "app/base/errors.h"
+#include "app/base/text_file.h"
+#include "app/io/convert.h"
+#include "app/io/geometry_file.h"
+#include "app/io/import.h"
 #include "tests/support/scratch_folder.h"
 
 namespace phantomscope::test {

@@ -1,13 +1,14 @@
-#include "app/formats/scene_file.h"
+#include "app/io/scene/scene_file.h"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
 #include <random>
 
-#include "app/errors.h"
-#include "app/formats/files.h"
-#include "app/formats/scene_overrides.h"
+#include "app/base/errors.h"
+#include "app/base/text_file.h"
+#include "app/io/import.h"
+#include "app/io/scene/scene_overrides.h"
 #include "tests/support/scratch_folder.h"
 
 namespace phantomscope::app {

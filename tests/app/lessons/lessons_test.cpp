@@ -1,13 +1,13 @@
 #include <gmock/gmock.h>
 
-#include "app/errors.h"
-#include "app/formats/files.h"
-#include "app/formats/json_text.h"
-#include "app/formats/scene_file.h"
+#include "app/base/errors.h"
+#include "app/base/text_file.h"
+#include "app/io/import.h"
+#include "app/io/scene/json_text.h"
 #include "app/lessons/lesson_file.h"
 #include "app/lessons/marking.h"
-#include "app/queries/ray_sum.h"
 #include "app/reconstruction/sinogram.h"
+#include "app/shapes/ray_sum.h"
 #include "gpu/reference/reference.h"
 #include "tests/support/accuracy.h"
 #include "tests/support/heavy_scenes.h"

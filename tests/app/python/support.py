@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 PROGRAM = Path(os.environ.get("PHANTOMSCOPE_BIN", ROOT / "build/bin")).resolve() / "phantomscope-cli"
 
 

@@ -1,14 +1,15 @@
-// Jobs under faults. The formats themselves are read back by other libraries in tests/cli/.
-#include "app/jobs/export.h"
+// Jobs under faults. The formats themselves are read back by other libraries in tests/app/cli/.
+#include "app/scan/export.h"
 
 #include <gmock/gmock.h>
 
 #include <atomic>
 
-#include "app/errors.h"
-#include "app/formats/scene_file.h"
-#include "app/jobs/backend.h"
-#include "app/jobs/doctor.h"
+#include "app/base/errors.h"
+#include "app/base/text_file.h"
+#include "app/io/import.h"
+#include "app/scan/backend.h"
+#include "app/scan/doctor.h"
 #include "tests/support/faulty_projector.h"
 #include "tests/support/scratch_folder.h"
 

@@ -1,12 +1,12 @@
 // What the window's editing rests on: edits, picking, slices and the clipboard's text.
 #include <gmock/gmock.h>
 
-#include "app/errors.h"
-#include "app/formats/scene_file.h"
-#include "app/formats/shape_text.h"
-#include "app/queries/pick.h"
-#include "app/queries/slice.h"
+#include "app/base/errors.h"
+#include "app/io/import.h"
+#include "app/io/scene/clipboard.h"
 #include "app/scene/scan_geometry.h"
+#include "app/shapes/pick.h"
+#include "app/shapes/slice.h"
 #include "tests/support/heavy_scenes.h"
 
 namespace phantomscope::app {

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "app/errors.h"
-#include "app/formats/scene_file.h"
+#include "app/base/errors.h"
+#include "app/io/import.h"
 #include "app/scene/view_selection.h"
 
 namespace phantomscope::app {

@@ -1,13 +1,14 @@
 #include <gmock/gmock.h>
 
-#include "app/errors.h"
-#include "app/formats/scene_file.h"
-#include "app/generate/names.h"
-#include "app/generate/patterns.h"
-#include "app/generate/random_fill.h"
-#include "app/generate/transforms.h"
-#include "app/queries/notes.h"
-#include "app/queries/pick.h"
+#include "app/base/errors.h"
+#include "app/io/import.h"
+#include "app/io/scene/scene_file.h"
+#include "app/scene/transforms.h"
+#include "app/shapes/names.h"
+#include "app/shapes/patterns.h"
+#include "app/shapes/pick.h"
+#include "app/shapes/random_fill.h"
+#include "app/shapes/scan_notes.h"
 #include "tests/support/heavy_scenes.h"
 #include "tests/support/scratch_folder.h"
 

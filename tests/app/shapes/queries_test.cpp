@@ -2,11 +2,11 @@
 
 #include <cmath>
 
-#include "app/formats/scene_file.h"
-#include "app/queries/blank_view.h"
-#include "app/queries/grey_window.h"
-#include "app/queries/outline.h"
-#include "app/queries/ray_probe.h"
+#include "app/base/grey_window.h"
+#include "app/io/import.h"
+#include "app/shapes/blank_view.h"
+#include "app/shapes/outline.h"
+#include "app/shapes/ray_probe.h"
 
 namespace phantomscope::app {
 namespace {

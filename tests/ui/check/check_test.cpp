@@ -7,9 +7,8 @@
 #include <QSpinBox>
 #include <bit>
 
-#include "app/errors.h"
-#include "app/formats/scene_file.h"
-#include "app/jobs/export.h"
+#include "app/base/errors.h"
+#include "app/scan/export.h"
 #include "tests/support/accuracy.h"
 #include "tests/ui/picture_measures.h"
 #include "tests/ui/window_fixture.h"

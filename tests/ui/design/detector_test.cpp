@@ -6,12 +6,12 @@
 #include <QPushButton>
 #include <QSlider>
 
-#include "app/formats/scene_file.h"
+#include "app/io/import.h"
 #include "gpu/hardware.h"
 #include "tests/support/accuracy.h"
 #include "tests/ui/window_fixture.h"
-#include "ui/detector/axis.h"
-#include "ui/detector/profile_plot.h"
+#include "ui/views/profile_plot.h"
+#include "ui/widgets/axis.h"
 
 namespace phantomscope::test {
 namespace {

@@ -1,7 +1,6 @@
 #include <QAbstractButton>
 #include <QListView>
 
-#include "app/formats/scene_file.h"
 #include "tests/ui/window_fixture.h"
 
 namespace phantomscope::test {

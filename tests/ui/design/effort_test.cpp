@@ -5,8 +5,8 @@
 #include <QTimer>
 #include <ctime>
 
-#include "app/errors.h"
-#include "app/generate/transforms.h"
+#include "app/base/errors.h"
+#include "app/scene/transforms.h"
 #include "tests/support/accuracy.h"
 #include "tests/support/faulty_projector.h"
 #include "tests/support/random.h"

@@ -3,8 +3,9 @@
 #include <QClipboard>
 #include <QPlainTextEdit>
 
-#include "app/exchange/convert.h"
-#include "app/formats/scene_file.h"
+#include "app/base/text_file.h"
+#include "app/io/convert.h"
+#include "app/io/import.h"
 #include "tests/ui/window_fixture.h"
 
 namespace phantomscope::test {

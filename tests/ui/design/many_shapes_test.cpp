@@ -3,8 +3,8 @@
 #include <QClipboard>
 #include <QListView>
 
-#include "app/formats/scene_json.h"
-#include "app/queries/pick.h"
+#include "app/io/scene/scene_json.h"
+#include "app/shapes/pick.h"
 #include "tests/support/accuracy.h"
 #include "tests/support/heavy_scenes.h"
 #include "tests/ui/window_fixture.h"

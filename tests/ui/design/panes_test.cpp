@@ -1,6 +1,6 @@
 // What the 3D view and the slices show, docked and floating.
-#include "app/formats/scene_file.h"
-#include "app/queries/pick.h"
+#include "app/io/import.h"
+#include "app/shapes/pick.h"
 #include "tests/support/heavy_scenes.h"
 #include "tests/ui/picture_measures.h"
 #include "tests/ui/window_fixture.h"

@@ -7,8 +7,8 @@
 #include <QSlider>
 #include <numeric>
 
-#include "app/formats/scene_file.h"
-#include "app/jobs/export.h"
+#include "app/io/import.h"
+#include "app/scan/export.h"
 #include "tests/support/accuracy.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/widgets/theme.h"

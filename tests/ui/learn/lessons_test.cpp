@@ -4,8 +4,9 @@
 #include <QSlider>
 #include <fstream>
 
-#include "app/formats/files.h"
-#include "app/formats/scene_file.h"
+#include "app/base/text_file.h"
+#include "app/io/import.h"
+#include "app/io/scene/scene_file.h"
 #include "tests/support/lesson_answers.h"
 #include "tests/ui/window_fixture.h"
 

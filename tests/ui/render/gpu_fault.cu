@@ -1,4 +1,4 @@
-#include "tests/ui/gpu_fault.h"
+#include "tests/ui/render/gpu_fault.h"
 
 namespace phantomscope::test {
 namespace {

@@ -1,5 +1,5 @@
 // Real CUDA errors while the window is open. A process can have only one that is fatal.
-#include "tests/ui/gpu_fault.h"
+#include "tests/ui/render/gpu_fault.h"
 #include "tests/ui/window_fixture.h"
 
 namespace phantomscope::test {

@@ -2,7 +2,7 @@
 #include <QElapsedTimer>
 #include <atomic>
 
-#include "app/formats/scene_file.h"
+#include "app/io/import.h"
 #include "tests/support/accuracy.h"
 #include "tests/support/faulty_projector.h"
 #include "tests/support/heavy_scenes.h"

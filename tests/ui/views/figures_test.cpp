@@ -9,7 +9,7 @@
 #include <QSpinBox>
 #include <QXmlStreamReader>
 
-#include "app/formats/files.h"
+#include "app/base/text_file.h"
 #include "tests/support/accuracy.h"
 #include "tests/support/faulty_projector.h"
 #include "tests/ui/picture_measures.h"

@@ -3,7 +3,8 @@
 #include <QFileDialog>
 #include <QPlainTextEdit>
 
-#include "app/formats/scene_file.h"
+#include "app/base/text_file.h"
+#include "app/io/import.h"
 #include "tests/ui/window_fixture.h"
 
 namespace phantomscope::test {

@@ -7,8 +7,9 @@
 #include <QMimeData>
 #include <QProcess>
 
-#include "app/formats/scene_file.h"
-#include "app/formats/scene_json.h"
+#include "app/io/import.h"
+#include "app/io/scene/scene_file.h"
+#include "app/io/scene/scene_json.h"
 #include "tests/ui/window_fixture.h"
 
 namespace phantomscope::test {

@@ -1,9 +1,11 @@
 // What the window may replace: nothing that it has read, and nothing that the user has not been asked about.
 #include <QAbstractButton>
 
-#include "app/formats/scene_file.h"
-#include "app/formats/scene_json.h"
-#include "app/queries/notes.h"
+#include "app/base/text_file.h"
+#include "app/io/import.h"
+#include "app/io/scene/scene_file.h"
+#include "app/io/scene/scene_json.h"
+#include "app/shapes/scan_notes.h"
 #include "tests/ui/window_fixture.h"
 
 namespace phantomscope::test {

@@ -1,4 +1,4 @@
-#include "ui/detector/detector_pane.h"
+#include "ui/design/detector/detector_pane.h"
 
 #include <QCheckBox>
 #include <QLabel>
@@ -6,12 +6,12 @@
 #include <QTimer>
 #include <cmath>
 
-#include "app/queries/notes.h"
-#include "ui/detector/colour_maps.h"
-#include "ui/detector/profile_plot.h"
+#include "app/shapes/scan_notes.h"
+#include "ui/views/profile_plot.h"
 #include "ui/widgets/choice_box.h"
-#include "ui/widgets/common.h"
+#include "ui/widgets/colour_maps.h"
 #include "ui/widgets/grey_window_control.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 

@@ -3,7 +3,7 @@
 #include <QBoxLayout>
 #include <QMenu>
 
-#include "ui/detector/detector_view.h"
+#include "ui/design/detector/detector_view.h"
 #include "ui/widgets/watched_pane.h"
 
 namespace phantomscope::ui {

@@ -1,9 +1,9 @@
-#include "ui/detector/detector_view.h"
+#include "ui/design/detector/detector_view.h"
 
 #include <QGuiApplication>
 
-#include "ui/canvas/marks.h"
-#include "ui/detector/colour_maps.h"
+#include "ui/views/marks.h"
+#include "ui/widgets/colour_maps.h"
 #include "ui/widgets/theme.h"
 
 namespace phantomscope::ui {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/canvas/shape_canvas.h"
-#include "ui/detector/image_overlay.h"
+#include "ui/views/image_overlay.h"
+#include "ui/views/shape_canvas.h"
 
 namespace phantomscope::ui {
 

@@ -1,8 +1,8 @@
-#include "ui/panels/derived_fields.h"
+#include "ui/design/editors/derived_fields.h"
 
-#include "app/errors.h"
-#include "app/generate/transforms.h"
-#include "app/queries/pick.h"
+#include "app/base/errors.h"
+#include "app/scene/transforms.h"
+#include "app/shapes/pick.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "ui/document/document.h"
 #include "ui/widgets/number_field.h"
 
 namespace phantomscope::ui {

@@ -1,13 +1,13 @@
-#include "ui/panels/field_form.h"
+#include "ui/design/editors/field_form.h"
 
 #include <QCheckBox>
 
-#include "app/errors.h"
-#include "app/generate/transforms.h"
-#include "ui/panels/list_editors.h"
-#include "ui/widgets/common.h"
+#include "app/base/errors.h"
+#include "app/scene/transforms.h"
+#include "ui/design/editors/list_editors.h"
 #include "ui/widgets/number_field.h"
 #include "ui/widgets/steady.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

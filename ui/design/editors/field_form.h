@@ -6,7 +6,8 @@
 #include <functional>
 #include <vector>
 
-#include "ui/panels/derived_fields.h"
+#include "ui/design/editors/derived_fields.h"
+#include "ui/document/document.h"
 
 namespace phantomscope::ui {
 

@@ -1,4 +1,4 @@
-#include "ui/panels/list_editors.h"
+#include "ui/design/editors/list_editors.h"
 
 #include <QAction>
 #include <QDialog>
@@ -13,8 +13,8 @@
 #include <QTimer>
 #include <QToolButton>
 
-#include "app/errors.h"
-#include "ui/widgets/common.h"
+#include "app/base/errors.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

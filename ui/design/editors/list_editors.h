@@ -4,6 +4,7 @@
 #include <QVBoxLayout>
 #include <QWidget>
 
+#include "ui/document/document.h"
 #include "ui/widgets/number_field.h"
 
 namespace phantomscope::ui {

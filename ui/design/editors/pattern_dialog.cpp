@@ -1,4 +1,4 @@
-#include "ui/panels/pattern_dialog.h"
+#include "ui/design/editors/pattern_dialog.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -9,16 +9,16 @@
 #include <QPushButton>
 #include <QTimer>
 
-#include "app/errors.h"
-#include "app/generate/names.h"
-#include "app/generate/patterns.h"
-#include "app/generate/random_fill.h"
-#include "app/generate/transforms.h"
-#include "app/queries/pick.h"
-#include "ui/canvas/handles.h"
-#include "ui/detector/axis.h"
-#include "ui/widgets/common.h"
+#include "app/base/errors.h"
+#include "app/scene/transforms.h"
+#include "app/shapes/names.h"
+#include "app/shapes/patterns.h"
+#include "app/shapes/pick.h"
+#include "app/shapes/random_fill.h"
+#include "ui/views/handles.h"
+#include "ui/widgets/axis.h"
 #include "ui/widgets/number_field.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

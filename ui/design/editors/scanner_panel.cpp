@@ -1,9 +1,9 @@
-#include "ui/panels/scanner_panel.h"
+#include "ui/design/editors/scanner_panel.h"
 
 #include <QVBoxLayout>
 
-#include "ui/panels/field_form.h"
-#include "ui/widgets/common.h"
+#include "ui/design/editors/field_form.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -1,20 +1,20 @@
-#include "ui/panels/shape_actions.h"
+#include "ui/design/editors/shape_actions.h"
 
 #include <QApplication>
 #include <QClipboard>
 #include <QSettings>
 
-#include "app/errors.h"
-#include "app/formats/shape_text.h"
-#include "app/generate/names.h"
-#include "app/generate/transforms.h"
-#include "ui/canvas/viewpoint.h"
-#include "ui/detector/axis.h"
-#include "ui/exchange/import_dialog.h"
-#include "ui/panels/pattern_dialog.h"
-#include "ui/widgets/common.h"
+#include "app/base/errors.h"
+#include "app/io/scene/clipboard.h"
+#include "app/scene/transforms.h"
+#include "app/shapes/names.h"
+#include "ui/design/editors/pattern_dialog.h"
+#include "ui/design/exchange/import_dialog.h"
+#include "ui/widgets/axis.h"
 #include "ui/widgets/text_field.h"
 #include "ui/widgets/theme.h"
+#include "ui/widgets/viewpoint.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -1,4 +1,4 @@
-#include "ui/panels/shape_list.h"
+#include "ui/design/editors/shape_list.h"
 
 #include <QDropEvent>
 #include <QGuiApplication>
@@ -9,9 +9,9 @@
 #include <QToolButton>
 #include <QVBoxLayout>
 
-#include "ui/panels/field_form.h"
-#include "ui/panels/shape_list_model.h"
-#include "ui/widgets/common.h"
+#include "ui/design/editors/field_form.h"
+#include "ui/design/editors/shape_list_model.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -3,7 +3,7 @@
 #include <QListView>
 #include <QWidget>
 
-#include "ui/panels/shape_actions.h"
+#include "ui/design/editors/shape_actions.h"
 
 namespace phantomscope::ui {
 

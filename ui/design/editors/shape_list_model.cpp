@@ -1,6 +1,6 @@
-#include "ui/panels/shape_list_model.h"
+#include "ui/design/editors/shape_list_model.h"
 
-#include "ui/widgets/common.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 

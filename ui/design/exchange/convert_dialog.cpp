@@ -1,9 +1,9 @@
-#include "ui/exchange/convert_dialog.h"
+#include "ui/design/exchange/convert_dialog.h"
 
-#include "app/exchange/convert.h"
+#include "app/io/convert.h"
+#include "ui/design/exchange/rules_dialog.h"
 #include "ui/document/document_files.h"
-#include "ui/exchange/rules_dialog.h"
-#include "ui/widgets/common.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -1,12 +1,12 @@
-#include "ui/exchange/geometry_dialog.h"
+#include "ui/design/exchange/geometry_dialog.h"
 
 #include <QFileInfo>
 
-#include "app/errors.h"
-#include "app/exchange/geometry_file.h"
+#include "app/base/errors.h"
+#include "app/io/geometry_file.h"
 #include "app/scene/scan_geometry.h"
-#include "ui/exchange/rules_dialog.h"
-#include "ui/widgets/common.h"
+#include "ui/design/exchange/rules_dialog.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

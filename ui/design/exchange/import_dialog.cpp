@@ -1,12 +1,12 @@
-#include "ui/exchange/import_dialog.h"
+#include "ui/design/exchange/import_dialog.h"
 
 #include <QFileInfo>
 #include <glm/common.hpp>
 
-#include "app/errors.h"
-#include "ui/exchange/rules_dialog.h"
-#include "ui/figures/pane_figures.h"
-#include "ui/widgets/common.h"
+#include "app/base/errors.h"
+#include "ui/design/exchange/rules_dialog.h"
+#include "ui/design/figures/pane_figures.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "app/exchange/import.h"
+#include "app/io/import.h"
 
 namespace phantomscope::ui {
 

@@ -1,6 +1,6 @@
-#include "ui/exchange/rules_dialog.h"
+#include "ui/design/exchange/rules_dialog.h"
 
-#include "ui/widgets/common.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 

@@ -2,7 +2,7 @@
 
 #include <QComboBox>
 
-#include "app/exchange/phantom_rules.h"
+#include "app/io/phantoms/phantom_rules.h"
 #include "ui/widgets/number_field.h"
 #include "ui/widgets/preview_dialog.h"
 

@@ -1,4 +1,4 @@
-#include "ui/slices/slice_state.h"
+#include "ui/design/slices/slice_state.h"
 
 #include <algorithm>
 #include <glm/common.hpp>

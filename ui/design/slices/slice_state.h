@@ -2,9 +2,9 @@
 
 #include <QObject>
 
-#include "app/queries/slice.h"
-#include "ui/detector/colour_maps.h"
+#include "app/shapes/slice.h"
 #include "ui/document/document.h"
+#include "ui/widgets/colour_maps.h"
 
 namespace phantomscope::ui {
 

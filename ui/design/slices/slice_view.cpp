@@ -1,12 +1,12 @@
-#include "ui/slices/slice_view.h"
+#include "ui/design/slices/slice_view.h"
 
 #include <QGuiApplication>
 #include <QWheelEvent>
 #include <algorithm>
 
-#include "app/generate/transforms.h"
-#include "app/queries/pick.h"
-#include "ui/canvas/marks.h"
+#include "app/scene/transforms.h"
+#include "app/shapes/pick.h"
+#include "ui/views/marks.h"
 #include "ui/widgets/theme.h"
 
 namespace phantomscope::ui {
@@ -34,7 +34,7 @@ SliceView::SliceView(const Editing& editing, SliceState& state, int normal)
         picture_ = {};
         update();
     });
-    connect(&worker_, &Background::failed, this, [this](const QString& message) {
+    connect(&worker_, &LatestJobWorker::failed, this, [this](const QString& message) {
         failure_ = message;
         update();
     });
@@ -148,7 +148,7 @@ void SliceView::request() {
     if (wanted == askedGrid_ && document().model() == askedModel_) return;
     askedGrid_ = wanted;
     askedModel_ = document().model();
-    worker_.submit([this, wanted, model = askedModel_](const gpu::StopCheck& stop) -> Background::Delivery {
+    worker_.submit([this, wanted, model = askedModel_](const gpu::StopCheck& stop) -> LatestJobWorker::Delivery {
         const auto values = std::make_shared<std::vector<float>>(app::sliceOf(*model, wanted, stop));
         const auto ends = std::minmax_element(values->begin(), values->end());
         return [this, wanted, values, range = app::GreyWindow{*ends.first, *ends.second}] {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "ui/canvas/shape_canvas.h"
-#include "ui/detector/axis.h"
-#include "ui/render/background.h"
-#include "ui/slices/slice_state.h"
+#include "ui/design/slices/slice_state.h"
+#include "ui/views/shape_canvas.h"
+#include "ui/widgets/axis.h"
+#include "ui/widgets/latest_job_worker.h"
 
 namespace phantomscope::ui {
 
@@ -57,7 +57,7 @@ private:
     std::vector<float> values_;
     QImage picture_;  ///< Null when the values or the window have changed.
     QString failure_;
-    Background worker_;
+    LatestJobWorker worker_;
 };
 
 }  // namespace phantomscope::ui

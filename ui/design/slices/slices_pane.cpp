@@ -1,13 +1,13 @@
-#include "ui/slices/slices_pane.h"
+#include "ui/design/slices/slices_pane.h"
 
 #include <QActionGroup>
 #include <QGuiApplication>
 #include <QLabel>
 #include <QToolButton>
 
-#include "app/queries/pick.h"
-#include "ui/widgets/common.h"
+#include "app/shapes/pick.h"
 #include "ui/widgets/grey_window_control.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

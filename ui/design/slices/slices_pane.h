@@ -2,7 +2,7 @@
 
 #include <QGridLayout>
 
-#include "ui/slices/slice_view.h"
+#include "ui/design/slices/slice_view.h"
 #include "ui/widgets/watched_pane.h"
 
 namespace phantomscope::ui {

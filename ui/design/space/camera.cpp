@@ -1,4 +1,4 @@
-#include "ui/space/camera.h"
+#include "ui/design/space/camera.h"
 
 #include <QPolygonF>
 #include <algorithm>

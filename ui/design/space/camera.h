@@ -5,7 +5,7 @@
 #include <QSizeF>
 #include <vector>
 
-#include "ui/canvas/viewpoint.h"
+#include "ui/widgets/viewpoint.h"
 
 namespace phantomscope::ui {
 

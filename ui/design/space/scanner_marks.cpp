@@ -1,14 +1,14 @@
-#include "ui/space/scanner_marks.h"
+#include "ui/design/space/scanner_marks.h"
 
 #include <algorithm>
 #include <glm/trigonometric.hpp>
 #include <limits>
 
-#include "app/generate/transforms.h"
-#include "app/queries/pick.h"
-#include "ui/canvas/marks.h"
-#include "ui/widgets/common.h"
+#include "app/scene/transforms.h"
+#include "app/shapes/pick.h"
+#include "ui/views/marks.h"
 #include "ui/widgets/theme.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -5,7 +5,7 @@
 #include <QPalette>
 
 #include "app/scene/scan_geometry.h"
-#include "ui/space/camera.h"
+#include "ui/design/space/camera.h"
 
 namespace phantomscope::ui {
 

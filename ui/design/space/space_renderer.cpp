@@ -1,10 +1,10 @@
-#include "ui/space/space_renderer.h"
+#include "ui/design/space/space_renderer.h"
 
 #include <algorithm>
 
-#include "app/queries/pick.h"
+#include "app/shapes/pick.h"
+#include "ui/design/space/scanner_marks.h"
 #include "ui/render/gl_surface.h"
-#include "ui/space/scanner_marks.h"
 #include "ui/widgets/theme.h"
 
 namespace phantomscope::ui {

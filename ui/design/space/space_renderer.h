@@ -5,8 +5,8 @@
 #include <QOpenGLVertexArrayObject>
 #include <QPalette>
 
-#include "ui/detector/image_shader.h"
-#include "ui/space/camera.h"
+#include "ui/design/space/camera.h"
+#include "ui/views/image_shader.h"
 
 namespace phantomscope::ui {
 

@@ -1,15 +1,15 @@
-#include "ui/space/space_view.h"
+#include "ui/design/space/space_view.h"
 
 #include <QGuiApplication>
 #include <algorithm>
 #include <glm/trigonometric.hpp>
 
-#include "app/queries/slice.h"
-#include "ui/canvas/marks.h"
-#include "ui/space/scanner_marks.h"
-#include "ui/space/space_renderer.h"
-#include "ui/widgets/common.h"
+#include "app/shapes/slice.h"
+#include "ui/design/space/scanner_marks.h"
+#include "ui/design/space/space_renderer.h"
+#include "ui/views/marks.h"
 #include "ui/widgets/theme.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "ui/canvas/shape_canvas.h"
-#include "ui/detector/view_state.h"
+#include "ui/design/space/camera.h"
 #include "ui/render/gl_surface.h"
-#include "ui/space/camera.h"
+#include "ui/views/shape_canvas.h"
+#include "ui/views/view_state.h"
 
 namespace phantomscope::ui {
 

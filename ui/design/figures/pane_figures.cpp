@@ -1,13 +1,13 @@
-#include "ui/figures/pane_figures.h"
+#include "ui/design/figures/pane_figures.h"
 
 #include <QOpenGLFramebufferObject>
 
-#include "app/errors.h"
-#include "app/formats/metadata.h"
-#include "ui/canvas/marks.h"
-#include "ui/space/scanner_marks.h"
-#include "ui/space/space_renderer.h"
-#include "ui/widgets/common.h"
+#include "app/base/errors.h"
+#include "app/io/images/metadata.h"
+#include "ui/design/space/scanner_marks.h"
+#include "ui/design/space/space_renderer.h"
+#include "ui/views/marks.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -1,10 +1,10 @@
 // The figure of each pane. It shows the part that the pane shows, in the pane's grey window.
 #pragma once
 
-#include "ui/detector/profile_plot.h"
-#include "ui/figures/figure.h"
-#include "ui/slices/slice_state.h"
-#include "ui/space/space_view.h"
+#include "ui/design/slices/slice_state.h"
+#include "ui/design/space/space_view.h"
+#include "ui/views/figure.h"
+#include "ui/views/profile_plot.h"
 
 namespace phantomscope::ui {
 
