@@ -50,3 +50,15 @@ def test_a_folder_includes_only_those_before_it(layer):
 )
 def test_a_layer_includes_nothing_that_it_must_not_know(folder, forbidden):
     assert [(source, header) for source, header in includes_under(folder) if re.match(forbidden, header)] == []
+
+
+def test_only_the_judges_and_double_precision_use_the_reference():
+    users = {
+        source for layer in ["gpu", "app"] for source, header in includes_under(layer) if "gpu/reference/" in header
+    }
+    assert users == {
+        "app/compare/grazing.cpp",
+        "app/scan/doctor.cpp",
+        "gpu/device/reference_kernel.cu",
+        "gpu/host/host_projector.cpp",
+    }

@@ -5,8 +5,8 @@
 
 #include "app/io/images/stack_fit.h"
 #include "app/scan/image_stream.h"
+#include "app/scene/detector_rays.h"
 #include "gpu/math/solids.h"
-#include "gpu/reference/reference.h"
 
 namespace phantomscope::app::diagnosis {
 namespace {
@@ -46,7 +46,7 @@ gpu::Model beforeDetector(const gpu::Model& model, const gpu::Pose& pose, const 
             const double arcMm = ((facet + 0.5) / facets - 0.5) * detector.widthMm();
             const double turn = facets > 1 ? arcMm / detector.curveRadiusMm : 0;
             const gpu::Vec3 away = side * (std::cos(turn) * normal - std::sin(turn) * pose.right);
-            const gpu::Vec3 point = pose.detectorCenterMm + gpu::reference::detectorOffset(pose, detector, arcMm, 0);
+            const gpu::Vec3 point = placeOnDetector(pose, detector, {arcMm, 0});
             const double offsetMm = glm::dot(point - solid.centerMm, away);
             if (offsetMm < gpu::reachAlong(solid, away)) cut.planes.push_back({away * solid.axes, offsetMm});
         }

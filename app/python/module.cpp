@@ -103,8 +103,7 @@ void save(const py::dict& keywords) {
 std::string randomSceneText(std::int64_t seed, int shapes, const py::list& typeNames) {
     std::vector<ShapeType> types;
     for (const py::handle name : typeNames) {
-        types.push_back(
-            static_cast<ShapeType>(indexOf("each of types", name, findField(Section::Shape, "type")->names)));
+        types.push_back(static_cast<ShapeType>(indexOf("each of types", name, fieldOf(&Shape::type).names)));
     }
     std::string text;
     Call(py::dict()).run([&] { text = sceneToText(randomScene(seed, shapes, types)); });

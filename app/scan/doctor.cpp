@@ -7,6 +7,7 @@
 
 #include "app/io/import.h"
 #include "app/scene/scan_geometry.h"
+#include "app/scene/shape_types.h"
 #include "gpu/reference/reference.h"
 
 namespace phantomscope::app {
@@ -37,7 +38,8 @@ std::vector<Trial> makeTrials() {
     // The head takes the shortcuts. A hair, the other kinds, and a source inside the head take the per-ray path.
     std::vector<Shape>& shapes = scene.phantom.shapes;
     shapes.push_back({.density = 50, .halfAxesMm = {90, 0.1, 0.1}, .rotationDeg = {0, 40, 25}});
-    for (const ShapeType type : {ShapeType::Box, ShapeType::Cylinder, ShapeType::Cone}) {
+    for (const ShapeType type : shapeTypes) {
+        if (type == ShapeType::Ellipsoid) continue;
         const double place = 25.0 * static_cast<int>(type) - 50;
         shapes.push_back({"", type, true, 0.3, {0, place, place}, {20, 15, 25}, {10, place, 30}, 0.2, {{1, 2, 3, 9}}});
     }

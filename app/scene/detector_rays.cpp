@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "gpu/reference/reference.h"
+#include "gpu/math/view_frame.h"
 
 namespace phantomscope::app {
 
@@ -14,13 +14,19 @@ std::optional<gpu::Vec3> Ray::meet(const gpu::Vec3& pointMm, const gpu::Vec3& no
     return startMm + distanceMm * direction;
 }
 
+gpu::Vec3 offsetOnDetector(const gpu::Pose& pose, double curveRadiusMm, const Pair& point) {
+    const gpu::ColumnPlace place = gpu::placeAlongArc(curveRadiusMm, point[0]);
+    return place.across * pose.right + point[1] * pose.up + place.sag * glm::cross(pose.right, pose.up);
+}
+
 gpu::Vec3 placeOnDetector(const gpu::Pose& pose, const gpu::Detector& detector, const Pair& point) {
-    return pose.detectorCenterMm + gpu::reference::detectorOffset(pose, detector, point[0], point[1]);
+    return pose.detectorCenterMm + offsetOnDetector(pose, detector.curveRadiusMm, point);
 }
 
 Ray rayThrough(const gpu::Pose& pose, const gpu::Detector& detector, const Pair& point) {
-    const gpu::reference::Line line = gpu::reference::lineThrough(pose, detector, point[0], point[1]);
-    return {line.start, glm::normalize(line.step), detector.beam == Beam::Parallel};
+    const gpu::Vec3 offset = offsetOnDetector(pose, detector.curveRadiusMm, point);
+    if (detector.beam == Beam::Parallel) return {pose.detectorCenterMm + offset, glm::normalize(pose.direction), true};
+    return {pose.sourceMm, glm::normalize((pose.detectorCenterMm - pose.sourceMm) + offset)};
 }
 
 std::optional<Pair> shadowOf(const gpu::Pose& pose, const gpu::Detector& detector, const gpu::Vec3& pointMm) {

@@ -23,6 +23,8 @@ inline Pair centerOfCell(const gpu::Detector& detector, int column, int row) {
             (detector.rows / 2.0 - row - 0.5) * detector.cellHeightMm};
 }
 
+/// The vector from the detector's centre to a point on it.
+gpu::Vec3 offsetOnDetector(const gpu::Pose& pose, double curveRadiusMm, const Pair& point);
 gpu::Vec3 placeOnDetector(const gpu::Pose& pose, const gpu::Detector& detector, const Pair& point);
 Ray rayThrough(const gpu::Pose& pose, const gpu::Detector& detector, const Pair& point);
 /// Where a point's shadow falls, also beside the detector. Nothing if it casts none.

@@ -10,6 +10,7 @@
 #include <type_traits>
 
 #include "app/base/errors.h"
+#include "app/scene/shape_types.h"
 #include "gpu/geometry.h"
 
 namespace phantomscope::app {
@@ -91,6 +92,7 @@ constexpr FieldKind kindOf = std::is_same_v<T, bool>          ? FieldKind::Flag
 /// Completes a declaration with what follows from the member's type.
 template <class Owner, class T>
 Field declare(T Owner::*member, Field field) {
+    field.tag = tagOf(member);
     field.kind = kindOf<T>;
     if (field.kind == FieldKind::Real && !field.names.empty()) field.components = field.names.size();
     if constexpr (isList<T>) field.components = numbersIn<typename T::value_type>;
@@ -106,8 +108,14 @@ Field declare(T Owner::*member, Field field) {
     return field;
 }
 
-bool isCone(const Scene& scene, std::size_t shape) {
-    return scene.phantom.shapes.at(shape).type == ShapeType::Cone;
+bool isTapered(const Scene& scene, std::size_t shape) {
+    return traitsOf(scene.phantom.shapes.at(shape).type).tapers;
+}
+
+std::vector<std::string_view> keysOfShapeTypes() {
+    std::vector<std::string_view> keys(shapeTypes.size());
+    for (const ShapeType type : shapeTypes) keys.at(static_cast<std::size_t>(type)) = traitsOf(type).key;
+    return keys;
 }
 
 bool withoutPoses(const Scene& scene, std::size_t /*shape*/) {
@@ -164,7 +172,7 @@ std::map<Section, std::vector<Field>> declareFields() {
     sections[Section::Shape] = {
         declare(&Shape::name, {.key = "name", .label = "Name", .help = "What the shape is called"}),
         declare(&Shape::type, {.key = "type", .label = "Type", .help = "The kind of solid",
-            .names = {"ellipsoid", "box", "cylinder", "cone"}}),
+            .names = keysOfShapeTypes()}),
         declare(&Shape::enabled, {.key = "enabled", .label = "Switched on",
             .help = "A shape that is switched off stays in the scene, and casts no shadow"}),
         declare(&Shape::density, {.key = "density", .label = "Density",
@@ -181,7 +189,7 @@ std::map<Section, std::vector<Field>> declareFields() {
             .range = anySign, .names = {"x", "y", "z"}}),
         declare(&Shape::topScale, {.key = "top_scale", .label = "Top scale",
             .help = "A cone's radius at its top, as a share of that at its base. 0 is a point", .range = {0, 1},
-            .step = 0.01, .applies = isCone}),
+            .step = 0.01, .applies = isTapered}),
         declare(&Shape::clipPlanes, {.key = "clip_planes", .label = "Clip planes",
             .help = "Each keeps what lies within its offset along its normal. They are in the shape's own axes, "
                     "and move with it",
@@ -282,16 +290,12 @@ FieldValue defaultOf(const Field& field) {
     return field.get(defaults, 0);
 }
 
-const Field* findField(Section section, std::string_view key) {
-    const auto fields = fieldsOf(section);
-    const auto found = std::ranges::find(fields, key, &Field::key);
-    return found == fields.end() ? nullptr : &*found;
-}
-
-std::string titleOf(ShapeType type) {
-    std::string title(findField(Section::Shape, "type")->names.at(static_cast<std::size_t>(type)));
-    title.front() = std::toupper(title.front(), std::locale::classic());
-    return title;
+const Field& fieldWithTag(const void* tag) {
+    for (const Section section : allSections) {
+        const auto fields = fieldsOf(section);
+        if (const auto found = std::ranges::find(fields, tag, &Field::tag); found != fields.end()) return *found;
+    }
+    throw std::logic_error("this member of the scene has no field");
 }
 
 std::string pathOf(Section section, std::size_t shape) {

@@ -15,6 +15,8 @@ namespace phantomscope::app {
 
 /// The object of the scene file that holds a field.
 enum class Section : std::uint8_t { Phantom, Shape, Scanner, Detector, Trajectory, Exposure };
+inline constexpr std::array allSections{Section::Phantom,  Section::Shape,      Section::Scanner,
+                                        Section::Detector, Section::Trajectory, Section::Exposure};
 
 enum class FieldKind : std::uint8_t { Text, Flag, Choice, Whole, Real, List };
 
@@ -49,6 +51,7 @@ struct Field {
     /// What is wrong with one entry of a list, or nothing.
     std::string_view (*faultOf)(std::span<const double>) = nullptr;
 
+    const void* tag = nullptr;  ///< From `tagOf`.
     FieldKind kind = FieldKind::Real;
     std::size_t components = 1;  ///< Of a vector, or of one entry of a list.
     /// The index picks the shape, and matters only in Section::Shape.
@@ -65,11 +68,21 @@ std::span<const Field> fieldsOf(Section section);
 /// The field's value in a new scene or shape.
 FieldValue defaultOf(const Field& field);
 
-/// Null if there is none.
-const Field* findField(Section section, std::string_view key);
+/// An address that is unique to one member of the scene's structures, and can be compared across their types.
+template <class Owner, class T>
+const void* tagOf(T Owner::*member) {
+    static const Owner owner;
+    return &(owner.*member);
+}
 
-/// Such as "Box".
-std::string titleOf(ShapeType type);
+/// Throws std::logic_error if no field was declared for that member.
+const Field& fieldWithTag(const void* tag);
+
+/// The field that was declared for a member, as in `fieldOf(&Shape::density)`.
+template <class Owner, class T>
+const Field& fieldOf(T Owner::*member) {
+    return fieldWithTag(tagOf(member));
+}
 
 /// Such as "scanner.detector", or "phantom.shapes.2".
 std::string pathOf(Section section, std::size_t shape);

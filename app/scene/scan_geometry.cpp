@@ -5,7 +5,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "app/base/errors.h"
-#include "gpu/reference/reference.h"
+#include "app/scene/detector_rays.h"
 
 namespace phantomscope::app {
 namespace {
@@ -151,11 +151,12 @@ ScannerFigures figuresOf(const Scanner& scanner) {
     const gpu::Detector detector = detectorOf(scanner);
     const gpu::Pose pose = poseOf(scanner, {});
     const auto rayTo = [&](double across, double up) {
-        return gpu::reference::lineThrough(pose, detector, across * detector.widthMm(), up * detector.heightMm());
+        return rayThrough(pose, detector, {across * detector.widthMm(), up * detector.heightMm()});
     };
-    const auto fromAxisMm = [](const gpu::reference::Line& ray) {
-        const double level = std::hypot(ray.step.x, ray.step.y);
-        return level > 0 ? std::abs(glm::cross(ray.start, ray.step).z) / level : std::hypot(ray.start.x, ray.start.y);
+    const auto fromAxisMm = [](const Ray& ray) {
+        const double level = std::hypot(ray.direction.x, ray.direction.y);
+        return level > 0 ? std::abs(glm::cross(ray.startMm, ray.direction).z) / level
+                         : std::hypot(ray.startMm.x, ray.startMm.y);
     };
     double magnification = 1;
     if (const double sourceSquared = pose.sourceMm.x * pose.sourceMm.x + pose.sourceMm.y * pose.sourceMm.y;
@@ -168,8 +169,8 @@ ScannerFigures figuresOf(const Scanner& scanner) {
     for (int step = -16; step <= 16; ++step) {
         for (const double up : {-0.5, 0.5}) fieldRadiusMm = std::max(fieldRadiusMm, fromAxisMm(rayTo(step / 32.0, up)));
     }
-    const gpu::Vec3 top = rayTo(0, 0.5).step;
-    const gpu::Vec3 bottom = rayTo(0, -0.5).step;
+    const gpu::Vec3 top = rayTo(0, 0.5).direction;
+    const gpu::Vec3 bottom = rayTo(0, -0.5).direction;
     return {magnification, fieldRadiusMm,
             (detector.heightMm() * std::abs(pose.up.z) + detector.widthMm() * std::abs(pose.right.z)) / magnification,
             glm::degrees(std::atan2(glm::length(glm::cross(top, bottom)), glm::dot(top, bottom)))};

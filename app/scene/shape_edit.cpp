@@ -28,10 +28,10 @@ bool ShapeEdit::isIdleOn(const Shapes& list) const {
 
 void ShapeEdit::check(const Shapes& list) const {
     checkShapeCount(list.size() - removed.size() + inserted.size());
-    const Field& density = *findField(Section::Shape, "density");
-    const Field& center = *findField(Section::Shape, "center_mm");
-    const Field& size = *findField(Section::Shape, "half_axes_mm");
-    const Field& planes = *findField(Section::Shape, "clip_planes");
+    const Field& density = fieldOf(&Shape::density);
+    const Field& center = fieldOf(&Shape::centerMm);
+    const Field& size = fieldOf(&Shape::halfAxesMm);
+    const Field& planes = fieldOf(&Shape::clipPlanes);
     for (const Shape& shape : shapes) {
         checkNumber(density, shape.density, density.label);
         for (const double mm : shape.centerMm) checkNumber(center, mm, center.label);

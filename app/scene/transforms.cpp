@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "app/scene/scan_geometry.h"
+#include "app/scene/shape_types.h"
 
 namespace phantomscope::app {
 namespace {
@@ -84,7 +85,7 @@ void mirror(Shape& shape, int axis) {
     negate(shape.rotationDeg[(axis + 1) % 3]);
     negate(shape.rotationDeg[(axis + 2) % 3]);
     // A cone is not its own mirror image along its axis, so it is turned over instead.
-    const bool turnOver = axis == 2 && shape.type == ShapeType::Cone;
+    const bool turnOver = axis == 2 && traitsOf(shape.type).tapers;
     if (turnOver) shape.rotationDeg = anglesOf(rotationOf(shape.rotationDeg) * rotationOf({180, 0, 0}));
     for (ClipPlane& plane : shape.clipPlanes) negate(plane[turnOver ? 1 : axis]);
 }

@@ -26,12 +26,29 @@ Cut deeper(const Cut& one, const Cut& other) {
     return one.distanceMm > other.distanceMm ? one : other;
 }
 
+/// 1 for each of the solid's own axes along which its surface curves, and 0 for each that ends in two flat faces.
+Vec3 curvedAxesOf(ShapeType type) {
+    switch (type) {
+        case ShapeType::Ellipsoid:
+            return {1, 1, 1};
+        case ShapeType::Box:
+            return {0, 0, 0};
+        case ShapeType::Cylinder:
+        case ShapeType::Cone:
+            break;
+    }
+    return {1, 1, 0};
+}
+
+bool hasCurvedSurface(const gpu::Solid& solid) {
+    return curvedAxesOf(solid.kind) != Vec3(0);
+}
+
 Cut curvedCut(const gpu::Solid& solid, const Vec3& pointMm) {
-    if (solid.kind == ShapeType::Box) return {};
+    if (!hasCurvedSurface(solid)) return {};
     const Vec3 q = ((pointMm - solid.centerMm) * solid.axes) / solid.halfAxesMm;
-    const bool ball = solid.kind == ShapeType::Ellipsoid;
     const gpu::Taper taper = gpu::taperOf(solid);
-    const Vec3 radial(q.x, q.y, ball ? q.z : 0);
+    const Vec3 radial = q * curvedAxesOf(solid.kind);
     const double radius = glm::length(radial);
     const Vec3 outward = radius > 0 ? radial / radius : Vec3(1, 0, 0);
     const Vec3 gradient = solid.axes * ((outward - Vec3(0, 0, taper.slope)) / solid.halfAxesMm);
@@ -51,18 +68,28 @@ Cut cutOf(const Body& body, const Vec3& pointMm) {
     return deeper(curvedCut(body.solid, pointMm), flatCut(body.faces, pointMm));
 }
 
+/// The point of the scaled frame at which the dot product with `gain` is greatest.
+Vec3 furthestScaled(const gpu::Solid& solid, const Vec3& gain) {
+    switch (solid.kind) {
+        case ShapeType::Ellipsoid:
+            return glm::normalize(gain);
+        case ShapeType::Box:
+            return glm::sign(gain);
+        case ShapeType::Cylinder:
+        case ShapeType::Cone:
+            break;
+    }
+    const gpu::Taper taper = gpu::taperOf(solid);
+    const double across = std::hypot(gain.x, gain.y);
+    const double end = gain.z + taper.slope * across > 0 ? 1 : -1;
+    const double stretch = across > 0 ? (taper.middle + taper.slope * end) / across : 0;
+    return {gain.x * stretch, gain.y * stretch, end};
+}
+
 /// The point of the unclipped solid that lies furthest in a direction.
 Vec3 furthest(const gpu::Solid& solid, const Vec3& direction) {
     const Vec3 gain = (direction * solid.axes) * solid.halfAxesMm;
-    Vec3 q = solid.kind == ShapeType::Box ? glm::sign(gain) : glm::normalize(gain);
-    if (solid.kind == ShapeType::Cylinder || solid.kind == ShapeType::Cone) {
-        const gpu::Taper taper = gpu::taperOf(solid);
-        const double across = std::hypot(gain.x, gain.y);
-        const double end = gain.z + taper.slope * across > 0 ? 1 : -1;
-        const double stretch = across > 0 ? (taper.middle + taper.slope * end) / across : 0;
-        q = {gain.x * stretch, gain.y * stretch, end};
-    }
-    return solid.centerMm + solid.axes * (q * solid.halfAxesMm);
+    return solid.centerMm + solid.axes * (furthestScaled(solid, gain) * solid.halfAxesMm);
 }
 
 /// Overlaps thinner than this count as touching.
@@ -92,7 +119,7 @@ bool meets(const Body& body, double margin, CutAt cutAt) {
 
 /// Climbs from 26 directions to the points of `inner` that lie furthest out through the curved surface of `outer`.
 bool piercesCurve(const gpu::Solid& outer, const gpu::Solid& inner, double margin) {
-    for (int start = 0; start < 27 && outer.kind != ShapeType::Box; ++start) {
+    for (int start = 0; start < 27 && hasCurvedSurface(outer); ++start) {
         const glm::ivec3 corner(start % 3 - 1, start / 3 % 3 - 1, start / 9 - 1);
         if (corner == glm::ivec3(0)) continue;
         Cut cut{0, outer.axes * (Vec3(corner) / outer.halfAxesMm)};
@@ -113,7 +140,8 @@ Body::Body(const Shape& shape) : solid(solidOf(shape)) {
         const Vec3 normal = solid.axes * local;
         faces.push_back({normal, offsetMm + glm::dot(normal, solid.centerMm)});
     };
-    for (int axis = shape.type == ShapeType::Box ? 0 : 2; axis < 3 && shape.type != ShapeType::Ellipsoid; ++axis) {
+    for (int axis = 0; axis < 3; ++axis) {
+        if (curvedAxesOf(shape.type)[axis] != 0) continue;
         for (const double side : {-1.0, 1.0}) addFace(gpu::Mat3(side)[axis], solid.halfAxesMm[axis]);
     }
     ownFaces = faces.size();

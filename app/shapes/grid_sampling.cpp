@@ -5,8 +5,8 @@
 #include <glm/common.hpp>
 #include <glm/vector_relational.hpp>
 
+#include "app/shapes/chord.h"
 #include "gpu/math/voxels.h"
-#include "gpu/reference/reference.h"
 
 namespace phantomscope::app {
 
@@ -35,9 +35,8 @@ bool SampleGrid::hits(const gpu::Solid& solid, const gpu::Plane* planes, const g
     for (int z = first.z; z <= last.z; ++z) {
         gpu::throwIfStopped(stop);
         for (int y = first.y; y <= last.y; ++y) {
-            const gpu::reference::Line row{placeOf({0, y, z}), {stepMm_, 0, 0}, -gpu::reference::endless};
-            const auto chord = gpu::reference::intervalOf(solid, planes, row);
-            if (holds({chord.length() > 0 ? chord.offset + (chord.enter + chord.leave) / 2 : middle.x, y, z}))
+            const Chord chord = chordOf(solid, planes, {placeOf({0, y, z}), {1, 0, 0}, true});
+            if (holds({chord.lengthMm > 0 ? (chord.enterMm + chord.leaveMm) / 2 / stepMm_ : middle.x, y, z}))
                 return true;
         }
     }

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "app/scene/scan_geometry.h"
+#include "app/shapes/chord.h"
 #include "gpu/math/solids.h"
-#include "gpu/reference/reference.h"
 
 namespace phantomscope::app {
 namespace {
@@ -85,11 +85,10 @@ std::vector<std::size_t> shapesAlong(const Shapes& shapes, const Ray& ray, doubl
         const double missMm = glm::length(glm::cross(toCenter, ray.direction));
         if (!(missMm <= std::max(boundOf(shape), slackMm))) return std::nullopt;
         const gpu::Model model = modelOf(shape);
-        const gpu::reference::Line line{ray.startMm, ray.direction, ray.bothWays ? -gpu::reference::endless : 0};
-        const auto inside = gpu::reference::intervalOf(model.solids.front(), model.planes.data(), line);
-        if (inside.length() > 0) return inside.offset + inside.leave;
+        const Chord chord = chordOf(model.solids.front(), model.planes.data(), ray);
+        if (chord.lengthMm > 0) return chord.leaveMm;
         const double aheadMm = glm::dot(toCenter, ray.direction);
-        if (sizeOf(shape) < slackMm && missMm <= slackMm && aheadMm > line.least) return aheadMm;
+        if (sizeOf(shape) < slackMm && missMm <= slackMm && (ray.bothWays || aheadMm > 0)) return aheadMm;
         return std::nullopt;
     });
 }

@@ -22,12 +22,19 @@ double clearanceMm(const gpu::Model& model, const gpu::Solid& solid, const gpu::
     const gpu::Vec3 q = local / half;
     const gpu::Vec3 beyond = glm::abs(local) - half;
     double clearance = std::max({beyond.x, beyond.y, beyond.z});
-    if (solid.kind == ShapeType::Ellipsoid) {
-        clearance = std::max(clearance, (glm::length(q) - 1) * std::min({half.x, half.y, half.z}));
-    } else if (solid.kind != ShapeType::Box) {
-        const gpu::Taper taper = gpu::taperOf(solid);
-        const double steepest = std::hypot(1 / std::min(half.x, half.y), taper.slope / half.z);
-        clearance = std::max(clearance, (std::hypot(q.x, q.y) - taper.middle - taper.slope * q.z) / steepest);
+    switch (solid.kind) {
+        case ShapeType::Ellipsoid:
+            clearance = std::max(clearance, (glm::length(q) - 1) * std::min({half.x, half.y, half.z}));
+            break;
+        case ShapeType::Box:
+            break;
+        case ShapeType::Cylinder:
+        case ShapeType::Cone: {
+            const gpu::Taper taper = gpu::taperOf(solid);
+            const double steepest = std::hypot(1 / std::min(half.x, half.y), taper.slope / half.z);
+            clearance = std::max(clearance, (std::hypot(q.x, q.y) - taper.middle - taper.slope * q.z) / steepest);
+            break;
+        }
     }
     for (int index = solid.firstPlane; index < solid.endPlane; ++index) {
         clearance = std::max(clearance, glm::dot(model.planes[index].normal, local) - model.planes[index].offsetMm);

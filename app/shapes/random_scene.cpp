@@ -8,6 +8,7 @@
 #include "app/base/errors.h"
 #include "app/scene/fields.h"
 #include "app/scene/scan_geometry.h"
+#include "app/scene/shape_types.h"
 
 namespace phantomscope::app {
 namespace {
@@ -36,10 +37,17 @@ private:
     std::mt19937_64 engine_;
 };
 
-/// Of a ball about the shape's centre that holds it.
+/// The radius of a ball about the shape's centre that holds it.
 double reachMm(const Shape& shape) {
-    return shape.type == ShapeType::Ellipsoid ? std::ranges::max(shape.halfAxesMm)
-                                              : glm::length(vectorOf(shape.halfAxesMm));
+    switch (shape.type) {
+        case ShapeType::Ellipsoid:
+            return std::ranges::max(shape.halfAxesMm);
+        case ShapeType::Box:
+        case ShapeType::Cylinder:
+        case ShapeType::Cone:
+            break;
+    }
+    return glm::length(vectorOf(shape.halfAxesMm));
 }
 
 /// The default field of view has a radius of 98.6 mm, and at its rim reaches 71.5 mm up and down.
@@ -60,7 +68,7 @@ Shape randomFeature(Dice& dice, const Shape& body, ShapeType type, double greate
     // With the middle angle's sine uniform, every orientation is as likely as any other.
     feature.rotationDeg = {dice.shortBetween(-180, 180), shortened(glm::degrees(std::asin(dice.between(-1, 1)))),
                            dice.shortBetween(-180, 180)};
-    if (type == ShapeType::Cone) feature.topScale = dice.shortBetween(0, 0.7);
+    if (traitsOf(type).tapers) feature.topScale = dice.shortBetween(0, 0.7);
 
     gpu::Vec3 inBall;
     do {
@@ -88,7 +96,7 @@ double randomDensity(Dice& dice, const Shape& feature, const Shapes& earlier) {
 }  // namespace
 
 Scene randomScene(std::int64_t seed, int shapes, std::span<const ShapeType> types) {
-    checkNumber(*findField(Section::Exposure, "seed"), static_cast<double>(seed), "the seed");
+    checkNumber(fieldOf(&Exposure::seed), static_cast<double>(seed), "the seed");
     if (shapes < 1 || shapes > maxRandomShapes) {
         throw InputError("a random scene has from 1 to {} shapes, not {}", maxRandomShapes, shapes);
     }
@@ -103,7 +111,7 @@ Scene randomScene(std::int64_t seed, int shapes, std::span<const ShapeType> type
     while (std::ssize(all) < shapes) {
         Shape feature = randomFeature(dice, all.front(), types[dice.below(types.size())], greatestShare);
         feature.density = randomDensity(dice, feature, all);
-        feature.name = fmt::format("{} {}", titleOf(feature.type), all.size());
+        feature.name = fmt::format("{} {}", traitsOf(feature.type).title, all.size());
         if (feature.density != 0) all.push_back(std::move(feature));
     }
     return scene;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/scene/scene.h"
+#include "app/shapes/chord.h"
 #include "gpu/math/bounds.h"
-#include "gpu/reference/reference.h"
 
 namespace phantomscope::app {
 
@@ -27,15 +27,14 @@ public:
     }
 
     bool shades(const Pair& point) const {
-        const gpu::reference::Line ray = gpu::reference::lineThrough(pose_, detector_, point[0], point[1]);
-        return gpu::reference::intervalOf(solid_, planes_, ray).length() > 0;
+        return chordOf(solid_, planes_, rayThrough(pose_, detector_, point)).lengthMm > 0;
     }
 
     /// Whether the detector's own surface, from its bottom to its top at this distance across, runs through the solid.
     bool cutsColumn(double acrossMm) const {
-        const gpu::Vec3 bottom = gpu::reference::detectorOffset(pose_, detector_, acrossMm, -detector_.heightMm() / 2);
-        const auto inside = gpu::reference::intervalOf(solid_, planes_, {pose_.detectorCenterMm + bottom, pose_.up, 0});
-        return inside.length() > 0 && inside.offset + inside.enter < detector_.heightMm();
+        const gpu::Vec3 bottomMm = placeOnDetector(pose_, detector_, {acrossMm, -detector_.heightMm() / 2});
+        const Chord chord = chordOf(solid_, planes_, {bottomMm, pose_.up});
+        return chord.lengthMm > 0 && chord.enterMm < detector_.heightMm();
     }
 
 private:

@@ -5,12 +5,11 @@
 
 #include "app/scene/scan_geometry.h"
 #include "app/scene/transforms.h"
-#include "gpu/reference/reference.h"
+#include "app/shapes/chord.h"
 
 namespace phantomscope::app {
 
 RaySum sumAlong(const Phantom& phantom, const Ray& ray, const std::function<bool(std::size_t)>& counts) {
-    const gpu::reference::Line line{ray.startMm, ray.direction, ray.bothWays ? -gpu::reference::endless : 0};
     const bool adds = phantom.overlap == Overlap::Add;
     RaySum sum;
     std::vector<std::pair<double, std::size_t>> surfaces;  // Each with its term.
@@ -19,11 +18,10 @@ RaySum sumAlong(const Phantom& phantom, const Ray& ray, const std::function<bool
         const double missMm = glm::length(glm::cross(vectorOf(shape.centerMm) - ray.startMm, ray.direction));
         if (!shape.enabled || missMm > glm::length(vectorOf(shape.halfAxesMm)) || (counts && !counts(index))) continue;
         const gpu::Model model = modelOf(shape);
-        const auto inside = gpu::reference::intervalOf(model.solids.front(), model.planes.data(), line);
-        if (inside.length() == 0) continue;
-        for (const double end : {inside.enter, inside.leave})
-            surfaces.emplace_back(inside.offset + end, sum.terms.size());
-        sum.terms.push_back({index, adds ? inside.length() : 0, shape.density});
+        const Chord chord = chordOf(model.solids.front(), model.planes.data(), ray);
+        if (chord.lengthMm == 0) continue;
+        for (const double endMm : {chord.enterMm, chord.leaveMm}) surfaces.emplace_back(endMm, sum.terms.size());
+        sum.terms.push_back({index, adds ? chord.lengthMm : 0, shape.density});
     }
     std::ranges::sort(surfaces);
 

@@ -5,9 +5,9 @@
 #include <glm/common.hpp>
 
 #include "app/scene/scan_geometry.h"
+#include "app/shapes/chord.h"
 #include "app/shapes/edge_tracer.h"
 #include "gpu/math/voxels.h"
-#include "gpu/reference/reference.h"
 
 namespace phantomscope::app {
 namespace {
@@ -56,15 +56,14 @@ std::vector<float> sliceOf(const gpu::Model& model, const SliceGrid& grid, const
             gpu::throwIfStopped(stop);
             // A line of samples is a ray, and each solid covers one run of it.
             const double upMm = grid.topMm - (row * grid.samples + subRow + 0.5) * stepMm;
-            const gpu::reference::Line ray{grid.plane.pointAt(grid.leftMm + stepMm / 2, upMm),
-                                           gpu::Mat3(stepMm)[grid.plane.across()], -gpu::reference::endless};
+            const Ray ray{grid.plane.pointAt(grid.leftMm + stepMm / 2, upMm), gpu::Mat3(1)[grid.plane.across()], true};
             line.assign(length, 0);
             for (const Crossing& crossing : crossings) {
                 if (upMm < crossing.bottomMm || upMm > crossing.topMm) continue;
-                const auto inside = gpu::reference::intervalOf(*crossing.solid, model.planes.data(), ray);
-                if (inside.length() == 0) continue;
-                const int end = sampleAt(std::floor(inside.offset + inside.leave) + 1);
-                for (int sample = sampleAt(std::ceil(inside.offset + inside.enter)); sample < end; ++sample) {
+                const Chord chord = chordOf(*crossing.solid, model.planes.data(), ray);
+                if (chord.lengthMm == 0) continue;
+                const int end = sampleAt(std::floor(chord.leaveMm / stepMm) + 1);
+                for (int sample = sampleAt(std::ceil(chord.enterMm / stepMm)); sample < end; ++sample) {
                     line[sample] = gpu::painted(line[sample], *crossing.solid, model.overlap);
                 }
             }

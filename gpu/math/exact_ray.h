@@ -66,10 +66,11 @@ struct Hit {
     Stretch<double> near;
 };
 
-PS_BOTH_SIDES Hit hitOf(const Solid& solid, const Plane* planes, const ViewFrame& frame, const Ray& ray,
+/// The ray's origin is measured from `anchorMm`.
+PS_BOTH_SIDES Hit hitOf(const Solid& solid, const Plane* planes, const Vec3& anchorMm, const Ray& ray,
                         double growth = 0) {
     const ScaledFrame scaled(solid);
-    const Vec3 from = scaled(ray.origin - (solid.centerMm - frame.anchorMm));
+    const Vec3 from = scaled(ray.origin - (solid.centerMm - anchorMm));
     const Vec3 step = scaled(ray.step);
     const CenteredRay<double> centered({from.x, from.y, from.z}, {step.x, step.y, step.z});
     Stretch<double> inside[] = {{growth, ray.start - centered.middle, endless<double>}};
@@ -90,7 +91,7 @@ public:
 
     PS_MEMBER void meet(int index) {
         const Solid& solid = model_.solids[index];
-        const Hit hit = hitOf(solid, model_.planes, frame_, ray_);
+        const Hit hit = hitOf(solid, model_.planes, frame_.anchorMm, ray_);
         if (model_.overlap == Overlap::Add) {
             added_ += hit.near.length() * solid.density;
         } else {

@@ -82,7 +82,7 @@ PS_BOTH_SIDES double leastPeakOf(const Solid& solid, const Plane* planes, const 
         const int column = box.firstColumn + box.columns() * (probe == 0 ? 4 : probe % 2 == 0 ? 3 : 5) / 8;
         const int row = box.firstRow + box.rows() * (probe == 0 ? 4 : probe < 3 ? 3 : 5) / 8;
         const exact::Ray ray = exact::rayTo(frame, detector, placeOf(detector, column), row);
-        const double length = exact::hitOf(solid, planes, frame, ray, -cellGrowth).near.length();
+        const double length = exact::hitOf(solid, planes, frame.anchorMm, ray, -cellGrowth).near.length();
         longestMm = exact::greater(longestMm, length * glm::length(ray.step));
         if (length > 0 && solid.firstPlane == solid.endPlane) break;
     }

@@ -16,23 +16,36 @@ struct Taper {
 };
 
 PS_BOTH_SIDES Taper taperOf(const Solid& solid) {
-    const double top = solid.kind == SolidKind::Cone ? solid.topScale : 1;
-    return {(1 + top) / 2, (top - 1) / 2};
+    switch (solid.kind) {
+        case SolidKind::Cone:
+            return {(1 + solid.topScale) / 2, (solid.topScale - 1) / 2};
+        case SolidKind::Ellipsoid:
+        case SolidKind::Box:
+        case SolidKind::Cylinder:
+            break;
+    }
+    return {1, 0};
 }
 
-/// `planes` is the model's whole list.
+/// Whether the solid, without its clip planes, holds the point `q` of its scaled frame.
+PS_BOTH_SIDES bool containsScaled(const Solid& solid, const Vec3& q) {
+    switch (solid.kind) {
+        case SolidKind::Ellipsoid:
+            return glm::dot(q, q) <= 1;
+        case SolidKind::Box:
+            return std::fabs(q.x) <= 1 && std::fabs(q.y) <= 1 && std::fabs(q.z) <= 1;
+        case SolidKind::Cylinder:
+        case SolidKind::Cone:
+            break;
+    }
+    const double radius = taperOf(solid).middle + taperOf(solid).slope * q.z;
+    return std::fabs(q.z) <= 1 && q.x * q.x + q.y * q.y <= radius * radius;
+}
+
+/// Whether the solid holds a point of the world. `planes` is the model's whole list.
 PS_BOTH_SIDES bool contains(const Solid& solid, const Plane* planes, const Vec3& pointMm) {
     const Vec3 local = (pointMm - solid.centerMm) * solid.axes;
-    const Vec3 q = local / solid.halfAxesMm;
-    bool inside = std::fabs(q.z) <= 1;
-    if (solid.kind == SolidKind::Ellipsoid) {
-        inside = glm::dot(q, q) <= 1;
-    } else if (solid.kind == SolidKind::Box) {
-        inside = inside && std::fabs(q.x) <= 1 && std::fabs(q.y) <= 1;
-    } else {
-        const double radius = taperOf(solid).middle + taperOf(solid).slope * q.z;
-        inside = inside && q.x * q.x + q.y * q.y <= radius * radius;
-    }
+    bool inside = containsScaled(solid, local / solid.halfAxesMm);
     for (int index = solid.firstPlane; inside && index < solid.endPlane; ++index) {
         inside = glm::dot(planes[index].normal, local) <= planes[index].offsetMm;
     }
@@ -42,10 +55,16 @@ PS_BOTH_SIDES bool contains(const Solid& solid, const Plane* planes, const Vec3&
 /// How far the solid may reach from its centre along a direction, in units of that direction's length.
 PS_BOTH_SIDES double reachAlong(const Solid& solid, const Vec3& direction) {
     const Vec3 spread = (direction * solid.axes) * solid.halfAxesMm;
-    if (solid.kind == SolidKind::Ellipsoid) return glm::length(spread);
-    const double across = solid.kind == SolidKind::Box ? std::fabs(spread.x) + std::fabs(spread.y)
-                                                       : std::sqrt(spread.x * spread.x + spread.y * spread.y);
-    return across + std::fabs(spread.z);
+    switch (solid.kind) {
+        case SolidKind::Ellipsoid:
+            return glm::length(spread);
+        case SolidKind::Box:
+            return std::fabs(spread.x) + std::fabs(spread.y) + std::fabs(spread.z);
+        case SolidKind::Cylinder:
+        case SolidKind::Cone:
+            break;
+    }
+    return std::sqrt(spread.x * spread.x + spread.y * spread.y) + std::fabs(spread.z);
 }
 
 /// What solids.inl needs of a solid, once a ray is in its scaled frame.

@@ -125,16 +125,20 @@ PS_PER_CELL void keepBehind(Stretch<Real> (&stretches)[count], const ClipPlane<S
 template <class Real, int count, class PlaneType>
 PS_PER_CELL void keepInside(Stretch<Real> (&stretches)[count], const Body<ScalarOf<Real>>& body,
                             const PlaneType* planes, const CenteredRay<Real>& ray) {
-    if (body.kind == SolidKind::Ellipsoid) {
-        keepInBall(stretches, ray);
-    } else {
-        keepInSlab(stretches, ray.origin.z, ray.step.z);
-        if (body.kind == SolidKind::Box) {
+    switch (body.kind) {
+        case SolidKind::Ellipsoid:
+            keepInBall(stretches, ray);
+            break;
+        case SolidKind::Box:
+            keepInSlab(stretches, ray.origin.z, ray.step.z);
             keepInSlab(stretches, ray.origin.x, ray.step.x);
             keepInSlab(stretches, ray.origin.y, ray.step.y);
-        } else {
+            break;
+        case SolidKind::Cylinder:
+        case SolidKind::Cone:
+            keepInSlab(stretches, ray.origin.z, ray.step.z);
             keepInTaper(stretches, body, ray);
-        }
+            break;
     }
     for (int index = body.firstPlane; index < body.endPlane; ++index) {
         keepBehind(stretches, clipPlaneOf<ScalarOf<Real>>(planes[index]), body, ray);

@@ -25,13 +25,16 @@ struct ColumnPlace {
     double across, sag, sin, cos;
 };
 
-PS_BOTH_SIDES ColumnPlace placeOf(const Detector& detector, double column) {
-    const double arcMm = (column - (detector.columns - 1) / 2.0) * detector.cellWidthMm;
-    const double radiusMm = detector.curveRadiusMm;
+/// The place that lies `arcMm` along the detector's surface from its centre. A radius of 0 is a flat detector.
+PS_BOTH_SIDES ColumnPlace placeAlongArc(double radiusMm, double arcMm) {
     if (radiusMm == 0) return {arcMm, 0, 0, 1};
     const double sin = std::sin(arcMm / radiusMm / 2);
     const double cos = std::cos(arcMm / radiusMm / 2);
     return {2 * radiusMm * sin * cos, 2 * radiusMm * sin * sin, 2 * sin * cos, 1 - 2 * sin * sin};
+}
+
+PS_BOTH_SIDES ColumnPlace placeOf(const Detector& detector, double column) {
+    return placeAlongArc(detector.curveRadiusMm, (column - (detector.columns - 1) / 2.0) * detector.cellWidthMm);
 }
 
 /// How far the outermost sub-ray lies from its cell's centre, along a row or a column.

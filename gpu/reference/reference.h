@@ -28,6 +28,12 @@ struct Interval {
         if (rate < 0) enter = std::fmax(enter, (limit - value) / rate);
         if (rate == 0 && value > limit) leave = -endless;
     }
+
+    /// Keeps the t for which value + t * rate lies from -1 to 1.
+    PS_MEMBER void keepBetweenFaces(double value, double rate) {
+        keep(value, rate, 1);
+        keep(-value, -rate, 1);
+    }
 };
 
 /// Cuts the interval where it crosses the wall, and keeps the pieces whose middles are inside.
@@ -71,17 +77,23 @@ PS_BOTH_SIDES Interval intervalOf(const Solid& solid, const Plane* planes, const
     const double offset = -glm::dot(from, step) / stepSquared;
 
     Interval interval{offset, line.least - offset, endless};
-    if (solid.kind == SolidKind::Ellipsoid) {
-        const double half = std::sqrt(stepSquared - miss) / stepSquared;
-        interval = {offset, std::fmax(interval.enter, -half), half};
-    } else {
-        for (int axis = solid.kind == SolidKind::Box ? 0 : 2; axis < 3; ++axis) {
-            interval.keep(nearest[axis], step[axis], 1);
-            interval.keep(-nearest[axis], -step[axis], 1);
+    switch (solid.kind) {
+        case SolidKind::Ellipsoid: {
+            const double half = std::sqrt(stepSquared - miss) / stepSquared;
+            interval = {offset, std::fmax(interval.enter, -half), half};
+            break;
         }
-        if (solid.kind != SolidKind::Box) {
-            keepInsideWall(interval, nearest, step, solid.kind == SolidKind::Cone ? solid.topScale : 1);
-        }
+        case SolidKind::Box:
+            for (int axis = 0; axis < 3; ++axis) interval.keepBetweenFaces(nearest[axis], step[axis]);
+            break;
+        case SolidKind::Cylinder:
+            interval.keepBetweenFaces(nearest.z, step.z);
+            keepInsideWall(interval, nearest, step, 1);
+            break;
+        case SolidKind::Cone:
+            interval.keepBetweenFaces(nearest.z, step.z);
+            keepInsideWall(interval, nearest, step, solid.topScale);
+            break;
     }
     for (int index = solid.firstPlane; index < solid.endPlane; ++index) {
         const Plane& plane = planes[index];

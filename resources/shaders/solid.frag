@@ -13,7 +13,7 @@ flat in ivec3 kindAndPlanes;
 
 out vec4 colour;
 
-const int ellipsoid = 0, box = 1;
+const int ball = 0, cube = 1, taperedWall = 2;  // As ShaderSurface in space_renderer.cpp.
 
 vec3 start, ray;
 float enter = -1e9, leave = 1e9;
@@ -55,17 +55,17 @@ void main() {
     ray = normalize(direction);
     start = point - dot(point, ray) * ray;
     int kind = kindAndPlanes.x;
-    if (kind == ellipsoid) {
+    if (kind == ball) {
         float inside = 1.0 - dot(start, start);
         float t = sign(inside) * sqrt(abs(inside));
         enterAt(-t, start - t * ray);
         leaveAt(t, start + t * ray);
     } else {
-        for (int axis = kind == box ? 0 : 2; axis < 3; ++axis) {
+        for (int axis = kind == cube ? 0 : 2; axis < 3; ++axis) {
             keepBelow(mat3(1.0)[axis], 1.0);
             keepBelow(-mat3(1.0)[axis], 1.0);
         }
-        if (kind != box) keepInsideWall((1.0 + topScale) / 2.0, (topScale - 1.0) / 2.0);
+        if (kind == taperedWall) keepInsideWall((1.0 + topScale) / 2.0, (topScale - 1.0) / 2.0);
     }
     for (int index = kindAndPlanes.y; index < kindAndPlanes.z; ++index) {
         vec4 plane = texelFetch(planes, index);

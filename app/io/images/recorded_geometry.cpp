@@ -13,7 +13,7 @@
 #include "app/io/images/tiff_description.h"
 #include "app/io/scene/json_entry.h"
 #include "app/io/scene/scene_json.h"
-#include "gpu/reference/reference.h"
+#include "app/scene/detector_rays.h"
 
 namespace phantomscope::app {
 namespace {
@@ -49,14 +49,14 @@ bool isRtkGeometry(const fs::path& file) {
 /// in cells as they are at the axis.
 double cellsApart(const RecordedView& recorded, const gpu::Detector& detector, const gpu::Pose& pose) {
     const auto rayOf = [](const gpu::Detector& cells, const gpu::Pose& at, double across, double up) {
-        return gpu::reference::lineThrough(at, cells, across * cells.widthMm(), up * cells.heightMm());
+        return rayThrough(at, cells, {across * cells.widthMm(), up * cells.heightMm()});
     };
     const gpu::Detector& own = recorded.detector;
     double most = 0;
     for (const double across : {-0.5, 0.0, 0.5}) {
         for (const double up : {-0.5, 0.0, 0.5}) {
-            const auto [origin, direction, start] = rayOf(own, recorded.pose, across, up);
-            const auto [otherOrigin, otherDirection, otherStart] = rayOf(detector, pose, across, up);
+            const auto [origin, direction, bothWays] = rayOf(own, recorded.pose, across, up);
+            const auto [otherOrigin, otherDirection, otherBothWays] = rayOf(detector, pose, across, up);
             const Vec3 onAxis(0, 0, recorded.pose.detectorCenterMm.z);
             const double nearest = glm::dot(onAxis - origin, direction) / glm::dot(direction, direction);
             const double shrink = own.beam == Beam::Cone ? std::max(nearest, 0.01) : 1;

@@ -5,8 +5,8 @@
 
 #include "app/base/errors.h"
 #include "app/io/images/series.h"
+#include "app/scene/detector_rays.h"
 #include "app/scene/transforms.h"
-#include "gpu/reference/reference.h"
 
 namespace phantomscope::app {
 namespace {
@@ -50,8 +50,7 @@ std::string adviceOnViews(const StackShape& stack, const ViewSelection& views) {
 
 gpu::Pose movedAlong(gpu::Pose pose, double curveRadiusMm, const Pair& moveMm) {
     const double turn = curveRadiusMm > 0 ? moveMm[0] / curveRadiusMm : 0;
-    pose.detectorCenterMm +=
-        gpu::reference::detectorOffset(pose, {.curveRadiusMm = curveRadiusMm}, moveMm[0], moveMm[1]);
+    pose.detectorCenterMm += offsetOnDetector(pose, curveRadiusMm, moveMm);
     pose.right = std::cos(turn) * pose.right + std::sin(turn) * glm::cross(pose.right, pose.up);
     return pose;
 }

@@ -7,6 +7,7 @@
 #include "app/base/errors.h"
 #include "app/scene/fields.h"
 #include "app/scene/scan_geometry.h"
+#include "app/scene/shape_types.h"
 
 namespace phantomscope::app {
 namespace {
@@ -16,7 +17,7 @@ void relabelAxes(Shape& shape, gpu::Vec3 (*relabel)(const gpu::Vec3&)) {
     gpu::Mat3 rotation = change * rotationOf(shape.rotationDeg);
     shape.centerMm = asTriple(relabel(vectorOf(shape.centerMm)));
     // These have no special axis, so their own axes are relabelled too, and an unturned shape stays unturned.
-    if (shape.type == ShapeType::Ellipsoid || shape.type == ShapeType::Box) {
+    if (!traitsOf(shape.type).hasSpecialAxis) {
         rotation = rotation * glm::transpose(change);
         shape.halfAxesMm = asTriple(relabel(vectorOf(shape.halfAxesMm)));
         for (ClipPlane& plane : shape.clipPlanes) {
@@ -31,10 +32,6 @@ void changeUnit(Shape& shape, double factor) {
     const double sizeMm = std::ranges::max(shape.halfAxesMm);
     shape.centerMm = asTriple(tidy(vectorOf(shape.centerMm) * factor, sizeMm));
     for (ClipPlane& plane : shape.clipPlanes) plane[3] = tidy(plane[3] * factor, sizeMm);
-}
-
-void check(std::string_view key, Numbers numbers, std::string_view subject) {
-    checkValue(*findField(Section::Shape, key), std::move(numbers), subject);
 }
 
 }  // namespace
@@ -54,12 +51,14 @@ gpu::Mat3 aboutZ(double angleDeg) {
 Shape intoScene(Shape shape, const PhantomRules& rules) {
     if (rules.axes == PhantomAxes::Rtk) relabelAxes(shape, fromRtk);
     changeUnit(shape, rules.scaleMm.value());
-    check("density", {shape.density}, "the density");
-    check("half_axes_mm", {shape.halfAxesMm.begin(), shape.halfAxesMm.end()}, "after scaling, each half axis");
-    check("center_mm", {shape.centerMm.begin(), shape.centerMm.end()}, "after scaling, the centre");
+    checkValue(fieldOf(&Shape::density), Numbers{shape.density}, "the density");
+    checkValue(fieldOf(&Shape::halfAxesMm), Numbers{shape.halfAxesMm.begin(), shape.halfAxesMm.end()},
+               "after scaling, each half axis");
+    checkValue(fieldOf(&Shape::centerMm), Numbers{shape.centerMm.begin(), shape.centerMm.end()},
+               "after scaling, the centre");
     Numbers planes;
     for (const ClipPlane& plane : shape.clipPlanes) planes.insert(planes.end(), plane.begin(), plane.end());
-    check("clip_planes", std::move(planes), "the list of clip planes");
+    checkValue(fieldOf(&Shape::clipPlanes), std::move(planes), "the list of clip planes");
     return shape;
 }
 
@@ -71,7 +70,7 @@ Shape intoFile(Shape shape, const PhantomRules& rules) {
 
 void addShape(Phantom& phantom, Shape shape) {
     if (phantom.shapes.size() == maxShapes) throw InputError("there are more shapes than the limit of {}", maxShapes);
-    if (shape.name.empty()) shape.name = fmt::format("{} {}", titleOf(shape.type), phantom.shapes.size() + 1);
+    if (shape.name.empty()) shape.name = fmt::format("{} {}", traitsOf(shape.type).title, phantom.shapes.size() + 1);
     phantom.shapes.push_back(std::move(shape));
 }
 

@@ -63,11 +63,16 @@ Form formOf(const gpu::Solid& solid) {
     const bool upright = axisAlong(solid.axes[0]) >= 0 && axisAlong(solid.axes[1]) >= 0;
     Vec3 reach;
     for (int axis = 0; axis < 3; ++axis) reach[axis] = tidy(gpu::reachAlong(solid, gpu::Mat3(1)[axis]));
-    if (solid.kind == ShapeType::Box) return {"Box", sizes(upright ? 2.0 * reach : tidy(2.02 * reach)), !upright};
-    if (solid.kind == ShapeType::Ellipsoid) {
-        if (half.x == half.y && half.y == half.z) return {"Sphere", item("r", half.x)};
-        if (upright) return {"Ellipsoid", sizes(reach)};
-        return {"Ellipsoid_free", sizes(half) + item("a_x", solid.axes[0]) + item("a_y", solid.axes[1])};
+    switch (solid.kind) {
+        case ShapeType::Box:
+            return {"Box", sizes(upright ? 2.0 * reach : tidy(2.02 * reach)), !upright};
+        case ShapeType::Ellipsoid:
+            if (half.x == half.y && half.y == half.z) return {"Sphere", item("r", half.x)};
+            if (upright) return {"Ellipsoid", sizes(reach)};
+            return {"Ellipsoid_free", sizes(half) + item("a_x", solid.axes[0]) + item("a_y", solid.axes[1])};
+        case ShapeType::Cylinder:
+        case ShapeType::Cone:
+            break;
     }
     if (half.x == half.y) return roundForm(solid);
     if (gpu::taperOf(solid).slope != 0) {
@@ -81,7 +86,7 @@ std::string blockOf(const Shape& shape, bool& clippedBox) {
     const Body body(shape);
     const Form form = formOf(body.solid);
     const auto planes = std::span(body.faces).subspan(form.needsFaces ? 0 : body.ownFaces);
-    if (const std::size_t limit = findField(Section::Shape, "clip_planes")->maxEntries; planes.size() > limit) {
+    if (const std::size_t limit = fieldOf(&Shape::clipPlanes).maxEntries; planes.size() > limit) {
         throw InputError("a turned box takes 6 clip planes in FORBILD, and with its own that passes the limit of {}",
                          limit);
     }

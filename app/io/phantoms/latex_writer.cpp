@@ -6,6 +6,7 @@
 #include "app/io/phantoms/file_frame.h"
 #include "app/io/phantoms/phantom_formats.h"
 #include "app/scene/fields.h"
+#include "app/scene/shape_types.h"
 
 namespace phantomscope::app {
 namespace {
@@ -44,13 +45,13 @@ std::string fullRow(std::string_view text) {
 }
 
 std::string rowsOf(const Shape& shape, std::size_t number, Figures& figure) {
-    std::string text =
-        fmt::format("{} & {} & {} & ${}$", number, escaped(shape.name), titleOf(shape.type), figure(shape.density));
+    std::string text = fmt::format("{} & {} & {} & ${}$", number, escaped(shape.name), traitsOf(shape.type).title,
+                                   figure(shape.density));
     for (const Triple& triple : {shape.centerMm, shape.halfAxesMm, shape.rotationDeg}) {
         for (const double value : triple) text += fmt::format(" & ${}$", figure(value));
     }
     text += " \\\\\n";
-    if (shape.type == ShapeType::Cone) {
+    if (traitsOf(shape.type).tapers) {
         text += fullRow(fmt::format("\\quad radius at the top: ${}$ of that at the base", figure(shape.topScale)));
     }
     for (const ClipPlane& plane : shape.clipPlanes) {

@@ -8,6 +8,7 @@
 #include "app/io/phantoms/phantom_formats.h"
 #include "app/scene/fields.h"
 #include "app/scene/scan_geometry.h"
+#include "app/scene/shape_types.h"
 
 namespace phantomscope::app {
 namespace {
@@ -38,7 +39,7 @@ std::string tableText(Phantom phantom, const PhantomRules& rules, bool commas, N
         if (shape.type == ShapeType::Ellipsoid && shape.clipPlanes.empty()) continue;
         throw InputError("a table holds only whole ellipsoids, and {:?} is a {}{}; switch it off, or use --to forbild",
                          excerpt(shape.name), shape.clipPlanes.empty() ? "" : "clipped ",
-                         lowerCase(titleOf(shape.type)));
+                         lowerCase(traitsOf(shape.type).title));
     }
     phantom = withOverlap(std::move(phantom), Overlap::Add,
                           "and one replaces the other, while a table's densities add; use --to forbild", notes);

@@ -59,8 +59,8 @@ std::optional<std::size_t> shapeOnPath(std::string_view path) {
 /// Why the field has no effect, and the way forward. Empty if it has one.
 std::string whyIdle(const Field& field, const Scene& scene, std::size_t shape) {
     const Trajectory& trajectory = scene.scanner.trajectory;
-    if (field.section == Section::Shape && !scene.phantom.shapes[shape].enabled && field.key != "enabled" &&
-        field.key != "name") {
+    if (field.section == Section::Shape && !scene.phantom.shapes[shape].enabled &&
+        &field != &fieldOf(&Shape::enabled) && &field != &fieldOf(&Shape::name)) {
         return fmt::format("on a shape that is switched off; set {}.enabled=true too", pathOf(Section::Shape, shape));
     }
     if (field.applies == nullptr || field.applies(scene, shape)) return {};

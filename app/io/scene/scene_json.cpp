@@ -8,6 +8,7 @@
 #include "app/base/spelling.h"
 #include "app/io/scene/json_entry.h"
 #include "app/scene/fields.h"
+#include "app/scene/shape_types.h"
 
 namespace phantomscope::app {
 namespace {
@@ -31,7 +32,7 @@ void appendNumbers(Numbers& numbers, const Json& json, std::size_t count, std::s
 /// The keys of each entry of a list. There are none if an entry is a bare number.
 Words entryKeysOf(const Field& field, const Scene& scene) {
     Words keys = field.names;
-    if (field.key == "poses" && scene.scanner.beam == Beam::Parallel) keys.front() = "direction";
+    if (&field == &fieldOf(&Trajectory::poses) && scene.scanner.beam == Beam::Parallel) keys.front() = "direction";
     return keys;
 }
 
@@ -111,7 +112,7 @@ void readPhantom(Scene& scene, const Json& phantom) {
         const std::size_t index = scene.phantom.shapes.size();
         Shape& added = scene.phantom.shapes.emplace_back();
         readSection(scene, Section::Shape, shape, {}, index);
-        if (!shape.contains("name")) added.name = fmt::format("{} {}", titleOf(added.type), index + 1);
+        if (!shape.contains("name")) added.name = fmt::format("{} {}", traitsOf(added.type).title, index + 1);
     }
 }
 
@@ -143,7 +144,7 @@ std::string textOfList(const Field& field, const Words& keys, std::span<const do
         }
         entries.push_back(keys.empty() ? textOf(numbers.front()) : fmt::format("{{{}}}", fmt::join(members, ", ")));
     }
-    return fmt::format("[{}]", fmt::join(entries, field.key == "poses" ? ",\n      " : ", "));
+    return fmt::format("[{}]", fmt::join(entries, &field == &fieldOf(&Trajectory::poses) ? ",\n      " : ", "));
 }
 
 std::string textOf(const Field& field, const Scene& scene, const FieldValue& value) {

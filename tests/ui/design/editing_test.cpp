@@ -136,7 +136,7 @@ TEST_F(EditingTest, TheAngleStaysOnAHelixThatShrinks) {
 }
 
 TEST_F(EditingTest, RemovingAClipPlaneTakesItsHalfTypedTextAlong) {
-    document().setField(*app::findField(app::Section::Shape, "clip_planes"), 0, app::Numbers{0, 0, 1, 20, 0, 1, 0, 30});
+    document().setField(app::fieldOf(&app::Shape::clipPlanes), 0, app::Numbers{0, 0, 1, 20, 0, 1, 0, 30});
     auto& offset = find<QLineEdit>("clip plane 1 offset");
     QTest::mouseClick(&offset, Qt::LeftButton);
     QTest::keyClicks(&offset, "7");

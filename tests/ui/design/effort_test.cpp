@@ -18,7 +18,7 @@ namespace {
 class EffortTest : public WindowTest {
 protected:
     void setDensity(double density) {
-        document().setField(*app::findField(app::Section::Shape, "density"), 2, app::Numbers{density});
+        document().setField(app::fieldOf(&app::Shape::density), 2, app::Numbers{density});
     }
 
     /// An edit, an undo or a redo, of any kind that the window has.

@@ -43,7 +43,7 @@ protected:
 
 TEST_F(ExchangeTest, AnImportShowsItsScaleAndRulesAndNeverTakesOverItsFile) {
     const std::string text = "{ \"<b>\" [Sphere: r=3] rho=1 }\n{ [Box: x=1 dx=1 dy=1 dz=1] rho=1.5 }\n";
-    document().setField(*app::findField(app::Section::Trajectory, "views"), 0, app::Numbers{90});
+    document().setField(app::fieldOf(&app::Trajectory::views), 0, app::Numbers{90});
     document().history().setClean();
     open(folder.write("Phantom", text), [this](QWidget& dialog) {
         auto& scale = find<ui::NumberField>("Scale", &dialog);

@@ -239,7 +239,7 @@ TEST_F(LearnTest, ASliceOfHeadFollowsAnEditSoonAndOnlyWhileItIsInSight) {
         density += 1;
         QElapsedTimer clock;
         clock.start();
-        document().setField(*app::findField(app::Section::Shape, "density"), 0, app::Numbers{density});
+        document().setField(app::fieldOf(&app::Shape::density), 0, app::Numbers{density});
         waitFor([&] { return std::ranges::max(slice().truth) == density; });
         fmt::print("{} at {} mm: {} ms{}\n", across, placeMm, clock.elapsed(), slice().coarse ? ", coarse" : "");
         EXPECT_NEAR(slice().result[128 * 256 + 128], density - 0.8, 0.1);
@@ -247,7 +247,7 @@ TEST_F(LearnTest, ASliceOfHeadFollowsAnEditSoonAndOnlyWhileItIsInSight) {
     }
     reveal(find<ui::DetectorView>());
     waitForPicture();
-    document().setField(*app::findField(app::Section::Shape, "density"), 0, app::Numbers{9});
+    document().setField(app::fieldOf(&app::Shape::density), 0, app::Numbers{9});
     EXPECT_TRUE(window().learn().reconstruction().isSettled());
 }
 

@@ -66,9 +66,7 @@ TEST_F(WorkerTest, HeavyScenesShowACoarsePictureBeforeTheExactOne) {
         };
         app::Scene loaded = heavy;
         timePictures("opening", [&] { document().reset(std::move(loaded), {}); });
-        timePictures("an edit", [&] {
-            document().setField(*app::findField(app::Section::Shape, "density"), 0, app::Numbers{0.7});
-        });
+        timePictures("an edit", [&] { document().setField(app::fieldOf(&app::Shape::density), 0, app::Numbers{0.7}); });
     }
 }
 

@@ -12,12 +12,12 @@ constexpr std::size_t mostPairs = 2'000'000;
 
 std::vector<double> sourceToDetector(const Document& document) {
     const app::Scanner& scanner = document.scene().scanner;
-    if (!app::findField(app::Section::Scanner, "source_to_axis_mm")->applies(document.scene(), 0)) return {};
+    if (!app::fieldOf(&app::Scanner::sourceToAxisMm).applies(document.scene(), 0)) return {};
     return {scanner.sourceToAxisMm + scanner.axisToDetectorMm};
 }
 
 void setSourceToDetector(Document& document, const std::vector<double>& values, Gesture gesture) {
-    const app::Field& stored = *app::findField(app::Section::Scanner, "axis_to_detector_mm");
+    const app::Field& stored = app::fieldOf(&app::Scanner::axisToDetectorMm);
     const double sourceMm = document.scene().scanner.sourceToAxisMm;
     const double wantedMm = values.front();
     if (wantedMm < sourceMm) {

@@ -6,6 +6,7 @@
 
 #include "app/base/errors.h"
 #include "app/io/scene/clipboard.h"
+#include "app/scene/shape_types.h"
 #include "app/scene/transforms.h"
 #include "app/shapes/names.h"
 #include "ui/design/editors/pattern_dialog.h"
@@ -55,11 +56,10 @@ QAction* ShapeActions::add(QMenu* menu, QAction* action, const std::function<voi
 
 void ShapeActions::addMakers() {
     QMenu* types = menu_->addMenu(themedIcon("add"), tr("&Add"));
-    for (std::size_t index = 0; index < app::findField(app::Section::Shape, "type")->names.size(); ++index) {
-        const auto type = static_cast<app::ShapeType>(index);
+    for (const app::ShapeType type : app::shapeTypes) {
         add(
-            types, makeAction(this, tr("Add %1").arg(toQt(app::titleOf(type)))), [this, type] { addShape(type); },
-            always);
+            types, makeAction(this, tr("Add %1").arg(toQt(app::traitsOf(type).title))),
+            [this, type] { addShape(type); }, always);
     }
     types->actions().constFirst()->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_N, Qt::Key_Insert});
     buttons_.add = types->menuAction();
@@ -169,8 +169,8 @@ void ShapeActions::addShape(app::ShapeType type) {
     const double bodyMm =
         std::max(std::floor(0.85 * app::figuresOf(document_.scene().scanner).fieldRadiusMm / unitMm), 1.0) * unitMm;
     const bool first = document_.shapes().empty();
-    app::Shape shape{first ? "Body" : app::Namer(document_.shapes()).numbered(app::titleOf(type)), type, true,
-                     first ? 1 : 0.5};
+    app::Shape shape{first ? "Body" : app::Namer(document_.shapes()).numbered(std::string(app::traitsOf(type).title)),
+                     type, true, first ? 1 : 0.5};
     shape.halfAxesMm = first ? app::Triple{bodyMm, bodyMm, 0.75 * bodyMm} : app::Triple{unitMm, unitMm, unitMm};
     if (!first) app::move(shape, document_.crosshairMm());
     document_.editShapes(app::ShapeEdit::inserting(document_.shapes().size(), {shape}), tr("Add Shape"));

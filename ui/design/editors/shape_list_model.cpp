@@ -32,9 +32,9 @@ QVariant ShapeListModel::data(const QModelIndex& index, int role) const {
 
 bool ShapeListModel::setData(const QModelIndex& index, const QVariant& value, int role) {
     if (role == Qt::EditRole) {
-        document_.setField(*app::findField(app::Section::Shape, "name"), index.row(), value.toString().toStdString());
+        document_.setField(app::fieldOf(&app::Shape::name), index.row(), value.toString().toStdString());
     } else if (role == Qt::CheckStateRole) {
-        document_.setField(*app::findField(app::Section::Shape, "enabled"), index.row(), value.toInt() == Qt::Checked);
+        document_.setField(app::fieldOf(&app::Shape::enabled), index.row(), value.toInt() == Qt::Checked);
     }
     return role == Qt::EditRole || role == Qt::CheckStateRole;
 }

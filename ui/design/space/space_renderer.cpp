@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/scene/shape_types.h"
 #include "app/shapes/pick.h"
 #include "ui/design/space/scanner_marks.h"
 #include "ui/render/gl_surface.h"
@@ -58,6 +59,22 @@ std::vector<std::size_t> shapesToDraw(const Document& document) {
         if (entry < end || (fewSelected && document.isSelected(entry->second))) indices.push_back(entry->second);
     }
     return indices;
+}
+
+/// The surfaces that solid.frag can cast a ray through, numbered as there.
+enum class ShaderSurface : std::uint8_t { Ball = 0, Cube = 1, TaperedWall = 2 };
+
+ShaderSurface surfaceOf(app::ShapeType type) {
+    switch (type) {
+        case app::ShapeType::Ellipsoid:
+            return ShaderSurface::Ball;
+        case app::ShapeType::Box:
+            return ShaderSurface::Cube;
+        case app::ShapeType::Cylinder:
+        case app::ShapeType::Cone:
+            break;
+    }
+    return ShaderSurface::TaperedWall;
 }
 
 }  // namespace
@@ -185,12 +202,12 @@ void SpaceRenderer::uploadSolids(bool onDark) {
         // Small shapes are denser, so that they show inside large ones.
         const double opacity =
             std::lerp(0.42, onDark ? 0.1 : 0.15, std::min(app::sizeOf(shape) / largestMm * 1.4, 1.0));
-        append(instances, solid.centerMm, {static_cast<double>(solid.kind)});
+        append(instances, solid.centerMm, {static_cast<double>(surfaceOf(solid.kind))});
         for (int axis = 0; axis < 3; ++axis) append(instances, solid.axes[axis], {solid.halfAxesMm[axis]});
         append(instances, {colour.redF(), colour.greenF(), colour.blueF()}, {opacity * (marked ? 1.5 : crowding)});
         const double firstPlane = static_cast<double>(planes.size()) / 4;
         for (const app::ClipPlane& plane : shape.clipPlanes) append(planes, app::normalOf(plane), {plane[3]});
-        const double top = solid.kind == app::ShapeType::Cone ? solid.topScale : 1;
+        const double top = app::traitsOf(solid.kind).tapers ? solid.topScale : 1;
         append(instances, {top, firstPlane, static_cast<double>(planes.size()) / 4}, {0});
     }
     fill(planes_, planes);
