@@ -16,7 +16,7 @@ struct FdkSetup {
     AxisPlane plane;
     std::vector<CellSource> sources;  ///< One for each cell of the plane.
     std::vector<float> taps;          ///< The filter, by distance in columns. One for each column.
-    VoxelGrid grid;
+    VolumeOf<float> grid;             ///< Its heights are measured from the source.
 };
 
 /// Some views, with the weight of each column of the axis plane in each.

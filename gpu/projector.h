@@ -11,6 +11,8 @@
 
 namespace phantomscope::gpu {
 
+struct Slab;
+
 /// One thread at a time may use a projector. Any call on a CUDA one may throw GpuError.
 class Projector {
 public:
@@ -21,12 +23,29 @@ public:
     virtual bool onDevice() const = 0;
     virtual Precision precision() const = 0;
     virtual std::unique_ptr<Images> allocate(const Detector& detector, int views) = 0;
-    virtual void setModel(const Model& model) = 0;
+
+    /// Copies the model, for all later work.
+    void setModel(const Model& model) {
+        sharedModel_.reset();
+        loadModel(model);
+    }
+    /// Does the same, unless the projector already holds this very object.
+    void useModel(const std::shared_ptr<const Model>& model) {
+        if (sharedModel_.lock() == model) return;
+        setModel(*model);
+        sharedModel_ = model;
+    }
+
     /// Fills images from this projector's `allocate`, one view for each pose, and returns when they are whole.
     /// Throws Cancelled when `stop` says so.
     virtual void project(std::span<const Pose> poses, Images& images, const StopCheck& stop) = 0;
     /// Fills such images with slices of the density instead: each cell is the mean of a voxel's samples.
-    virtual void voxelize(double firstZMm, Images& slices, const StopCheck& stop) = 0;
+    virtual void voxelize(const Slab& slab, Images& slices, const StopCheck& stop) = 0;
+
+private:
+    virtual void loadModel(const Model& model) = 0;
+
+    std::weak_ptr<const Model> sharedModel_;
 };
 
 /// `threads` of 0 uses every core.

@@ -7,6 +7,7 @@
 
 #include "app/base/spelling.h"
 #include "app/cli/boundary.h"
+#include "app/commands/scene_input.h"
 #include "app/io/images/open_stack.h"
 #include "app/io/import.h"
 #include "app/lessons/lesson_file.h"
@@ -30,9 +31,10 @@ struct Options {
 /// Only the import dialog offers the choices that the command line has flags for.
 app::ImportedScene importWithoutChoices(const std::string& source) {
     try {
-        return app::importScene(source);
+        const auto print = [](const app::Diagnostic& note) { std::fprintf(stderr, "note: %s\n", note.text().c_str()); };
+        return app::openScene({.scene = source, .note = print});
     } catch (const app::InputError& error) {
-        if (inWindowWords(toQt(error.what())) == toQt(error.what())) throw;
+        if (!error.diagnostic().namesAnyOption()) throw;
         throw app::InputError("{}. That is a flag of phantomscope-cli. In the window, use File → Open or Import…",
                               error.what());
     }
@@ -108,9 +110,6 @@ ExitCode run(int argc, char** argv) {
     app::checkSparesInputs({options.screenshot}, source.files);
     app::Scene& scene = source.scene;
     const bool imported = source.kind != app::FileKind::Scene;
-    const std::string how = fmt::format("read as {}: {}", app::titleOf(source.kind), app::describe(source.rules));
-    if (imported) source.notes.insert(source.notes.begin(), how);
-    for (const std::string& note : source.notes) std::fprintf(stderr, "note: %s\n", note.c_str());
     if (options.angleDeg) app::positionAtAngle(scene.scanner.trajectory, *options.angleDeg);
     app::ChosenProjector projector = app::chooseProjector({options.backend});
 
@@ -139,7 +138,7 @@ ExitCode run(int argc, char** argv) {
     if (options.angleDeg) window.document().setAngle(*options.angleDeg);
     window.show();
     if (!lesson.empty()) window.learn().open(toQt(lesson));
-    if (imported) window.statusBar()->showMessage(sentenceOf(how), 20'000);
+    if (imported) window.statusBar()->showMessage(sentenceOf(source.notes.front()), 20'000);
     if (options.screenshot.empty()) {
         QTimer::singleShot(0, &window, [&window] { window.recovery().offerLeftovers(&window); });
         QApplication::exec();

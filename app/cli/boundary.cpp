@@ -9,8 +9,8 @@
 namespace phantomscope::app::cli {
 namespace {
 
-ExitCode report(ExitCode code, const char* message, const char* advice = "") {
-    std::fprintf(stderr, "error: %s%s\n", message, advice);
+ExitCode report(ExitCode code, const char* message) {
+    std::fprintf(stderr, "error: %s\n", message);
     return code;
 }
 
@@ -63,7 +63,7 @@ ExitCode runProgram(const std::function<ExitCode()>& program) noexcept {
     } catch (const gpu::Cancelled&) {
         return report(Interrupted, "interrupted; no unfinished file was kept");
     } catch (const gpu::GpuError& error) {
-        return report(MachineFailed, error.what(), ". --backend cpu works without a GPU");
+        return report(MachineFailed, diagnosticOf(error).text(asFlags).c_str());
     } catch (const std::bad_alloc&) {
         return report(MachineFailed, "out of memory; use a smaller detector or fewer shapes");
     } catch (const std::exception& error) {

@@ -8,8 +8,8 @@ void print(const Options& options, const Report& report, std::string_view text) 
     fmt::print("{}", options.json ? jsonOf(report) + "\n" : text);
 }
 
-void printNote(std::string_view note) {
-    if (!note.empty()) fmt::print(stderr, "note: {}\n", note);
+void printNote(const Diagnostic& note) {
+    fmt::print(stderr, "note: {}\n", note.text(asFlags));
 }
 
 JobControl controlOf(const Options& options, ProgressBar& bar) {

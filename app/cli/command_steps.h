@@ -9,7 +9,7 @@ namespace phantomscope::app::cli {
 
 /// The report under --json, and otherwise the text.
 void print(const Options& options, const Report& report, std::string_view text);
-void printNote(std::string_view note);
+void printNote(const Diagnostic& note);
 JobControl controlOf(const Options& options, ProgressBar& bar);
 
 }  // namespace phantomscope::app::cli

@@ -14,12 +14,11 @@ Report orNull(const std::string& text) {
     return text.empty() ? Report() : Report(text);
 }
 
-ExitCode writeStack(const Options& options, const Stack& stack, Output output) {
+ExitCode writeStack(const Options& options, const ImageStream& stack, Output output) {
     const ExportPlan plan = planOutput(options, stack, options.backend.precision);
-    RequestedProjector projector(options);
-    const ExportResult result =
-        projector.run([&](gpu::Projector& chosen) { return writeOutput(options, stack, plan, chosen); });
-    return reportOutput(options, plan, result, projector, std::move(output));
+    FallbackProjector projector = requestedProjector(options);
+    const ExportResult result = writeWithProgress(options, stack, plan, projector);
+    return reportOutput(options, plan, result, projector.current(), std::move(output));
 }
 
 }  // namespace
@@ -63,11 +62,11 @@ ExitCode doctor(const Options& options) {
 }
 
 ExitCode project(const Options& options) {
-    const Stack stack = requestedProjections(options);
-    const std::size_t views = stack.numbers.size();
+    const Projections stack = requestedProjections(options);
+    const std::size_t views = stack.count();
     return writeStack(options, stack,
                       {describe(stack), fmt::format("{} view{} of {} columns × {} rows", views, views == 1 ? "" : "s",
-                                                    stack.detector.columns, stack.detector.rows)});
+                                                    stack.imageSize().columns, stack.imageSize().rows)});
 }
 
 ExitCode voxelize(const Options& options) {

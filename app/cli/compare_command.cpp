@@ -20,7 +20,8 @@ std::string textOf(const Comparison& result) {
             result.excusedCells);
     }
     if (result.passed && result.peak == 0) text += "Both stacks are blank, so this says nothing of the projector\n";
-    for (const Cause& cause : result.causes) text += fmt::format("{}: {}\n", nameOf(cause.id), cause.message);
+    for (const Cause& cause : result.causes)
+        text += fmt::format("{}: {}\n", nameOf(cause.id), cause.message.text(asFlags));
     if (result.left.rms != result.found.rms) {
         text += fmt::format("After undoing, the error is {:.3g} at most and {:.3g} rms\n", result.left.max,
                             result.left.rms);
@@ -30,15 +31,16 @@ std::string textOf(const Comparison& result) {
 
 ExitCode compareStack(const Options& options, const CompareFlags& flags) {
     RequestedComparison comparison(options, flags.stack);
+    FallbackProjector projector = requestedProjector(options);
     ProgressBar bar;
     const Comparison& result =
-        comparison.run(flags.tolerance.value_or(CompareOptions().tolerance), controlOf(options, bar));
+        comparison.run(flags.tolerance.value_or(CompareOptions().tolerance), projector, controlOf(options, bar));
     bar.clear();
 
     std::string text = textOf(result);
     if (!options.output.empty()) {
         ProgressBar writing;
-        const auto window = comparison.writeOutput(controlOf(options, writing));
+        const auto window = comparison.writeOutput(projector, controlOf(options, writing));
         text += fmt::format("Wrote the stack minus ours to {:?}\n", options.output);
         if (window) text += fmt::format("Black is {:.7g} and white is {:.7g}\n", window->black, window->white);
     }

@@ -65,7 +65,7 @@ void addOutputFlags(CLI::App& command, Options& options, const std::string& help
 }
 
 void addVolumeFlags(CLI::App& command, Options& options) {
-    VolumeGrid& grid = options.grid;
+    VolumeOptions& grid = options.grid;
     const auto storeSize = [&grid](const std::vector<int>& sides) {
         if (sides.size() != 1 && sides.size() != 3) throw CLI::ValidationError("--size", "write N, or NX,NY,NZ");
         grid.size = {sides.front(), sides[sides.size() / 2], sides.back()};

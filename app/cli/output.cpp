@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "app/commands/output_files.h"
+
 namespace phantomscope::app::cli {
 
 VolumeAxes volumeAxesOf(const Options& options) {
@@ -9,27 +11,31 @@ VolumeAxes volumeAxesOf(const Options& options) {
     return format != nullptr && format->followsRtk ? VolumeAxes::Rtk : VolumeAxes::Native;
 }
 
-Output describeVolume(const Options& options, const Stack& volume) {
+Output describeVolume(const Options& options, const VolumeSlices& slices) {
     const bool rtk = volumeAxesOf(options) == VolumeAxes::Rtk;
     const auto& size = options.grid.size;
-    const double voxelMm = volume.detector.cellWidthMm;
+    const double voxelMm = slices.volume()->voxelMm();
     return {
         {{"size", size}, {"voxel_mm", voxelMm}, {"center_mm", options.grid.centerMm}, {"axes", rtk ? "rtk" : "native"}},
         fmt::format("{} × {} × {} voxels of {:.7g} mm{}", size[0], size[1], size[2], voxelMm,
                     rtk ? ", in RTK's axes," : "")};
 }
 
-ExportResult writeOutput(const Options& options, const Stack& stack, const ExportPlan& plan, gpu::Projector& filler) {
+ExportResult writeWithProgress(Options options, const ImageStream& stream, const ExportPlan& plan,
+                               FallbackProjector& projector) {
     ProgressBar bar;
-    return runExport(stack, plan, filler, controlOf(options, bar));
+    options.note = [&bar](const Diagnostic& note) {
+        bar.clear();
+        printNote(note);
+    };
+    return writeOutput(options, stream, plan, projector, controlOf(options, bar));
 }
 
 ExitCode reportOutput(const Options& options, const ExportPlan& plan, const ExportResult& result,
-                      const RequestedProjector& worker, Output output) {
-    const auto& [window, note] = result;
-    printNote(note);
+                      const gpu::Projector& worker, Output output) {
+    const std::optional<GreyWindow>& window = result.window;
     Report& report = output.report;
-    report.update(worker.report());
+    report.update(describe(worker));
     for (const auto& file : plan.allFiles()) report["files"].push_back(file.string());
     std::string text = fmt::format("Wrote {} to {:?}", output.what, plan.files.front().string());
     if (plan.files.size() > 1) text += fmt::format(" … {:?}", plan.files.back().string());

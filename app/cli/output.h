@@ -14,11 +14,12 @@ struct Output {
 
 /// Those that the output's format wants.
 VolumeAxes volumeAxesOf(const Options& options);
-Output describeVolume(const Options& options, const Stack& volume);
+Output describeVolume(const Options& options, const VolumeSlices& slices);
 
-/// Fills the stack on `filler` and writes it, with a bar of its progress.
-ExportResult writeOutput(const Options& options, const Stack& stack, const ExportPlan& plan, gpu::Projector& filler);
+/// Computes the images and writes them, with a bar of their progress.
+ExportResult writeWithProgress(Options options, const ImageStream& stream, const ExportPlan& plan,
+                               FallbackProjector& projector);
 ExitCode reportOutput(const Options& options, const ExportPlan& plan, const ExportResult& result,
-                      const RequestedProjector& worker, Output output);
+                      const gpu::Projector& worker, Output output);
 
 }  // namespace phantomscope::app::cli

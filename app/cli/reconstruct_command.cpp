@@ -7,24 +7,24 @@ namespace {
 
 ExitCode reconstruct(Options options, ReconstructionOptions flags) {
     ProgressBar bar;
-    options.note = [&bar](std::string_view note) {
+    options.note = [&bar](const Diagnostic& note) {
         bar.clear();
         printNote(note);
     };
     flags.axes = volumeAxesOf(options);
     RequestedReconstruction job(options, flags);
-    const Stack& volume = job.volume();
+    const ReconstructedSlices volume = job.slices();
     const ExportPlan plan = planOutput(options, volume, options.backend.precision);
 
-    RequestedProjector projector(options);
+    FallbackProjector projector = requestedProjector(options);
     job.run(projector, controlOf(options, bar));
     bar.clear();
 
     Output output = describeVolume(options, volume);
     output.report.update(job.report());
-    const ExportResult result =
-        writeOutput(options, volume, plan, *gpu::makeCpuProjector(options.backend.precision, 1));
-    return reportOutput(options, plan, result, projector, std::move(output));
+    FallbackProjector reader({Backend::Cpu, options.backend.precision, 1});
+    const ExportResult result = writeWithProgress(options, volume, plan, reader);
+    return reportOutput(options, plan, result, projector.current(), std::move(output));
 }
 
 void addFieldFlag(CLI::App& command, const std::string& flag, std::optional<GivenField>& field,

@@ -54,14 +54,14 @@ ExitCode statsOfScene(const Options& options, const StatsFlags& flags) {
         if (flags.command->count(flag) == 0) continue;
         throw InputError("{:?} is a scene, and {} is for a stack; leave it out", options.scene, flag);
     }
-    const Stack stack = requestedProjections(options);
-    RequestedProjector projector(options);
+    const Projections stack = requestedProjections(options);
+    FallbackProjector projector = requestedProjector(options);
     const gpu::Statistics total = projector.run([&](gpu::Projector& chosen) {
         ProgressBar bar;
         return statisticsOf(stack, flags.filter, chosen, controlOf(options, bar));
     });
     Report report = describe(stack);
-    report.update(projector.report());
+    report.update(describe(projector.current()));
     return printFigures(options, report, total);
 }
 

@@ -5,30 +5,30 @@
 
 namespace phantomscope::app {
 
-Stack requestedProjections(const Request& request) {
+Projections requestedProjections(const Request& request) {
     const Scene scene = sceneOf(request);
     const Trajectory& trajectory = scene.scanner.trajectory;
-    const ViewSelection views =
-        request.angleDeg ? selectAngle(trajectory, *request.angleDeg) : selectViews(trajectory, request.views);
+    const ViewSelection views = request.position   ? selectPosition(trajectory, *request.position)
+                                : request.angleDeg ? selectAngle(trajectory, *request.angleDeg)
+                                                   : selectViews(trajectory, request.views);
     for (const std::string& note : notesOn(scene, views)) request.note(note);
-    return projectionsOf(scene, views, request.quantity);
+    return {scene, views, request.quantity};
 }
 
-RequestedProjector::RequestedProjector(const Request& request) : options_(request.backend), note_(request.note) {
-    ChosenProjector chosen = chooseProjector(options_);
-    if (!chosen.whyNotCuda.empty()) note_("using the CPU, because " + chosen.whyNotCuda);
-    projector_ = std::move(chosen.projector);
+FallbackProjector requestedProjector(const Request& request) {
+    return FallbackProjector(request.backend, request.note);
 }
 
-Report RequestedProjector::report() const {
-    return {{"backend", projector_->onDevice() ? "cuda" : "cpu"}, {"precision", nameOf(projector_->precision())}};
+Report describe(const gpu::Projector& projector) {
+    return {{"backend", projector.onDevice() ? "cuda" : "cpu"}, {"precision", nameOf(projector.precision())}};
 }
 
-Report describe(const Stack& stack) {
-    return {{"views", stack.numbers.size()},
-            {"rows", stack.detector.rows},
-            {"columns", stack.detector.columns},
-            {"quantity", stack.content == Stack::Content::Transmissions ? "transmission" : "line-integral"}};
+Report describe(const Projections& projections) {
+    return {
+        {"views", projections.count()},
+        {"rows", projections.imageSize().rows},
+        {"columns", projections.imageSize().columns},
+        {"quantity", projections.content() == ImageStream::Content::Transmissions ? "transmission" : "line-integral"}};
 }
 
 std::string jsonOf(const Report& report) {

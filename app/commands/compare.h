@@ -11,18 +11,25 @@ public:
     /// Opens and checks all that it needs. Throws InputError.
     RequestedComparison(const Request& request, const GivenStack& stack);
 
-    const Comparison& run(double tolerance, const JobControl& control);
+    const Scene& scene() const { return scene_; }  ///< With the detector that the stack states, if it does.
+    const ViewSelection& views() const { return views_; }
+    const StackShape& stackShape() const { return source_->shape(); }
+
+    const Comparison& run(double tolerance, FallbackProjector& projector, const JobControl& control);
     /// Writes their stack minus ours, after `run`, for a request that has an output. A picture has a grey window.
-    std::optional<GreyWindow> writeOutput(const JobControl& control);
-    /// On the steps that were taken.
-    const Report& report() const { return report_; }
+    std::optional<GreyWindow> writeOutput(FallbackProjector& projector, const JobControl& control);
+    /// One view of each stack, as `app::pairOf` makes them. It needs no `run`.
+    ViewPair pairOf(std::size_t index, const Comparison& comparison, Showing showing, FallbackProjector& projector,
+                    const gpu::StopCheck& stop);
+    /// The report on the steps that were taken, with the options in its messages in this wording.
+    Report report(const Wording& wording = asFlags) const;
 
 private:
     Scene scene_;
     ViewSelection views_;
-    std::unique_ptr<ViewSource> source_;
+    std::shared_ptr<ViewSource> source_;
     ExportPlan plan_;
-    RequestedProjector projector_;
+    NoteHandler note_;
     Comparison result_;
     Report report_;
 };

@@ -20,8 +20,8 @@ const ConvertTarget& requestedTarget(const std::filesystem::path& output, std::o
         if (findConvertTarget("any" + std::string(target.extension)) == &target) endings.push_back(target.extension);
         names.push_back(target.name);
     }
-    throw InputError("cannot write {:?}: its ending names no format; use one of {}, or choose with --to: {}",
-                     output.string(), fmt::join(endings, ", "), fmt::join(names, ", "));
+    throw InputError("cannot write {:?}: its ending names no format; use one of {}, or choose with {}: {}",
+                     output.string(), fmt::join(endings, ", "), Option::To, fmt::join(names, ", "));
 }
 
 /// A scene may be converted onto itself, if that loses nothing. No other input may be replaced.

@@ -5,11 +5,12 @@
 namespace phantomscope::app {
 
 void requireForce(const Request& request, const std::filesystem::path& existing) {
-    if (!request.force) throw InputError("{:?} already exists; add --force to replace it", existing.string());
+    if (!request.force)
+        throw InputError("{:?} already exists; add {} to replace it", existing.string(), switchedOn(Option::Force));
 }
 
-ExportPlan planOutput(const Request& request, const Stack& stack, gpu::Precision precision) {
-    ExportPlan plan = planExport(stack, request.output, precision);
+ExportPlan planOutput(const Request& request, const ImageStream& stream, gpu::Precision precision) {
+    ExportPlan plan = planExport(stream, request.output, precision);
     const Paths existing = plan.existingFiles();
     if (!existing.empty()) {
         checkSparesInputs(existing, withGeometryFiles(request.filesRead));
@@ -21,6 +22,14 @@ ExportPlan planOutput(const Request& request, const Stack& stack, gpu::Precision
         plan.replaceable.insert(all.begin(), all.end());
     }
     return plan;
+}
+
+ExportResult writeOutput(const Request& request, const ImageStream& stream, const ExportPlan& plan,
+                         FallbackProjector& projector, const JobControl& control) {
+    ExportResult result =
+        projector.run([&](gpu::Projector& chosen) { return runExport(stream, plan, chosen, control); });
+    if (!result.note.empty()) request.note(result.note);
+    return result;
 }
 
 }  // namespace phantomscope::app

@@ -9,6 +9,10 @@ namespace phantomscope::app {
 /// Throws InputError unless --force allows this file to be replaced.
 void requireForce(const Request& request, const std::filesystem::path& existing);
 /// Throws InputError if it would replace a file without --force, or one that the request has read at all.
-ExportPlan planOutput(const Request& request, const Stack& stack, gpu::Precision precision);
+ExportPlan planOutput(const Request& request, const ImageStream& stream, gpu::Precision precision);
+
+/// Computes the images and writes them as planned. The request is told of any note on the files.
+ExportResult writeOutput(const Request& request, const ImageStream& stream, const ExportPlan& plan,
+                         FallbackProjector& projector, const JobControl& control);
 
 }  // namespace phantomscope::app

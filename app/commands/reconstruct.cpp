@@ -14,10 +14,11 @@ namespace {
 void refuseFlagsWithoutStack(const ReconstructionOptions& options) {
     const GivenValues& values = options.values;
     if (values.input || values.flat || values.dark)
-        throw InputError("--input, --flat and --dark describe a stack; name it with --projections");
+        throw InputError("{}, {} and {} describe a stack; name it with {}", Option::Input, Option::Flat, Option::Dark,
+                         Option::Projections);
     if (options.stack.layout != RawLayout()) {
-        throw InputError(
-            "--dtype, --big-endian, --header-bytes and --order describe a stack; name it with --projections");
+        throw InputError("{}, {}, {} and {} describe a stack; name it with {}", Option::Dtype, Option::BigEndian,
+                         Option::HeaderBytes, Option::Order, Option::Projections);
     }
 }
 
@@ -32,17 +33,17 @@ std::optional<Shortfall> gridBesidePhantom(const gpu::Model& model, const Sample
     if (!extent || std::ranges::any_of(model.solids, [&](const gpu::Solid& solid) { return grid.meets(solid); }))
         return std::nullopt;
     const gpu::Vec3 middleMm = extent->middleMm();
-    return Shortfall{"the volume holds no part of the phantom",
-                     fmt::format("move it there with --center {:.6g},{:.6g},{:.6g}, and the beam too if it does not "
-                                 "reach that far",
-                                 middleMm.x, middleMm.y, middleMm.z)};
+    return Shortfall{
+        "the volume holds no part of the phantom",
+        diagnostic("move it there with {}, and the beam too if it does not reach that far",
+                   setting(Option::Center, fmt::format("{:.6g},{:.6g},{:.6g}", middleMm.x, middleMm.y, middleMm.z)))};
 }
 
 }  // namespace
 
 RequestedReconstruction::RequestedReconstruction(const Request& request, const ReconstructionOptions& options)
     : scene_(options.stack.isGiven() ? sceneBehindStack(request) : sceneOf(request)),
-      model_(modelOf(scene_.phantom)),
+      model_(options.model ? options.model : sharedModelOf(scene_.phantom)),
       allowIncomplete_(options.allowIncomplete),
       note_(request.note) {
     const ViewSelection views = selectViews(scene_.scanner.trajectory, request.views);
@@ -51,17 +52,8 @@ RequestedReconstruction::RequestedReconstruction(const Request& request, const R
     } else {
         refuseFlagsWithoutStack(options);
     }
-    volume_ = volumeOf(scene_, request.grid, options.axes, "reconstruction");
-    reconstruction_ = std::make_shared<Reconstruction>(scene_, views, voxelsOf(volume_, options.axes), options.filter,
-                                                       request.backend);
-    volume_.fill = [reconstruction = reconstruction_](gpu::Projector& /*host*/, std::size_t first, gpu::Images& slices,
-                                                      const gpu::StopCheck& /*stop*/) {
-        std::vector<float> voxels(slices.detector().cells());
-        for (int slice = 0; slice < slices.views(); ++slice) {
-            reconstruction->read((first + slice) * voxels.size(), voxels);
-            slices.write(slice, voxels);
-        }
-    };
+    volume_ = options.slice ? *options.slice : volumeOf(scene_.scanner, request.grid, options.axes);
+    reconstruction_ = std::make_unique<Reconstruction>(scene_, views, volume_, options.filter, request.backend);
     if (source_) {
         const StackShape& shape = source_->shape();
         measured_.emplace(*reconstruction_, scene_.exposure, *source_,
@@ -69,11 +61,14 @@ RequestedReconstruction::RequestedReconstruction(const Request& request, const R
                           request.interrupted);
         checkValues(options.values);
     } else {
-        const VolumeGrid& grid = request.grid;
-        emptyGrid_ = gridBesidePhantom(model_, {grid.size, volume_.detector.cellWidthMm, 1, vectorOf(grid.centerMm)});
+        phantom_ = objectOf(*model_, namesOfSolids(scene_.phantom), *reconstruction_);
+        // A slice that passes beside the phantom is rightly blank.
+        const std::optional<Shortfall> empty =
+            options.slice ? std::nullopt : gridBesidePhantom(*model_, {volumeOf(scene_.scanner, request.grid), 1});
+        if (empty) phantom_.shortfalls.push_back(*empty);
     }
     // Most shortfalls show already, before the long step.
-    checkedFindings();
+    refuseShortfalls();
     if (!source_) std::ranges::for_each(clearanceNotesOn(scene_, views), note_);
     report_ = {{"filter", filterNames.at(static_cast<std::size_t>(options.filter))},
                {"views", views.size()},
@@ -92,37 +87,42 @@ void RequestedReconstruction::openStack(const Request& request, const Reconstruc
 void RequestedReconstruction::checkValues(const GivenValues& values) const {
     if (!measured_ || (values.input == StackInput::LineIntegral && allowIncomplete_)) return;
     try {
-        requireLineIntegrals(*measured_, source_->shape(), values, model_);
+        requireLineIntegrals(*measured_, source_->shape(), values, *model_);
     } catch (const InputError& error) {
         if (values.input.value_or(StackInput::LineIntegral) != StackInput::LineIntegral) throw;
-        throw InputError("{}. To take the values as they are, add --input line-integral --allow-incomplete",
-                         error.what());
+        throw InputError("{}. To take the values as they are, use {}", error.diagnostic(),
+                         Settings{setting(Option::Input, "line-integral"), switchedOn(Option::AllowIncomplete)});
     }
 }
 
-Findings RequestedReconstruction::checkedFindings() const {
-    Findings findings = reconstruction_->findingsOn(
-        measured_ ? measured_->object() : objectOf(model_, namesOfSolids(scene_.phantom), *reconstruction_));
-    if (emptyGrid_) findings.shortfalls.push_back(*emptyGrid_);
-    if (allowIncomplete_ || findings.shortfalls.empty()) return findings;
-    std::vector<std::string> lines;
-    for (const Shortfall& shortfall : findings.shortfalls) lines.push_back(shortfall.cause + "; " + shortfall.remedy);
-    throw InputError("{}. To get the volume with its artefacts anyway, add --allow-incomplete",
-                     fmt::join(lines, ". Also, "));
+Findings RequestedReconstruction::findings() const {
+    return reconstruction_->findingsOn(measured_ ? measured_->object() : phantom_);
 }
 
-void RequestedReconstruction::run(RequestedProjector& projector, const JobControl& control) {
-    ViewReader reader;
-    if (measured_) reader = [&](std::size_t view) { return measured_->read(*source_, view); };
-    projector.run([&](gpu::Projector& chosen) {
-        if (!reader) chosen.setModel(model_);
-        reconstruction_->addViews(reconstruction_->views().size(), chosen, reader, control);
-    });
-    const Findings findings = checkedFindings();
-    const std::vector<std::string> notes = findings.lines();
+void RequestedReconstruction::refuseShortfalls() const {
+    if (allowIncomplete_) return;
+    std::vector<Diagnostic> lines;
+    for (const auto& [cause, remedy] : findings().shortfalls) lines.push_back(diagnostic("{}; {}", cause, remedy));
+    if (lines.empty()) return;
+    throw InputError("{}. To get the volume with its artefacts anyway, add {}", joined(lines, ". Also, "),
+                     switchedOn(Option::AllowIncomplete));
+}
+
+void RequestedReconstruction::runUpTo(std::size_t count, FallbackProjector& projector, const JobControl& control) {
+    ViewInput input = model_;
+    if (measured_) input = [this](std::size_t view) { return measured_->read(*source_, view); };
+    projector.run([&](gpu::Projector& chosen) { reconstruction_->addViews(count, chosen, input, control); });
+    phantom_.starvedCells = reconstruction_->starvedCells();
+}
+
+void RequestedReconstruction::run(FallbackProjector& projector, const JobControl& control) {
+    runUpTo(reconstruction_->views().size(), projector, control);
+    refuseShortfalls();
+    const Findings found = findings();
+    const std::vector<std::string> notes = found.lines();
     std::ranges::for_each(notes, note_);
     report_.update(
-        {{"incomplete", !findings.shortfalls.empty()}, {"starved_cells", findings.starvedCells}, {"notes", notes}});
+        {{"incomplete", !found.shortfalls.empty()}, {"starved_cells", found.starvedCells}, {"notes", notes}});
 }
 
 }  // namespace phantomscope::app

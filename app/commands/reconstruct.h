@@ -11,6 +11,9 @@ struct ReconstructionOptions {
     Filter filter = Filter::Ramp;
     VolumeAxes axes = VolumeAxes::Native;
     bool allowIncomplete = false;  ///< Then a shortfall of the data is a note, and not an error.
+    /// The window reconstructs one slice of the shapes that it shows. These replace the request's grid and phantom.
+    std::optional<gpu::Volume> slice;
+    std::shared_ptr<const gpu::Model> model;
 };
 
 /// `reconstruct`, in two steps, so that a caller can check where the volume goes before the long one. Either throws
@@ -19,26 +22,33 @@ class RequestedReconstruction {
 public:
     RequestedReconstruction(const Request& request, const ReconstructionOptions& options);
 
-    void run(RequestedProjector& projector, const JobControl& control);
-    /// After `run`, any projector on the CPU can fill it.
-    const Stack& volume() const { return volume_; }
+    /// Reconstructs from all the views, and tells the request of the findings.
+    void run(FallbackProjector& projector, const JobControl& control);
+    /// Reconstructs from the first `count` views alone, going on from the last call if that had fewer.
+    void runUpTo(std::size_t count, FallbackProjector& projector, const JobControl& control);
+
+    Reconstruction& reconstruction() { return *reconstruction_; }
+    /// The findings on the views that have been used so far.
+    Findings findings() const;
+    /// After `run`, any projector on the CPU can fill these.
+    ReconstructedSlices slices() const { return {scene_, volume_, *reconstruction_}; }
     /// After `run`: the keys that a report has besides those of any volume.
     const Report& report() const { return report_; }
 
 private:
     void openStack(const Request& request, const ReconstructionOptions& options, const ViewSelection& views);
     void checkValues(const GivenValues& values) const;
-    Findings checkedFindings() const;
+    void refuseShortfalls() const;
 
     Scene scene_;
-    gpu::Model model_;
+    std::shared_ptr<const gpu::Model> model_;
     bool allowIncomplete_;
-    std::function<void(std::string_view)> note_;
-    std::unique_ptr<ViewSource> source_;
-    std::shared_ptr<Reconstruction> reconstruction_;
-    std::optional<MeasuredViews> measured_;
-    std::optional<Shortfall> emptyGrid_;
-    Stack volume_;
+    NoteHandler note_;
+    std::shared_ptr<ViewSource> source_;
+    gpu::Volume volume_{};
+    std::unique_ptr<Reconstruction> reconstruction_;
+    std::optional<MeasuredViews> measured_;  ///< The views of a stack.
+    ScannedObject phantom_;                  ///< What is known of the object without a stack.
     Report report_;
 };
 

@@ -15,14 +15,11 @@ namespace phantomscope::app {
 namespace {
 
 namespace fs = std::filesystem;
-using Assignments = std::vector<std::string>;
 
-void addAssignments(const Json& from, const Json& to, const std::string& path, Assignments& assignments) {
+void addAssignments(const Json& from, const Json& to, const std::string& path, Settings& assignments) {
     if (from == to || path == "scanner.detector.subsamples") return;
     if (!to.is_object()) {
-        // The quotes keep a shell from taking a list for a pattern of files.
-        assignments.push_back(fmt::format("{0}={1}{2}{1}", path, to.is_array() ? "'" : "",
-                                          to.is_string() ? to.get<std::string>() : to.dump()));
+        assignments.push_back(assigning(path, to.is_string() ? to.get<std::string>() : to.dump()));
         return;
     }
     for (const auto& [key, value] : to.items()) {
@@ -30,18 +27,18 @@ void addAssignments(const Json& from, const Json& to, const std::string& path, A
     }
 }
 
-/// The values of --set that turn one scanner into the other.
-Assignments assignmentsBetween(const Scanner& from, const Scanner& to) {
+/// The assignments that turn one scanner into the other.
+Settings assignmentsBetween(const Scanner& from, const Scanner& to) {
     const auto jsonOfScanner = [](const Scanner& scanner) {
         return Json::parse(sceneToText({.scanner = scanner}))["scanner"];
     };
-    Assignments assignments;
+    Settings assignments;
     addAssignments(jsonOfScanner(from), jsonOfScanner(to), "scanner", assignments);
     return assignments;
 }
 
-/// The flags under which the scene has the recorded views. It is empty if there are none.
-std::string matchingFlags(const RecordedGeometry& recorded, const Scanner& scanner, const ViewSelection& views) {
+/// The settings under which the scene has the recorded views, if there are any.
+Settings matchingSettings(const RecordedGeometry& recorded, const Scanner& scanner, const ViewSelection& views) {
     Scanner wanted = *recorded.scanner;
     wanted.detector.columns = scanner.detector.columns;
     wanted.detector.rows = scanner.detector.rows;
@@ -55,26 +52,23 @@ std::string matchingFlags(const RecordedGeometry& recorded, const Scanner& scann
     if (range.empty() || numbers.size() != views.size()) return {};
     if (!differenceFrom(recorded.views, wanted, selectViews(wanted.trajectory, range)).empty()) return {};
 
-    std::vector<std::string> flags;
-    for (const std::string& assignment : assignmentsBetween(scanner, wanted)) {
-        flags.push_back(fmt::format("--set {}", assignment));
-    }
+    Settings settings = assignmentsBetween(scanner, wanted);
     const bool sameViews = std::ranges::equal(numbers, views, {}, {}, &SelectedView::number) &&
                            wanted.trajectory.viewCount() == scanner.trajectory.viewCount();
-    if (!sameViews) flags.push_back("--views " + range);
-    return fmt::format("{}", fmt::join(flags, " "));
+    if (!sameViews) settings.push_back(setting(Option::Views, range));
+    return settings;
 }
 
 void checkDescriptions(const Scanner& scanner, const ViewSelection& views, ViewSource& source) {
     const RecordedGeometry recorded = geometryInDescriptions(source);
     const std::string difference = differenceFrom(recorded.views, scanner, views);
     if (difference.empty()) return;
-    const std::string flags = matchingFlags(recorded, scanner, views);
+    const Settings settings = matchingSettings(recorded, scanner, views);
     throw InputError(
         "{:?} records another geometry than the scene's: {}. Use {}. To try another geometry on purpose, save the "
         "views as .npy, which records none",
         source.shape().name, difference,
-        flags.empty() ? "the scanner and the views that it was projected with" : flags);
+        settings.empty() ? "the scanner and the views that it was projected with" : Diagnostic(settings));
 }
 
 /// How the scene differs from one file of RTK's geometry, whose first view is at `place` in the stack.
@@ -95,21 +89,21 @@ std::string differenceFromFile(const fs::path& file, int place, const StackShape
     return differenceFrom(recorded, scanner, views);
 }
 
-void checkFilesBeside(const Scanner& scanner, const ViewSelection& views, const StackShape& stack, const fs::path& path,
-                      std::string_view geometryControl) {
+void checkFilesBeside(const Scanner& scanner, const ViewSelection& views, const StackShape& stack,
+                      const fs::path& path) {
     for (const auto& [place, file] : geometryFilesBeside(path, stack)) {
         std::string difference;
         try {
             difference = differenceFromFile(file, place, stack, scanner, views);
         } catch (const InputError& error) {
             throw InputError("the geometry beside {:?} cannot be read: {}. Mend it, or move it away", stack.name,
-                             error.what());
+                             error.diagnostic());
         }
         if (difference.empty()) continue;
-        const std::string advice = stack.numbers.empty()
-                                       ? fmt::format("{} {:?}, with all of its views and no change to the scanner",
-                                                     geometryControl, file.string())
-                                       : "the scanner and the views that it was projected with";
+        const Diagnostic advice = stack.numbers.empty()
+                                      ? diagnostic("{}, with all of its views and no change to the scanner",
+                                                   setting(Option::Geometry, file.string()))
+                                      : "the scanner and the views that it was projected with";
         throw InputError(
             "{:?}, beside the stack, records another geometry than the scene's: {}. Use {}. To try another geometry "
             "on purpose, move that file away",
@@ -138,10 +132,10 @@ void refuseUnplacedCells(const Scanner& scanner, const ViewSelection& views, con
 
 }  // namespace
 
-void checkRecordedGeometry(const Scanner& scanner, const ViewSelection& views, ViewSource& source, const fs::path& path,
-                           std::string_view geometryControl) {
+void checkRecordedGeometry(const Scanner& scanner, const ViewSelection& views, ViewSource& source,
+                           const fs::path& path) {
     checkDescriptions(scanner, views, source);
-    checkFilesBeside(scanner, views, source.shape(), path, geometryControl);
+    checkFilesBeside(scanner, views, source.shape(), path);
     refuseUnplacedCells(scanner, views, source.shape());
 }
 

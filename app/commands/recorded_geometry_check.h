@@ -10,8 +10,8 @@ namespace phantomscope::app {
 
 /// Throws an InputError if the scanner's views are not those that the stack at `path` records: in the descriptions of
 /// one of our TIFFs, or in RTK's geometry beside a MetaImage. The scanner has the detector that a MetaImage states,
-/// and the stack fits it. `geometryControl` is what the user gives a geometry file with, for the message.
+/// and the stack fits it.
 void checkRecordedGeometry(const Scanner& scanner, const ViewSelection& views, ViewSource& source,
-                           const std::filesystem::path& path, std::string_view geometryControl);
+                           const std::filesystem::path& path);
 
 }  // namespace phantomscope::app

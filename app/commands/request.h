@@ -1,4 +1,4 @@
-// What a user asks for, with flags on the command line or with keywords in Python.
+// What a user asks for, with flags on the command line, keywords in Python, or the controls of the window.
 #pragma once
 
 #include <array>
@@ -11,7 +11,9 @@
 #include "app/io/images/open_stack.h"
 #include "app/io/import.h"
 #include "app/scan/backend.h"
-#include "app/scan/image_stream.h"
+#include "app/scan/forward_model.h"
+#include "app/scan/volume_slices.h"
+#include "app/scene/view_selection.h"
 
 namespace phantomscope::app {
 
@@ -25,21 +27,23 @@ inline constexpr std::array<std::string_view, 2> arrayOrderNames{"view-row-colum
 using Paths = std::vector<std::filesystem::path>;
 
 struct Request {
-    std::string scene;                     ///< A file's path, or "preset:NAME".
-    std::optional<std::string> sceneText;  ///< A scene file's text, in place of `scene`.
+    std::string scene;                           ///< A file's path, or "preset:NAME".
+    std::optional<std::string> sceneText;        ///< A scene file's text, in place of `scene`.
+    std::shared_ptr<const Scene> sceneInMemory;  ///< The window's scene, in place of either.
     ImportOptions import;
     std::optional<std::string> geometry;
     std::optional<AngleUnit> angleUnit;  ///< Of the angles in `geometry`.
     std::vector<std::string> overrides;
     std::string views = ":";
     std::optional<double> angleDeg;
+    std::optional<ScanPosition> position;  ///< The window's view, in place of `views` and `angleDeg`.
     Quantity quantity = Quantity::LineIntegral;
     BackendOptions backend;
     std::string output;
     bool force = false;
-    VolumeGrid grid;
+    VolumeOptions grid;
     /// Is told what the user should know, on the thread that runs the step.
-    std::function<void(std::string_view)> note;
+    NoteHandler note = [](const Diagnostic& /*note*/) {};
     gpu::StopCheck interrupted;
     /// Each step adds the files that it reads, so that no output replaces one of them.
     mutable Paths filesRead;
@@ -50,8 +54,9 @@ struct GivenStack {
     std::string path;
     std::optional<StridedArray> array;  ///< In place of `path`.
     RawLayout layout;
+    std::shared_ptr<ViewSource> opened;  ///< The same stack, if the caller has it open already.
 
-    bool isGiven() const { return array || !path.empty(); }
+    bool isGiven() const { return array || opened || !path.empty(); }
 };
 
 }  // namespace phantomscope::app

@@ -9,25 +9,31 @@ namespace phantomscope::app {
 namespace {
 
 void refuseIdleFlags(const Request& request, const ImportedScene& source, const PhantomRules& written) {
-    const auto refuseIf = [&](bool idle, std::string_view flag) {
-        if (idle) throw InputError("{} has no effect on {}; leave it out", flag, titleOf(source.kind));
+    const auto refuseIf = [&](bool idle, Option option) {
+        if (idle) throw InputError("{} has no effect on {}; leave it out", option, titleOf(source.kind));
     };
     const auto isIdle = [&](auto rule) {
         return request.import.rules.*rule && !(source.rules.*rule) && !(written.*rule);
     };
-    refuseIf(isIdle(&PhantomRules::scaleMm), "--scale");
-    refuseIf(isIdle(&PhantomRules::axes), "--phantom-axes");
-    refuseIf(isIdle(&PhantomRules::centers), "--centers");
-    refuseIf(isIdle(&PhantomRules::overlap), "--forbild-overlap");
-    refuseIf(request.import.model && !source.model, "--model");
+    refuseIf(isIdle(&PhantomRules::scaleMm), Option::Scale);
+    refuseIf(isIdle(&PhantomRules::axes), Option::PhantomAxes);
+    refuseIf(isIdle(&PhantomRules::centers), Option::Centers);
+    refuseIf(isIdle(&PhantomRules::overlap), Option::ForbildOverlap);
+    refuseIf(request.import.model && !source.model, Option::Model);
     if (request.angleUnit && !request.geometry) {
-        throw InputError("--angle-unit has no effect without a list of angles after --geometry; leave it out");
+        throw InputError("{} has no effect without a list of angles after {}; leave it out", Option::AngleUnit,
+                         Option::Geometry);
     }
 }
 
+ImportedScene sourceOf(const Request& request) {
+    if (request.sceneInMemory) return {*request.sceneInMemory};
+    if (request.sceneText) return {sceneFromText(*request.sceneText)};
+    return importScene(request.scene, request.import);
+}
+
 ImportedScene readScene(const Request& request, const PhantomRules& written, bool ordersStack) {
-    ImportedScene source = request.sceneText ? ImportedScene{sceneFromText(*request.sceneText)}
-                                             : importScene(request.scene, request.import);
+    ImportedScene source = sourceOf(request);
     Notes& notes = source.notes;
     if (source.kind != FileKind::Scene) {
         notes.insert(notes.begin(),

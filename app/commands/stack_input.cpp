@@ -8,17 +8,23 @@
 
 namespace phantomscope::app {
 
-std::unique_ptr<ViewSource> openStackFor(Scene& scene, const ViewSelection& views, const GivenStack& stack,
+std::shared_ptr<ViewSource> openStackFor(Scene& scene, const ViewSelection& views, const GivenStack& stack,
                                          const Request& request) {
-    auto source = stack.array ? openArray(*stack.array, stack.layout)
-                              : openStack(stack.path, scene.scanner.detector, stack.layout, views,
-                                          scene.scanner.trajectory.viewCount());
-    if (!stack.array) std::ranges::copy(filesOfStack(stack.path), std::back_inserter(request.filesRead));
+    std::shared_ptr<ViewSource> source = stack.opened;
+    if (stack.array) {
+        source = openArray(*stack.array, stack.layout);
+    } else if (!source) {
+        source =
+            openStack(stack.path, scene.scanner.detector, stack.layout, views, scene.scanner.trajectory.viewCount());
+        std::ranges::copy(filesOfStack(stack.path), std::back_inserter(request.filesRead));
+    }
     const StackShape& shape = source->shape();
     if (shape.stated) {
         const Scene stated = withDetectorOf(shape, std::move(scene));
         scene = withOverrides(stated, request.overrides);
-        request.note(detectorNote(shape) + (scene.scanner == stated.scanner ? "" : ", except where --set differs"));
+        request.note(scene.scanner == stated.scanner
+                         ? detectorNote(shape)
+                         : diagnostic("{}, except where {} differs", detectorNote(shape), Option::Set));
     }
     checkFit(shape, scene.scanner.detector, views);
     if (!shape.numbers.empty() && !std::ranges::equal(shape.numbers, views, {}, {}, &SelectedView::number)) {
@@ -32,7 +38,7 @@ std::unique_ptr<ViewSource> openStackFor(Scene& scene, const ViewSelection& view
 void requireRecordedGeometry(const Scene& scene, const ViewSelection& views, ViewSource& source,
                              const GivenStack& stack, const Request& request) {
     for (const auto& file : geometryFilesBeside(stack.path, source.shape())) request.filesRead.push_back(file.second);
-    checkRecordedGeometry(scene.scanner, views, source, stack.path, "--geometry");
+    checkRecordedGeometry(scene.scanner, views, source, stack.path);
 }
 
 }  // namespace phantomscope::app

@@ -6,7 +6,7 @@
 namespace phantomscope::app {
 
 /// A stack that holds these views. The scene takes the detector that its header states.
-std::unique_ptr<ViewSource> openStackFor(Scene& scene, const ViewSelection& views, const GivenStack& stack,
+std::shared_ptr<ViewSource> openStackFor(Scene& scene, const ViewSelection& views, const GivenStack& stack,
                                          const Request& request);
 
 /// Refuses a scene whose views are not those that the stack records: in the descriptions of one of our TIFFs, or in

@@ -8,7 +8,7 @@
 namespace phantomscope::app {
 namespace {
 
-std::shared_ptr<ViewSource> openFrames(std::string_view flag, const GivenStack& frames, const Detector& detector,
+std::shared_ptr<ViewSource> openFrames(Option option, const GivenStack& frames, const Detector& detector,
                                        const RawLayout& layout) {
     const auto open = [&](ArrayOrder order) -> std::shared_ptr<ViewSource> {
         RawLayout own = !frames.array && isHeaderless(frames.path) ? layout : RawLayout();
@@ -24,15 +24,16 @@ std::shared_ptr<ViewSource> openFrames(std::string_view flag, const GivenStack& 
         if (std::shared_ptr<ViewSource> ordered = open(layout.order); fits(*ordered)) return ordered;
     }
     if (fits(*source)) return source;
-    throw InputError("{} has {} columns × {} rows, and the projections have {} × {}", flag, source->shape().columns,
+    throw InputError("{} has {} columns × {} rows, and the projections have {} × {}", option, source->shape().columns,
                      source->shape().rows, detector.columns, detector.rows);
 }
 
-ReferenceField openField(std::string_view flag, const GivenField& field, const Detector& detector,
-                         const RawLayout& layout) {
-    if (const GivenStack* frames = std::get_if<GivenStack>(&field)) return openFrames(flag, *frames, detector, layout);
+ReferenceField openField(Option option, const GivenField& field, const Detector& detector, const RawLayout& layout) {
+    if (const GivenStack* frames = std::get_if<GivenStack>(&field))
+        return openFrames(option, *frames, detector, layout);
     const double level = std::get<double>(field);
-    if (!(std::abs(level) < 1e30)) throw InputError("{} must be a number below 1e30, or a stack, not {}", flag, level);
+    if (!(std::abs(level) < 1e30))
+        throw InputError("{} must be a number below 1e30, or a stack, not {}", option, level);
     return level;
 }
 
@@ -42,12 +43,11 @@ void requireStatedContent(const StackShape& stack, StackInput input) {
     if (content == "density" || content == "reconstruction")
         throw InputError("{:?} says that it holds a volume, not projections", stack.name);
     if (content == "transmission" && input != StackInput::Transmission) {
-        throw InputError(
-            "{:?} says that it holds transmissions; add --input transmission, which needs no --flat or --dark here",
-            stack.name);
+        throw InputError("{:?} says that it holds transmissions; add {}, which needs no {} or {} here", stack.name,
+                         setting(Option::Input, "transmission"), Option::Flat, Option::Dark);
     }
     if (content == "line-integral" && input != StackInput::LineIntegral)
-        throw InputError("{:?} says that it holds line integrals; leave out --input", stack.name);
+        throw InputError("{:?} says that it holds line integrals; leave out {}", stack.name, Option::Input);
 }
 
 bool isNegative(const gpu::Model& phantom) {
@@ -73,16 +73,17 @@ std::optional<ReferenceFields> openReferenceFields(const GivenValues& values, co
     requireStatedContent(stack, input);
     if (input == StackInput::LineIntegral) {
         if (!values.flat && !values.dark) return std::nullopt;
-        throw InputError("{} has no effect on line integrals; add --input counts or --input transmission",
-                         values.flat ? "--flat" : "--dark");
+        throw InputError("{} has no effect on line integrals; add {}", values.flat ? Option::Flat : Option::Dark,
+                         setting(Option::Input, "counts", "transmission"));
     }
     ReferenceFields fields;
-    if (values.dark) fields.dark = openField("--dark", *values.dark, scene.scanner.detector, layout);
+    if (values.dark) fields.dark = openField(Option::Dark, *values.dark, scene.scanner.detector, layout);
     if (values.flat) {
-        fields.flat = openField("--flat", *values.flat, scene.scanner.detector, layout);
+        fields.flat = openField(Option::Flat, *values.flat, scene.scanner.detector, layout);
     } else if (input == StackInput::Counts) {
         if (scene.exposure.photons == 0 || values.dark)
-            throw InputError("counts need --flat, which is the count without the object: a number or a stack");
+            throw InputError("counts need {}, which is the count without the object: a number or a stack",
+                             Option::Flat);
         fields.flat = scene.exposure.photons;
     }
     return fields;
@@ -94,16 +95,18 @@ void requireLineIntegrals(const MeasuredViews& views, const StackShape& stack, c
     const bool bright = views.profile().isBrightestAtSide();
     if (!bright && (!negative || isNegative(phantom))) return;
     if (values.input.value_or(StackInput::LineIntegral) != StackInput::LineIntegral) {
-        throw InputError("{:?} gives no line integrals with this --input, --flat and --dark: {}", stack.name,
+        throw InputError("{:?} gives no line integrals with this {}, {} and {}: {}", stack.name, Option::Input,
+                         Option::Flat, Option::Dark,
                          bright ? "the air at its side is darker than the flat field, and no brighter than the object"
                                 : "most of it is brighter than the flat field");
     }
     throw InputError(
-        "{:?} cannot hold line integrals: {}. Line integrals are −ln(I / I₀), and 0 in the air. For intensities, "
-        "set --input to counts or transmission, with --flat and --dark",
+        "{:?} cannot hold line integrals: {}. Line integrals are −ln(I / I₀), and 0 in the air. For intensities, set "
+        "{} to counts or transmission, with {} and {}",
         stack.name,
         bright ? "it is brightest at its side, as intensities are"
-               : "it is mostly negative, as after a logarithm without its minus");
+               : "it is mostly negative, as after a logarithm without its minus",
+        Option::Input, Option::Flat, Option::Dark);
 }
 
 }  // namespace phantomscope::app

@@ -14,8 +14,8 @@ namespace {
 
 constexpr std::size_t mostNamedShapes = 8;
 
-SampleGrid samplesOf(const VolumeGrid& grid) {
-    return {grid.size, grid.voxelMm.value_or(1), grid.samples, vectorOf(grid.centerMm)};
+SampleGrid samplesOf(const VolumeOptions& grid) {
+    return {gpu::cubicVolume(grid.size, grid.voxelMm.value_or(1), vectorOf(grid.centerMm)), grid.samples};
 }
 
 bool changesDensity(const gpu::Solid& solid, const gpu::Model& model) {
@@ -23,7 +23,7 @@ bool changesDensity(const gpu::Solid& solid, const gpu::Model& model) {
 }
 
 /// Whether some solid's surface passes between the samples, and no later solid paints over them all.
-bool showsForm(const gpu::Model& model, const VolumeGrid& grid, const gpu::StopCheck& stop) {
+bool showsForm(const gpu::Model& model, const VolumeOptions& grid, const gpu::StopCheck& stop) {
     const SampleGrid samples = samplesOf(grid);
     const bool oneVoxel = grid.size == std::array{1, 1, 1};
     for (auto solid = model.solids.rbegin(); solid != model.solids.rend(); ++solid) {
@@ -39,29 +39,31 @@ double roundedTo(double value, double unit) {
     return std::round(value / unit) * unit + 0.0;
 }
 
-/// The flags of the smallest change that shows the phantom. Each is tried before it is advised.
-std::string adviceFor(const gpu::Model& model, const Extent& extent, const VolumeGrid& given,
-                      const gpu::StopCheck& stop) {
+/// The settings of the smallest change that shows the phantom. Each is tried before it is advised.
+Diagnostic adviceFor(const gpu::Model& model, const Extent& extent, const VolumeOptions& given,
+                     const gpu::StopCheck& stop) {
     const gpu::Vec3 spanMm = 2.1 * extent.halfMm() / gpu::Vec3(given.size[0], given.size[1], given.size[2]);
     const double voxelMm = std::max({spanMm.x, spanMm.y, spanMm.z, 1e-6});
     const double unitMm = std::pow(10, std::floor(std::log10(voxelMm)) - 2);
-    VolumeGrid moved = given;
+    VolumeOptions moved = given;
     for (int axis = 0; axis < 3; ++axis) moved.centerMm.at(axis) = roundedTo(extent.middleMm()[axis], unitMm);
-    VolumeGrid fitted = moved;
+    VolumeOptions fitted = moved;
     fitted.voxelMm = roundedTo(voxelMm, unitMm);
 
-    for (VolumeGrid grid : {given, moved, fitted}) {
+    for (VolumeOptions grid : {given, moved, fitted}) {
         for (; grid.samples <= 16; grid.samples *= 2) {
             if (!showsForm(model, grid, stop)) continue;
-            std::vector<std::string> flags;
+            Settings settings;
             if (grid.centerMm != given.centerMm)
-                flags.push_back(fmt::format("--center {:.12g}", fmt::join(grid.centerMm, ",")));
-            if (grid.voxelMm != given.voxelMm) flags.push_back(fmt::format("--voxel {:.3g}", grid.voxelMm.value_or(1)));
-            if (grid.samples != given.samples) flags.push_back(fmt::format("--samples {}", grid.samples));
-            return fmt::format("use {}", fmt::join(flags, " "));
+                settings.push_back(setting(Option::Center, fmt::format("{:.12g}", fmt::join(grid.centerMm, ","))));
+            if (grid.voxelMm != given.voxelMm)
+                settings.push_back(setting(Option::Voxel, fmt::format("{:.3g}", grid.voxelMm.value_or(1))));
+            if (grid.samples != given.samples) settings.push_back(setting(Option::Samples, grid.samples));
+            return diagnostic("use {}", settings);
         }
     }
-    return "put a finer grid on one of its shapes, with --center, --voxel and --size";
+    return diagnostic("put a finer grid on one of its shapes, with {}, {} and {}", Option::Center, Option::Voxel,
+                      Option::Size);
 }
 
 std::string listOfNames(std::span<const std::string_view> names) {
@@ -76,9 +78,9 @@ std::string listOfNames(std::span<const std::string_view> names) {
 
 RequestedVolume requestedVolume(const Request& request, VolumeAxes axes) {
     const Scene scene = sceneOf(request);
-    RequestedVolume result{volumeOf(scene, request.grid, axes)};
-    VolumeGrid grid = request.grid;
-    grid.voxelMm = result.volume.detector.cellWidthMm;
+    const gpu::Volume volume = volumeOf(scene.scanner, request.grid, axes);
+    VolumeOptions grid = request.grid;
+    grid.voxelMm = volume.voxelMm();
     const gpu::Model model = modelOf(scene.phantom);
     const std::vector<std::string_view> names = namesOfSolids(scene.phantom);
 
@@ -103,13 +105,12 @@ RequestedVolume requestedVolume(const Request& request, VolumeAxes axes) {
             adviceFor(model, *extent, grid, request.interrupted));
     }
     if (!between.empty()) {
-        request.note(fmt::format("no sample falls in {}; more --samples or a smaller --voxel may show {}",
-                                 listOfNames(between), between.size() == 1 ? "it" : "them"));
+        request.note(diagnostic("no sample falls in {}; more {} or a smaller {} may show {}", listOfNames(between),
+                                Option::Samples, Option::Voxel, between.size() == 1 ? "it" : "them"));
     }
     if (!outside.empty())
         request.note(fmt::format("{} {} outside the volume", listOfNames(outside), outside.size() == 1 ? "is" : "are"));
-    result.missedShapes.assign(missed.begin(), missed.end());
-    return result;
+    return {VoxelizedPhantom(scene, volume, grid.samples), {missed.begin(), missed.end()}};
 }
 
 }  // namespace phantomscope::app

@@ -5,7 +5,7 @@
 namespace phantomscope::app {
 
 struct RequestedVolume {
-    Stack volume;
+    VoxelizedPhantom slices;
     std::vector<std::string> missedShapes;  ///< The names of those that no sample falls in. A note has the first few.
 };
 

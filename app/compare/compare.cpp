@@ -10,8 +10,8 @@
 #include "app/compare/messages.h"
 #include "app/compare/residual.h"
 #include "app/compare/view_verdict.h"
-#include "app/io/images/metadata.h"
 #include "app/io/images/stack_fit.h"
+#include "app/scan/projections.h"
 
 namespace phantomscope::app {
 namespace {
@@ -215,6 +215,33 @@ private:
     std::vector<double> contrasts_;
 };
 
+/// Their stack minus ours, as found. Ours come from the scan's projector, so any projector on the CPU can fill it.
+class Differences final : public Projections {
+public:
+    Differences(MistakenScan& scan, const ViewSelection& views, ViewSource& theirs, bool noisy)
+        : Projections(scan.scene(), views, Quantity::LineIntegral, "difference"),
+          scan_(scan),
+          theirs_(theirs),
+          noisy_(noisy) {}
+
+    Content content() const override { return Content::Differences; }
+
+    void fill(gpu::Projector& /*projector*/, std::size_t first, gpu::Images& images,
+              const gpu::StopCheck& /*stop*/) const override {
+        for (int index = 0; index < images.views(); ++index) {
+            const auto view = static_cast<int>(first) + index;
+            ViewPair pair = pairAsFound(scan_, views()[view], theirs_.read(view), noisy_);
+            std::ranges::transform(pair.theirs.cells, pair.ours.cells, pair.theirs.cells.begin(), std::minus());
+            images.write(index, pair.theirs.cells);
+        }
+    }
+
+private:
+    MistakenScan& scan_;
+    ViewSource& theirs_;
+    bool noisy_;
+};
+
 }  // namespace
 
 Comparison compare(const Scene& scene, const ViewSelection& views, ViewSource& source, const CompareOptions& options,
@@ -246,19 +273,8 @@ ExportResult writeDifference(const Scene& scene, const ViewSelection& views, Vie
                              const Comparison& comparison, const ExportPlan& plan, gpu::Projector& projector,
                              const JobControl& control) {
     MistakenScan scan(scene, source.shape(), projector, control.stop);
-    Stack stack = projectionsOf(scene, views);
-    stack.describe = [&, metadata = Metadata(scene, "difference")](std::size_t image) {
-        return metadata.ofView(views[image], poseOf(scene.scanner, views[image].position));
-    };
-    stack.fill = [&](gpu::Projector& /*host*/, std::size_t first, gpu::Images& images, const gpu::StopCheck& /*stop*/) {
-        for (int index = 0; index < images.views(); ++index) {
-            const auto view = static_cast<int>(first) + index;
-            ViewPair pair = pairAsFound(scan, views[view], source.read(view), comparison.ownNoise);
-            std::ranges::transform(pair.theirs.cells, pair.ours.cells, pair.theirs.cells.begin(), std::minus());
-            images.write(index, pair.theirs.cells);
-        }
-    };
-    return runExport(stack, plan, *gpu::makeCpuProjector(gpu::Precision::Single, 1), control);
+    const Differences differences(scan, views, source, comparison.ownNoise);
+    return runExport(differences, plan, *gpu::makeCpuProjector(gpu::Precision::Single, 1), control);
 }
 
 }  // namespace phantomscope::app

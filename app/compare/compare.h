@@ -2,9 +2,11 @@
 // Every function here sets the projector's model, and throws gpu::Cancelled when it is stopped.
 #pragma once
 
+#include "app/base/diagnostic.h"
 #include "app/compare/mistakes.h"
 #include "app/io/images/view_source.h"
 #include "app/scan/export.h"
+#include "app/scene/view_selection.h"
 
 namespace phantomscope::app {
 
@@ -15,7 +17,7 @@ struct CompareOptions {
 struct Cause {
     CauseId id;
     std::vector<double> value;  ///< None, one, or for a shift the columns and rows.
-    std::string message;
+    Diagnostic message;
 };
 
 /// In our units, over the cells that are finite and, after undoing, written.
@@ -63,7 +65,7 @@ ViewPair pairOf(const Scene& scene, const ViewSelection& views, ViewSource& sour
                 const Comparison& comparison, Showing showing, gpu::Projector& projector,
                 const gpu::StopCheck& stop = {});
 
-/// Writes theirs minus ours, as found. The plan is one for `projectionsOf(scene, views)` in single precision.
+/// Writes theirs minus ours, as found. The plan is one for `Projections(scene, views)` in single precision.
 ExportResult writeDifference(const Scene& scene, const ViewSelection& views, ViewSource& source,
                              const Comparison& comparison, const ExportPlan& plan, gpu::Projector& projector,
                              const JobControl& control);

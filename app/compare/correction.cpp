@@ -6,6 +6,8 @@
 #include <limits>
 #include <utility>
 
+#include "gpu/math/exposure.h"
+
 namespace phantomscope::app::diagnosis {
 namespace {
 
@@ -109,7 +111,8 @@ Undone undo(const MistakenScan& scan, const Mistakes& mistakes, Image ours, std:
     const bool intensities = mistakes.has(CauseId::Transmission);
     const double gain = mistakes.valueScale * (intensities ? scan.scene().exposure.attenuationPerMm : 1);
     const Due due = [&](int cell) {
-        return intensities ? mistakes.brightness * std::exp(-gain * ours.cells[cell]) : gain * ours.cells[cell];
+        return intensities ? mistakes.brightness * gpu::transmissionOf(ours.cells[cell], gain)
+                           : gain * ours.cells[cell];
     };
 
     const std::size_t total = theirs.cells.size();

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "app/compare/mistaken_scan.h"
+#include "gpu/math/exposure.h"
 
 namespace phantomscope::app {
 namespace {
@@ -30,8 +31,9 @@ public:
         const bool intensities = mistakes_.has(CauseId::Transmission);
         for (float& cell : image.cells) {
             const double value = mistakes_.valueScale * cell;
-            cell = static_cast<float>(
-                intensities ? mistakes_.brightness * std::exp(-scene_.exposure.attenuationPerMm * value) : value);
+            cell = static_cast<float>(intensities ? mistakes_.brightness *
+                                                        gpu::transmissionOf(value, scene_.exposure.attenuationPerMm)
+                                                  : value);
         }
         return std::move(image.cells);
     }

@@ -43,13 +43,13 @@ std::string axesText(const gpu::Mat3& axes) {
     return fmt::format("({})", fmt::join(names, ", "));
 }
 
-std::string valueScaleMessage(double factor, const Mistakes& mistakes, const Scene& scene) {
+Diagnostic valueScaleMessage(double factor, const Mistakes& mistakes, const Scene& scene) {
     const double attenuation = scene.exposure.attenuationPerMm;
     if (mistakes.has(Transmission)) {
-        return fmt::format(
+        return diagnostic(
             "The stack attenuates {:.5g} times as much as the scene. Use {:.5g} per mm for a density of 1, "
-            "or --set exposure.attenuation_per_mm={:.5g}.",
-            factor, attenuation, factor * attenuation);
+            "or {}.",
+            factor, attenuation, assigning("exposure.attenuation_per_mm", fmt::format("{:.5g}", factor * attenuation)));
     }
     const auto isNear = [&](double known) { return std::abs(factor / known - 1) < 0.005; };
     std::string_view hint = "check the units of length and density";
@@ -89,7 +89,7 @@ std::string shiftMessage(const std::vector<double>& cells, const Detector& detec
         fmt::join(shifts, " and "), fmt::join(moves, " and "));
 }
 
-std::string messageOf(CauseId id, const std::vector<double>& value, const Mistakes& mistakes, const Scene& scene) {
+Diagnostic messageOf(CauseId id, const std::vector<double>& value, const Mistakes& mistakes, const Scene& scene) {
     const Detector& detector = scene.scanner.detector;
     const Trajectory& trajectory = scene.scanner.trajectory;
     switch (id) {
@@ -151,10 +151,10 @@ std::string messageOf(CauseId id, const std::vector<double>& value, const Mistak
                    "or move "
                    "the detector clear of the phantom and enlarge its cells to match.";
         default:
-            return fmt::format(
+            return diagnostic(
                 "The stack is right, but has one ray through each cell's centre, where the scene averages {0} × {0}. "
-                "Compare with --set scanner.detector.subsamples=1, or average as many.",
-                detector.subsamples);
+                "Compare with {1}, or average as many.",
+                detector.subsamples, assigning("scanner.detector.subsamples", 1));
     }
 }
 
@@ -228,35 +228,35 @@ Cause causeOfRest(CauseId id, const Comparison& comparison, const ViewSelection&
     if (id == EdgesOnly) {
         return {id,
                 {},
-                fmt::format(
-                    "What is left lies along the shapes' edges and cancels over wider areas, as it does for a voxel "
-                    "projector ({:.3g} rms). The geometry is right. Use smaller voxels, or a larger --tolerance.",
-                    comparison.left.rms)};
+                diagnostic("What is left lies along the shapes' edges and cancels over wider areas, as it does for a "
+                           "voxel projector ({:.3g} rms). The geometry is right. Use smaller voxels, or a larger {}.",
+                           comparison.left.rms, Option::Tolerance)};
     }
     if (id == Noise) {
         return {id,
                 {},
-                fmt::format("What is left is random, as noise is ({:.3g} rms). The geometry is right. Compare a stack "
-                            "without noise, or use a larger --tolerance.",
-                            comparison.left.rms)};
+                diagnostic("What is left is random, as noise is ({:.3g} rms). The geometry is right. Compare a stack "
+                           "without noise, or use a larger {}.",
+                           comparison.left.rms, Option::Tolerance)};
     }
     const auto largestError = [](const ViewErrors& view) { return view.left.max; };
     const auto worst = std::ranges::max_element(comparison.views, {}, largestError);
     const auto wrongViews = std::ranges::count_if(
         comparison.views, [&](double error) { return error > comparison.bound; }, largestError);
-    return {
-        id,
-        {},
-        fmt::format(
-            "{} {} of {} views {} outside the tolerance, and the largest error, {:.3g}, is in view {} at "
-            "row {}, column {}. Check that the phantom, the scanner and the views are the same on both "
-            "sides, and look at the difference.{}",
-            comparison.mistakes.count() > 0 ? "With those mistakes undone, a few cells or views still differ."
-                                            : "No known mistake explains the difference, nor do any three together.",
-            wrongViews, views.size(), wrongViews == 1 ? "is" : "are", worst->left.max,
-            views[worst - comparison.views.begin()].number, worst->left.worstCell / columns,
-            worst->left.worstCell % columns,
-            stack.headerless ? " The file has no header, so check --order, --dtype and --big-endian too." : "")};
+    return {id,
+            {},
+            diagnostic("{} {} of {} views {} outside the tolerance, and the largest error, {:.3g}, is in view {} at "
+                       "row {}, column {}. Check that the phantom, the scanner and the views are the same on both "
+                       "sides, and look at the difference.{}",
+                       comparison.mistakes.count() > 0
+                           ? "With those mistakes undone, a few cells or views still differ."
+                           : "No known mistake explains the difference, nor do any three together.",
+                       wrongViews, views.size(), wrongViews == 1 ? "is" : "are", worst->left.max,
+                       views[worst - comparison.views.begin()].number, worst->left.worstCell / columns,
+                       worst->left.worstCell % columns,
+                       stack.headerless ? diagnostic(" The file has no header, so check {}, {} and {} too.",
+                                                     Option::Order, Option::Dtype, Option::BigEndian)
+                                        : "")};
 }
 
 }  // namespace phantomscope::app::diagnosis

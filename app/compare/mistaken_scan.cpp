@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "app/io/images/stack_fit.h"
-#include "app/scan/image_stream.h"
 #include "app/scene/detector_rays.h"
 #include "gpu/math/solids.h"
 
@@ -180,14 +179,13 @@ gpu::Pose MistakenScan::poseOf(const Mistakes& mistakes, const SelectedView& vie
     return movedAlong(pose, mistakes.formOf(DetectorShift) == form::alongArc ? grid.curveRadiusMm : 0, moveMm);
 }
 
-void MistakenScan::render(std::span<const gpu::Pose> poses, const gpu::Detector& detector,
-                          std::span<const double> noiseViews, std::vector<float>& cells) {
-    if (!images_ || images_->detector() != detector || images_->views() != std::ssize(poses)) {
+void MistakenScan::render(const CompiledScene& scene, std::span<const PosedView> views, const gpu::Detector& detector,
+                          std::vector<float>& cells) {
+    if (!images_ || images_->detector() != detector || images_->views() != std::ssize(views)) {
         images_.reset();
-        images_ = projector_.allocate(detector, static_cast<int>(poses.size()));
+        images_ = projector_.allocate(detector, static_cast<int>(views.size()));
     }
-    projector_.project(poses, *images_, stop_);
-    if (!noiseViews.empty()) images_->expose(exposureOf(scene_.exposure, Quantity::LineIntegral), noiseViews);
+    simulateViews(scene, views, projector_, *images_, stop_);
     std::visit([&](auto made) { cells.insert(cells.end(), made.begin(), made.end()); }, images_->onHost());
 }
 
@@ -196,27 +194,23 @@ std::vector<float> MistakenScan::project(const Mistakes& mistakes, const gpu::De
     gpu::Detector detector = grid;
     detector.cellWidthMm *= cellScale(mistakes);
     detector.cellHeightMm *= cellScale(mistakes);
-    std::vector<gpu::Pose> poses;
-    std::vector<double> noiseViews;
-    for (const SelectedView& view : views) {
-        poses.push_back(poseOf(mistakes, view));
-        if (noisy) noiseViews.push_back(view.position.view);
-    }
+    std::vector<PosedView> posed;
+    for (const SelectedView& view : views) posed.push_back({poseOf(mistakes, view), view.position.view});
+    const gpu::Exposure exposure = noisy ? exposureOf(scene_.exposure, Quantity::LineIntegral) : gpu::Exposure();
 
     const gpu::Mat3 map = mistakes.axes * (mistakes.formOf(SizeScale) == form::ofPhantom ? mistakes.sizeScale : 1);
+    if (!mappedModel_ || map != map_) mappedModel_ = std::make_shared<const gpu::Model>(mapped(model_, map));
+    map_ = map;
+
     std::vector<float> cells;
-    if (mistakes.has(RaysEndAtDetector)) {
-        loaded_.reset();
-        const gpu::Model model = mapped(model_, map);
-        for (std::size_t view = 0; view < poses.size(); ++view) {
-            projector_.setModel(beforeDetector(model, poses[view], detector));
-            render({&poses[view], 1}, detector, std::span(noiseViews).subspan(noisy ? view : 0, noisy ? 1 : 0), cells);
-        }
+    if (!mistakes.has(RaysEndAtDetector)) {
+        render({mappedModel_, exposure}, posed, detector, cells);
         return cells;
     }
-    if (loaded_ != map) projector_.setModel(mapped(model_, map));
-    loaded_ = map;
-    render(poses, detector, noiseViews, cells);
+    for (const PosedView& view : posed) {
+        const auto cut = std::make_shared<const gpu::Model>(beforeDetector(*mappedModel_, view.pose, detector));
+        render({cut, exposure}, {&view, 1}, detector, cells);
+    }
     return cells;
 }
 

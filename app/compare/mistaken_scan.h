@@ -5,12 +5,12 @@
 
 #include "app/compare/mistakes.h"
 #include "app/io/images/view_source.h"
+#include "app/scan/forward_model.h"
 #include "app/scene/view_selection.h"
 #include "gpu/projector.h"
 
 namespace phantomscope::app::diagnosis {
 
-/// It takes the projector's model for its own, for as long as it lives.
 class MistakenScan {
 public:
     MistakenScan(const Scene& scene, StackShape stack, gpu::Projector& projector, gpu::StopCheck stop);
@@ -37,7 +37,7 @@ public:
 private:
     bool detectorCuts() const;
     gpu::Pose poseOf(const Mistakes& mistakes, const SelectedView& view) const;
-    void render(std::span<const gpu::Pose> poses, const gpu::Detector& detector, std::span<const double> noiseViews,
+    void render(const CompiledScene& scene, std::span<const PosedView> views, const gpu::Detector& detector,
                 std::vector<float>& cells);
 
     const Scene& scene_;
@@ -45,8 +45,9 @@ private:
     gpu::Projector& projector_;
     gpu::StopCheck stop_;
     gpu::Model model_;
-    Scanner gantry_;                   ///< The scanner without its trajectory, which may be long to copy.
-    std::optional<gpu::Mat3> loaded_;  ///< What turns our model into the one that the projector holds.
+    Scanner gantry_;                                 ///< The scanner without its trajectory, which may be long to copy.
+    std::shared_ptr<const gpu::Model> mappedModel_;  ///< The model under `map_`, kept from one call to the next.
+    gpu::Mat3 map_{};
     std::unique_ptr<gpu::Images> images_;
 };
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "gpu/math/exposure.h"
+
 namespace phantomscope::app::diagnosis {
 namespace {
 
@@ -17,9 +19,9 @@ double errorAt(const ViewPair& pair, int column, int row) {
 /// The line integrals that Poisson noise may make of these.
 ValueRange withNoise(const ValueRange& range, const Exposure& exposure) {
     const auto noisy = [&](double lineIntegral, double sign) {
-        const double mean = exposure.photons * std::exp(-exposure.attenuationPerMm * lineIntegral);
+        const double mean = exposure.photons * gpu::transmissionOf(lineIntegral, exposure.attenuationPerMm);
         const double count = mean + sign * mostDeviations * (std::sqrt(mean) + 2);
-        return std::log(exposure.photons / std::max(count, 0.5)) / exposure.attenuationPerMm;
+        return gpu::lineIntegralOfCount(count, exposure.photons, exposure.attenuationPerMm);
     };
     return {noisy(range.least, 1), noisy(range.most, -1)};
 }

@@ -79,7 +79,8 @@ std::string applyText(Scanner& scanner, const GeometryText& file, const Geometry
     }
     const bool isRtks = file.format == GeometryFormat::Rtk;
     if (options.angleUnit) {
-        throw InputError("--angle-unit has no effect on {}; leave it out", isRtks ? "RTK's XML" : "ASTRA's vectors");
+        throw InputError("{} has no effect on {}; leave it out", Option::AngleUnit,
+                         isRtks ? "RTK's XML" : "ASTRA's vectors");
     }
     const std::vector<gpu::Pose> poses =
         isRtks ? readRtkGeometry(file.text, scanner, notes) : readAstraVectors(file.table, options, scanner, notes);

@@ -35,9 +35,9 @@ int chosenModel(const std::vector<LibraryModel>& models, std::optional<int> aske
         if (model.refusal.empty()) usable.push_back(model.number);
     }
     if (usable.empty()) throw InputError("none of its models can be opened; {}", models.at(0).refusal);
-    throw InputError("this TomoPhantom library has {}; choose one of {} with --model",
+    throw InputError("this TomoPhantom library has {}; choose one of {} with {}",
                      asked ? fmt::format("no model {}", *asked) : fmt::format("{} models", models.size()),
-                     fmt::join(usable, ", "));
+                     fmt::join(usable, ", "), Option::Model);
 }
 
 /// A file's name need not be UTF-8, and a phantom's must be.
@@ -70,7 +70,7 @@ ImportedScene importFile(const std::filesystem::path& path, const ImportOptions&
         throw InputError(
             "this is not a scene, a FORBILD phantom, a TomoPhantom library or a table of 10 numbers a row");
     } else if (trimmed(text).starts_with('<')) {
-        throw InputError("this is not a scene or a phantom, but XML; RTK's geometry goes after --geometry");
+        throw InputError("this is not a scene or a phantom, but XML; RTK's geometry goes after {}", Option::Geometry);
     } else {
         // Other rows of numbers may be a table with a fault, and its reader can say which.
         result.rules = rulesFor(text, options.rules, tableDefaults, result.notes);

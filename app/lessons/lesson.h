@@ -6,7 +6,7 @@
 
 #include "app/base/grey_window.h"
 #include "app/lessons/measures.h"
-#include "app/scan/image_stream.h"
+#include "app/scan/forward_model.h"
 
 namespace phantomscope::app {
 

@@ -189,7 +189,7 @@ Task taskOf(const JsonEntry& entry, bool isGoal, const SharedScene& scene) {
 void checkAnswerable(const Step& step) {
     if (step.task.kind == Task::Kind::Goal) return;
     if (step.task.measure.kind->reconstructs) {
-        layOutBeam(step.task.scene->scanner, {{}, gpu::Mat3(1), {1, 1, 1}}, Filter::Ramp);
+        layOutBeam(step.task.scene->scanner, gpu::cubicVolume({1, 1, 1}, 1), Filter::Ramp);
     } else {
         valueOf(step, {});
     }

@@ -8,6 +8,7 @@
 #include "app/base/spelling.h"
 #include "app/reconstruction/reconstructed_slice.h"
 #include "app/shapes/ray_sum.h"
+#include "gpu/math/exposure.h"
 
 namespace phantomscope::app {
 namespace {
@@ -38,7 +39,7 @@ double lineIntegral(const Situation& at, const Measure& measure, Stop /*stop*/) 
 }
 
 double transmission(const Situation& at, const Measure& measure, Stop stop) {
-    return std::exp(-at.scene.exposure.attenuationPerMm * lineIntegral(at, measure, stop));
+    return gpu::transmissionOf(lineIntegral(at, measure, stop), at.scene.exposure.attenuationPerMm);
 }
 
 double photons(const Situation& at, const Measure& measure, Stop stop) {
@@ -141,24 +142,26 @@ double fieldValue(const Situation& at, const Measure& measure, Stop /*stop*/) {
 }
 
 /// On the CPU, so that a class gets the same marks on any machine.
-std::vector<float> reconstructed(const Situation& at, const gpu::Model& model, const Voxels& voxels, Stop stop) {
-    Reconstruction reconstruction(at.scene, selectViews(at.scene.scanner.trajectory, ":"), voxels, at.filter);
+std::vector<float> reconstructed(const Situation& at, const std::shared_ptr<const gpu::Model>& model,
+                                 const gpu::Volume& volume, Stop stop) {
+    Reconstruction reconstruction(at.scene, selectViews(at.scene.scanner.trajectory, ":"), volume, at.filter);
     const auto projector = gpu::makeCpuProjector(gpu::Precision::Single);
-    projector->setModel(model);
-    reconstruction.addViews(reconstruction.views().size(), *projector, nullptr, {.stop = stop});
-    std::vector<float> values(static_cast<std::size_t>(voxels.size[0]) * voxels.size[1]);
+    reconstruction.addViews(reconstruction.views().size(), *projector, model, {.stop = stop});
+    std::vector<float> values(volume.voxels());
     reconstruction.read(0, values);
     return values;
 }
 
 double reconstructedDensity(const Situation& at, const Measure& measure, Stop stop) {
-    return reconstructed(at, modelOf(at.scene.phantom), {pointOf(at, measure), gpu::Mat3(1), {1, 1, 1}}, stop).front();
+    return reconstructed(at, sharedModelOf(at.scene.phantom), gpu::cubicVolume({1, 1, 1}, 1, pointOf(at, measure)),
+                         stop)
+        .front();
 }
 
 double reconstructionError(const Situation& at, const Measure& measure, Stop stop) {
-    const gpu::Model model = modelOf(at.scene.phantom);
-    const SliceGrid grid = reconstructionGridOf(at.scene.scanner, model, {2, pointOf(at, measure).z});
-    return rmsDifference(reconstructed(at, model, voxelsOf(grid), stop), sliceOf(model, grid, stop));
+    const auto model = sharedModelOf(at.scene.phantom);
+    const SliceGrid grid = reconstructionGridOf(at.scene.scanner, *model, {2, pointOf(at, measure).z});
+    return rmsDifference(reconstructed(at, model, volumeOf(grid), stop), sliceOf(*model, grid, stop));
 }
 
 constexpr std::array kinds{

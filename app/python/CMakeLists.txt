@@ -2,7 +2,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 2.10 CONFIG REQUIRED)
 
-pybind11_add_module(phantomscope_python NO_EXTRAS call.cpp keywords.cpp module.cpp)
+pybind11_add_module(phantomscope_python NO_EXTRAS call.cpp keywords.cpp module.cpp wording.cpp)
 target_link_libraries(phantomscope_python PRIVATE phantomscope_app nlohmann_json::nlohmann_json)
 compile_by_folder(phantomscope_python)
 # The process may hold another CUDA runtime, such as PyTorch's, so ours stays hidden.

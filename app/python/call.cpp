@@ -9,6 +9,8 @@
 #include <thread>
 #include <utility>
 
+#include "app/python/wording.h"
+
 namespace phantomscope::app::python {
 namespace {
 
@@ -64,7 +66,7 @@ void stopStepsAtExit() {
 }
 
 Call::Call(const py::dict& keywords) : request_(requestOf(keywords)) {
-    request_.note = [this](std::string_view note) { notes_.emplace_back(note); };
+    request_.note = [this](const Diagnostic& note) { notes_.push_back(note.text(asKeywords)); };
     request_.interrupted = [this] { return interrupted_ || exiting; };
 }
 

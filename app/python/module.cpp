@@ -7,6 +7,7 @@
 #include "app/commands/voxelize.h"
 #include "app/io/scene/scene_json.h"
 #include "app/python/call.h"
+#include "app/python/wording.h"
 #include "app/scan/finite_check.h"
 #include "app/scene/fields.h"
 #include "app/shapes/random_scene.h"
@@ -14,16 +15,15 @@
 namespace phantomscope::app::python {
 namespace {
 
-py::buffer emptyArrayFor(const Stack& stack, gpu::Precision precision, std::string_view adviceIfTooLarge) {
-    const gpu::Detector& detector = stack.detector;
-    checkMemory(stack.numbers.size() * detector.cells() * gpu::bytesPerCell(precision), adviceIfTooLarge);
-    return py::module_::import("numpy").attr("empty")(
-        py::make_tuple(stack.numbers.size(), detector.rows, detector.columns),
-        precision == gpu::Precision::Single ? "float32" : "float64");
+py::buffer emptyArrayFor(const ImageStream& stack, gpu::Precision precision, std::string_view adviceIfTooLarge) {
+    const ImageSize image = stack.imageSize();
+    checkMemory(stack.count() * image.cells() * gpu::bytesPerCell(precision), adviceIfTooLarge);
+    return py::module_::import("numpy").attr("empty")(py::make_tuple(stack.count(), image.rows, image.columns),
+                                                      precision == gpu::Precision::Single ? "float32" : "float64");
 }
 
 /// Each batch goes to its place while the next is computed, so the array is the only whole copy.
-void fill(const py::buffer_info& array, const Stack& stack, gpu::Projector& projector, Call& call) {
+void fill(const py::buffer_info& array, const ImageStream& stack, gpu::Projector& projector, Call& call) {
     auto* next = static_cast<std::byte*>(array.ptr);
     FiniteCheck finite(stack, projector.precision());
     forEachBatchOnHost(stack, projector, call.control(), [&](gpu::Images& /*images*/, const gpu::HostCells& cells) {
@@ -33,17 +33,18 @@ void fill(const py::buffer_info& array, const Stack& stack, gpu::Projector& proj
     });
 }
 
-py::buffer computed(const py::dict& keywords, Stack (*stackFor)(const Request&), std::string_view adviceIfTooLarge) {
+template <class Stream>
+py::buffer computed(const py::dict& keywords, Stream (*streamFor)(const Request&), std::string_view adviceIfTooLarge) {
     Call call(keywords);
-    Stack stack;
-    std::optional<RequestedProjector> projector;
+    std::optional<Stream> stream;
+    FallbackProjector projector = requestedProjector(call.request());
     call.run([&] {
-        stack = stackFor(call.request());
-        projector.emplace(call.request());
+        stream.emplace(streamFor(call.request()));
+        projector.current();  // Its note comes before the long step, since a warning may be made an error.
     });
-    py::buffer array = emptyArrayFor(stack, call.request().backend.precision, adviceIfTooLarge);
+    py::buffer array = emptyArrayFor(*stream, call.request().backend.precision, adviceIfTooLarge);
     const py::buffer_info memory = array.request(/*writable=*/true);
-    call.run([&] { projector->run([&](gpu::Projector& chosen) { fill(memory, stack, chosen, call); }); });
+    call.run([&] { projector.run([&](gpu::Projector& chosen) { fill(memory, *stream, chosen, call); }); });
     return array;
 }
 
@@ -52,8 +53,8 @@ py::buffer project(const py::dict& keywords) {
 }
 
 py::buffer voxelize(const py::dict& keywords) {
-    const auto volume = [](const Request& request) { return requestedVolume(request, VolumeAxes::Native).volume; };
-    return computed(keywords, volume, "use a smaller volume");
+    const auto volume = [](const Request& request) { return requestedVolume(request, VolumeAxes::Native).slices; };
+    return computed(keywords, +volume, "use a smaller volume");
 }
 
 py::buffer reconstruct(const py::dict& keywords) {
@@ -61,15 +62,16 @@ py::buffer reconstruct(const py::dict& keywords) {
     const Request& request = call.request();
     const ReconstructionOptions options = reconstructionOptionsOf(keywords);
     std::optional<RequestedReconstruction> job;
-    std::optional<RequestedProjector> projector;
+    FallbackProjector projector = requestedProjector(request);
     call.run([&] {
         job.emplace(request, options);
-        projector.emplace(request);
+        projector.current();
     });
-    call.run([&] { job->run(*projector, call.control()); });
-    py::buffer array = emptyArrayFor(job->volume(), request.backend.precision, "use a smaller volume");
+    call.run([&] { job->run(projector, call.control()); });
+    const ReconstructedSlices slices = job->slices();
+    py::buffer array = emptyArrayFor(slices, request.backend.precision, "use a smaller volume");
     const py::buffer_info memory = array.request(/*writable=*/true);
-    call.run([&] { fill(memory, job->volume(), *gpu::makeCpuProjector(request.backend.precision, 1), call); });
+    call.run([&] { fill(memory, slices, *gpu::makeCpuProjector(request.backend.precision, 1), call); });
     return array;
 }
 
@@ -77,12 +79,16 @@ std::string compareStack(const py::dict& keywords, double tolerance) {
     Call call(keywords);
     const GivenStack stack = stackOf(keywords);
     std::optional<RequestedComparison> comparison;
-    call.run([&] { comparison.emplace(call.request(), stack); });
+    FallbackProjector projector = requestedProjector(call.request());
     call.run([&] {
-        comparison->run(tolerance, call.control());
-        if (!call.request().output.empty()) comparison->writeOutput(call.control());
+        comparison.emplace(call.request(), stack);
+        projector.current();
     });
-    return jsonOf(comparison->report());
+    call.run([&] {
+        comparison->run(tolerance, projector, call.control());
+        if (!call.request().output.empty()) comparison->writeOutput(projector, call.control());
+    });
+    return jsonOf(comparison->report(asKeywords));
 }
 
 std::string load(const py::dict& keywords) {
@@ -115,9 +121,9 @@ void translate(std::exception_ptr thrown) {
     try {
         std::rethrow_exception(std::move(thrown));
     } catch (const InputError& error) {
-        PyErr_SetString(PyExc_ValueError, error.what());
+        PyErr_SetString(PyExc_ValueError, error.diagnostic().text(asKeywords).c_str());
     } catch (const gpu::GpuError& error) {
-        throw MachineError("{}. --backend cpu works without a GPU", error.what());
+        throw MachineError("{}", diagnosticOf(error).text(asKeywords));
     }
 }
 

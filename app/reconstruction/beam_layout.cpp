@@ -113,7 +113,7 @@ Cells cellsAlong(int axis, const DetectorMap& map, const Scanner& scanner) {
 }
 
 /// The rows on which the voxels in the field cast their shadows.
-Cells rowsNeeded(const Cells& rows, const gpu::VoxelGrid& grid, double fieldRadiusMm, double nearness) {
+Cells rowsNeeded(const Cells& rows, const gpu::VolumeOf<float>& grid, double fieldRadiusMm, double nearness) {
     const GridReach reach = reachOf(grid);
     const double spread = std::min(reach.radiusMm, fieldRadiusMm) * nearness;
     std::vector<double> shadows;
@@ -177,19 +177,18 @@ void findSources(BeamLayout& layout, const DetectorMap& map, const Cells& column
 
 }  // namespace
 
-GridReach reachOf(const gpu::VoxelGrid& grid) {
+GridReach reachOf(const gpu::VolumeOf<float>& grid) {
     GridReach reach{0, HUGE_VAL, -HUGE_VAL};
-    const glm::vec3 last = glm::vec3(grid.columns, grid.rows, grid.slices) - 1.0F;
+    const glm::ivec3 last = glm::ivec3(grid.columns, grid.rows, grid.slices) - 1;
     for (int index = 0; index < 8; ++index) {
-        const gpu::Vec3 corner =
-            grid.firstMm + grid.stepsMm * (last * glm::vec3(index & 1, index >> 1 & 1, index >> 2));
+        const gpu::Vec3 corner = grid.centerOf(last.x * (index & 1), last.y * (index >> 1 & 1), last.z * (index >> 2));
         reach = {std::max(reach.radiusMm, std::hypot(corner.x, corner.y)), std::min(reach.lowestMm, corner.z),
                  std::max(reach.highestMm, corner.z)};
     }
     return reach;
 }
 
-BeamLayout layOutBeam(const Scanner& scanner, const Voxels& voxels, Filter filter) {
+BeamLayout layOutBeam(const Scanner& scanner, const gpu::Volume& volume, Filter filter) {
     checkTrajectory(scanner.trajectory);
     const DetectorMap map(scanner);
     const Cells measured = cellsAlong(0, map, scanner);
@@ -205,8 +204,8 @@ BeamLayout layOutBeam(const Scanner& scanner, const Voxels& voxels, Filter filte
 
     BeamLayout layout{.leftMm = measured.firstMm, .rightMm = measured.endMm, .sourceZMm = scanner.trajectory.startZMm};
     gpu::FdkSetup& setup = layout.setup;
-    setup.grid = {voxels.firstMm - gpu::Vec3(0, 0, layout.sourceZMm), voxels.stepsMm, voxels.size[0], voxels.size[1],
-                  voxels.size[2]};
+    setup.grid = {volume.centerMm - gpu::Vec3(0, 0, layout.sourceZMm), volume.stepsMm, volume.columns, volume.rows,
+                  volume.slices};
     const Cells allRows = cellsAlong(1, map, scanner);
     const Cells rows = rowsNeeded(allRows, setup.grid, fieldRadiusMm, nearness);
     if (!(columns.count <= mostPlaneColumns && columns.count * rows.count <= mostPlaneCells)) {

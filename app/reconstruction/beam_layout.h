@@ -15,15 +15,6 @@ namespace phantomscope::app {
 enum class Filter : std::uint8_t { Ramp, SheppLogan, Hann, None };
 inline constexpr std::array<std::string_view, 4> filterNames{"ramp", "shepp-logan", "hann", "none"};
 
-/// Voxel (i, j, k) is at firstMm + stepsMm * (i, j, k), in the world.
-struct Voxels {
-    gpu::Vec3 firstMm;
-    gpu::Mat3 stepsMm;
-    std::array<int, 3> size;
-
-    bool operator==(const Voxels&) const = default;
-};
-
 struct BeamLayout {
     gpu::FdkSetup setup;
     /// The detector's rows that the voxels need. The set-up's sources count from the first.
@@ -55,10 +46,10 @@ struct GridReach {
     double radiusMm, lowestMm, highestMm;
 };
 
-GridReach reachOf(const gpu::VoxelGrid& grid);
+GridReach reachOf(const gpu::VolumeOf<float>& grid);
 
 /// Throws an InputError that names what cannot be reconstructed: a helix, a list of poses, or a detector that does
 /// not face the source or see the axis.
-BeamLayout layOutBeam(const Scanner& scanner, const Voxels& voxels, Filter filter);
+BeamLayout layOutBeam(const Scanner& scanner, const gpu::Volume& volume, Filter filter);
 
 }  // namespace phantomscope::app

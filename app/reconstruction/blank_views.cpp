@@ -82,7 +82,8 @@ std::optional<Shortfall> blankViewsOf(std::span<const ViewContent> contents, dou
                          ? fmt::format("view {} is blank", first)
                          : fmt::format("{} of the {} views are blank, between views {} and {}", lost.size(),
                                        views.size(), first, views[std::ranges::max(lost)].number),
-                     "take the blank views out of the stack, and list the angles of the others with --geometry"};
+                     diagnostic("take the blank views out of the stack, and list the angles of the others with {}",
+                                Option::Geometry)};
 }
 
 }  // namespace phantomscope::app

@@ -82,7 +82,8 @@ void markUnlitBorder(std::span<const float> brightest, const Lines& lines, bool 
 
 DeadCells::DeadCells(std::vector<bool> isDead, int columns) {
     if (std::ranges::find(isDead, false) == isDead.end())
-        throw InputError("the flat field is nowhere brighter than the dark field; check --flat and --dark");
+        throw InputError("the flat field is nowhere brighter than the dark field; check {} and {}", Option::Flat,
+                         Option::Dark);
     // Where a dead row crosses a dead column, the second round fills from what the first has filled.
     for (int round = 0; round < 2; ++round) {
         for (const auto& [cell, fill] : fillsFromLiveCells(isDead, columns)) {

@@ -5,12 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "app/base/diagnostic.h"
+
 namespace phantomscope::app {
 
 /// A reason why the data cannot determine the volume.
 struct Shortfall {
     std::string cause;
-    std::string remedy;  ///< It may name flags.
+    Diagnostic remedy;
 };
 
 /// What is known of the scanned object, from its shapes or from its projections.

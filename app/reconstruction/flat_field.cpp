@@ -5,6 +5,7 @@
 
 #include "app/base/errors.h"
 #include "app/reconstruction/order_statistics.h"
+#include "gpu/math/exposure.h"
 
 namespace phantomscope::app {
 namespace {
@@ -84,8 +85,8 @@ std::size_t FlatFieldCorrection::apply(int view, std::span<float> cells, std::si
         const double range = flat[cell] - dark[cell];
         if (range <= 0) throw InputError("in frame {}, the flat field is not brighter than the dark field", view);
         if (cells[cell] <= 0 && cell >= first && cell < end) ++starved;
-        cells[cell] =
-            static_cast<float>(std::log(range / (cells[cell] > 0 ? cells[cell] : least)) / exposure_.attenuationPerMm);
+        cells[cell] = static_cast<float>(
+            gpu::lineIntegralOf(range, cells[cell] > 0 ? cells[cell] : least, exposure_.attenuationPerMm));
     }
     deadCells_.fill(cells);
     return starved;

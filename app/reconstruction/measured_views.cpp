@@ -8,6 +8,7 @@
 
 #include "app/base/errors.h"
 #include "app/reconstruction/scan_checks.h"
+#include "gpu/math/exposure.h"
 
 namespace phantomscope::app {
 namespace {
@@ -58,14 +59,15 @@ MeasuredViews::MeasuredViews(const Reconstruction& reconstruction, const Exposur
 
 std::vector<float> MeasuredViews::read(ViewSource& stack, std::size_t view) {
     std::vector<float> cells = stack.read(static_cast<int>(view));
-    const auto refuse = [&](std::string_view what) {
+    const auto refuse = [&](const Diagnostic& what) {
         throw InputError("{:?}: view {} holds {}", stack.shape().name, reconstruction_.views()[view].number, what);
     };
     double sum = std::reduce(cells.begin(), cells.end(), 0.0);
     if (!std::isfinite(sum)) {
         refuse(
-            "NaN or infinity, which the filter would spread over the volume. If they come from the logarithm of 0, "
-            "give the intensities with --input, --flat and --dark");
+            diagnostic("NaN or infinity, which the filter would spread over the volume. If they come from the "
+                       "logarithm of 0, give the intensities with {}, {} and {}",
+                       Option::Input, Option::Flat, Option::Dark));
     }
     Survey survey{.content = {.isUniform = std::ranges::adjacent_find(cells, std::not_equal_to()) == cells.end()}};
     const std::size_t first = reconstruction_.rows().firstCell();
@@ -78,7 +80,8 @@ std::vector<float> MeasuredViews::read(ViewSource& stack, std::size_t view) {
     for (const float cell : std::span(cells).subspan(first, end - first)) {
         if (cell > survey.ceiling.second) survey.ceiling.add(cell);
         if (!(std::abs(cell) <= largestValue))
-            refuse(fmt::format("{:.3g}, which cannot be a line integral; check --dtype and --big-endian", cell));
+            refuse(diagnostic("{:.3g}, which cannot be a line integral; check {} and {}", cell, Option::Dtype,
+                              Option::BigEndian));
     }
     survey.content.mean = sum / static_cast<double>(cells.size());
     if (reconstruction_.layout().isOffset()) survey.content.toNearSideMm = distanceToNearSide(cells);
@@ -114,10 +117,13 @@ double MeasuredViews::distanceToNearSide(std::span<const float> cells) const {
 }
 
 std::optional<Shortfall> MeasuredViews::truncation() const {
-    const std::string remedy =
-        correction_ ? "use a scan that sees the whole object. If there is air at the side, check --flat and --dark"
-                    : "use a scan that sees the whole object. If the stack holds intensities, say so with --input, "
-                      "--flat and --dark";
+    const Diagnostic remedy =
+        correction_
+            ? diagnostic("use a scan that sees the whole object. If there is air at the side, check {} and {}",
+                         Option::Flat, Option::Dark)
+            : diagnostic(
+                  "use a scan that sees the whole object. If the stack holds intensities, say so with {}, {} and {}",
+                  Option::Input, Option::Flat, Option::Dark);
     const auto atSide = [](const std::optional<Survey>& survey) {
         return survey && !survey->content.isUniform ? survey->atSide : 0;
     };
@@ -146,8 +152,9 @@ std::uint64_t MeasuredViews::starvedCells() const {
     const double perMm = exposure_.attenuationPerMm;
     const auto isNear = [&](double value, double wanted) { return std::abs(value - wanted) < 4e-7 * all.highest; };
     const double gap = static_cast<double>(all.highest) - all.second;
-    const bool clipped = isNear(gap, std::numbers::ln2 / perMm) || isNear(gap, std::numbers::ln2) ||
-                         (exposure_.photons > 0 && isNear(all.highest, std::log(2 * exposure_.photons) / perMm));
+    const bool clipped =
+        isNear(gap, std::numbers::ln2 / perMm) || isNear(gap, std::numbers::ln2) ||
+        (exposure_.photons > 0 && isNear(all.highest, gpu::lineIntegralOfCount(0, exposure_.photons, perMm)));
     return clipped ? all.cells : 0;
 }
 
@@ -171,7 +178,7 @@ ScannedObject MeasuredViews::object() const {
         object.shortfalls.push_back(
             {fmt::format("the object's shadow crosses a gap of dead cells that is over {} cells wide",
                          DeadCells::mostGapCells),
-             "choose a volume that needs only live rows, with --size and --center"});
+             diagnostic("choose a volume that needs only live rows, with {} and {}", Option::Size, Option::Center)});
     }
     if (correction_ && correction_->deadCells().count() > 0) {
         object.notes.push_back(fmt::format("{} dead cells of the detector are filled from their neighbours",

@@ -65,7 +65,6 @@ ScannedObject objectOf(const gpu::Model& model, std::span<const std::string_view
     }
     if (const auto cutOff = outer.empty() ? std::nullopt : cutOffSolid(model, outer, names, reconstruction))
         object.shortfalls.push_back(*cutOff);
-    object.starvedCells = reconstruction.starvedCells();
     return object;
 }
 

@@ -19,13 +19,13 @@ SliceGrid reconstructionGridOf(const Scanner& scanner, const gpu::Model& model, 
         plane, -halfMm, halfMm, 2 * halfMm / reconstructedSliceSide, reconstructedSliceSide, reconstructedSliceSide};
 }
 
-Voxels voxelsOf(const SliceGrid& grid) {
+gpu::Volume volumeOf(const SliceGrid& grid) {
     gpu::Mat3 stepsMm(0);
     stepsMm[0][grid.plane.across()] = grid.pixelMm;
     stepsMm[1][grid.plane.up()] = -grid.pixelMm;
-    return {grid.plane.pointAt(grid.leftMm + grid.pixelMm / 2, grid.topMm - grid.pixelMm / 2),
-            stepsMm,
-            {grid.columns, grid.rows, 1}};
+    return {
+        grid.plane.pointAt(grid.leftMm + grid.pixelMm * grid.columns / 2, grid.topMm - grid.pixelMm * grid.rows / 2),
+        stepsMm, grid.columns, grid.rows, 1};
 }
 
 Scene withCoarserCells(Scene scene, int factor) {

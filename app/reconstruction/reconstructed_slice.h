@@ -11,8 +11,8 @@ inline constexpr int reconstructedSliceSide = 256;
 /// A square about the origin that holds the phantom, and is not far from the size of the field of view.
 SliceGrid reconstructionGridOf(const Scanner& scanner, const gpu::Model& model, const SlicePlane& plane);
 
-/// Its pixels, in the order of `sliceOf`.
-Voxels voxelsOf(const SliceGrid& grid);
+/// The slice's pixels as a volume, in the order of `sliceOf`.
+gpu::Volume volumeOf(const SliceGrid& grid);
 
 /// The same scan with cells this many times as wide and high, at the same dose, for a preview.
 Scene withCoarserCells(Scene scene, int factor);

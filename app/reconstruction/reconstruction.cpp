@@ -18,15 +18,15 @@ constexpr std::size_t maxBatchViews = 64;
 
 }  // namespace
 
-Reconstruction::Reconstruction(const Scene& scene, ViewSelection views, const Voxels& voxels, Filter filter,
+Reconstruction::Reconstruction(const Scene& scene, ViewSelection views, const gpu::Volume& volume, Filter filter,
                                const BackendOptions& machine)
     : views_(std::move(views)),
-      layout_(layOutBeam(scene.scanner, voxels, filter)),
+      layout_(layOutBeam(scene.scanner, volume, filter)),
       redundancy_(views_, layout_),
       rows_(scene.scanner, scene.exposure, layout_.firstRow, layout_.rows),
       machine_(machine) {}
 
-void Reconstruction::addViews(std::size_t endView, gpu::Projector& projector, const ViewReader& reader,
+void Reconstruction::addViews(std::size_t endView, gpu::Projector& projector, const ViewInput& input,
                               const JobControl& control) {
     const gpu::FdkSetup& setup = layout_.setup;
     const std::size_t viewCells = std::max(rows_.detector().cells(), setup.plane.cells());
@@ -51,13 +51,14 @@ void Reconstruction::addViews(std::size_t endView, gpu::Projector& projector, co
             images = projector.allocate(rows_.detector(), count);
         }
         std::uint64_t starved = 0;
-        if (reader) {
+        if (const ViewReader* reader = std::get_if<ViewReader>(&input)) {
             for (int index = 0; index < count; ++index) {
-                const std::vector<float> cells = reader(added_ + index);
+                const std::vector<float> cells = (*reader)(added_ + index);
                 images->write(index, std::span(cells).subspan(rows_.firstCell(), rows_.detector().cells()));
             }
         } else {
-            rows_.project(projector, std::span(views_).subspan(added_, count), *images, control.stop);
+            rows_.project(std::get<std::shared_ptr<const gpu::Model>>(input), std::span(views_).subspan(added_, count),
+                          projector, *images, control.stop);
             starved = rows_.starvedCellsIn(*images);
         }
         // A volume that has part of a batch is dropped with the exception.
@@ -77,17 +78,18 @@ Findings Reconstruction::findingsOn(const ScannedObject& object) const {
 void checkReconstructible(const StackShape& stack, const Detector& detector, const ViewSelection& views) {
     checkFit(stack, detector, views);
     if (stack.columns == detector.columns) return;
-    throw InputError(
-        "{:?} has {} columns × {} rows, and the scene has {} × {}; transpose its views, or use --set "
-        "scanner.detector.columns={} --set scanner.detector.rows={}",
-        stack.name, stack.columns, stack.rows, detector.columns, detector.rows, stack.columns, stack.rows);
+    throw InputError("{:?} has {} columns × {} rows, and the scene has {} × {}; transpose its views, or use {}",
+                     stack.name, stack.columns, stack.rows, detector.columns, detector.rows,
+                     detectorSizeSettings(stack));
 }
 
-Voxels voxelsOf(const Stack& volume, VolumeAxes axes) {
-    const std::array size{volume.detector.columns, volume.detector.rows, static_cast<int>(volume.numbers.size())};
-    const gpu::Mat3 toWorld = glm::transpose(rotationInto(axes));
-    const gpu::Mat3 stepsMm = volume.detector.cellWidthMm * toWorld;
-    return {toWorld * volume.centerMm + stepsMm * (1.0 - gpu::Vec3(size[0], size[1], size[2])) / 2.0, stepsMm, size};
+void ReconstructedSlices::fill(gpu::Projector& /*projector*/, std::size_t first, gpu::Images& images,
+                               const gpu::StopCheck& /*stop*/) const {
+    std::vector<float> voxels(imageSize().cells());
+    for (int slice = 0; slice < images.views(); ++slice) {
+        reconstruction_.read((first + slice) * voxels.size(), voxels);
+        images.write(slice, voxels);
+    }
 }
 
 }  // namespace phantomscope::app

@@ -1,27 +1,33 @@
 // FDK of a circular scan. Views stream through, so it holds the volume and one batch.
 #pragma once
 
+#include <variant>
+
 #include "app/io/images/view_source.h"
 #include "app/reconstruction/findings.h"
 #include "app/reconstruction/redundancy.h"
 #include "app/scan/backend.h"
 #include "app/scan/detector_rows.h"
 #include "app/scan/image_stream.h"
+#include "app/scan/volume_slices.h"
 
 namespace phantomscope::app {
 
 /// Gives the line integrals of a whole view, by its place in the selection.
 using ViewReader = std::function<std::vector<float>(std::size_t view)>;
 
+/// Where the views come from: a model to project, or someone's stack.
+using ViewInput = std::variant<std::shared_ptr<const gpu::Model>, ViewReader>;
+
 class Reconstruction {
 public:
     /// It allocates no volume yet. `machine` gives the threads and the card. Throws InputError.
-    Reconstruction(const Scene& scene, ViewSelection views, const Voxels& voxels, Filter filter,
+    Reconstruction(const Scene& scene, ViewSelection views, const gpu::Volume& volume, Filter filter,
                    const BackendOptions& machine = {});
 
     /// Adds the views up to `endView`, by their place in the selection, or starts again if it has more than those.
-    /// They come from `reader`, or if that is empty from the projector's model. It works where the projector does.
-    void addViews(std::size_t endView, gpu::Projector& projector, const ViewReader& reader, const JobControl& control);
+    /// It works on the same hardware as the projector.
+    void addViews(std::size_t endView, gpu::Projector& projector, const ViewInput& input, const JobControl& control);
     /// After addViews.
     void read(std::size_t firstVoxel, std::span<float> voxels) { backprojector_->read(firstVoxel, voxels); }
 
@@ -51,10 +57,20 @@ private:
     std::uint64_t starvedCells_ = 0;
 };
 
+/// The slices of a finished reconstruction, which must outlive this. Any projector on the CPU can fill them.
+class ReconstructedSlices final : public VolumeSlices {
+public:
+    ReconstructedSlices(const Scene& scene, const gpu::Volume& volume, Reconstruction& reconstruction)
+        : VolumeSlices(scene, volume, "reconstruction"), reconstruction_(reconstruction) {}
+
+    void fill(gpu::Projector& projector, std::size_t first, gpu::Images& images,
+              const gpu::StopCheck& stop) const override;
+
+private:
+    Reconstruction& reconstruction_;
+};
+
 /// Throws an InputError unless the stack has the size of the scene's detector, and these views.
 void checkReconstructible(const StackShape& stack, const Detector& detector, const ViewSelection& views);
-
-/// The voxels that a stack from `volumeOf` has, in its order.
-Voxels voxelsOf(const Stack& volume, VolumeAxes axes);
 
 }  // namespace phantomscope::app

@@ -28,11 +28,12 @@ std::optional<Shortfall> volumeOutsideBeam(const BeamLayout& layout) {
     for (int line = 0; line < static_cast<int>(setup.grid.lines()); ++line) {
         if (gpu::isInField(setup.plane, setup.grid.centerOf(deepestColumn(setup, line), line))) return std::nullopt;
     }
-    return Shortfall{fmt::format("no voxel lies in the beam, which covers z = {:.4g} to {:.4g} mm at the axis and "
-                                 "reaches {:.4g} mm from it",
-                                 layout.sourceZMm + setup.plane.bottomMm, layout.sourceZMm + setup.plane.topMm,
-                                 setup.plane.fieldRadiusMm),
-                     "move the volume there with --center, or change --size or --voxel"};
+    return Shortfall{
+        fmt::format("no voxel lies in the beam, which covers z = {:.4g} to {:.4g} mm at the axis and "
+                    "reaches {:.4g} mm from it",
+                    layout.sourceZMm + setup.plane.bottomMm, layout.sourceZMm + setup.plane.topMm,
+                    setup.plane.fieldRadiusMm),
+        diagnostic("move the volume there with {}, or change {} or {}", Option::Center, Option::Size, Option::Voxel)};
 }
 
 std::optional<Shortfall> missingDirections(const BeamLayout& layout, const AngularCoverage& coverage, double radiusMm) {
@@ -63,7 +64,8 @@ std::optional<Shortfall> shortOffsetScan(const BeamLayout& layout, const Angular
     return Shortfall{fmt::format("an offset detector needs a full turn: further than {:.4g} mm from the axis, this "
                                  "scan misses a wedge of directions",
                                  bothSidesRadiusMm),
-                     "use a full turn, or keep the object and the volume (--size, --voxel) within that radius"};
+                     diagnostic("use a full turn, or keep the object and the volume ({}, {}) within that radius",
+                                Option::Size, Option::Voxel)};
 }
 
 /// A note, if the volume holds part of the object that not every view sees.

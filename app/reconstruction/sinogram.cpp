@@ -44,8 +44,9 @@ SinogramAxis sinogramAxisOf(const Trajectory& trajectory) {
     return axis;
 }
 
-std::vector<float> sinogramOf(const Scanner& scanner, const Exposure& exposure, const SinogramAxis& axis, int row,
-                              gpu::Projector& projector, const gpu::StopCheck& stop) {
+std::vector<float> sinogramOf(const std::shared_ptr<const gpu::Model>& model, const Scanner& scanner,
+                              const Exposure& exposure, const SinogramAxis& axis, int row, gpu::Projector& projector,
+                              const gpu::StopCheck& stop) {
     const DetectorRows one(scanner, exposure, row, 1);
     const std::size_t columns = one.detector().columns;
     ViewSelection views = axis.slots;
@@ -55,7 +56,7 @@ std::vector<float> sinogramOf(const Scanner& scanner, const Exposure& exposure, 
     for (std::size_t first = 0; first < views.size(); first += batchSlots) {
         const auto batch = std::span(views).subspan(first, std::min(batchSlots, views.size() - first));
         const auto images = projector.allocate(one.detector(), static_cast<int>(batch.size()));
-        one.project(projector, batch, *images, stop);
+        one.project(model, batch, projector, *images, stop);
         const float* cells = std::get<std::span<const float>>(images->onHost()).data();
         for (const SelectedView& view : batch) {
             for (; slot < axis.slots.size() && axis.slots[slot].number == view.number; ++slot) {

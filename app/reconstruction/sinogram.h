@@ -21,9 +21,10 @@ struct SinogramAxis {
 
 SinogramAxis sinogramAxisOf(const Trajectory& trajectory);
 
-/// Line integrals of the projector's model, as a picture: a column for each slot, and a row for each of the detector's
+/// The model's line integrals, as a picture: a column for each slot, and a row for each of the detector's
 /// columns, the last at the top.
-std::vector<float> sinogramOf(const Scanner& scanner, const Exposure& exposure, const SinogramAxis& axis, int row,
-                              gpu::Projector& projector, const gpu::StopCheck& stop);
+std::vector<float> sinogramOf(const std::shared_ptr<const gpu::Model>& model, const Scanner& scanner,
+                              const Exposure& exposure, const SinogramAxis& axis, int row, gpu::Projector& projector,
+                              const gpu::StopCheck& stop);
 
 }  // namespace phantomscope::app

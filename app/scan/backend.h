@@ -1,11 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <string>
-#include <string_view>
 
+#include "app/base/diagnostic.h"
 #include "gpu/projector.h"
 
 namespace phantomscope::app {
@@ -27,19 +26,39 @@ struct ChosenProjector {
 /// Throws GpuError only for Backend::Cuda.
 ChosenProjector chooseProjector(const BackendOptions& options);
 
-/// Does `work` on the projector. If the card fails or runs out of memory, and the options leave the choice open, it
-/// tells `note` why, puts a CPU projector in its place, and does the work again from the start.
-template <class Work>
-auto withCpuFallback(std::unique_ptr<gpu::Projector>& projector, const BackendOptions& options,
-                     const std::function<void(std::string_view)>& note, Work work) {
-    try {
-        return work(*projector);
-    } catch (const gpu::GpuError& error) {
-        if (options.backend != Backend::Auto) throw;
-        if (note) note(std::string("starting again on the CPU, because ") + error.what());
+/// The projector that the options ask for, which is made on first use. One thread at a time may use it.
+class FallbackProjector {
+public:
+    /// `note` is told whenever the CPU takes the card's place. A test may supply the first projector.
+    explicit FallbackProjector(const BackendOptions& options, NoteHandler note = {},
+                               std::unique_ptr<gpu::Projector> first = nullptr)
+        : options_(options), note_(std::move(note)), projector_(std::move(first)) {}
+
+    gpu::Projector& current();
+
+    /// Calls `work` with the projector. If the card fails or runs out of memory under Backend::Auto, the work is done
+    /// again from its start on the CPU, and so is all later work.
+    template <class Work>
+    auto run(Work work) {
+        gpu::Projector& first = current();
+        try {
+            return work(first);
+        } catch (const gpu::GpuError& error) {
+            if (options_.backend != Backend::Auto) throw;
+            switchToCpu(error);
+        }
+        return work(*projector_);
     }
-    projector = gpu::makeCpuProjector(options.precision, options.threads);
-    return work(*projector);
-}
+
+private:
+    void switchToCpu(const gpu::GpuError& cause);
+
+    BackendOptions options_;
+    NoteHandler note_;
+    std::unique_ptr<gpu::Projector> projector_;
+};
+
+/// The error for the user, when the card has failed and the options allow no other projector.
+Diagnostic diagnosticOf(const gpu::GpuError& error);
 
 }  // namespace phantomscope::app

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "app/scan/image_stream.h"
-
 namespace phantomscope::app {
 
 DetectorRows::DetectorRows(const Scanner& scanner, const Exposure& exposure, int firstRow, int rows)
@@ -24,19 +22,15 @@ gpu::Pose DetectorRows::poseAt(const ScanPosition& position) const {
 std::uint64_t DetectorRows::starvedCellsIn(gpu::Images& images) const {
     if (exposure_.photons == 0) return 0;
     // A count of 0 has become 0.5, so its line integral lies above this one, and that of a count of 1 below it.
-    return images.statistics({.above = std::log(exposure_.photons / 0.75) / exposure_.attenuationPerMm}).count;
+    return images.statistics({.above = gpu::lineIntegralOfCount(0.75, exposure_.photons, exposure_.attenuationPerMm)})
+        .count;
 }
 
-void DetectorRows::project(gpu::Projector& projector, std::span<const SelectedView> views, gpu::Images& images,
-                           const gpu::StopCheck& stop) const {
-    std::vector<gpu::Pose> poses;
-    std::vector<double> noiseViews;
-    for (const SelectedView& view : views) {
-        poses.push_back(poseAt(view.position));
-        noiseViews.push_back(view.position.view);
-    }
-    projector.project(poses, images, stop);
-    if (exposure_.changesCells()) images.expose(exposure_, noiseViews);
+void DetectorRows::project(const std::shared_ptr<const gpu::Model>& model, std::span<const SelectedView> views,
+                           gpu::Projector& projector, gpu::Images& images, const gpu::StopCheck& stop) const {
+    std::vector<PosedView> posed;
+    for (const SelectedView& view : views) posed.push_back({poseAt(view.position), view.position.view});
+    simulateViews({model, exposure_}, posed, projector, images, stop);
 }
 
 }  // namespace phantomscope::app

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "app/scan/forward_model.h"
 #include "app/scene/view_selection.h"
 #include "gpu/projector.h"
 
@@ -18,9 +19,9 @@ public:
     std::size_t firstCell() const { return exposure_.firstCell; }
     /// The pose of these rows, as a detector of their own.
     gpu::Pose poseAt(const ScanPosition& position) const;
-    /// Fills the images with line integrals of the projector's model, one for each view.
-    void project(gpu::Projector& projector, std::span<const SelectedView> views, gpu::Images& images,
-                 const gpu::StopCheck& stop) const;
+    /// Fills the images with the model's line integrals, one image for each view.
+    void project(const std::shared_ptr<const gpu::Model>& model, std::span<const SelectedView> views,
+                 gpu::Projector& projector, gpu::Images& images, const gpu::StopCheck& stop) const;
     /// The cells that no photon reached, in images from `project`.
     std::uint64_t starvedCellsIn(gpu::Images& images) const;
 

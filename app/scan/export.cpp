@@ -4,6 +4,7 @@
 
 #include "app/base/errors.h"
 #include "app/scan/finite_check.h"
+#include "app/scan/volume_slices.h"
 
 namespace phantomscope::app {
 namespace {
@@ -67,13 +68,13 @@ private:
     std::vector<std::pair<fs::path, std::optional<FileIdentity>>> committed_;
 };
 
-std::string noteOn(const Stack& stack, const ExportPlan& plan) {
+std::string noteOn(const ImageStream& stream, const ExportPlan& plan) {
     std::vector<std::string> notes;
     if (!plan.otherParts.empty()) {
         notes.push_back(
             fmt::format("these views join a series that was there already, with {}", firstAndCount(plan.otherParts)));
     }
-    if (plan.format->followsRtk && stack.content == Stack::Content::Transmissions) {
+    if (plan.format->followsRtk && stream.content() == ImageStream::Content::Transmissions) {
         notes.emplace_back("the stack holds transmissions, as asked; to reconstruct with RTK, export line integrals");
     }
     return fmt::to_string(fmt::join(notes, "; "));
@@ -81,23 +82,27 @@ std::string noteOn(const Stack& stack, const ExportPlan& plan) {
 
 }  // namespace
 
-ExportResult runExport(const Stack& stack, const ExportPlan& plan, gpu::Projector& projector,
+ExportResult runExport(const ImageStream& stream, const ExportPlan& plan, gpu::Projector& projector,
                        const JobControl& control) {
-    StackLayout layout{
-        stack.detector, stack.numbers.size() / plan.files.size(), projector.precision(), {}, stack.describe};
-    layout.isVolume = stack.content == Stack::Content::Volume;
-    layout.centerMm = stack.centerMm;
+    StackLayout layout{.image = stream.imageSize(),
+                       .views = stream.count() / plan.files.size(),
+                       .precision = projector.precision(),
+                       .describe = [&stream](std::size_t image) { return stream.metadataOf(image); }};
+    if (const gpu::Volume* volume = stream.volume()) {
+        layout.isVolume = true;
+        layout.centerMm = rotationInto(*volume) * volume->centerMm;
+    }
     // Pictures share one grey window, and only a first pass over every view can find it.
     const std::size_t passes = plan.format->isPicture ? 2 : 1;
     if (plan.format->isPicture) {
-        const gpu::Statistics range = statisticsOf(stack, {}, projector, passOf(control, 0, passes));
+        const gpu::Statistics range = statisticsOf(stream, {}, projector, passOf(control, 0, passes));
         layout.window = automaticWindow(range.min, range.max);
     }
 
     FileSequence files(plan, layout);
-    const std::size_t cells = layout.detector.cells();
+    const std::size_t cells = layout.image.cells();
     const gpu::Precision kept = plan.format->doubleBytes == sizeof(double) ? layout.precision : gpu::Precision::Single;
-    FiniteCheck finite(stack, kept);
+    FiniteCheck finite(stream, kept);
     const auto writeBatch = [&](gpu::Images& images, const gpu::HostCells& batch) {
         finite.check(batch);
         for (int view = 0; view < images.views(); ++view) {
@@ -106,7 +111,7 @@ ExportResult runExport(const Stack& stack, const ExportPlan& plan, gpu::Projecto
         }
     };
     try {
-        forEachBatchOnHost(stack, projector, passOf(control, passes - 1, passes), writeBatch);
+        forEachBatchOnHost(stream, projector, passOf(control, passes - 1, passes), writeBatch);
     } catch (const InputError&) {
         files.withdraw();  // A refusal leaves nothing, least of all among another job's files.
         throw;
@@ -114,7 +119,7 @@ ExportResult runExport(const Stack& stack, const ExportPlan& plan, gpu::Projecto
         files.withdraw();  // The CPU may start again, and must find the names free.
         throw;
     }
-    return {plan.format->isPicture ? std::optional(layout.window) : std::nullopt, noteOn(stack, plan)};
+    return {plan.format->isPicture ? std::optional(layout.window) : std::nullopt, noteOn(stream, plan)};
 }
 
 }  // namespace phantomscope::app

@@ -30,7 +30,7 @@ struct ExportPlan {
 
 /// Checks the name, the folder and the disk's space, and writes nothing. It refuses a series that would leave
 /// some files of the one that it replaces. Throws InputError or MachineError.
-ExportPlan planExport(const Stack& stack, const std::filesystem::path& name, gpu::Precision precision);
+ExportPlan planExport(const ImageStream& stream, const std::filesystem::path& name, gpu::Precision precision);
 
 /// These inputs, and RTK's geometry beside each MetaImage among them, which is a part of that stack.
 std::vector<std::filesystem::path> withGeometryFiles(std::vector<std::filesystem::path> inputs);
@@ -45,7 +45,7 @@ struct ExportResult {
 
 /// Each file appears only when whole, and replaces only what the plan allows. The files of a new series appear one by
 /// one, and those finished remain after a stop or a MachineError. A series that replaces files appears all at once.
-ExportResult runExport(const Stack& stack, const ExportPlan& plan, gpu::Projector& projector,
+ExportResult runExport(const ImageStream& stream, const ExportPlan& plan, gpu::Projector& projector,
                        const JobControl& control);
 
 }  // namespace phantomscope::app

@@ -5,7 +5,6 @@
 
 #include "app/base/errors.h"
 #include "app/io/images/open_stack.h"
-#include "app/io/scene/json_text.h"
 #include "app/scan/export.h"
 
 namespace phantomscope::app {
@@ -30,15 +29,9 @@ fs::path numbered(fs::path pattern, int view) {
     return pattern.replace_filename(name);
 }
 
-/// How many images the whole scan or volume has, of which the stack may hold only some.
-int imagesInWhole(const Stack& stack) {
-    if (stack.content == Stack::Content::Volume) return static_cast<int>(stack.numbers.size());
-    return parseJson(stack.describe(0)).at("scanner").at("trajectory").at("views");
-}
-
 /// The pattern's files that the plan does not write. A series may be written in parts, so these are allowed if they
 /// are other views of this scan and nothing is replaced. Otherwise it throws InputError.
-std::vector<fs::path> otherPartsOf(const Stack& stack, const fs::path& pattern, const ExportPlan& plan) {
+std::vector<fs::path> otherPartsOf(const ImageStream& stream, const fs::path& pattern, const ExportPlan& plan) {
     const std::set<fs::path> planned(plan.files.begin(), plan.files.end());
     std::vector<fs::path> others = filesOfStack(pattern);
     std::erase_if(others, [&](const fs::path& file) {
@@ -47,7 +40,7 @@ std::vector<fs::path> otherPartsOf(const Stack& stack, const fs::path& pattern, 
     if (others.empty()) return others;
 
     std::set<fs::path> whole;
-    for (int number = imagesInWhole(stack) - 1; number >= 0; --number) whole.insert(numbered(pattern, number));
+    for (int number = stream.countInWhole() - 1; number >= 0; --number) whole.insert(numbered(pattern, number));
     const bool ofThisScan = std::ranges::all_of(others, [&](const fs::path& file) { return whole.contains(file); });
     if (!ofThisScan || std::ranges::any_of(plan.files, isNameTaken)) {
         throw InputError(
@@ -103,29 +96,30 @@ std::string firstAndCount(const std::vector<fs::path>& files) {
     return files.size() == 1 ? first : fmt::format("{} and {} more", first, files.size() - 1);
 }
 
-ExportPlan planExport(const Stack& stack, const fs::path& name, gpu::Precision precision) {
+ExportPlan planExport(const ImageStream& stream, const fs::path& name, gpu::Precision precision) {
     ExportPlan plan{&formatOf(name)};
     if (name.filename().string().find('#') != std::string::npos) {
-        if (plan.format->followsRtk && stack.content == Stack::Content::Volume)
+        if (plan.format->followsRtk && stream.volume() != nullptr)
             throw InputError("a {} file holds a whole volume; take the # out of its name", plan.format->extension);
-        for (const int number : stack.numbers) plan.files.push_back(numbered(name, number));
-        plan.otherParts = otherPartsOf(stack, name, plan);
-    } else if (plan.format->oneViewPerFile && stack.numbers.size() > 1) {
+        for (std::size_t image = 0; image < stream.count(); ++image)
+            plan.files.push_back(numbered(name, stream.numberOf(image)));
+        plan.otherParts = otherPartsOf(stream, name, plan);
+    } else if (plan.format->oneViewPerFile && stream.count() > 1) {
         const fs::path pattern = name.parent_path() / (name.stem().string() + "####" + name.extension().string());
         throw InputError("a {} file holds one image, and {} are asked for; put a run of # in the name, as in {:?}",
-                         plan.format->extension, stack.numbers.size(), pattern.string());
+                         plan.format->extension, stream.count(), pattern.string());
     } else {
         plan.files.push_back(name);
     }
     if (plan.format->followsRtk) {
-        plan.rtkViews = located([&] { return fmt::format("cannot write {:?}", name.string()); },
-                                [&] { return rtkViewsOf(stack.detector, stack.poses); });
+        plan.rtkViews =
+            located([&] { return fmt::format("cannot write {:?}", name.string()); }, [&] { return stream.rtkViews(); });
     }
     for (const fs::path& file : plan.allFiles()) checkOutputPath(file);
 
     const std::size_t cellBytes =
         precision == gpu::Precision::Single ? plan.format->singleBytes : plan.format->doubleBytes;
-    checkDiskSpace(plan, stack.numbers.size() * stack.detector.cells() * cellBytes);
+    checkDiskSpace(plan, stream.count() * stream.imageSize().cells() * cellBytes);
     return plan;
 }
 

@@ -5,22 +5,19 @@
 #include <limits>
 
 #include "app/base/errors.h"
-#include "app/io/scene/json_text.h"
 
 namespace phantomscope::app {
 namespace {
 
-bool needsFiniteCheck(const Stack& stack) {
-    if (stack.content != Stack::Content::LineIntegrals) return true;
+bool needsFiniteCheck(ImageStream::Content content) {
     // A scene's limits keep exact line integrals finite, and a difference rightly shows where someone's stack is not.
-    const Json metadata = parseJson(stack.describe(0));
-    return metadata.at("content") != "difference" && metadata.value(Json::json_pointer("/exposure/photons"), 0.0) > 0;
+    return content != ImageStream::Content::LineIntegrals && content != ImageStream::Content::Differences;
 }
 
 }  // namespace
 
-FiniteCheck::FiniteCheck(const Stack& stack, gpu::Precision kept)
-    : stack_(stack), single_(kept == gpu::Precision::Single), needed_(needsFiniteCheck(stack)) {}
+FiniteCheck::FiniteCheck(const ImageStream& stream, gpu::Precision kept)
+    : stream_(stream), single_(kept == gpu::Precision::Single), needed_(needsFiniteCheck(stream.content())) {}
 
 void FiniteCheck::check(const gpu::HostCells& cells) {
     const auto checkAll = [this]<class Cell>(std::span<const Cell> all) {
@@ -36,15 +33,15 @@ void FiniteCheck::check(const gpu::HostCells& cells) {
 }
 
 void FiniteCheck::refuse(std::size_t cell) const {
-    const int number = stack_.numbers.at(cell / stack_.detector.cells());
+    const int number = stream_.numberOf(cell / stream_.imageSize().cells());
     const std::string_view type = single_ ? "float32" : "float64";
-    if (stack_.content == Stack::Content::Transmissions) {
+    if (stream_.content() == ImageStream::Content::Transmissions) {
         throw InputError(
             "in view {}, a negative density makes the transmission too large for {}; correct the densities, lower "
             "exposure.attenuation_per_mm, or ask for line integrals",
             number, type);
     }
-    if (stack_.content == Stack::Content::LineIntegrals) {
+    if (stream_.content() == ImageStream::Content::NoisyLineIntegrals) {
         throw InputError(
             "in view {}, the noise makes a line integral too large for {}; raise exposure.attenuation_per_mm, or set "
             "exposure.photons to 0",

@@ -7,7 +7,7 @@ namespace phantomscope::app {
 /// Refuses a stack whose values overflow the precision in which they will be kept.
 class FiniteCheck {
 public:
-    FiniteCheck(const Stack& stack, gpu::Precision kept);
+    FiniteCheck(const ImageStream& stream, gpu::Precision kept);
 
     /// Takes the stack's batches in order. Throws InputError, which names the image and the cause.
     void check(const gpu::HostCells& cells);
@@ -15,7 +15,7 @@ public:
 private:
     [[noreturn]] void refuse(std::size_t cell) const;
 
-    const Stack& stack_;
+    const ImageStream& stream_;
     bool single_;
     bool needed_;
     std::size_t cellsSeen_ = 0;

@@ -1,74 +1,55 @@
 // Streams projections or slices through a projector, in memory that does not grow with their number.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <functional>
-#include <optional>
+#include <memory>
 #include <string>
+#include <vector>
 
-#include "app/scene/view_selection.h"
+#include "app/base/job_control.h"
+#include "app/io/images/stack_formats.h"
 #include "gpu/projector.h"
+#include "gpu/volume.h"
 
 namespace phantomscope::app {
 
-enum class Quantity : std::uint8_t { LineIntegral, Transmission };
+/// Images of one size that are computed on demand, a batch at a time: the views of a scan, or the slices of a volume.
+class ImageStream {
+public:
+    enum class Content : std::uint8_t { LineIntegrals, NoisyLineIntegrals, Transmissions, Differences, Voxels };
 
-/// A recipe for images of one size. It holds its own copy of all that it needs.
-struct Stack {
-    enum class Content : std::uint8_t { LineIntegrals, Transmissions, Volume };
+    virtual ~ImageStream() = default;
 
-    Content content = Content::LineIntegrals;
-    gpu::Detector detector;
-    std::vector<int> numbers;  ///< One for each image, to name its file.
-    /// Computes the images from `first` on. Batches come in order, from 0, and all on one projector.
-    std::function<void(gpu::Projector&, std::size_t first, gpu::Images&, const gpu::StopCheck&)> fill;
-    /// An image's metadata, for the formats that hold some.
-    std::function<std::string(std::size_t image)> describe;
-    std::vector<gpu::Pose> poses;  ///< One for each projection, for the formats that get a geometry file.
-    gpu::Vec3 centerMm{};          ///< Of a volume, in its own axes.
-};
+    virtual Content content() const = 0;
+    virtual ImageSize imageSize() const = 0;
+    virtual std::size_t count() const = 0;
+    /// The number of images in the whole scan or volume, of which the stream may hold only some.
+    virtual int countInWhole() const = 0;
+    /// An image's number in the whole, which names its file.
+    virtual int numberOf(std::size_t image) const = 0;
+    virtual std::string metadataOf(std::size_t image) const = 0;
+    /// The volume that the images are slices of, or null for projections.
+    virtual const gpu::Volume* volume() const { return nullptr; }
+    /// The geometry of projections in RTK's terms. Throws InputError if RTK cannot describe it.
+    virtual std::vector<RtkView> rtkViews() const { return {}; }
 
-gpu::Exposure exposureOf(const Exposure& exposure, Quantity quantity);
-
-Stack projectionsOf(const Scene& scene, const ViewSelection& views, Quantity quantity = Quantity::LineIntegral);
-
-/// Cubic voxels.
-struct VolumeGrid {
-    std::array<int, 3> size{256, 256, 256};
-    std::optional<double> voxelMm;  ///< By default the wider of x and y spans the field of view.
-    int samples = 1;
-    Triple centerMm{};
-};
-
-enum class VolumeAxes : std::uint8_t {
-    Native,  ///< Slices of ascending z, rows of ascending y, and x along a row.
-    Rtk,     ///< The same in RTK's axes, whose x, y and z are our y, z and x.
-};
-
-/// From the world's axes.
-gpu::Mat3 rotationInto(VolumeAxes axes);
-
-/// `content` is for the metadata. Throws InputError for a grid past the limits.
-Stack volumeOf(const Scene& scene, const VolumeGrid& grid, VolumeAxes axes = VolumeAxes::Native,
-               std::string_view content = "density");
-
-/// How a caller follows and stops a job. Either may be empty, and both are called from any thread.
-struct JobControl {
-    std::function<void(std::size_t done, std::size_t total)> progress;
-    gpu::StopCheck stop;
+    virtual std::unique_ptr<gpu::Images> allocate(gpu::Projector& projector, int count) const = 0;
+    /// Computes the images from `first` on, as many as `images` holds.
+    virtual void fill(gpu::Projector& projector, std::size_t first, gpu::Images& images,
+                      const gpu::StopCheck& stop) const = 0;
 };
 
 /// Calls `handle` for each batch in order, on another thread, while the next batch is computed.
-void forEachBatch(const Stack& stack, gpu::Projector& projector, const JobControl& control,
+void forEachBatch(const ImageStream& stream, gpu::Projector& projector, const JobControl& control,
                   const std::function<void(gpu::Images&)>& handle);
 
 /// The same, with each batch's cells in host memory. The next batch leaves the card while this one is handled.
-void forEachBatchOnHost(const Stack& stack, gpu::Projector& projector, const JobControl& control,
+void forEachBatchOnHost(const ImageStream& stream, gpu::Projector& projector, const JobControl& control,
                         const std::function<void(gpu::Images&, const gpu::HostCells&)>& handle);
 
 /// Reduces where the projector works, so that from a GPU only the totals reach the host.
-gpu::Statistics statisticsOf(const Stack& stack, const gpu::CellFilter& filter, gpu::Projector& projector,
+gpu::Statistics statisticsOf(const ImageStream& stream, const gpu::CellFilter& filter, gpu::Projector& projector,
                              const JobControl& control);
 
 }  // namespace phantomscope::app

@@ -25,9 +25,9 @@ gpu::Statistics statisticsOfView(const std::vector<Value>& cells, const StackSha
 
 [[noreturn]] void refuseCountingFrom1(const StackShape& stack) {
     throw InputError(
-        "{:?} starts at file 1, which may be view 0 or view 1; if the files are a whole scan, say so with --set "
-        "scanner.trajectory.views={}, or else name one file",
-        stack.name, stack.views);
+        "{:?} starts at file 1, which may be view 0 or view 1; if the files are a whole scan, say so with {}, or else "
+        "name one file",
+        stack.name, assigning("scanner.trajectory.views", stack.views));
 }
 
 }  // namespace
@@ -44,7 +44,7 @@ std::vector<int> placesOf(const StackShape& stack, std::string_view range, bool 
         const auto found = std::ranges::lower_bound(numbers, view.number);
         if (*found != view.number) {
             if (view.number == 0 && numbers.front() == 1) refuseCountingFrom1(stack);
-            throw InputError("{:?} has no file for view {}; change --views", stack.name, view.number);
+            throw InputError("{:?} has no file for view {}; change {}", stack.name, view.number, Option::Views);
         }
         places.push_back(static_cast<int>(found - numbers.begin()));
     }

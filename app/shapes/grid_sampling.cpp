@@ -10,10 +10,10 @@
 
 namespace phantomscope::app {
 
-SampleGrid::SampleGrid(const std::array<int, 3>& size, double voxelMm, int samples, const gpu::Vec3& centerMm)
-    : last_(gpu::Vec3(size[0], size[1], size[2]) * static_cast<double>(samples) - 1.0),
-      stepMm_(voxelMm / samples),
-      centerMm_(centerMm) {}
+SampleGrid::SampleGrid(const gpu::Volume& volume, int samples)
+    : last_(gpu::Vec3(volume.columns, volume.rows, volume.slices) * static_cast<double>(samples) - 1.0),
+      stepMm_(volume.voxelMm() / samples),
+      centerMm_(volume.centerMm) {}
 
 bool SampleGrid::meets(const gpu::Solid& solid) const {
     const gpu::Vec3 halfMm = (last_ + 1.0) * stepMm_ / 2.0;

@@ -1,17 +1,17 @@
 // Which solids the samples of a volume fall in, without computing the volume.
 #pragma once
 
-#include <array>
-
 #include "gpu/errors.h"
 #include "gpu/geometry.h"
+#include "gpu/volume.h"
 
 namespace phantomscope::app {
 
 /// The sample points of a volume's voxels. They form one even lattice.
 class SampleGrid {
 public:
-    SampleGrid(const std::array<int, 3>& size, double voxelMm, int samples, const gpu::Vec3& centerMm);
+    /// The volume is a `cubicVolume`.
+    SampleGrid(const gpu::Volume& volume, int samples);
 
     /// Whether the box around the solid overlaps the voxels.
     bool meets(const gpu::Solid& solid) const;

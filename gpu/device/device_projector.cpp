@@ -31,12 +31,12 @@ public:
         return std::make_unique<DeviceImages<Value>>(detector, views, stream_.device());
     }
 
-    void setModel(const Model& model) override {
+    void loadModel(const Model& model) override {
         stream_.activate();
         overlap_ = model.overlap;
         solidCount_ = 0;
         planes_.upload(model.planes, stream_);
-        // A few solids wait, since the card may never need them.
+        // Defer the upload: small models travel as kernel arguments.
         few_.clear();
         fewAreSent_ = false;
         if (model.solids.size() <= FewShadows::maxSolids) {
@@ -47,13 +47,12 @@ public:
         solidCount_ = static_cast<int>(model.solids.size());
     }
 
-    void voxelize(double firstZMm, Images& slices, const StopCheck& stop) override {
+    void voxelize(const Slab& slab, Images& slices, const StopCheck& stop) override {
         stream_.activate();
         auto& target = dynamic_cast<DeviceImages<Value>&>(slices);
-        const Slab slab{slices.detector(), firstZMm};
         const ModelView model = sentModel();
-        double* sums = voxelSums_.reserve(slab.slice.cells());
-        const double testsPerSample = static_cast<double>(slab.slice.cells()) * (solidCount_ + 1);
+        double* sums = voxelSums_.reserve(slices.detector().cells());
+        const double testsPerSample = static_cast<double>(slices.detector().cells()) * (solidCount_ + 1);
         const auto samplesPerLaunch = static_cast<int>(std::ceil(float64RaysPerLaunch / 4 / testsPerSample));
         for (int slice = 0; slice < slices.views(); ++slice) {
             for (int sample = 0; sample < slab.samples(); sample += samplesPerLaunch) {
@@ -113,8 +112,8 @@ class TunedProjector final : public DeviceProjector<float> {
 public:
     using DeviceProjector::DeviceProjector;
 
-    void setModel(const Model& model) override {
-        DeviceProjector::setModel(model);
+    void loadModel(const Model& model) override {
+        DeviceProjector::loadModel(model);
         planes_.upload(roundedPlanes(model), stream());
     }
 

@@ -8,7 +8,7 @@ namespace phantomscope::gpu::device {
 
 struct FdkArrays {
     AxisPlane plane;
-    VoxelGrid grid;
+    VolumeOf<float> grid;
     const CellSource* sources;
     const float* taps;
     const FdkView* views;

@@ -11,12 +11,12 @@ template <class Value>
 __global__ void paintVoxels(ModelView model, Slab slab, int slice, int firstSample, int endSample, double* sums,
                             Value* voxels) {
     const int row = blockIdx.y * rowsPerBlock + threadIdx.y;
-    if (row >= slab.slice.rows) return;
+    if (row >= slab.volume.rows) return;
     const int column = blockIdx.x * lanes + threadIdx.x;
     const Vec3 first = slab.centerOf(blockIdx.x * lanes, row, slice);
     const Vec3 last = slab.centerOf(blockIdx.x * lanes + lanes - 1, row, slice);
-    const int voxel = row * slab.slice.columns + column;
-    const bool inVolume = column < slab.slice.columns;
+    const int voxel = row * slab.volume.columns + column;
+    const bool inVolume = column < slab.volume.columns;
 
     double sum = firstSample > 0 && inVolume ? sums[voxel] : 0;
     for (int sample = firstSample; sample < endSample; ++sample) {
@@ -24,8 +24,8 @@ __global__ void paintVoxels(ModelView model, Slab slab, int slice, int firstSamp
         double density = 0;
         for (int base = 0; base < model.solidCount; base += lanes) {
             const Solid* mine = model.solids + base + threadIdx.x;
-            const bool near = base + threadIdx.x < model.solidCount &&
-                              mayTouch(*mine, reachOf(*mine), first, last, slab.slice.cellWidthMm);
+            const bool near =
+                base + threadIdx.x < model.solidCount && mayTouch(*mine, reachOf(*mine), first, last, slab.voxelMm());
             for (unsigned bits = __ballot_sync(~0U, near); bits != 0; bits &= bits - 1) {
                 const Solid& solid = model.solids[base + __ffs(bits) - 1];
                 if (contains(solid, model.planes, point)) density = painted(density, solid, model.overlap);
@@ -43,7 +43,7 @@ __global__ void paintVoxels(ModelView model, Slab slab, int slice, int firstSamp
 template <class Value>
 void launchVoxels(const ModelView& model, const Slab& slab, int slice, int firstSample, int endSample, double* sums,
                   Value* voxels, const Stream& stream) {
-    const dim3 grid(dividedUp(slab.slice.columns, lanes), dividedUp(slab.slice.rows, rowsPerBlock));
+    const dim3 grid(dividedUp(slab.volume.columns, lanes), dividedUp(slab.volume.rows, rowsPerBlock));
     paintVoxels<<<grid, dim3(lanes, rowsPerBlock), 0, stream.get()>>>(model, slab, slice, firstSample, endSample, sums,
                                                                       voxels);
     checkLaunch("launch the voxelizer");

@@ -33,11 +33,11 @@ public:
         return std::make_unique<HostImages<Value>>(detector, views, arena_);
     }
 
-    void setModel(const Model& model) override { model_ = model; }
+    void loadModel(const Model& model) override { model_ = model; }
 
-    void voxelize(double firstZMm, Images& slices, const StopCheck& stop) override {
+    void voxelize(const Slab& slab, Images& slices, const StopCheck& stop) override {
         Value* voxels = dynamic_cast<HostImages<Value>&>(slices).view(0);
-        arena_->execute([&] { host::voxelize(model_, {slices.detector(), firstZMm}, slices.views(), voxels, stop); });
+        arena_->execute([&] { host::voxelize(model_, slab, slices.views(), voxels, stop); });
     }
 
     void project(std::span<const Pose> poses, Images& images, const StopCheck& stop) override {

@@ -15,8 +15,8 @@ namespace phantomscope::gpu::host {
 template <class Value>
 void voxelizeRow(const Model& model, const std::vector<Vec3>& reaches, const Slab& slab, int row, int slice,
                  Value* voxels, const StopCheck& stop) {
-    const int columns = slab.slice.columns;
-    const double voxelMm = slab.slice.cellWidthMm;
+    const int columns = slab.volume.columns;
+    const double voxelMm = slab.voxelMm();
     const Vec3 first = slab.centerOf(0, row, slice);
     const Vec3 last = slab.centerOf(columns - 1, row, slice);
     std::vector<std::size_t> inRow;
@@ -50,10 +50,10 @@ template <class Value>
 void voxelize(const Model& model, const Slab& slab, int slices, Value* voxels, const StopCheck& stop) {
     std::vector<Vec3> reaches(model.solids.size());
     std::ranges::transform(model.solids, reaches.begin(), reachOf);
-    const int rows = slab.slice.rows;
+    const int rows = slab.volume.rows;
     tbb::parallel_for(0, slices * rows, [&](int line) {
         voxelizeRow(model, reaches, slab, line % rows, line / rows,
-                    voxels + static_cast<std::size_t>(line) * slab.slice.columns, stop);
+                    voxels + static_cast<std::size_t>(line) * slab.volume.columns, stop);
     });
 }
 

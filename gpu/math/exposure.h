@@ -96,12 +96,28 @@ PS_BOTH_SIDES double poisson(double mean, const NoiseKey& key) {
     }
 }
 
+/// The Beer-Lambert law: the share of the photons that pass through matter with this line integral of density.
+PS_BOTH_SIDES double transmissionOf(double lineIntegral, double attenuationPerMm) {
+    return std::exp(-attenuationPerMm * lineIntegral);
+}
+
+/// The inverse of the law: the line integral that weakens the `incident` intensity to the `transmitted` one.
+PS_BOTH_SIDES double lineIntegralOf(double incident, double transmitted, double attenuationPerMm) {
+    return std::log(incident / transmitted) / attenuationPerMm;
+}
+
+/// A count of zero becomes 0.5, to keep the logarithm finite.
+PS_BOTH_SIDES double lineIntegralOfCount(double count, double photons, double attenuationPerMm) {
+    return lineIntegralOf(photons, std::fmax(count, 0.5), attenuationPerMm);
+}
+
+/// What one cell reports. `view` and `cell` select its random numbers.
 PS_BOTH_SIDES double exposed(double lineIntegral, const Exposure& exposure, std::uint64_t view, std::uint32_t cell) {
-    const double transmission = std::exp(-exposure.attenuationPerMm * lineIntegral);
+    const double transmission = transmissionOf(lineIntegral, exposure.attenuationPerMm);
     if (exposure.photons == 0) return exposure.transmission ? transmission : lineIntegral;
     const double count = poisson(exposure.photons * transmission, {exposure.seed, view, exposure.firstCell + cell});
     if (exposure.transmission) return count / exposure.photons;
-    return std::isfinite(count) ? std::log(exposure.photons / std::fmax(count, 0.5)) / exposure.attenuationPerMm
+    return std::isfinite(count) ? lineIntegralOfCount(count, exposure.photons, exposure.attenuationPerMm)
                                 : lineIntegral;
 }
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "gpu/geometry.h"
+#include "gpu/volume.h"
 
 namespace phantomscope::gpu {
 
@@ -17,21 +18,6 @@ struct CellSource {
 /// The gantry's angle.
 struct FdkView {
     float cos, sin;
-};
-
-/// Voxel (i, j, k) is at firstMm + stepsMm * (i, j, k), and i runs fastest. Heights count from the source's.
-struct VoxelGrid {
-    glm::vec3 firstMm;
-    glm::mat3 stepsMm;
-    int columns, rows, slices;
-
-    constexpr std::size_t lines() const { return static_cast<std::size_t>(rows) * slices; }
-    constexpr std::size_t voxels() const { return lines() * columns; }
-    /// Lines count through the rows of each slice in turn.
-    PS_MEMBER glm::vec3 centerOf(int column, int line) const {
-        const int slice = line / rows;
-        return firstMm + stepsMm * glm::vec3(column, line - slice * rows, slice);
-    }
 };
 
 /// The cells of the axis plane, whose row 0 is the lowest.

@@ -2,26 +2,26 @@
 #pragma once
 
 #include "gpu/math/solids.h"
+#include "gpu/volume.h"
 
 namespace phantomscope::gpu {
 
-/// Slices of a volume that is centred on the origin. Images hold them with x along a row, and y and z ascending.
+/// The slices of a `cubicVolume` from `firstSlice` on, and the points at which each voxel samples the density.
 struct Slab {
-    Detector slice;   ///< Its cells are cubes, and its sub-samples count along each of their three sides.
-    double firstZMm;  ///< The centre of the first slice.
+    Volume volume;
+    int samplesASide;
+    int firstSlice;
 
-    PS_MEMBER Vec3 centerOf(int column, int row, int index) const {
-        const double voxelMm = slice.cellWidthMm;
-        return {(column - (slice.columns - 1) / 2.0) * voxelMm, (row - (slice.rows - 1) / 2.0) * voxelMm,
-                firstZMm + index * voxelMm};
+    PS_MEMBER double voxelMm() const { return volume.stepsMm[0][0]; }
+    /// `slice` counts from `firstSlice`. The axes are the world's, which saves a matrix product for each sample.
+    PS_MEMBER Vec3 centerOf(int column, int row, int slice) const {
+        return volume.centerMm + volume.fromCenter(column, row, firstSlice + slice) * voxelMm();
     }
-
-    PS_MEMBER int samples() const { return slice.subsamples * slice.subsamples * slice.subsamples; }
-
+    PS_MEMBER int samples() const { return samplesASide * samplesASide * samplesASide; }
+    /// The vector from a voxel's centre to one of its samples.
     PS_MEMBER Vec3 offsetOf(int sample) const {
-        const int n = slice.subsamples;
-        return ((Vec3(sample % n, sample / n % n, sample / (n * n)) + 0.5) / static_cast<double>(n) - 0.5) *
-               slice.cellWidthMm;
+        const int n = samplesASide;
+        return ((Vec3(sample % n, sample / n % n, sample / (n * n)) + 0.5) / static_cast<double>(n) - 0.5) * voxelMm();
     }
 };
 

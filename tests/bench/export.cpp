@@ -1,6 +1,7 @@
 // An export from CUDA, beside only writing as many bytes. Both write to the temporary folder, which TMPDIR names.
 #include "app/scan/export.h"
 #include "app/io/import.h"
+#include "app/scan/projections.h"
 #include "tests/bench/work.h"
 #include "tests/support/scratch_folder.h"
 
@@ -24,7 +25,7 @@ void timeWriting(benchmark::State& state, Write write) {
 void timeExport(benchmark::State& state, const app::Scene& scene) {
     const auto projector = app::chooseProjector({app::Backend::Cuda}).projector;
     timeWriting(state, [&](const std::string& file) {
-        const app::Stack stack = app::projectionsOf(scene, app::selectViews(scene.scanner.trajectory, ":"));
+        const app::Projections stack(scene, app::selectViews(scene.scanner.trajectory, ":"));
         app::runExport(stack, app::planExport(stack, file, gpu::Precision::Single), *projector, {});
     });
 }

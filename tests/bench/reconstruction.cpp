@@ -8,26 +8,24 @@
 namespace phantomscope::bench {
 namespace {
 
-void timeReconstruction(benchmark::State& state, const app::Voxels& voxels, const app::BackendOptions& options) {
+void timeReconstruction(benchmark::State& state, const gpu::Volume& volume, const app::BackendOptions& options) {
     const app::Scene scene = app::loadScene("preset:head");
     const auto projector = app::chooseProjector(options).projector;
-    std::vector<float> volume(static_cast<std::size_t>(voxels.size[0]) * voxels.size[1] * voxels.size[2]);
+    std::vector<float> voxels(volume.voxels());
     while (state.KeepRunning()) {
-        app::Reconstruction reconstruction(scene, app::selectViews(scene.scanner.trajectory, ":"), voxels,
+        app::Reconstruction reconstruction(scene, app::selectViews(scene.scanner.trajectory, ":"), volume,
                                            app::Filter::Ramp, options);
-        projector->setModel(app::modelOf(scene.phantom));
-        reconstruction.addViews(reconstruction.views().size(), *projector, nullptr, {});
-        reconstruction.read(0, volume);
+        reconstruction.addViews(reconstruction.views().size(), *projector, app::sharedModelOf(scene.phantom), {});
+        reconstruction.read(0, voxels);
     }
     state.SetLabel(
-        fmt::format("sum {:.6e}, {}", std::reduce(volume.begin(), volume.end(), 0.0), projector->description()));
+        fmt::format("sum {:.6e}, {}", std::reduce(voxels.begin(), voxels.end(), 0.0), projector->description()));
 }
 
 }  // namespace
 
 void addReconstructionOnCuda() {
-    const app::Stack volume = app::volumeOf(app::loadScene("preset:head"), {});
-    add("cuda/FDK of head, 256³/all", timeReconstruction, app::voxelsOf(volume, app::VolumeAxes::Native),
+    add("cuda/FDK of head, 256³/all", timeReconstruction, app::volumeOf(app::loadScene("preset:head").scanner, {}),
         app::BackendOptions{app::Backend::Cuda});
 }
 
@@ -35,7 +33,7 @@ void addReconstructionOnCpu() {
     const app::Scene scene = app::loadScene("preset:head");
     for (const double heightMm : {0, 60}) {
         add(fmt::format("cpu/FDK of head, 256², z = {}/2 threads", heightMm), timeReconstruction,
-            app::voxelsOf(app::reconstructionGridOf(scene.scanner, app::modelOf(scene.phantom), {2, heightMm})),
+            app::volumeOf(app::reconstructionGridOf(scene.scanner, app::modelOf(scene.phantom), {2, heightMm})),
             app::BackendOptions{app::Backend::Cpu, gpu::Precision::Single, 2});
     }
 }

@@ -20,9 +20,9 @@ public:
     std::unique_ptr<gpu::Images> allocate(const gpu::Detector& detector, int views) override {
         return real_->allocate(detector, views);
     }
-    void setModel(const gpu::Model& model) override { real_->setModel(model); }
-    void voxelize(double firstZMm, gpu::Images& slices, const gpu::StopCheck& stop) override {
-        real_->voxelize(firstZMm, slices, stop);
+    void loadModel(const gpu::Model& model) override { real_->setModel(model); }
+    void voxelize(const gpu::Slab& slab, gpu::Images& slices, const gpu::StopCheck& stop) override {
+        real_->voxelize(slab, slices, stop);
     }
     void project(std::span<const gpu::Pose> poses, gpu::Images& images, const gpu::StopCheck& stop) override {
         if (hook_(images.detector(), stop)) real_->project(poses, images, stop);

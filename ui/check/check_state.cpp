@@ -7,6 +7,7 @@
 #include "app/base/errors.h"
 #include "app/io/images/series.h"
 #include "ui/widgets/widget_factory.h"
+#include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {
 namespace {
@@ -37,11 +38,12 @@ std::shared_ptr<const Pictures> completed(Pictures pictures, app::Image Pictures
     return std::make_shared<const Pictures>(std::move(pictures));
 }
 
-QStringList notesOn(const StackReader::Opened& opened, const app::ViewSelection& views) {
-    const app::StackShape& shape = opened.source.shape();
+QStringList notesOn(const app::RequestedComparison& command) {
+    const app::StackShape& shape = command.stackShape();
+    const app::ViewSelection& views = command.views();
     QStringList notes{CheckState::tr("%L1 of the scan's %L2 views")
                           .arg(views.size())
-                          .arg(opened.scene.scanner.trajectory.viewCount())};
+                          .arg(command.scene().scanner.trajectory.viewCount())};
     if (shape.stated) {
         notes
             << CheckState::tr(
@@ -54,7 +56,7 @@ QStringList notesOn(const StackReader::Opened& opened, const app::ViewSelection&
                          .arg(formatNumber(centerMm[0]), formatNumber(centerMm[1]));
         }
     }
-    if (shape.columns != opened.scene.scanner.detector.columns) {
+    if (shape.columns != command.scene().scanner.detector.columns) {
         notes << CheckState::tr("Its rows and columns are exchanged, so it is shown and measured transposed.");
     }
     if (!shape.numbers.empty() && !std::ranges::equal(shape.numbers, views, {}, {}, &app::SelectedView::number)) {
@@ -87,11 +89,23 @@ std::vector<float> cellsIn(const app::Image& image, const gpu::CellBox& box) {
     return cells;
 }
 
+QString CheckState::Comparer::use(const TheirStack& stack, const app::Request& request, const gpu::StopCheck& stop,
+                                  const std::function<void(app::RequestedComparison&)>& work) {
+    try {
+        reader.use(stack, request.sceneInMemory->scanner, stop, [&](const app::GivenStack& given) {
+            app::RequestedComparison command(request, given);
+            work(command);
+        });
+        return {};
+    } catch (const gpu::Cancelled&) {
+        throw;
+    } catch (const std::exception& error) {
+        return sentenceOf(error);
+    }
+}
+
 CheckState::CheckState(Document& document, LiveProjection& live, app::Backend backend)
-    : document_(document),
-      live_(live),
-      viewReader_(backend, StackReader::Purpose::Compare),
-      diagnosisReader_(backend, StackReader::Purpose::Compare) {
+    : document_(document), live_(live), viewComparer_(backend), diagnosisComparer_(backend) {
     delay_.setSingleShot(true);
     connect(&delay_, &QTimer::timeout, this, &CheckState::requestDiagnosis);
     connect(&document, &Document::sceneChanged, this, &CheckState::followScene);
@@ -217,6 +231,7 @@ void CheckState::restart(int delayMs) {
     progress_ = std::make_shared<std::atomic<double>>(0);
     trouble_.clear();
     notes_.clear();
+    scanNotes_.clear();
     views_.clear();
     stale_ = stack_ && !active_;
     if (stack_ && active_) {
@@ -248,28 +263,29 @@ void CheckState::show(std::shared_ptr<const Pictures> pictures) {
 void CheckState::requestPictures() {
     if (!active_ || views_.empty() || !trouble_.isEmpty()) return;
     const std::size_t index = indexNear(document_.position().view);
-    viewer_.submit([this, round = round_, stack = *stack_, scene = scene_, views = views_, index, undone = undoing_,
+    viewer_.submit([this, round = round_, stack = *stack_, scene = scene_, index, undone = undoing_,
                     comparison = comparison_](const gpu::StopCheck& stop) -> LatestJobWorker::Delivery {
         std::shared_ptr<const Pictures> pictures;
         QStringList notes;
-        const QString trouble = viewReader_.use(stack, *scene, views, stop, [&](const StackReader::Opened& opened) {
-            app::ViewPair pair =
-                app::pairOf(opened.scene, views, opened.source, index, comparison ? *comparison : app::Comparison(),
-                            undone ? app::Showing::Undone : app::Showing::AsFound, opened.projector, stop);
-            const app::ScanPosition& position = views[index].position;
-            pictures = completed({std::move(pair.ours),
-                                  std::move(pair.theirs),
-                                  {},
-                                  {},
-                                  {},
-                                  0,
-                                  app::detectorOf(opened.scene.scanner),
-                                  position,
-                                  app::poseOf(opened.scene.scanner, position),
-                                  undone},
-                                 &Pictures::theirs);
-            notes = notesOn(opened, views);
-        });
+        const QString trouble =
+            viewComparer_.use(stack, stack.requestFor(scene), stop, [&](app::RequestedComparison& command) {
+                app::ViewPair pair = command.pairOf(index, comparison ? *comparison : app::Comparison(),
+                                                    undone ? app::Showing::Undone : app::Showing::AsFound,
+                                                    viewComparer_.projector, stop);
+                const app::ScanPosition& position = command.views()[index].position;
+                pictures = completed({std::move(pair.ours),
+                                      std::move(pair.theirs),
+                                      {},
+                                      {},
+                                      {},
+                                      0,
+                                      app::detectorOf(command.scene().scanner),
+                                      position,
+                                      app::poseOf(command.scene().scanner, position),
+                                      undone},
+                                     &Pictures::theirs);
+                notes = notesOn(command);
+            });
         return [this, round, pictures, trouble, notes] {
             // During a drag, a picture of the scene a moment ago is better than none.
             if (pictures && stack_ && trouble_.isEmpty()) show(pictures);
@@ -281,20 +297,24 @@ void CheckState::requestPictures() {
 }
 
 void CheckState::requestDiagnosis() {
-    diagnoser_.submit([this, round = round_, stack = *stack_, scene = scene_, views = views_, tolerance = tolerance_,
+    diagnoser_.submit([this, round = round_, stack = *stack_, scene = scene_, tolerance = tolerance_,
                        progress = progress_](const gpu::StopCheck& stop) -> LatestJobWorker::Delivery {
         const auto report = [&](std::size_t done, std::size_t total) {
             *progress = static_cast<double>(done) / static_cast<double>(total);
         };
         std::shared_ptr<const app::Comparison> comparison;
-        const QString trouble =
-            diagnosisReader_.use(stack, *scene, views, stop, [&](const StackReader::Opened& opened) {
-                comparison = std::make_shared<const app::Comparison>(
-                    app::compare(opened.scene, views, opened.source, {tolerance}, opened.projector, {report, stop}));
-            });
-        return [this, round, comparison, trouble] {
+        QStringList notes;
+        app::Request request = stack.requestFor(scene);
+        request.note = [&notes](const app::Diagnostic& note) { notes << sentenceOf(note); };
+        const QString trouble = diagnosisComparer_.use(stack, request, stop, [&](app::RequestedComparison& command) {
+            notes.clear();  // Those on how the stack is read are shown with the pictures.
+            comparison = std::make_shared<const app::Comparison>(
+                command.run(tolerance, diagnosisComparer_.projector, {report, stop}));
+        });
+        return [this, round, comparison, trouble, notes] {
             if (round != round_) return;
             comparison_ = comparison;
+            scanNotes_ = notes;
             if (!comparison) fail(trouble);
             if (comparison && comparison->ownNoise) requestPictures();
             Q_EMIT findingsChanged();

@@ -2,6 +2,7 @@
 
 #include <QTimer>
 
+#include "app/commands/compare.h"
 #include "app/compare/compare.h"
 #include "ui/check/their_stack.h"
 #include "ui/document/file_watch.h"
@@ -48,7 +49,7 @@ public:
     /// Null while there are none, and then `trouble` may say why.
     const Pictures* pictures() const { return pictures_.get(); }
     const QString& trouble() const { return trouble_; }
-    const QStringList& notes() const { return notes_; }
+    QStringList notes() const { return notes_ + scanNotes_; }
     /// The scene's views that the stack holds.
     const app::ViewSelection& views() const { return views_; }
     /// The place among them of the nearest. There must be some.
@@ -78,6 +79,17 @@ Q_SIGNALS:
     void reloaded(const QString& message);
 
 private:
+    /// What one thread needs to run `compare`.
+    struct Comparer {
+        explicit Comparer(app::Backend backend) : reader(backend), projector({backend}) {}
+        /// Calls `work` with the command. Returns why that failed, or nothing. Cancelled passes through.
+        QString use(const TheirStack& stack, const app::Request& request, const gpu::StopCheck& stop,
+                    const std::function<void(app::RequestedComparison&)>& work);
+
+        StackReader reader;
+        app::FallbackProjector projector;
+    };
+
     /// Drops all that was found, and starts again.
     void restart(int delayMs);
     void followScene();
@@ -106,13 +118,14 @@ private:
     std::shared_ptr<const app::Comparison> comparison_;
     std::shared_ptr<std::atomic<double>> progress_ = std::make_shared<std::atomic<double>>(0);
     QString trouble_;
-    QStringList notes_;
+    QStringList notes_;      ///< On how the stack is read.
+    QStringList scanNotes_;  ///< On the scan. They come with the diagnosis.
 
     FileWatch watch_;
     QTimer delay_;
-    // Each thread has a reader of its own, which only it touches.
-    StackReader viewReader_;
-    StackReader diagnosisReader_;
+    // Each worker has a comparer of its own, which only its thread touches.
+    Comparer viewComparer_;
+    Comparer diagnosisComparer_;
     LatestJobWorker viewer_;
     LatestJobWorker diagnoser_;
 };

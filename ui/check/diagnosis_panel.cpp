@@ -107,7 +107,7 @@ private:
         }
         for (const app::Cause& cause : found.causes) {
             addLine(toQt(app::nameOf(cause.id)), "heading", "cause");
-            addLine(inWindowWords(sentenceOf(cause.message)));
+            addLine(sentenceOf(cause.message));
         }
         if (state_.canUndo()) addLine(tr("Once undone, the error is %1.").arg(errors(found.left)), "muted");
     }

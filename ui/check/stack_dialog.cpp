@@ -7,8 +7,8 @@
 #include <limits>
 
 #include "app/base/errors.h"
+#include "app/commands/compare.h"
 #include "app/io/images/series.h"
-#include "app/io/images/stack_fit.h"
 #include "ui/widgets/colour_maps.h"
 #include "ui/widgets/preview_dialog.h"
 #include "ui/widgets/widget_factory.h"
@@ -61,12 +61,11 @@ app::RawType likelyType(const QString& path, const app::Scanner& scanner) {
     return app::RawType::Float32;
 }
 
-/// Throws InputError unless the stack can be compared with the scene.
-void checkUsable(const TheirStack& stack, const app::Scene& scene) {
-    const app::ViewSelection views = stack.viewsIn(scene.scanner.trajectory);
-    const auto source = app::openStack(stack.path.toStdString(), scene.scanner.detector, stack.layout, views,
-                                       scene.scanner.trajectory.viewCount());
-    app::checkFit(source->shape(), app::withDetectorOf(source->shape(), scene).scanner.detector, views);
+/// Throws InputError unless the stack can be compared with a scene that has this scanner.
+void checkUsable(const TheirStack& stack, const app::Scanner& scanner) {
+    const app::RequestedComparison opened(
+        stack.requestFor(std::make_shared<const app::Scene>(app::Scene{.scanner = scanner})),
+        {.path = stack.path.toStdString(), .layout = stack.layout});
 }
 
 /// Between percentiles, since a wrong number type makes a few cells enormous.
@@ -135,7 +134,7 @@ protected:
                        .arg(shape.views));
         if (guessesViews_) views_->setText(likelyViews(shape, scene_.scanner.trajectory.viewCount()));
         stack_.views = views_->text();
-        checkUsable(stack_, scene_);
+        checkUsable(stack_, scene_.scanner);
     }
 
 private:
@@ -162,7 +161,7 @@ std::optional<TheirStack> settleStack(TheirStack stack, bool ask, Document& docu
     if (!ask) stack.path = seriesOf(stack.path, document.scene().scanner.detector);
     if (!ask && !app::isHeaderless(stack.path.toStdString())) {
         try {
-            checkUsable(stack, {.scanner = document.scene().scanner});
+            checkUsable(stack, document.scene().scanner);
             return stack;
         } catch (const app::InputError&) {
             // The dialog meets the same error, and shows it beside what could mend it.

@@ -1,11 +1,7 @@
 #include "ui/check/their_stack.h"
 
 #include "app/base/errors.h"
-#include "app/commands/recorded_geometry_check.h"
 #include "app/compare/example.h"
-#include "app/io/images/stack_fit.h"
-#include "ui/widgets/widget_factory.h"
-#include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {
 
@@ -26,43 +22,39 @@ void TheirStack::suitViewsTo(const app::Scanner& scanner) {
     }
 }
 
+app::Request TheirStack::requestFor(std::shared_ptr<const app::Scene> scene) const {
+    return {.sceneInMemory = std::move(scene), .views = QString(views).remove(' ').toStdString()};
+}
+
 app::ViewSelection TheirStack::viewsIn(const app::Trajectory& trajectory) const {
-    return app::selectViews(trajectory, QString(views).remove(' ').toStdString());
+    return app::selectViews(trajectory, requestFor(nullptr).views);
 }
 
-void StackReader::requireRecordedGeometry(const TheirStack& stack, const app::Scene& scene,
-                                          const app::ViewSelection& views) {
-    const app::Scanner scanner = app::withDetectorOf(source_->shape(), scene).scanner;
-    app::checkFit(source_->shape(), scanner.detector, views);
-    // A transposed stack fits, and the reconstruction has a plainer refusal for it.
-    if (source_->shape().columns != scanner.detector.columns) return;
-    app::checkRecordedGeometry(scanner, views, *source_, stack.path.toStdString(),
-                               QObject::tr("“Open or Import…” on").toStdString());
+std::shared_ptr<app::ViewSource> StackReader::open(const TheirStack& stack, const app::Scanner& scanner) {
+    if (stack.isExample()) {
+        return app::exampleStack(*stack.example, stack.viewsIn(stack.example->scanner.trajectory),
+                                 app::exampleMistakes(), backend_, [this] { return stop_(); });
+    }
+    return app::openStack(stack.path.toStdString(), scanner.detector, stack.layout, stack.viewsIn(scanner.trajectory),
+                          scanner.trajectory.viewCount());
 }
 
-QString StackReader::use(const TheirStack& stack, const app::Scene& scene, const app::ViewSelection& views,
-                         const gpu::StopCheck& stop, const std::function<void(const Opened&)>& work) {
+void StackReader::use(const TheirStack& stack, const app::Scanner& scanner, const gpu::StopCheck& stop,
+                      const std::function<void(const app::GivenStack&)>& work) {
     stop_ = stop;
     try {
-        if (!source_ || revision_ != stack.revision || scanner_ != scene.scanner) {
+        if (!source_ || revision_ != stack.revision || scanner_ != scanner) {
             source_.reset();
-            source_ = stack.isExample()
-                          ? app::exampleStack(*stack.example, stack.viewsIn(stack.example->scanner.trajectory),
-                                              app::exampleMistakes(), backend_, [this] { return stop_(); })
-                          : app::openStack(stack.path.toStdString(), scene.scanner.detector, stack.layout, views,
-                                           scene.scanner.trajectory.viewCount());
-            if (purpose_ == Purpose::Reconstruct) requireRecordedGeometry(stack, scene, views);
+            source_ = open(stack, scanner);
             revision_ = stack.revision;
-            scanner_ = scene.scanner;
+            scanner_ = scanner;
         }
-        const app::Scene fitted = app::withDetectorOf(source_->shape(), scene);
-        projector_.use([&](gpu::Projector& projector) { work({fitted, *source_, projector}); });
-        return {};
+        work({.path = stack.path.toStdString(), .layout = stack.layout, .opened = source_});
     } catch (const gpu::Cancelled&) {
         throw;
-    } catch (const std::exception& error) {
+    } catch (const std::exception&) {
         source_.reset();
-        return inWindowWords(sentenceOf(error));
+        throw;
     }
 }
 

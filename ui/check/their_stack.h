@@ -3,8 +3,9 @@
 #include <QString>
 #include <functional>
 
+#include "app/commands/request.h"
 #include "app/io/images/open_stack.h"
-#include "ui/render/side_projector.h"
+#include "app/scan/backend.h"
 
 namespace phantomscope::ui {
 
@@ -25,37 +26,28 @@ struct TheirStack {
     bool isExample() const { return example != nullptr; }
     /// Takes the whole scan if the files hold just that many views, as they may once they or the scan have changed.
     void suitViewsTo(const app::Scanner& scanner);
+    /// The request for a command on these views of the scene.
+    app::Request requestFor(std::shared_ptr<const app::Scene> scene) const;
     /// Throws InputError.
     app::ViewSelection viewsIn(const app::Trajectory& trajectory) const;
 };
 
-/// Keeps a stack open, with a projector, from one job to the next. One thread at a time may use it.
+/// Keeps a stack open from one job to the next. One thread at a time may use it.
 class StackReader {
 public:
-    struct Opened {
-        app::Scene scene;  ///< With the detector that a MetaImage states.
-        app::ViewSource& source;
-        gpu::Projector& projector;
-    };
+    /// The backend is for projecting an example.
+    explicit StackReader(app::Backend backend) : backend_(backend) {}
 
-    /// A comparison is there to find a wrong geometry. A reconstruction is held to the one that the stack records.
-    enum class Purpose : std::uint8_t { Reconstruct, Compare };
-
-    explicit StackReader(app::Backend backend, Purpose purpose = Purpose::Reconstruct)
-        : backend_(backend), purpose_(purpose), projector_(backend) {}
-
-    /// Returns why the stack could not be used, or nothing. Cancelled passes through.
-    QString use(const TheirStack& stack, const app::Scene& scene, const app::ViewSelection& views,
-                const gpu::StopCheck& stop, const std::function<void(const Opened&)>& work);
+    /// Calls `work` with the stack, in the form that the commands take. If that fails, the next call opens it again.
+    void use(const TheirStack& stack, const app::Scanner& scanner, const gpu::StopCheck& stop,
+             const std::function<void(const app::GivenStack&)>& work);
 
 private:
-    void requireRecordedGeometry(const TheirStack& stack, const app::Scene& scene, const app::ViewSelection& views);
+    std::shared_ptr<app::ViewSource> open(const TheirStack& stack, const app::Scanner& scanner);
 
     app::Backend backend_;
-    Purpose purpose_;
     gpu::StopCheck stop_;  ///< That of the job at hand.
-    SideProjector projector_;
-    std::unique_ptr<app::ViewSource> source_;
+    std::shared_ptr<app::ViewSource> source_;
     std::uint64_t revision_ = 0;
     app::Scanner scanner_;
 };

@@ -12,6 +12,7 @@
 #include "app/io/import.h"
 #include "app/io/scene/scene_file.h"
 #include "ui/widgets/widget_factory.h"
+#include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {
 namespace {

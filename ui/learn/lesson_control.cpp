@@ -11,6 +11,7 @@
 #include "ui/learn/lesson_widgets.h"
 #include "ui/widgets/number_field.h"
 #include "ui/widgets/steady.h"
+#include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -12,6 +12,7 @@
 #include "ui/widgets/dock.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/widget_factory.h"
+#include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {
 namespace {

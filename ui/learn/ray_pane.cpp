@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "app/scene/transforms.h"
+#include "gpu/math/exposure.h"
 #include "ui/design/space/scanner_marks.h"
 #include "ui/widgets/dock.h"
 #include "ui/widgets/theme.h"
@@ -188,7 +189,7 @@ void RayPane::refresh() {
     total_->setText(withSign(sum.total, 5));
     exponent_->setText(tr("Transmission, exp(%1)").arg(withSign(-attenuation * sum.total, 4)));
     exponent_->setToolTip(tr("exp(−%1 per mm × the line integral)").arg(formatNumber(attenuation)));
-    transmission_->setText(formatNumber(std::exp(-attenuation * sum.total), 3));
+    transmission_->setText(formatNumber(gpu::transmissionOf(sum.total, attenuation), 3));
     const QPoint cell = state_.cursor();
     const std::vector<double> value = state_.live().read({cell.x(), cell.x() + 1, cell.y(), cell.y() + 1});
     cell_->setText((scene.exposure.photons > 0 ? tr("The whole cell, with its noise: %1") : tr("The whole cell: %1"))

@@ -22,7 +22,7 @@ constexpr std::size_t mostTracePoints = 480;
 }  // namespace
 
 SinogramPane::SinogramPane(Document& document, ViewState& state, app::Backend backend)
-    : document_(document), state_(state), projector_(backend) {
+    : document_(document), state_(state), projector_({backend}) {
     setAccessibleName(tr("Sinogram"));
     setMinimumSize(320, 8 * fontMetrics().height());
     setFocusPolicy(Qt::StrongFocus);
@@ -68,9 +68,9 @@ void SinogramPane::request() {
     retrace();
     worker_.submit([this, request = asked_](const gpu::StopCheck& stop) -> LatestJobWorker::Delivery {
         auto result = std::make_shared<Result>(Result{request, app::sinogramAxisOf(request.scanner.trajectory)});
-        result->values = projector_.use([&](gpu::Projector& projector) {
-            projector.setModel(*request.model);
-            return app::sinogramOf(request.scanner, request.exposure, result->axis, request.row, projector, stop);
+        result->values = projector_.run([&](gpu::Projector& projector) {
+            return app::sinogramOf(request.model, request.scanner, request.exposure, result->axis, request.row,
+                                   projector, stop);
         });
         result->range = {std::ranges::min(result->values), std::ranges::max(result->values)};
         return [this, result] {

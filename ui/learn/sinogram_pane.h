@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/reconstruction/sinogram.h"
-#include "ui/render/side_projector.h"
+#include "app/scan/backend.h"
 #include "ui/views/figure.h"
 #include "ui/views/view_state.h"
 #include "ui/widgets/latest_job_worker.h"
@@ -73,7 +73,7 @@ private:
     QImage picture_;  ///< At the frame's size. Null when the values or the look have changed.
     std::vector<std::vector<TracePoint>> traces_;
     QString failure_;
-    SideProjector projector_;
+    app::FallbackProjector projector_;
     LatestJobWorker worker_{600};
 };
 

@@ -4,8 +4,9 @@
 #include <cmath>
 
 #include "app/base/errors.h"
-#include "app/reconstruction/phantom_checks.h"
+#include "app/io/images/stack_fit.h"
 #include "ui/widgets/widget_factory.h"
+#include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {
 namespace {
@@ -19,36 +20,43 @@ constexpr int truthSamples = 4;
 
 }  // namespace
 
-void SliceBuilder::start(const SliceRecipe& recipe, const app::Scene& scan, const app::ViewSelection& views,
-                         app::ViewSource* stack, bool onDevice, const gpu::StopCheck& stop) {
-    recipe_ = {};
-    measured_.reset();
-    const app::SliceGrid grid = app::reconstructionGridOf(scan.scanner, *recipe.model, recipe.plane);
-    reconstruction_.emplace(scan, views, app::voxelsOf(grid), recipe.filter);
-    const double load = static_cast<double>(reconstruction_->cells()) / quickCells / (onDevice ? deviceSpeedUp : 1) *
+int SliceBuilder::coarseningFor(const SliceRecipe& recipe, const gpu::Volume& slice) {
+    if (!preview_ || recipe.stack) return 1;
+    const app::Reconstruction exact(recipe.scan, app::selectViews(recipe.scan.scanner.trajectory, ":"), slice,
+                                    recipe.filter);
+    const double load = static_cast<double>(exact.cells()) / quickCells /
+                        (projector_.current().onDevice() ? deviceSpeedUp : 1) *
                         std::max(static_cast<double>(recipe.model->solids.size()) / solidsPerCell, 1.0);
-    const bool coarse = hasty_ && !recipe.stack && load > 1;
-    if (coarse) {
-        const auto factor = static_cast<int>(std::min(std::ceil(std::sqrt(load)), 8.0));
-        reconstruction_.emplace(app::withCoarserCells(scan, factor), views, app::voxelsOf(grid), recipe.filter);
-    }
-    if (stack != nullptr) {
-        const app::GivenValues values = recipe.values.given();
-        measured_.emplace(*reconstruction_, scan.exposure, *stack,
-                          app::openReferenceFields(values, scan, stack->shape(), recipe.stack->layout), stop);
-        if (values.input != app::StackInput::LineIntegral)
-            app::requireLineIntegrals(*measured_, stack->shape(), values, *recipe.model);
-    } else {
-        phantom_ = app::objectOf(*recipe.model, {}, *reconstruction_);
-    }
+    return static_cast<int>(std::clamp(std::ceil(std::sqrt(load)), 1.0, 8.0));
+}
+
+void SliceBuilder::start(const SliceRecipe& recipe, const app::GivenStack& stack, const gpu::StopCheck& stop) {
+    recipe_ = {};
+    const app::Scanner scanner =
+        stack.opened ? app::withDetectorOf(stack.opened->shape(), recipe.scan).scanner : recipe.scan.scanner;
+    const app::SliceGrid grid = app::reconstructionGridOf(scanner, *recipe.model, recipe.plane);
+    const int coarsening = coarseningFor(recipe, app::volumeOf(grid));
+    const auto scan = std::make_shared<const app::Scene>(coarsening > 1 ? app::withCoarserCells(recipe.scan, coarsening)
+                                                                        : recipe.scan);
+
+    app::Request request = recipe.stack ? recipe.stack->requestFor(scan) : app::Request{.sceneInMemory = scan};
+    request.interrupted = stop;
+    command_.emplace(request,
+                     app::ReconstructionOptions{.stack = stack,
+                                                .values = recipe.stack ? recipe.values.given() : app::GivenValues(),
+                                                .filter = recipe.filter,
+                                                .allowIncomplete = true,
+                                                .slice = app::volumeOf(grid),
+                                                .model = recipe.model});
+
     truthAtCenters_ = app::sliceOf(*recipe.model, grid, stop);
     app::SliceGrid fine = grid;
     fine.samples = truthSamples;
     blank_ = {.grid = grid,
               .truth = app::sliceOf(*recipe.model, fine, stop),
-              .fieldRadiusMm = reconstruction_->fieldRadiusMm(),
-              .allViews = views.size(),
-              .coarse = coarse};
+              .fieldRadiusMm = command_->reconstruction().fieldRadiusMm(),
+              .allViews = command_->reconstruction().views().size(),
+              .coarse = coarsening > 1};
     recipe_ = recipe;
 }
 
@@ -58,32 +66,18 @@ BuiltSlice SliceBuilder::build(const SliceRecipe& recipe, double lastView, const
         recipe.stack ? recipe.stack->viewsIn(trajectory) : app::selectViews(trajectory, ":");
     const std::size_t count = std::max<std::size_t>(
         std::ranges::count_if(views, [&](const app::SelectedView& view) { return view.number <= lastView; }), 1);
-    BuiltSlice slice;
-    const auto work = [&](const app::Scene& scan, gpu::Projector& projector, app::ViewSource* stack) {
-        if (recipe != recipe_) start(recipe, scan, views, stack, projector.onDevice(), stop);
-        app::ViewReader reader;
-        if (stack != nullptr) reader = [&](std::size_t view) { return measured_->read(*stack, view); };
-        if (!reader) projector.setModel(*recipe.model);
-        reconstruction_->addViews(count, projector, reader, {.stop = stop});
-        slice = blank_;
-        slice.result.resize(slice.truth.size());
-        reconstruction_->read(0, slice.result);
+    const auto reconstruct = [&](const app::GivenStack& stack) {
+        if (recipe != recipe_) start(recipe, stack, stop);
+        command_->runUpTo(count, projector_, {.stop = stop});
     };
-    if (recipe.stack) {
-        const QString trouble =
-            reader_.use(*recipe.stack, recipe.scan, views, stop, [&](const StackReader::Opened& opened) {
-                app::checkReconstructible(opened.source.shape(), opened.scene.scanner.detector, views);
-                work(opened.scene, opened.projector, &opened.source);
-            });
-        if (!trouble.isEmpty()) throw app::InputError("{}", trouble.toStdString());
-    } else {
-        projector_.use([&](gpu::Projector& projector) { work(recipe.scan, projector, nullptr); });
-    }
+    recipe.stack ? reader_.use(*recipe.stack, recipe.scan.scanner, stop, reconstruct) : reconstruct({});
 
+    BuiltSlice slice = blank_;
+    slice.result.resize(slice.truth.size());
+    command_->reconstruction().read(0, slice.result);
     slice.views = count;
     for (float& value : slice.result) value *= static_cast<float>(views.size()) / static_cast<float>(count);
-    phantom_.starvedCells = reconstruction_->starvedCells();
-    const app::Findings findings = reconstruction_->findingsOn(measured_ ? measured_->object() : phantom_);
+    const app::Findings findings = command_->findings();
     for (const std::string& line : findings.lines()) slice.notes << sentenceOf(line);
     slice.incomplete = !findings.shortfalls.empty();
     if (recipe.filter == app::Filter::None) return slice;

@@ -3,7 +3,9 @@
 #include <QStringList>
 #include <optional>
 
+#include "app/commands/reconstruct.h"
 #include "app/reconstruction/reconstructed_slice.h"
+#include "app/scan/backend.h"
 #include "ui/learn/stack_values.h"
 
 namespace phantomscope::ui {
@@ -37,25 +39,24 @@ struct BuiltSlice {
 /// One thread at a time may use it.
 class SliceBuilder {
 public:
-    /// A `hasty` one uses coarser cells where the real ones would take long.
-    SliceBuilder(app::Backend backend, bool hasty) : projector_(backend), reader_(backend), hasty_(hasty) {}
+    /// One that makes a `preview` uses coarser cells where the real ones would take long.
+    SliceBuilder(app::Backend backend, bool preview) : projector_({backend}), reader_(backend), preview_(preview) {}
 
     /// From the views numbered up to `lastView`, scaled as if they were the whole scan. Throws InputError.
     BuiltSlice build(const SliceRecipe& recipe, double lastView, const gpu::StopCheck& stop);
 
 private:
-    void start(const SliceRecipe& recipe, const app::Scene& scan, const app::ViewSelection& views,
-               app::ViewSource* stack, bool onDevice, const gpu::StopCheck& stop);
+    void start(const SliceRecipe& recipe, const app::GivenStack& stack, const gpu::StopCheck& stop);
+    /// How many times as wide and high a preview's cells must be, for it to come quickly.
+    int coarseningFor(const SliceRecipe& recipe, const gpu::Volume& slice);
 
-    SideProjector projector_;
+    app::FallbackProjector projector_;
     StackReader reader_;
-    bool hasty_;
+    bool preview_;
     SliceRecipe recipe_;
     BuiltSlice blank_;  ///< All that does not depend on the views.
     std::vector<float> truthAtCenters_;
-    std::optional<app::Reconstruction> reconstruction_;
-    std::optional<app::MeasuredViews> measured_;
-    app::ScannedObject phantom_;  ///< Without a stack.
+    std::optional<app::RequestedReconstruction> command_;
 };
 
 }  // namespace phantomscope::ui

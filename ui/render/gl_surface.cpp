@@ -7,6 +7,7 @@
 
 #include "app/base/errors.h"
 #include "ui/widgets/widget_factory.h"
+#include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {
 

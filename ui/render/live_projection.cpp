@@ -3,8 +3,6 @@
 #include <QEvent>
 #include <QWidget>
 
-#include "app/scan/image_stream.h"
-
 namespace phantomscope::ui {
 
 LiveProjection::LiveProjection(Document& document, app::ChosenProjector projector)
@@ -60,9 +58,9 @@ void LiveProjection::requestIfChanged() {
     if (behind_) return;
     const app::Scene& scene = document_.scene();
     const RenderRequest before = request_;
-    request_.model = document_.model();
+    request_.scene.model = document_.model();
     // The picture holds line integrals, and the view turns them into transmission.
-    request_.exposure =
+    request_.scene.exposure =
         scene.exposure.photons > 0 ? app::exposureOf(scene.exposure, app::Quantity::LineIntegral) : gpu::Exposure{};
     request_.position = document_.position();
     request_.pose = document_.pose();

@@ -25,7 +25,7 @@ gpu::Detector coarseVersionOf(const gpu::Detector& detector) {
             detector.beam};
 }
 
-/// Of a crowd of specks that add, one in a few stands for them all, so that the mean picture stays the same.
+/// Keeps every nth tiny solid, and multiplies its density by n, so that the mean of the picture stays the same.
 std::shared_ptr<const gpu::Model> coarseVersionOf(const std::shared_ptr<const gpu::Model>& model,
                                                   const gpu::Detector& coarse) {
     const std::size_t share = model->solids.size() / manyShapes;
@@ -104,7 +104,7 @@ void RenderWorker::serve(const RenderRequest& request, const std::stop_token& qu
 
 void RenderWorker::renderCoarseThenExact(const RenderRequest& request, const std::stop_token& quit) {
     // Only slow work gives way to a newer request. Otherwise a fast drag would never see a finished picture.
-    if (!heavy_ && (chosen_.projector->onDevice() || request.model->solids.size() < manyShapes)) {
+    if (!heavy_ && (chosen_.projector->onDevice() || request.scene.model->solids.size() < manyShapes)) {
         const auto tooSlow = [deadline = Clock::now() + patience] { return Clock::now() > deadline; };
         try {
             render(request, false, tooSlow, quit);
@@ -137,12 +137,10 @@ double RenderWorker::render(const RenderRequest& request, bool coarse, const gpu
     }
 
     const Clock::time_point start = Clock::now();
-    if (const auto model = coarse ? coarseVersionOf(request.model, detector) : request.model; modelSent_ != model) {
-        projector.setModel(*model);
-        modelSent_ = model;
-    }
-    projector.project({&request.pose, 1}, *canvas_, stop);
-    if (request.exposure.changesCells()) canvas_->expose(request.exposure, {&request.position.view, 1});
+    app::CompiledScene scene = request.scene;
+    if (coarse) scene.model = coarseVersionOf(scene.model, detector);
+    const app::PosedView view{request.pose, request.position.view};
+    app::simulateViews(scene, {&view, 1}, projector, *canvas_, stop);
     const double milliseconds = Milliseconds(Clock::now() - start).count();
     const gpu::Statistics range = canvas_->statistics({});
     publish({request.number, std::move(canvas_), {}, range, coarse, milliseconds, request.position, request.pose});
@@ -161,7 +159,6 @@ void RenderWorker::publish(Frame frame) {
 
 void RenderWorker::switchToCpu(const std::string& reason) {
     canvas_.reset();
-    modelSent_.reset();
     chosen_ = {gpu::makeCpuProjector(gpu::Precision::Single), "the GPU failed: " + reason};
 }
 

@@ -10,14 +10,14 @@
 #include <vector>
 
 #include "app/scan/backend.h"
+#include "app/scan/forward_model.h"
 #include "app/scene/scan_geometry.h"
 
 namespace phantomscope::ui {
 
 struct RenderRequest {
     std::uint64_t number = 0;
-    std::shared_ptr<const gpu::Model> model;
-    gpu::Exposure exposure;
+    app::CompiledScene scene;
     app::ScanPosition position;
     gpu::Pose pose{};
     gpu::Detector detector;
@@ -63,7 +63,6 @@ private:
     // The worker's own.
     app::ChosenProjector chosen_;
     std::function<void()> onFrame_;
-    std::shared_ptr<const gpu::Model> modelSent_;
     std::unique_ptr<gpu::Images> canvas_;
     bool heavy_ = false;
 

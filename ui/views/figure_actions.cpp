@@ -5,6 +5,7 @@
 #include "ui/views/figure_dialog.h"
 #include "ui/widgets/text_field.h"
 #include "ui/widgets/widget_factory.h"
+#include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {
 

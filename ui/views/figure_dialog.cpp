@@ -12,6 +12,7 @@
 #include "app/base/errors.h"
 #include "ui/document/document_files.h"
 #include "ui/widgets/widget_factory.h"
+#include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "gpu/math/exposure.h"
+
 namespace phantomscope::ui {
 
 ViewState::ViewState(Document& document, LiveProjection& live, LiveTexture& texture)
@@ -40,7 +42,7 @@ void ViewState::setLook(const Look& look) {
 
 double ViewState::shown(double lineIntegral) const {
     if (look_.quantity == app::Quantity::LineIntegral) return lineIntegral;
-    const double transmission = std::exp(-document_.scene().exposure.attenuationPerMm * lineIntegral);
+    const double transmission = gpu::transmissionOf(lineIntegral, document_.scene().exposure.attenuationPerMm);
     return transmission < darkness() ? 0 : transmission;
 }
 

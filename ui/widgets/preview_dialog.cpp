@@ -112,7 +112,7 @@ void PreviewDialog::attemptRefresh() {
         refresh();
         valid_ = true;
     } catch (const std::exception& error) {
-        showError(inWindowWords(sentenceOf(error)));
+        showError(sentenceOf(error));
     }
     accept_->setEnabled(valid_);
 }

@@ -14,11 +14,6 @@
 
 namespace phantomscope::ui {
 
-QString sentenceOf(std::string_view clause) {
-    const QString text = toQt(clause);
-    return text.left(1).toUpper() + text.mid(1) + (text.endsWith('.') ? "" : ".");
-}
-
 QString formatNumber(double value, int digits) {
     return QString::number(value == 0 ? 0 : value, 'g', digits);
 }

@@ -18,12 +18,6 @@ inline QString toQt(std::string_view text) {
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
 }
 
-/// A note or an error's message, with a capital and a full stop.
-QString sentenceOf(std::string_view clause);
-inline QString sentenceOf(const std::exception& error) {
-    return sentenceOf(error.what());
-}
-
 /// With a point for the decimal mark, as in the files.
 QString formatNumber(double value, int digits = 6);
 

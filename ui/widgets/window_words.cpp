@@ -1,59 +1,110 @@
 #include "ui/widgets/window_words.h"
 
-#include <QMap>
-#include <QRegularExpression>
+#include <QObject>
+#include <QStringList>
 
+#include "app/base/errors.h"
 #include "app/scene/fields.h"
 #include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {
 
-QString labelOfPath(const QString& path) {
+/// The label of the control that sets an option. It is empty if the window has none.
+QString controlFor(app::Option option) {
+    using enum app::Option;
+    switch (option) {
+        case AngleUnit:
+            return QObject::tr("Angle unit");
+        case BigEndian:
+            return QObject::tr("Byte order");
+        case Centers:
+            return QObject::tr("Centres");
+        case Dark:
+            return QObject::tr("Dark field");
+        case Dtype:
+            return QObject::tr("Numbers");
+        case Flat:
+            return QObject::tr("Flat field");
+        case ForbildOverlap:
+            return QObject::tr("Overlap");
+        case Geometry:
+            return QObject::tr("Open or Import…");
+        case HeaderBytes:
+            return QObject::tr("Header bytes");
+        case Input:
+            return QObject::tr("Values…");
+        case Model:
+            return QObject::tr("Model");
+        case Order:
+            return QObject::tr("Order");
+        case PhantomAxes:
+            return QObject::tr("Axes");
+        case Projections:
+            return QObject::tr("Open a Stack…");
+        case Scale:
+            return QObject::tr("Scale");
+        case Set:
+            return QObject::tr("Scanner");
+        case To:
+            return QObject::tr("Format");
+        case Tolerance:
+            return QObject::tr("Tolerance");
+        case Views:
+            return QObject::tr("The scene's views");
+        case AllowIncomplete:
+        case Backend:
+        case Center:
+        case Force:
+        case Samples:
+        case Size:
+        case Voxel:
+            break;
+    }
+    return {};
+}
+
+QString labelOfField(const std::string& path) {
     for (const auto section :
          {app::Section::Scanner, app::Section::Detector, app::Section::Trajectory, app::Section::Exposure}) {
         for (const app::Field& field : app::fieldsOf(section)) {
-            if (path == toQt(app::pathOf(section, 0)) + "." + toQt(field.key)) return toQt(field.label);
+            if (path == fmt::format("{}.{}", app::pathOf(section, 0), field.key)) return toQt(field.label);
         }
     }
-    return path;
+    return toQt(path);
+}
+
+QString phraseFor(const app::Setting& setting) {
+    const QString label = setting.field.empty() ? controlFor(setting.option) : labelOfField(setting.field);
+    if (label.isEmpty()) return toQt(app::asFlags({setting}));
+    // Where there are several values, the control itself offers them.
+    if (setting.values.size() != 1) return QObject::tr("“%1”").arg(label);
+    const QString value = toQt(setting.values.front());
+    if (!setting.field.empty()) return QObject::tr("the scanner's “%1” at %2").arg(label, value);
+    if (app::traitsOf(setting.option).kind == app::ValueKind::Path)
+        return QObject::tr("“%1” on “%2”").arg(label, value);
+    return QObject::tr("“%1” set to %2").arg(label, value);
+}
+
+std::string asControls(const app::Settings& settings) {
+    QStringList phrases;
+    for (const app::Setting& setting : settings) {
+        // The window always shows an incomplete reconstruction, so that needs no asking for.
+        if (setting.option != app::Option::AllowIncomplete) phrases << phraseFor(setting);
+    }
+    return phrases.join(QObject::tr(" and ")).toStdString();
 }
 
 }  // namespace
 
-QString inWindowWords(const QString& message) {
-    static const QMap<QString, QString> controls{{"--views", QObject::tr("The scene's views")},
-                                                 {"--dtype", QObject::tr("Numbers")},
-                                                 {"--big-endian", QObject::tr("Byte order")},
-                                                 {"--header-bytes", QObject::tr("Header bytes")},
-                                                 {"--order", QObject::tr("Order")},
-                                                 {"--tolerance", QObject::tr("Tolerance")},
-                                                 {"--input", QObject::tr("Values…")},
-                                                 {"--flat", QObject::tr("Flat field")},
-                                                 {"--dark", QObject::tr("Dark field")},
-                                                 {"--to", QObject::tr("Format")},
-                                                 {"--forbild-overlap", QObject::tr("Overlap")},
-                                                 {"--angle-unit", QObject::tr("Angle unit")},
-                                                 {"--centers", QObject::tr("Centres")},
-                                                 {"--scale", QObject::tr("Scale")},
-                                                 {"--set scanner.beam", QObject::tr("Beam")},
-                                                 {"--model", QObject::tr("Model")}};
-    static const QRegularExpression parts(R"("(?:[^"\\]|\\.)*"|--set ([\w.]+)=|--[a-z-]+)"
-                                          R"(|say which with (--angle-unit|--centers|--set scanner\.beam)[^"]*$)");
-    QString result;
-    qsizetype done = 0;
-    for (const QRegularExpressionMatch& part : parts.globalMatch(message)) {
-        result += message.sliced(done, part.capturedStart() - done);
-        done = part.capturedEnd();
-        if (part.hasCaptured(1)) {
-            result += QObject::tr("the scanner's “%1” at ").arg(labelOfPath(part.captured(1)));
-        } else if (part.hasCaptured(2)) {
-            result += QObject::tr("say which under “%1”.").arg(controls[part.captured(2)]);
-        } else {
-            result += controls.contains(part.captured()) ? "“" + controls[part.captured()] + "”" : part.captured();
-        }
-    }
-    return result + message.sliced(done);
+QString sentenceOf(const app::Diagnostic& diagnostic) {
+    const QString text = toQt(diagnostic.text(asControls));
+    return text.left(1).toUpper() + text.mid(1) + (text.endsWith('.') ? "" : ".");
+}
+
+QString sentenceOf(const std::exception& error) {
+    const auto* diagnosed = dynamic_cast<const app::DiagnosedError*>(&error);
+    return sentenceOf(diagnosed != nullptr ? diagnosed->diagnostic() : app::Diagnostic(error.what()));
 }
 
 }  // namespace phantomscope::ui

@@ -1,11 +1,16 @@
+// The window's wording of errors and notes.
 #pragma once
+
+#include <exception>
 
 #include <QString>
 
+#include "app/base/diagnostic.h"
+
 namespace phantomscope::ui {
 
-/// A job's advice names the command line's flags. This puts the window's controls in their place, and leaves what
-/// stands in double quotes, which is the user's own text.
-QString inWindowWords(const QString& message);
+/// The diagnostic with a capital and a full stop, and with the window's controls for its options.
+QString sentenceOf(const app::Diagnostic& diagnostic);
+QString sentenceOf(const std::exception& error);
 
 }  // namespace phantomscope::ui

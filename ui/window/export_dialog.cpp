@@ -12,6 +12,7 @@
 #include "app/shapes/scan_notes.h"
 #include "ui/document/document_files.h"
 #include "ui/widgets/widget_factory.h"
+#include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {
 namespace {
@@ -144,9 +145,9 @@ void ExportDialog::accept() {
     QString name = name_->text();
     if (name.startsWith("~/")) name.replace(0, 1, QDir::homePath());
     try {
-        order_.stack =
-            app::projectionsOf(document_.scene(), chosenViews(), static_cast<app::Quantity>(quantity_->currentIndex()));
-        order_.plan = app::planExport(order_.stack, name.toStdString(), gpu::Precision::Single);
+        order_.stack = std::make_shared<const app::Projections>(document_.scene(), chosenViews(),
+                                                                static_cast<app::Quantity>(quantity_->currentIndex()));
+        order_.plan = app::planExport(*order_.stack, name.toStdString(), gpu::Precision::Single);
         DocumentFiles::of(*this).checkSparedBy(order_.plan.allFiles());
     } catch (const std::exception& error) {
         error_->setText(sentenceOf(error));

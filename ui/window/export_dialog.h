@@ -8,13 +8,14 @@
 #include <QTimer>
 
 #include "app/scan/export.h"
+#include "app/scan/projections.h"
 #include "ui/document/document.h"
 
 namespace phantomscope::ui {
 
 /// An export that has been checked. It has its own copy of the scene, so editing may go on.
 struct ExportOrder {
-    app::Stack stack;
+    std::shared_ptr<const app::Projections> stack;
     app::ExportPlan plan;
     QStringList notes;  ///< On the scan, as `project` prints them.
 };

@@ -4,6 +4,7 @@
 #include <QToolButton>
 
 #include "ui/widgets/widget_factory.h"
+#include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {
 
@@ -31,7 +32,7 @@ ExportProgress::ExportProgress() : bar_(new QProgressBar) {
 
 void ExportProgress::start(ExportOrder order, app::Backend backend) {
     done_ = 0;
-    bar_->setRange(0, static_cast<int>(order.stack.numbers.size()));
+    bar_->setRange(0, static_cast<int>(order.stack->count()));
     bar_->setValue(0);
     poll_.start();
     thread_ = std::jthread(
@@ -47,10 +48,10 @@ void ExportProgress::run(const ExportOrder& order, app::Backend backend, const s
     bool failed = false;
     try {
         QString fallback;
-        auto projector = app::chooseProjector({backend}).projector;
-        const app::ExportResult result = app::withCpuFallback(
-            projector, {backend}, [&](std::string_view note) { fallback = " (" + toQt(note) + ")"; },
-            [&](gpu::Projector& chosen) { return app::runExport(order.stack, order.plan, chosen, control); });
+        app::FallbackProjector projector(
+            {backend}, [&](const app::Diagnostic& note) { fallback = " (" + toQt(note.text()) + ")"; });
+        const app::ExportResult result = projector.run(
+            [&](gpu::Projector& chosen) { return app::runExport(*order.stack, order.plan, chosen, control); });
         message = files.size() == 1
                       ? tr("Exported %1").arg(toQt(files.front().string()))
                       : tr("Exported %1 files, from %2 on").arg(files.size()).arg(toQt(files.front().string()));

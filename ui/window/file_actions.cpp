@@ -17,6 +17,7 @@
 #include "ui/document/safe_save.h"
 #include "ui/widgets/text_field.h"
 #include "ui/widgets/widget_factory.h"
+#include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -12,6 +12,7 @@
 
 #include "app/scan/doctor.h"
 #include "ui/widgets/widget_factory.h"
+#include "ui/widgets/window_words.h"
 #include "ui/window/about.h"
 
 namespace phantomscope::ui {

@@ -167,7 +167,7 @@ Unit unitOfAngles(const NumberRows& table, std::string_view headed, const std::v
     const std::optional<Unit> ofHeader = unitNamed(headed);
     if (ofHeader ? ofHeader->dimension != Dimension::Angle : !headed.empty() && !asked) {
         throw InputError("{:?} is not understood as a unit of angle; write deg or rad there{}", excerpt(headed),
-                         ofHeader ? "" : ", or give --angle-unit");
+                         ofHeader ? "" : diagnostic(", or give {}", Option::AngleUnit));
     }
     add(ofHeader);
     for (const Measure& angle : angles) add(angle.unit);
@@ -179,12 +179,13 @@ Unit unitOfAngles(const NumberRows& table, std::string_view headed, const std::v
 
     const Unit chosen = asked == AngleUnit::Radians ? radianUnit : degreeUnit;
     if (stated.size() == 1 && asked && chosen != stated.front()) {
-        throw InputError("the file states {}, and --angle-unit says {}; correct one of them", stated.front().name,
-                         chosen.name);
+        throw InputError("the file states {}, and {} says {}; correct one of them", stated.front().name,
+                         Option::AngleUnit, chosen.name);
     }
     if (stated.size() == 1) return stated.front();
     if (!asked && (stated.size() > 1 || mayBeRadians(angles))) {
-        throw InputError("these angles may be radians or degrees; say which with --angle-unit deg or rad");
+        throw InputError("these angles may be radians or degrees; say which with {}",
+                         setting(Option::AngleUnit, "deg", "rad"));
     }
     return chosen;
 }

@@ -119,8 +119,8 @@ Beam beamOfVectors(const NumberRows& table, const std::vector<AstraView>& views,
     if (ofScene == Beam::Parallel) return Beam::Parallel;
     throw InputError(
         "the first vector would put the source only {:.3g} mm from the origin, so it may be the ray of "
-        "ASTRA's parallel3d_vec; say which with --set scanner.beam=parallel or --set scanner.beam=cone",
-        glm::length(views.front().source));
+        "ASTRA's parallel3d_vec; say which with {}",
+        glm::length(views.front().source), assigning("scanner.beam", "parallel", "cone"));
 }
 
 Pair cellSizeOf(const std::vector<AstraView>& views) {

@@ -33,7 +33,8 @@ std::unique_ptr<ViewSource> openArray(const StridedArray& array, const RawLayout
     const auto name = [] { return "the array"; };
     return located(name, [&] {
         if (layout != RawLayout{.order = layout.order}) {
-            throw InputError("it knows its own layout; leave out --dtype, --big-endian and --header-bytes");
+            throw InputError("it knows its own layout; leave out {}, {} and {}", Option::Dtype, Option::BigEndian,
+                             Option::HeaderBytes);
         }
         if (!stacks::isReadable(array.type)) throw InputError("its type is not a real number; make it float32");
         StridedArray ordered = array;

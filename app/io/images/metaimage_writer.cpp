@@ -31,7 +31,7 @@ public:
             file.addCompanion(geometryFileOf(file.name())).write(rtkGeometryText(layout.rtkViews));
         }
 
-        const gpu::Detector& image = layout.detector;
+        const ImageSize& image = layout.image;
         const double step = layout.isVolume ? image.cellWidthMm : 1;
         const gpu::Vec3 spacing(image.cellWidthMm, image.cellHeightMm, step);
         const gpu::Vec3 offset =
@@ -53,7 +53,7 @@ public:
 private:
     gpu::HostCells bottomUp(const gpu::HostCells& view) {
         const std::span<const float> cells = asFloats(view, rounded_);
-        const std::size_t columns = layout_.detector.columns;
+        const std::size_t columns = layout_.image.columns;
         reversed_.resize(cells.size());
         for (std::size_t start = 0; start < cells.size(); start += columns) {
             std::ranges::copy(cells.subspan(start, columns), &reversed_[cells.size() - start - columns]);

@@ -60,7 +60,7 @@ private:
             }
             use(*pages);
         } catch (const InputError& error) {
-            throw InputError("{:?}: {}", files_[page].string(), error.what());
+            throw InputError("{:?}: {}", files_[page].string(), error.diagnostic());
         }
     }
 
@@ -84,7 +84,7 @@ Opener openerOfFormat(std::string_view title, Opener read) {
 Opener openerOf(const fs::path& path, const Detector& detector, const RawLayout& layout, std::size_t views) {
     if (!isStackName(path)) stacks::refuseEnding(path);
     if (layout.order != ArrayOrder::ViewRowColumn && (isMetaImage(path) || isSeries(path))) {
-        throw InputError("--order is for one .raw, .npy or .tif file that holds every view; leave it out");
+        throw InputError("{} is for one .raw, .npy or .tif file that holds every view; leave it out", Option::Order);
     }
     if (isHeaderless(path)) {
         return [=](const fs::path& file) {
@@ -94,7 +94,8 @@ Opener openerOf(const fs::path& path, const Detector& detector, const RawLayout&
         };
     }
     if (layout != RawLayout{.order = layout.order}) {
-        throw InputError("its header gives its layout; leave out --dtype, --big-endian and --header-bytes");
+        throw InputError("its header gives its layout; leave out {}, {} and {}", Option::Dtype, Option::BigEndian,
+                         Option::HeaderBytes);
     }
     if (isMetaImage(path)) return openerOfFormat(metaImageTitle, stacks::readMetaImage);
     if (endingOf(path) == ".npy") return openerOfFormat(npyTitle, stacks::readNpy);
@@ -168,7 +169,7 @@ std::unique_ptr<ViewSource> openStack(const fs::path& path, const Detector& dete
         if (layout.order == ArrayOrder::RowViewColumn) std::swap(pages->storage.axisOf[0], pages->storage.axisOf[1]);
         return stacks::viewsOf(std::move(pages), std::move(shape));
     } catch (const InputError& error) {
-        throw InputError("{:?}: {}", path.string(), error.what());
+        throw InputError("{:?}: {}", path.string(), error.diagnostic());
     }
 }
 

@@ -13,7 +13,7 @@ public:
     PngWriter(AtomicFile& file, StackLayout layout) : file_(file), layout_(std::move(layout)) {}
 
     void write(const gpu::HostCells& view) override {
-        std::vector<png_byte> greys(layout_.detector.cells());
+        std::vector<png_byte> greys(layout_.image.cells());
         std::visit(
             [&](auto cells) { std::ranges::transform(cells, greys.begin(), [&](double v) { return greyOf(v); }); },
             view);
@@ -22,9 +22,9 @@ public:
         std::string key = "Description";
         png_text text{PNG_TEXT_COMPRESSION_NONE, key.data(), description.data()};
         std::vector<png_bytep> rows;
-        rows.reserve(layout_.detector.rows);
-        for (int row = 0; row < layout_.detector.rows; ++row) {
-            rows.push_back(&greys[static_cast<std::size_t>(row) * layout_.detector.columns]);
+        rows.reserve(layout_.image.rows);
+        for (int row = 0; row < layout_.image.rows; ++row) {
+            rows.push_back(&greys[static_cast<std::size_t>(row) * layout_.image.columns]);
         }
         if (!encode(text, rows)) file_.fail("libpng could not encode the picture");
         file_.write(encoded_);
@@ -44,8 +44,8 @@ private:
             static_cast<std::string*>(png_get_io_ptr(from))->append(reinterpret_cast<const char*>(bytes), count);
         };
         png_set_write_fn(png, &encoded_, append, [](png_structp /*from*/) {});
-        png_set_IHDR(png, info, layout_.detector.columns, layout_.detector.rows, 8, PNG_COLOR_TYPE_GRAY,
-                     PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+        png_set_IHDR(png, info, layout_.image.columns, layout_.image.rows, 8, PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
+                     PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
         png_set_text(png, info, &text, 1);
         png_set_rows(png, info, rows.data());
         png_write_png(png, info, PNG_TRANSFORM_IDENTITY, nullptr);

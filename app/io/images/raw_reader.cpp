@@ -15,24 +15,26 @@ struct NamedType {
 /// In the order of RawType.
 constexpr std::array<NamedType, 3> rawTypes{{{"float32", {'f', 4}}, {"float64", {'f', 8}}, {"uint16", {'u', 2}}}};
 
-/// Every one flag that would account for the file's size.
-std::string adviceOn(std::uint64_t size, const RawLayout& layout, std::uint64_t cells, std::uint64_t count) {
+/// Lists each option that would, on its own, account for the file's size.
+Diagnostic adviceOn(std::uint64_t size, const RawLayout& layout, std::uint64_t cells, std::uint64_t count) {
     const std::uint64_t viewBytes = cells * rawTypes[static_cast<int>(layout.type)].type.bytes;
     const std::uint64_t held = size - std::min(size, layout.headerBytes);
-    std::vector<std::string> flags;
+    std::vector<Diagnostic> repairs;
     for (const NamedType& other : rawTypes) {
         const std::uint64_t bytes = cells * other.type.bytes;
         if (held > 0 && (count == 0 ? held % bytes == 0 : held == count * bytes)) {
-            flags.push_back(fmt::format("--dtype {}", other.name));
+            repairs.emplace_back(setting(Option::Dtype, other.name));
         }
     }
-    if (held > 0 && held % viewBytes == 0) flags.push_back(fmt::format("--views 0:{}", held / viewBytes));
+    if (held > 0 && held % viewBytes == 0)
+        repairs.emplace_back(setting(Option::Views, fmt::format("0:{}", held / viewBytes)));
     if (size >= viewBytes && (count == 0 || size / viewBytes == count)) {
-        flags.push_back(fmt::format("--header-bytes {}", size % viewBytes));
+        repairs.emplace_back(setting(Option::HeaderBytes, size % viewBytes));
     }
-    if (!flags.empty())
-        return fmt::format("unless it is cut short, it would fit with {}", fmt::join(flags, ", or with "));
-    return "unless it is cut short, give its size with --set scanner.detector.columns=N --set scanner.detector.rows=N";
+    if (!repairs.empty())
+        return diagnostic("unless it is cut short, it would fit with {}", joined(repairs, ", or with "));
+    return diagnostic("unless it is cut short, give its size with {}",
+                      Settings{assigning("scanner.detector.columns", "N"), assigning("scanner.detector.rows", "N")});
 }
 
 }  // namespace

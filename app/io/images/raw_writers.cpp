@@ -25,9 +25,9 @@ class NpyWriter final : public StackWriter {
 public:
     NpyWriter(AtomicFile& file, const StackLayout& layout) : file_(file) {
         using namespace std::string_view_literals;
-        const std::string description = fmt::format(
-            "{{'descr': '<f{}', 'fortran_order': False, 'shape': ({}, {}, {}), }}", gpu::bytesPerCell(layout.precision),
-            layout.views, layout.detector.rows, layout.detector.columns);
+        const std::string description =
+            fmt::format("{{'descr': '<f{}', 'fortran_order': False, 'shape': ({}, {}, {}), }}",
+                        gpu::bytesPerCell(layout.precision), layout.views, layout.image.rows, layout.image.columns);
         // Version 1.0, then the length of the rest (118), which starts the cells at byte 128.
         file_.write("\x93NUMPY\x01\x00\x76\x00"sv);
         file_.write(fmt::format("{:117}\n", description));

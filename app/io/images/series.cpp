@@ -117,22 +117,23 @@ std::vector<int> fileNumbersOf(const std::vector<int>& found, const ViewSelectio
     if (justAsMany) {
         const bool countsFiles = found.front() <= 1 && found.back() - found.front() + 1 == std::ssize(found);
         if (countsFiles || pastTheScan) return found;
-        const std::string advice = adviceOnSeries(found);
+        const Diagnostic advice = adviceOnSeries(found);
         throw InputError("its files have the numbers of other views than {} to {}; {}", own.front(), own.back(),
                          advice.empty() ? "number them as the views, or from 0" : advice);
     }
     if (pastTheScan) {
         throw InputError(
-            "it has {0} files, numbered {1} to {2}, and the scan has {3} views; use --set "
-            "scanner.trajectory.views={0}, or say with --views which {0} views they are, or move away the files of "
+            "it has {0} files, numbered {1} to {2}, and the scan has {3} views; use {4}, or say with {5} which {0} "
+            "views they are, or move away the files of "
             "another scan",
-            found.size(), found.front(), found.back(), scanViews);
+            found.size(), found.front(), found.back(), scanViews, assigning("scanner.trajectory.views", found.size()),
+            Option::Views);
     }
     if (found.front() == 1 && (hasAll(own) || hasAll(shifted(own, 1)))) {
-        const std::string advice = adviceOnSeries(found);
-        throw InputError(
-            "its {} files are not the whole scan, so file 1 may be view 0 or view 1; {}", found.size(),
-            advice.empty() ? "keep only the files of the views that you want" : "take them all: " + advice);
+        const Diagnostic advice = adviceOnSeries(found);
+        throw InputError("its {} files are not the whole scan, so file 1 may be view 0 or view 1; {}", found.size(),
+                         advice.empty() ? "keep only the files of the views that you want"
+                                        : diagnostic("take them all: {}", advice));
     }
     return found;
 }
@@ -147,12 +148,12 @@ std::string rangeOf(const std::vector<int>& numbers) {
                        step == 1 ? "" : fmt::format(":{}", step));
 }
 
-std::string adviceOnSeries(const std::vector<int>& numbers) {
+Diagnostic adviceOnSeries(const std::vector<int>& numbers) {
     const std::string range = rangeOf(numbers);
     if (range.empty()) return {};
-    if (numbers.front() != 1) return fmt::format("its files are numbered as --views {}", range);
-    return fmt::format("use --views {} if file 1 is view 0, or --views {} if it is view 1",
-                       rangeOf(shifted(numbers, -1)), range);
+    if (numbers.front() != 1) return diagnostic("its files are numbered as {}", setting(Option::Views, range));
+    return diagnostic("use {} if file 1 is view 0, or {} if it is view 1",
+                      setting(Option::Views, rangeOf(shifted(numbers, -1))), setting(Option::Views, range));
 }
 
 }  // namespace phantomscope::app

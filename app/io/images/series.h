@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "app/base/diagnostic.h"
 #include "app/scene/view_selection.h"
 
 namespace phantomscope::app {
@@ -30,6 +31,6 @@ std::vector<int> fileNumbersOf(const std::vector<int>& found, const ViewSelectio
 std::string rangeOf(const std::vector<int>& numbers);
 
 /// Names the --views that takes all of the files with these numbers. It is empty if there is none.
-std::string adviceOnSeries(const std::vector<int>& numbers);
+Diagnostic adviceOnSeries(const std::vector<int>& numbers);
 
 }  // namespace phantomscope::app

@@ -34,16 +34,18 @@ void recenter(Scanner& scanner, const Pair& centerMm) {
     scanner.detector.rotationDeg = anglesOf({pose.right, pose.up, glm::cross(pose.right, pose.up)});
 }
 
-std::string adviceOnViews(const StackShape& stack, const ViewSelection& views) {
+Diagnostic adviceOnViews(const StackShape& stack, const ViewSelection& views) {
     if (stack.numbers.empty()) {
-        return fmt::format("say which views it holds, as in --views 0:{0}, or use --set scanner.trajectory.views={0}",
-                           stack.views);
+        return diagnostic("say which views it holds, as in {}, or use {}",
+                          setting(Option::Views, fmt::format("0:{}", stack.views)),
+                          assigning("scanner.trajectory.views", stack.views));
     }
-    if (std::string advice = adviceOnSeries(stack.numbers); !advice.empty()) return advice;
+    if (Diagnostic advice = adviceOnSeries(stack.numbers); !advice.empty()) return advice;
     const auto missing = std::ranges::find_if(
         views, [&](const SelectedView& view) { return !std::ranges::binary_search(stack.numbers, view.number); });
-    return fmt::format("{}say which views to take with --views",
-                       missing == views.end() ? "" : fmt::format("there is no file for view {}; ", missing->number));
+    return diagnostic("{}say which views to take with {}",
+                      missing == views.end() ? "" : fmt::format("there is no file for view {}; ", missing->number),
+                      Option::Views);
 }
 
 }  // namespace
@@ -74,23 +76,25 @@ std::string detectorNote(const StackShape& stack) {
                                                         centerMm[0], centerMm[1]));
 }
 
+Settings detectorSizeSettings(const StackShape& stack) {
+    return {assigning("scanner.detector.columns", stack.columns), assigning("scanner.detector.rows", stack.rows)};
+}
+
 void checkFit(const StackShape& stack, const Detector& detector, const ViewSelection& views) {
     const auto wanted = static_cast<int>(views.size());
     const bool cellsFit = std::minmax(stack.columns, stack.rows) == std::minmax(detector.columns, detector.rows);
     if (cellsFit && stack.views == wanted) return;
 
-    std::string advice;
+    Diagnostic advice;
     if (stack.views == detector.rows && stack.rows == wanted && stack.columns == detector.columns && !stack.stated) {
-        advice = "its first two axes are exchanged: ASTRA's arrays need --order row-view-column, and others do not";
+        advice = diagnostic("its first two axes are exchanged: ASTRA's arrays need {}, and others do not",
+                            setting(Option::Order, "row-view-column"));
     } else if (stack.columns == wanted &&
                std::minmax(stack.views, stack.rows) == std::minmax(detector.columns, detector.rows)) {
         advice = "its last axis counts the views: save it in the order view, row, column";
     } else {
-        if (!cellsFit) {
-            advice = fmt::format("use --set scanner.detector.columns={} --set scanner.detector.rows={}", stack.columns,
-                                 stack.rows);
-        }
-        if (stack.views != wanted) advice += (cellsFit ? "" : ", and ") + adviceOnViews(stack, views);
+        if (!cellsFit) advice = diagnostic("use {}", detectorSizeSettings(stack));
+        if (stack.views != wanted) advice += diagnostic("{}{}", cellsFit ? "" : ", and ", adviceOnViews(stack, views));
     }
     throw InputError("{:?} has {} view{} of {} columns × {} rows, and the scene has {} of {} × {}; {}", stack.name,
                      stack.views, stack.views == 1 ? "" : "s", stack.columns, stack.rows, wanted, detector.columns,

@@ -1,6 +1,7 @@
 // How a stack and a scene are made to agree in size.
 #pragma once
 
+#include "app/base/options.h"
 #include "app/io/images/view_source.h"
 #include "app/scene/view_selection.h"
 
@@ -15,6 +16,9 @@ Scene withDetectorOf(const StackShape& stack, Scene scene);
 
 /// Says what `withDetectorOf` takes from the stack. Empty if that is nothing.
 std::string detectorNote(const StackShape& stack);
+
+/// The settings that give the scene's detector the stack's columns and rows.
+Settings detectorSizeSettings(const StackShape& stack);
 
 /// Throws an InputError with both sizes and the flag that would make them fit. Exchanged rows and columns do fit:
 /// that is a mistake for `compare` to name.

@@ -17,9 +17,19 @@
 
 namespace phantomscope::app {
 
+/// The size of a view or of a slice.
+struct ImageSize {
+    int columns = 0;
+    int rows = 0;
+    double cellWidthMm = 0;
+    double cellHeightMm = 0;
+
+    std::size_t cells() const { return static_cast<std::size_t>(columns) * rows; }
+};
+
 /// What one file will hold.
 struct StackLayout {
-    gpu::Detector detector;
+    ImageSize image;
     std::size_t views = 0;
     gpu::Precision precision = gpu::Precision::Single;
     GreyWindow window;  ///< Set for a format that is a picture.

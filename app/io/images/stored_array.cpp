@@ -98,7 +98,7 @@ private:
                 std::ranges::copy(part, &slab_[page * part.size()]);
             }
         } catch (const InputError& error) {
-            throw InputError("{:?}: {}", shape().name, error.what());
+            throw InputError("{:?}: {}", shape().name, error.diagnostic());
         }
         first_ = first;
         end_ = end;
@@ -147,7 +147,7 @@ std::unique_ptr<ViewSource> viewsOf(std::unique_ptr<Pages> pages, StackShape sha
     shape.stated = storage.stated;
     shape.content = storage.content;
     if (shape.content && storage.axisOf[0] != 0) {
-        throw InputError("its description says that each page is one image; leave out --order");
+        throw InputError("its description says that each page is one image; leave out {}", Option::Order);
     }
     if (std::max(shape.rows, shape.columns) > maxDetectorSide || shape.cells() > maxDetectorCells) {
         throw InputError("its views of {} columns × {} rows are past the limits of {} a side and {} cells",

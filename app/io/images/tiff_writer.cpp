@@ -9,25 +9,25 @@ namespace {
 class TiffWriter final : public StackWriter {
 public:
     TiffWriter(AtomicFile& file, const StackLayout& layout)
-        : file_(file), detector_(layout.detector), describe_(layout.describe) {
-        const std::size_t bytes = layout.views * (detector_.cells() * sizeof(float) + pageOverheadBytes);
+        : file_(file), image_(layout.image), describe_(layout.describe) {
+        const std::size_t bytes = layout.views * (image_.cells() * sizeof(float) + pageOverheadBytes);
         errno = 0;
         require(tiff_.open(file.descriptor(), file.name(), bytes > classicLimitBytes ? "w8" : "w"));
     }
 
     void write(const gpu::HostCells& view) override {
         errno = 0;
-        set<std::uint32_t>(TIFFTAG_IMAGEWIDTH, detector_.columns);
-        set<std::uint32_t>(TIFFTAG_IMAGELENGTH, detector_.rows);
-        set<std::uint32_t>(TIFFTAG_ROWSPERSTRIP, detector_.rows);
+        set<std::uint32_t>(TIFFTAG_IMAGEWIDTH, image_.columns);
+        set<std::uint32_t>(TIFFTAG_IMAGELENGTH, image_.rows);
+        set<std::uint32_t>(TIFFTAG_ROWSPERSTRIP, image_.rows);
         set(TIFFTAG_SAMPLESPERPIXEL, 1);
         set(TIFFTAG_BITSPERSAMPLE, 32);
         set(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP);
         set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
         set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
         set(TIFFTAG_RESOLUTIONUNIT, RESUNIT_CENTIMETER);
-        set(TIFFTAG_XRESOLUTION, 10 / detector_.cellWidthMm);
-        set(TIFFTAG_YRESOLUTION, 10 / detector_.cellHeightMm);
+        set(TIFFTAG_XRESOLUTION, 10 / image_.cellWidthMm);
+        set(TIFFTAG_YRESOLUTION, 10 / image_.cellHeightMm);
         set(TIFFTAG_SOFTWARE, "Phantomscope " PHANTOMSCOPE_VERSION);
         set(TIFFTAG_IMAGEDESCRIPTION, describe_(pages_++).c_str());
         const std::span<const float> cells = asFloats(view, scratch_);
@@ -54,7 +54,7 @@ private:
     }
 
     AtomicFile& file_;
-    gpu::Detector detector_;
+    ImageSize image_;
     std::function<std::string(std::size_t)> describe_;
     std::size_t pages_ = 0;
     std::vector<float> scratch_;

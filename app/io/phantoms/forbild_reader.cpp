@@ -216,7 +216,8 @@ private:
         if (block.hasUnion && !takesUnion_) {
             refuse(place,
                    "union= is RTK's own repair of its overlap rule, and is not supported. To ignore it, and so get "
-                   "densities that may differ from RTK's, use --forbild-overlap last");
+                   "densities that may differ from RTK's, use {}",
+                   setting(Option::ForbildOverlap, "last"));
         }
         if (block.hasUnion) {
             noteOnce("union", place, "union= is ignored; the file was tuned for RTK, whose densities may differ");
@@ -245,8 +246,8 @@ std::optional<Unit> unitOfOpeningComments(std::string_view text) {
     while (first && lines.next() && lines.number() < first->place.line) comments += fmt::format("{} ", lines.text());
     const std::vector<Unit> units = unitsStatedIn(comments, Dimension::Length);
     if (units.size() > 1) {
-        throw InputError("its opening comments speak of both {} and {}; give the unit with --scale", units[0].name,
-                         units[1].name);
+        throw InputError("its opening comments speak of both {} and {}; give the unit with {}", units[0].name,
+                         units[1].name, Option::Scale);
     }
     return units.empty() ? std::nullopt : std::optional(units.front());
 }

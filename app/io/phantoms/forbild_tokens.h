@@ -35,8 +35,8 @@ struct Token {
 };
 
 template <class... Args>
-[[noreturn]] void refuse(const Place& place, fmt::format_string<Args...> format, Args&&... args) {
-    throw InputError("{}: {}", place.text(), fmt::format(format, std::forward<Args>(args)...));
+[[noreturn]] void refuse(const Place& place, DiagnosticFormat<Args...> format, Args&&... args) {
+    throw InputError("{}: {}", place.text(), diagnostic(format, std::forward<Args>(args)...));
 }
 
 /// Skips comments, and joins lines that end in a backslash.

@@ -104,14 +104,16 @@ std::string blockOf(const Shape& shape, bool& clippedBox) {
 
 std::string forbildText(Phantom phantom, const PhantomRules& rules, Notes& notes) {
     if (rules.overlap == ForbildOverlap::Last) {
-        phantom = withOverlap(std::move(phantom), Overlap::Replace,
-                              "and their densities add, which the rule that the last shape wins cannot hold; use "
-                              "--forbild-overlap rtk",
-                              notes);
+        phantom = withOverlap(
+            std::move(phantom), Overlap::Replace,
+            diagnostic("and their densities add, which the rule that the last shape wins cannot hold; use {}",
+                       setting(Option::ForbildOverlap, "rtk")),
+            notes);
     } else {
-        phantom =
-            withOverlap(std::move(phantom), Overlap::Add,
-                        "and one replaces the other, which RTK's rule cannot hold; use --forbild-overlap last", notes);
+        phantom = withOverlap(std::move(phantom), Overlap::Add,
+                              diagnostic("and one replaces the other, which RTK's rule cannot hold; use {}",
+                                         setting(Option::ForbildOverlap, "last")),
+                              notes);
         toRtkDensities(phantom.shapes, notes);
     }
     std::string text = fmt::format("// {}\n// A FORBILD phantom: {}.\nText {}\nPhantom\n", recordOf(rules),

@@ -72,7 +72,7 @@ Beneath beneath(std::span<const Body> bodies, const Neighbours& neighbours, std:
 
 }  // namespace
 
-Phantom withOverlap(Phantom phantom, Overlap overlap, std::string_view advice, Notes& notes) {
+Phantom withOverlap(Phantom phantom, Overlap overlap, const Diagnostic& advice, Notes& notes) {
     if (phantom.overlap == overlap) return phantom;
     std::vector<Shape> shapes = phantom.shapes;
     std::string clash = changeRule(shapes, overlap);

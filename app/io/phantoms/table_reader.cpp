@@ -43,9 +43,11 @@ std::vector<std::string_view> cellsIn(const Row& row, const Layout& layout, bool
     for (const std::string_view cell : cells) {
         if (!keepsEmptyCells && !isNumberCell(cell)) reader.numberOf(cell, row.line);
     }
-    throw InputError("line {} has {} number{}, and a row of this table needs {} ({}){}", row.line, cells.size(),
-                     cells.size() == 1 ? "" : "s", layout.columns.size(), columnList,
-                     isFirst ? ". If this is not a scene or a phantom, but geometry, put it after --geometry" : "");
+    throw InputError(
+        "line {} has {} number{}, and a row of this table needs {} ({}){}", row.line, cells.size(),
+        cells.size() == 1 ? "" : "s", layout.columns.size(), columnList,
+        isFirst ? diagnostic(". If this is not a scene or a phantom, but geometry, put it after {}", Option::Geometry)
+                : "");
 }
 
 Ellipsoid ellipsoidIn(const Row& row, const Layout& layout, bool isFirst, CellReader& reader) {
@@ -141,9 +143,10 @@ Centers usualCenters(const std::vector<Ellipsoid>& rows, const Layout& layout) {
     const auto doubtful =
         layout.isTigres ? std::ranges::find_if(rows, dependsOnRule) : std::ranges::find_if(rows, isKakAndSlaneys);
     if (doubtful == rows.end()) return *tableDefaults.centers;
-    throw InputError("line {}: {}; say which with --centers turned or --centers as-written", doubtful->line,
+    throw InputError("line {}: {}; say which with {}", doubtful->line,
                      layout.isTigres ? "TIGRE turns the centres of its Toft-Schabel table, and not those of its others"
-                                     : "Kak and Slaney draw this table's centres as written, and phantom3d turns them");
+                                     : "Kak and Slaney draw this table's centres as written, and phantom3d turns them",
+                     setting(Option::Centers, "turned", "as-written"));
 }
 
 }  // namespace
@@ -170,9 +173,8 @@ Phantom readTable(std::string_view text, PhantomRules& rules, Notes& notes) {
 
     if (const std::optional<double> statedMm = table::unifyUnits(ellipsoids, layout)) {
         if (rules.scaleMm.value_or(*statedMm) != *statedMm) {
-            throw InputError(
-                "the table states a unit of {} mm, and --scale or its rule comment says {}; leave that out", *statedMm,
-                *rules.scaleMm);
+            throw InputError("the table states a unit of {} mm, and {} or its rule comment says {}; leave that out",
+                             *statedMm, Option::Scale, *rules.scaleMm);
         }
         rules.scaleMm = statedMm;
     } else if (layout.lengthOfTitle) {

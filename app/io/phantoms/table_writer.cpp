@@ -37,12 +37,14 @@ std::array<double, 10> rowOf(const Shape& shape, Centers centers) {
 std::string tableText(Phantom phantom, const PhantomRules& rules, bool commas, Notes& notes) {
     for (const Shape& shape : phantom.shapes) {
         if (shape.type == ShapeType::Ellipsoid && shape.clipPlanes.empty()) continue;
-        throw InputError("a table holds only whole ellipsoids, and {:?} is a {}{}; switch it off, or use --to forbild",
+        throw InputError("a table holds only whole ellipsoids, and {:?} is a {}{}; switch it off, or use {}",
                          excerpt(shape.name), shape.clipPlanes.empty() ? "" : "clipped ",
-                         lowerCase(traitsOf(shape.type).title));
+                         lowerCase(traitsOf(shape.type).title), setting(Option::To, "forbild"));
     }
-    phantom = withOverlap(std::move(phantom), Overlap::Add,
-                          "and one replaces the other, while a table's densities add; use --to forbild", notes);
+    phantom = withOverlap(
+        std::move(phantom), Overlap::Add,
+        diagnostic("and one replaces the other, while a table's densities add; use {}", setting(Option::To, "forbild")),
+        notes);
     std::string text = fmt::format("# {}\n# name: {}\n{}\n", recordOf(rules), quotedName(phantom.name),
                                    commas ? "A,a,b,c,x0,y0,z0,phi,theta,psi,name" : "# A a b c x0 y0 z0 phi theta psi");
     for (const Shape& shape : phantom.shapes) {

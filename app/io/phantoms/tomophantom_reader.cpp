@@ -32,7 +32,8 @@ std::optional<Entry> entryIn(std::string_view text, int line) {
     if (text.find_first_not_of("-=") == std::string_view::npos) return std::nullopt;
     const std::size_t colon = std::min(text.find(':'), text.size());
     std::string value = withPlainSigns(text.substr(std::min(colon + 1, text.size())));
-    for (std::size_t sign = 0; (sign = value.find("°", sign)) != std::string::npos;) value.replace(sign, 2, "  ");
+    for (std::size_t sign = 0; (sign = value.find("°", sign)) != std::string::npos;)
+        value[sign] = value[sign + 1] = ' ';
     const bool closed = value.ends_with(';');
     value.erase(value.find_last_not_of("; \t") + 1);
     return Entry{line, lowerCase(trimmed(withPlainSigns(text.substr(0, colon)))), std::string(trimmed(value)), closed};

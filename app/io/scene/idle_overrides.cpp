@@ -86,7 +86,7 @@ void refuseIfIdle(const NamedField& named, const Scene& before, const Scene& aft
                 continue;
             }
             if (const std::string why = whyIdle(field, after, shape.value_or(0)); !why.empty()) {
-                throw InputError("--set: {} has no effect {}", path, why);
+                throw InputError("{}: {} has no effect {}", Option::Set, path, why);
             }
         }
     }
@@ -118,7 +118,7 @@ void refuseIdleOverrides(const Scene& before, const Scene& after, std::span<cons
         for (const NamedField& one : earlier) {
             if (!one.isDirect || one.path == "exposure.seed" || !isWithinPath(one.path, whole)) continue;
             if (namesPath(named, one.path)) continue;
-            throw InputError("--set: {} has no effect, because {} is then replaced whole; put it after that",
+            throw InputError("{}: {} has no effect, because {} is then replaced whole; put it after that", Option::Set,
                              excerpt(one.path), excerpt(whole));
         }
         for (const NamedField& one : named) refuseIfIdle(one, before, after);
@@ -137,10 +137,8 @@ void refuseLossOfGeometry(const Scanner& ofScene, const Scene& withGeometry, con
             const FieldValue given = field.get(withGeometry, 0);
             const std::string path = fmt::format("{}.{}", pathOf(section, 0), field.key);
             if (given == field.get(original, 0) || given == field.get(after, 0) || namesPath(named, path)) continue;
-            throw InputError(
-                "--set: replacing a whole object would undo the {} that --geometry gives; set its fields "
-                "one by one",
-                path);
+            throw InputError("{}: replacing a whole object would undo the {} that {} gives; set its fields one by one",
+                             Option::Set, path, Option::Geometry);
         }
     }
 }

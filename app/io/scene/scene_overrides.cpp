@@ -52,14 +52,14 @@ void applyOverride(Json& document, std::string_view assignment) {
 
 }  // namespace
 
-Scene withOverrides(Scene scene, std::span<const std::string> overrides, std::string_view subject) {
+Scene withOverrides(Scene scene, std::span<const std::string> overrides, const Diagnostic& subject) {
     if (overrides.empty()) return scene;
     try {
         Json document = Json::parse(sceneToText(scene));
         for (const std::string& assignment : overrides) applyOverride(document, assignment);
         return sceneFromJson(document);
     } catch (const InputError& error) {
-        throw InputError("{}: {}", subject, error.what());
+        throw InputError("{}: {}", subject, error.diagnostic());
     }
 }
 

@@ -4,13 +4,14 @@
 #include <span>
 #include <string>
 
+#include "app/base/diagnostic.h"
 #include "app/scene/scene.h"
 
 namespace phantomscope::app {
 
 /// Applies each PATH=VALUE of --set in order, and then checks the result as a scene file is checked, so that two
 /// fields that depend on each other can change together. Throws an InputError that starts with `subject`.
-Scene withOverrides(Scene scene, std::span<const std::string> overrides, std::string_view subject = "--set");
+Scene withOverrides(Scene scene, std::span<const std::string> overrides, const Diagnostic& subject = Option::Set);
 
 /// The beam that the overrides ask for, if any does.
 std::optional<Beam> beamSetBy(std::span<const std::string> overrides);

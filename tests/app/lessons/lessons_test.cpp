@@ -7,6 +7,7 @@
 #include "app/lessons/lesson_file.h"
 #include "app/lessons/marking.h"
 #include "app/reconstruction/sinogram.h"
+#include "app/scan/forward_model.h"
 #include "app/shapes/ray_sum.h"
 #include "gpu/reference/reference.h"
 #include "tests/support/accuracy.h"
@@ -190,8 +191,8 @@ TEST_P(Sinogram, IsTheRowOfEachViewInOrderOfAngle) {
     scene.scanner.detector = {97, 61, {2.5, 3.2}, 2, {7, 3}, {4, 5, 6}};
     scene.scanner.trajectory.anglesDeg = {200, -40, 10, 95};
     const app::SinogramAxis axis = app::sinogramAxisOf(scene.scanner.trajectory);
-    projector().setModel(app::modelOf(scene.phantom));
-    const std::vector<float> picture = app::sinogramOf(scene.scanner, scene.exposure, axis, 17, projector(), {});
+    const std::vector<float> picture =
+        app::sinogramOf(app::sharedModelOf(scene.phantom), scene.scanner, scene.exposure, axis, 17, projector(), {});
     EXPECT_TRUE(std::ranges::is_sorted(axis.slots, {}, [](const auto& view) { return view.position.angleDeg; }));
     for (int number = 0; number < 4; ++number) {
         const app::SelectedView& slot = axis.viewAt(scene.scanner.trajectory.anglesDeg[number]);

@@ -89,9 +89,9 @@ def test_other_tools_files_and_their_notes_are_the_commands(scene: ps.Scene) -> 
     assert "".join(f"note: {note.message}\n" for note in notes) == cli(f"convert ours.txt -o out.json {flags}").stderr
     assert {note.filename for note in notes} == {__file__}
     assert loaded == ps.load("out.json")
-    with pytest.raises(ValueError, match="--forbild-overlap has no effect"):
+    with pytest.raises(ValueError, match="`forbild_overlap` has no effect"):
         ps.load("ours.txt", forbild_overlap="rtk")
-    with pytest.raises(ValueError, match="--model has no effect"):
+    with pytest.raises(ValueError, match="`model` has no effect"):
         ps.load("ours.txt", model=2)
 
 

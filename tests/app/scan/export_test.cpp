@@ -10,6 +10,7 @@
 #include "app/io/import.h"
 #include "app/scan/backend.h"
 #include "app/scan/doctor.h"
+#include "app/scan/projections.h"
 #include "tests/support/faulty_projector.h"
 #include "tests/support/scratch_folder.h"
 
@@ -21,7 +22,7 @@ using testing::ElementsAre;
 class Export : public testing::Test {
 protected:
     void run(const std::string& name, gpu::Projector& projector, const app::JobControl& control = {}) {
-        const app::Stack scan = app::projectionsOf(scene, views);
+        const app::Projections scan(scene, views);
         app::ExportPlan plan = app::planExport(scan, folder / name, gpu::Precision::Single);
         for (const auto& file : plan.existingFiles()) plan.replaceable.insert(file);
         app::runExport(scan, plan, projector, control);
@@ -45,13 +46,15 @@ TEST_F(Export, AFailingGpuLeavesTheOldFileWhole) {
 
 TEST_F(Export, StartsAgainOnTheCpuUnlessCudaWasAskedFor) {
     int calls = 0;
-    std::unique_ptr<gpu::Projector> projector = std::make_unique<FaultyProjector>(
-        [&](auto&, auto&) { return ++calls % 4 != 0 ? true : throw gpu::GpuError("out of memory"); });
+    const auto failSometimes = [&](auto&, auto&) {
+        return ++calls % 4 != 0 ? true : throw gpu::GpuError("out of memory");
+    };
     std::string notes;
     const auto runOn = [&](app::Backend backend) {
-        app::withCpuFallback(
-            projector, {backend}, [&](std::string_view note) { notes += note; },
-            [&](gpu::Projector& chosen) { run("scan.raw", chosen); });
+        app::FallbackProjector projector(
+            {backend}, [&](const app::Diagnostic& note) { notes += note.text(); },
+            std::make_unique<FaultyProjector>(failSometimes));
+        projector.run([&](gpu::Projector& chosen) { run("scan.raw", chosen); });
     };
     EXPECT_THROW(runOn(app::Backend::Cuda), gpu::GpuError);
     EXPECT_THAT(folder.names(), testing::IsEmpty());
@@ -83,11 +86,11 @@ TEST_F(Export, ASeriesStartsAgainOnTheCpuUnderTheSameNames) {
     int calls = 0;
     std::unique_ptr<gpu::Projector> projector = std::make_unique<FaultyProjector>(
         [&](auto&, auto&) { return ++calls < 4 ? true : throw gpu::GpuError("lost"); });
-    const app::Stack scan = app::projectionsOf(scene, views);
+    const app::Projections scan(scene, views);
     const app::ExportPlan plan = app::planExport(scan, folder / "v#.proj", gpu::Precision::Single);
-    app::withCpuFallback(
-        projector, {app::Backend::Auto}, [](std::string_view) {},
-        [&](gpu::Projector& chosen) { app::runExport(scan, plan, chosen, {}); });
+    app::FallbackProjector({app::Backend::Auto}, {}, std::move(projector)).run([&](gpu::Projector& chosen) {
+        app::runExport(scan, plan, chosen, {});
+    });
     EXPECT_EQ(folder.names().size(), 6);
 }
 

@@ -9,6 +9,7 @@
 
 #include "app/base/errors.h"
 #include "app/scan/export.h"
+#include "app/scan/projections.h"
 #include "tests/support/accuracy.h"
 #include "tests/ui/picture_measures.h"
 #include "tests/ui/window_fixture.h"
@@ -207,13 +208,16 @@ TEST_F(CheckTest, DesignsKeysAreOffAndAdviceNamesControls) {
     press(Qt::Key_T);
     press(Qt::Key_C);
     EXPECT_EQ(window().viewState().look(), (ui::Look{.colourMap = 1}));
-    EXPECT_EQ(ui::inWindowWords(R"("a\" --views": use --set scanner.detector.subsamples=1 or --dtype uint16)"),
-              R"("a\" --views": use the scanner's “Sub-rays a side” at 1 or “Numbers” uint16)");
+    const app::Diagnostic advice =
+        app::diagnostic("{:?}: use {} or {}", "a --views", app::assigning("scanner.detector.subsamples", 1),
+                        app::setting(app::Option::Dtype, "uint16"));
+    EXPECT_EQ(ui::sentenceOf(advice),
+              R"("a --views": use the scanner's “Sub-rays a side” at 1 or “Numbers” set to uint16.)");
 }
 
 TEST_F(CheckTest, AMetaImageBringsItsDetectorAndOneFileBringsItsSeries) {
     const auto write = [this](const app::Scene& theirs, const std::string& name) {
-        const app::Stack stack = app::projectionsOf(theirs, app::selectViews(theirs.scanner.trajectory, ":"));
+        const app::Projections stack(theirs, app::selectViews(theirs.scanner.trajectory, ":"));
         app::runExport(stack, app::planExport(stack, folder / name, gpu::Precision::Single),
                        *gpu::makeCpuProjector(gpu::Precision::Single), {});
     };
@@ -235,7 +239,7 @@ TEST_F(CheckTest, AMetaImageBringsItsDetectorAndOneFileBringsItsSeries) {
 }
 
 TEST_F(CheckTest, AnyFileOfAnUnpaddedSeriesBringsAllOfIt) {
-    const app::Stack stack = app::projectionsOf(scene(), app::selectViews(scene().scanner.trajectory, ":"));
+    const app::Projections stack(scene(), app::selectViews(scene().scanner.trajectory, ":"));
     app::runExport(stack, app::planExport(stack, folder / "v##.tif", gpu::Precision::Single),
                    *gpu::makeCpuProjector(gpu::Precision::Single), {});
     for (int view = 0; view < 12; ++view) {
@@ -250,7 +254,7 @@ TEST_F(CheckTest, AnyFileOfAnUnpaddedSeriesBringsAllOfIt) {
 TEST_F(CheckTest, AStackThatRecordsAnotherGeometryIsComparedButNotReconstructed) {
     app::Scene theirs = scene();
     theirs.scanner.trajectory.startDeg = 90;
-    const app::Stack stack = app::projectionsOf(theirs, app::selectViews(theirs.scanner.trajectory, ":"));
+    const app::Projections stack(theirs, app::selectViews(theirs.scanner.trajectory, ":"));
     for (const auto& [name, advice] : {std::pair("theirs.tif", "” at 90"), std::pair("theirs.mha", "theirs.xml")}) {
         app::runExport(stack, app::planExport(stack, folder / name, gpu::Precision::Single),
                        *gpu::makeCpuProjector(gpu::Precision::Single), {});

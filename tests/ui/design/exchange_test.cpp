@@ -109,7 +109,7 @@ TEST_F(ExchangeTest, AGeometryThatLeavesItsUnitOrBeamOpenWaitsForTheChoice) {
     const auto chosen = [this](const std::string& text, const QString& choice) {
         open(folder.write("geometry.txt", text), [&](QWidget& dialog) {
             EXPECT_THAT(find<QLabel>("error", &dialog).text().toStdString(),
-                        testing::EndsWith("say which under “" + choice.toStdString() + "”."));
+                        testing::EndsWith("say which with “" + choice.toStdString() + "”."));
             pick(dialog, choice, 2);
         });
         return scene().scanner;

@@ -9,6 +9,7 @@
 
 #include "app/io/import.h"
 #include "app/scan/export.h"
+#include "app/scan/projections.h"
 #include "tests/support/accuracy.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/widgets/theme.h"
@@ -162,7 +163,7 @@ TEST_F(LearnTest, TheStackThatIsOpenInCheckCanBeReconstructed) {
     app::Scene theirs = ballScene({30, 20, 0}, 20);
     theirs.scanner.detector = {120, 9, {2, 2}, 2};
     theirs.scanner.trajectory.views = 60;
-    const app::Stack stack = app::projectionsOf(theirs, app::selectViews(theirs.scanner.trajectory, ":"));
+    const app::Projections stack(theirs, app::selectViews(theirs.scanner.trajectory, ":"));
     app::runExport(stack, app::planExport(stack, folder / "p.npy", gpu::Precision::Single),
                    *gpu::makeCpuProjector(gpu::Precision::Single), {});
     theirs.phantom.shapes.front().centerMm = {-30, 20, 0};
@@ -180,8 +181,7 @@ TEST_F(LearnTest, AStackOfIntensitiesIsReconstructedOnceItsValuesAreStated) {
     app::Scene ball = ballScene({30, 20, 0}, 20);
     ball.scanner.detector = {120, 9, {2, 2}, 2};
     ball.scanner.trajectory.views = 60;
-    const app::Stack stack =
-        app::projectionsOf(ball, app::selectViews(ball.scanner.trajectory, ":"), app::Quantity::Transmission);
+    const app::Projections stack(ball, app::selectViews(ball.scanner.trajectory, ":"), app::Quantity::Transmission);
     app::runExport(stack, app::planExport(stack, folder / "p.npy", gpu::Precision::Single),
                    *gpu::makeCpuProjector(gpu::Precision::Single), {});
     loadScene(ball);

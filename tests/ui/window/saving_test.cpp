@@ -7,6 +7,7 @@
 #include "app/io/scene/scene_json.h"
 #include "app/shapes/scan_notes.h"
 #include "tests/ui/window_fixture.h"
+#include "ui/widgets/window_words.h"
 
 namespace phantomscope::test {
 namespace {

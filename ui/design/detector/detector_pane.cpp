@@ -12,6 +12,7 @@
 #include "ui/widgets/colour_maps.h"
 #include "ui/widgets/grey_window_control.h"
 #include "ui/widgets/widget_factory.h"
+#include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {
 

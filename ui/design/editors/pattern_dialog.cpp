@@ -19,6 +19,7 @@
 #include "ui/widgets/axis.h"
 #include "ui/widgets/number_field.h"
 #include "ui/widgets/widget_factory.h"
+#include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {
 namespace {

@@ -16,6 +16,7 @@
 #include "ui/widgets/theme.h"
 #include "ui/widgets/viewpoint.h"
 #include "ui/widgets/widget_factory.h"
+#include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {
 namespace {

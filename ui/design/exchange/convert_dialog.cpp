@@ -4,6 +4,7 @@
 #include "ui/design/exchange/rules_dialog.h"
 #include "ui/document/document_files.h"
 #include "ui/widgets/widget_factory.h"
+#include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {
 namespace {
@@ -17,7 +18,8 @@ public:
         // A scene is what Save writes.
         const auto targets = app::convertTargets().subspan(1);
         QStringList names;
-        for (const app::ConvertTarget& target : targets) names << sentenceOf(target.description).chopped(1);
+        for (const app::ConvertTarget& target : targets)
+            names << sentenceOf(std::string(target.description)).chopped(1);
         target_ = &targets.front();
         addChoice(tr("Format"), names, 0, [this, targets](int index) {
             target_ = &targets[index];

@@ -53,7 +53,7 @@ protected:
         try {
             result_ = read_({asked, model_});
         } catch (const app::InputError& error) {
-            askForRulesNamedIn(error.what());
+            askForRulesNamedIn(error.diagnostic());
             throw;
         }
         if (kept_ != nullptr) result_.scene = {std::move(result_.scene.phantom), kept_->scanner, kept_->exposure};

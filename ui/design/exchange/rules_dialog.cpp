@@ -1,6 +1,7 @@
 #include "ui/design/exchange/rules_dialog.h"
 
 #include "ui/widgets/widget_factory.h"
+#include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {
 
@@ -33,14 +34,14 @@ void RulesDialog::showRules(const app::PhantomRules& used) {
     show(overlap_, used.overlap);
 }
 
-void RulesDialog::askForRulesNamedIn(std::string_view refusal) {
-    const auto ask = [&](QComboBox* box, bool isChosen, std::string_view flag) {
-        if (isChosen || refusal.find(flag) == std::string_view::npos) return;
+void RulesDialog::askForRulesNamedIn(const app::Diagnostic& refusal) {
+    const auto ask = [&](QComboBox* box, bool isChosen, app::Option option) {
+        if (isChosen || !refusal.names(option)) return;
         box->setPlaceholderText(tr("Choose…"));
         box->setCurrentIndex(-1);
     };
-    ask(centers_, asked.centers.has_value(), "--centers");
-    ask(overlap_, asked.overlap.has_value(), "--forbild-overlap");
+    ask(centers_, asked.centers.has_value(), app::Option::Centers);
+    ask(overlap_, asked.overlap.has_value(), app::Option::ForbildOverlap);
 }
 
 QString RulesDialog::textOf(const app::Notes& notes) {

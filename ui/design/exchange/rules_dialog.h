@@ -2,6 +2,7 @@
 
 #include <QComboBox>
 
+#include "app/base/diagnostic.h"
 #include "app/io/phantoms/phantom_rules.h"
 #include "ui/widgets/number_field.h"
 #include "ui/widgets/preview_dialog.h"
@@ -16,8 +17,8 @@ protected:
     void addRuleRows();
     /// Shows the rules in use, and hides those that the format lacks.
     void showRules(const app::PhantomRules& used);
-    /// Empties the row of each rule that has no default for this file, which the refusal shows by naming its flag.
-    void askForRulesNamedIn(std::string_view refusal);
+    /// Empties the row of each rule that has no default for this file, which the refusal shows by naming its option.
+    void askForRulesNamedIn(const app::Diagnostic& refusal);
     /// One sentence to a line.
     static QString textOf(const app::Notes& notes);
 

@@ -1,0 +1,110 @@
+// An error or a note as data: the words that state its cause, and the options that repair it.
+#pragma once
+
+#include <concepts>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <variant>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "app/base/options.h"
+
+namespace phantomscope::app {
+
+/// How one front end writes options: as flags, as keywords, or as the names of controls.
+using Wording = std::function<std::string(const Settings&)>;
+
+/// A sentence in which the options stay apart from the words. A front end therefore never has to search the text for
+/// them, and a user's own text, which may look like a flag, is left as it is. Make one with `diagnostic`.
+class Diagnostic {
+public:
+    Diagnostic() = default;
+    Diagnostic(std::string words) : parts_{std::move(words)} {}
+    Diagnostic(const char* words) : Diagnostic(std::string(words)) {}
+    Diagnostic(Settings settings) : parts_{std::move(settings)} {}
+    Diagnostic(Setting setting) : Diagnostic(Settings{std::move(setting)}) {}
+    Diagnostic(Option option) : Diagnostic(Setting{option}) {}
+
+    Diagnostic& operator+=(const Diagnostic& more);
+
+    bool empty() const { return text().empty(); }
+    bool names(Option option) const;
+    bool namesAnyOption() const;
+    std::string text(const Wording& wording = asFlags) const;
+
+private:
+    std::vector<std::variant<std::string, Settings>> parts_;
+};
+
+/// Is told something that the user should know about a right result.
+using NoteHandler = std::function<void(const Diagnostic& note)>;
+
+Diagnostic joined(std::span<const Diagnostic> diagnostics, const char* separator);
+
+namespace detail {
+
+/// Gathers a diagnostic while fmt writes its words.
+struct DiagnosticWriter {
+    fmt::memory_buffer words;
+    Diagnostic result;
+
+    /// Adds the words written so far to the result, and then `insertion`.
+    void insert(const Diagnostic& insertion);
+};
+
+/// Takes the place of an argument that holds options. Formatting it hands them to the writer.
+struct Insertion {
+    DiagnosticWriter* writer;
+    Diagnostic diagnostic;
+};
+
+template <class Type, class Plain = std::remove_cvref_t<Type>>
+concept HoldsOptions = std::same_as<Plain, Option> || std::same_as<Plain, Setting> || std::same_as<Plain, Settings> ||
+    std::same_as<Plain, Diagnostic>;
+
+template <class Type>
+using Argument = std::conditional_t<HoldsOptions<Type>, Insertion, Type>;
+
+template <class Type>
+decltype(auto) argumentFor(DiagnosticWriter& writer, Type&& value) {
+    if constexpr (HoldsOptions<Type>) {
+        return Insertion{&writer, std::forward<Type>(value)};
+    } else {
+        return std::forward<Type>(value);
+    }
+}
+
+}  // namespace detail
+}  // namespace phantomscope::app
+
+template <>
+struct fmt::formatter<phantomscope::app::detail::Insertion> {
+    static constexpr auto parse(format_parse_context& context) { return context.begin(); }
+    static auto format(const phantomscope::app::detail::Insertion& insertion, format_context& context) {
+        insertion.writer->insert(insertion.diagnostic);
+        return context.out();
+    }
+};
+
+namespace phantomscope::app {
+
+template <class... Args>
+using DiagnosticFormat = fmt::format_string<detail::Argument<Args>...>;
+
+/// Formats as fmt::format does. An argument may also be an Option, a Setting, Settings or another Diagnostic:
+///
+///     diagnostic("it would fit with {}", setting(Option::Dtype, "uint16"))
+template <class... Args>
+Diagnostic diagnostic(DiagnosticFormat<Args...> format, Args&&... args) {
+    detail::DiagnosticWriter writer;
+    fmt::format_to(fmt::appender(writer.words), format, detail::argumentFor(writer, std::forward<Args>(args))...);
+    writer.insert({});
+    return std::move(writer.result);
+}
+
+}  // namespace phantomscope::app

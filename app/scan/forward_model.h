@@ -1,0 +1,39 @@
+// The forward model, which takes a scene and some views to the images that the detector reports. Export, the live
+// picture, the sinogram, reconstruction, `compare` and lessons all get their images from `simulateViews`.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "app/scene/scene.h"
+#include "gpu/math/exposure.h"
+#include "gpu/projector.h"
+
+namespace phantomscope::app {
+
+enum class Quantity : std::uint8_t { LineIntegral, Transmission };
+
+/// The phantom and the exposure in the form that a projector takes. Copies share the model.
+struct CompiledScene {
+    std::shared_ptr<const gpu::Model> model;
+    gpu::Exposure exposure;
+
+    bool operator==(const CompiledScene&) const = default;
+};
+
+/// Where the source and the detector stand in one view.
+struct PosedView {
+    gpu::Pose pose{};
+    double number = 0;  ///< The view's number in its scan, which selects its noise. It may be fractional.
+};
+
+std::shared_ptr<const gpu::Model> sharedModelOf(const Phantom& phantom);
+gpu::Exposure exposureOf(const Exposure& exposure, Quantity quantity);
+
+/// Projects the phantom, and then applies the exposure. `images` come from the projector's `allocate`, which sets the
+/// detector's cells, and hold one image for each view. Throws Cancelled when `stop` says so.
+void simulateViews(const CompiledScene& scene, std::span<const PosedView> views, gpu::Projector& projector,
+                   gpu::Images& images, const gpu::StopCheck& stop);
+
+}  // namespace phantomscope::app

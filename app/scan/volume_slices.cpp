@@ -1,0 +1,80 @@
+#include "app/scan/volume_slices.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/base/errors.h"
+#include "app/scene/scan_geometry.h"
+#include "gpu/math/voxels.h"
+
+namespace phantomscope::app {
+
+gpu::Volume volumeOf(const Scanner& scanner, const VolumeOptions& options, VolumeAxes axes) {
+    for (const int side : options.size) {
+        if (side < 1 || side > 2048) throw InputError("a volume's size must be from 1 to 2048 a side, not {}", side);
+    }
+    if (options.samples < 1 || options.samples > 16)
+        throw InputError("the samples must be from 1 to 16, not {}", options.samples);
+    const double voxelMm =
+        options.voxelMm.value_or(2 * figuresOf(scanner).fieldRadiusMm / std::max(options.size[0], options.size[1]));
+    if (!options.voxelMm && !(voxelMm >= 1e-6))
+        throw InputError("this scanner has no field of view to span; give {}", Option::Voxel);
+    if (!(voxelMm >= 1e-6 && voxelMm <= 1e7))
+        throw InputError("the voxel must be from 1e-06 to 10000000 mm, not {}", voxelMm);
+    for (const double placeMm : options.centerMm) {
+        if (!(std::abs(placeMm) <= 1e7)) throw InputError("the centre must lie within 10000000 mm, not at {}", placeMm);
+    }
+
+    if (axes == VolumeAxes::Native) return gpu::cubicVolume(options.size, voxelMm, vectorOf(options.centerMm));
+    const auto [x, y, z] = options.size;
+    return {vectorOf(options.centerMm), voxelMm * gpu::Mat3(0, 1, 0, 0, 0, 1, 1, 0, 0), y, z, x};
+}
+
+gpu::Mat3 rotationInto(const gpu::Volume& volume) {
+    return glm::transpose(volume.stepsMm / volume.voxelMm());
+}
+
+ImageSize VolumeSlices::imageSize() const {
+    return {volume_.columns, volume_.rows, volume_.voxelMm(), volume_.voxelMm()};
+}
+
+std::string VolumeSlices::metadataOf(std::size_t image) const {
+    const gpu::Vec3& stepMm = volume_.stepsMm[2];
+    const int axis = stepMm.x != 0 ? 0 : stepMm.y != 0 ? 1 : 2;
+    gpu::Vec3 middleMm = volume_.centerMm;
+    middleMm[axis] += volume_.fromCenter(0, 0, numberOf(image)).z * stepMm[axis];
+    return metadata_.ofVolumeSlice(axis, middleMm, volume_.voxelMm());
+}
+
+std::unique_ptr<gpu::Images> VolumeSlices::allocate(gpu::Projector& projector, int count) const {
+    return projector.allocate({.columns = volume_.columns, .rows = volume_.rows}, count);
+}
+
+VoxelizedPhantom::VoxelizedPhantom(const Scene& scene, const gpu::Volume& volume, int samples)
+    : VolumeSlices(scene, volume, "density"), model_(modelOf(scene.phantom)), samples_(samples) {
+    // The voxelizer's rows run along x, so the model is turned and moved to suit it.
+    const gpu::Mat3 rotation = rotationInto(volume);
+    for (gpu::Solid& solid : model_.solids) {
+        solid.centerMm = rotation * (solid.centerMm - volume.centerMm);
+        solid.axes = rotation * solid.axes;
+    }
+}
+
+void VoxelizedPhantom::fill(gpu::Projector& projector, std::size_t first, gpu::Images& images,
+                            const gpu::StopCheck& stop) const {
+    const gpu::Volume& whole = *volume();
+    const gpu::Slab slab{gpu::cubicVolume({whole.columns, whole.rows, whole.slices}, whole.voxelMm()), samples_,
+                         numberOf(first)};
+    const double lowestMm = slab.centerOf(0, 0, -1).z;
+    const double highestMm = slab.centerOf(0, 0, images.views()).z;
+
+    gpu::Model inSlab{{}, model_.planes, model_.overlap};
+    std::ranges::copy_if(model_.solids, std::back_inserter(inSlab.solids), [&](const gpu::Solid& solid) {
+        const double reachMm = gpu::reachAlong(solid, {0, 0, 1});
+        return solid.centerMm.z + reachMm >= lowestMm && solid.centerMm.z - reachMm <= highestMm;
+    });
+    projector.setModel(inSlab);
+    projector.voxelize(slab, images, stop);
+}
+
+}  // namespace phantomscope::app

@@ -1,0 +1,68 @@
+// From the options that describe a volume to its voxels, and to the stream of its slices.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "app/io/images/metadata.h"
+#include "app/scan/image_stream.h"
+#include "app/scene/scene.h"
+
+namespace phantomscope::app {
+
+/// What the user asks for with --size, --voxel, --samples and --center.
+struct VolumeOptions {
+    std::array<int, 3> size{256, 256, 256};
+    std::optional<double> voxelMm;  ///< By default the wider of x and y spans the field of view.
+    int samples = 1;
+    Triple centerMm{};
+};
+
+enum class VolumeAxes : std::uint8_t {
+    Native,  ///< Slices of ascending z, rows of ascending y, and x along a row.
+    Rtk,     ///< The same in RTK's axes, whose x, y and z are our y, z and x.
+};
+
+/// A volume of cubes. Throws InputError for options past the limits.
+gpu::Volume volumeOf(const Scanner& scanner, const VolumeOptions& options, VolumeAxes axes = VolumeAxes::Native);
+
+/// The rotation from the world's axes into those of a volume of cubes: along a row, down a column, across the slices.
+gpu::Mat3 rotationInto(const gpu::Volume& volume);
+
+/// The slices of a volume of cubes. A subclass supplies their values.
+class VolumeSlices : public ImageStream {
+public:
+    Content content() const override { return Content::Voxels; }
+    ImageSize imageSize() const override;
+    std::size_t count() const override { return volume_.slices; }
+    int countInWhole() const override { return volume_.slices; }
+    int numberOf(std::size_t image) const override { return static_cast<int>(image); }
+    std::string metadataOf(std::size_t image) const override;
+    const gpu::Volume* volume() const override { return &volume_; }
+    std::unique_ptr<gpu::Images> allocate(gpu::Projector& projector, int count) const override;
+
+protected:
+    /// `contentName` goes into the metadata.
+    VolumeSlices(const Scene& scene, const gpu::Volume& volume, std::string_view contentName)
+        : volume_(volume), metadata_(scene, contentName) {}
+
+private:
+    gpu::Volume volume_;
+    Metadata metadata_;
+};
+
+/// The phantom's density. Each voxel is the mean of `samples` points along each of its three sides.
+class VoxelizedPhantom final : public VolumeSlices {
+public:
+    VoxelizedPhantom(const Scene& scene, const gpu::Volume& volume, int samples);
+
+    void fill(gpu::Projector& projector, std::size_t first, gpu::Images& images,
+              const gpu::StopCheck& stop) const override;
+
+private:
+    gpu::Model model_;  ///< In the volume's own axes, with the volume's centre as the origin.
+    int samples_;
+};
+
+}  // namespace phantomscope::app
