@@ -1,9 +1,10 @@
 # An object library, so that the linker keeps the compiled-in resources.
-add_library(phantomscope_ui OBJECT ${PROJECT_SOURCE_DIR}/resources/window.qrc widgets/watched_pane.h)
+add_library(phantomscope_ui OBJECT ${PROJECT_SOURCE_DIR}/resources/window.qrc
+    document/markers.h document/selection.h widgets/watched_pane.h)
 add_folders(phantomscope_ui widgets document render views design check learn window)
 set_target_properties(phantomscope_ui PROPERTIES AUTOMOC ON AUTORCC ON)
 target_compile_definitions(phantomscope_ui PUBLIC QT_NO_KEYWORDS)
-target_link_libraries(phantomscope_ui PUBLIC phantomscope_app phantomscope_interop Qt6::OpenGLWidgets Qt6::Svg Qt6::Widgets)
+target_link_libraries(phantomscope_ui PUBLIC phantomscope_app phantomscope_interop Qt6::Concurrent Qt6::OpenGLWidgets Qt6::Svg Qt6::Widgets)
 precompile_headers(phantomscope_ui future QOpenGLExtraFunctions QOpenGLWidget QtWidgets)
 compile_by_folder(phantomscope_ui)
 

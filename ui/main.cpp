@@ -64,7 +64,7 @@ void explainMissingDisplay(QtMsgType type, const QMessageLogContext& /*context*/
 }
 
 void takeScreenshot(MainWindow& window, const std::string& path) {
-    const LiveTexture& texture = window.texture();
+    const LiveTexture& texture = window.state().texture;
     const auto isReady = [&] { return window.windowHandle()->isExposed() && window.isSettled(); };
     do {
         QApplication::processEvents(isReady() ? QEventLoop::AllEvents : QEventLoop::WaitForMoreEvents);
@@ -133,14 +133,15 @@ ExitCode run(int argc, char** argv) {
         throw app::MachineError("the window needs OpenGL 3.3; install the graphics driver, or Mesa (libgl1-mesa-dri)");
     }
 
-    MainWindow window(std::move(projector), std::move(scene), imported ? QString() : toQt(options.scene), source.files);
+    WindowState state(std::move(projector));
+    MainWindow window(state, std::move(scene), imported ? QString() : toQt(options.scene), source.files);
     window.workspaces().show(options.workspace);
-    if (options.angleDeg) window.document().setAngle(*options.angleDeg);
+    if (options.angleDeg) state.editor.gantry().setAngle(*options.angleDeg);
     window.show();
     if (!lesson.empty()) window.learn().open(toQt(lesson));
     if (imported) window.statusBar()->showMessage(sentenceOf(source.notes.front()), 20'000);
     if (options.screenshot.empty()) {
-        QTimer::singleShot(0, &window, [&window] { window.recovery().offerLeftovers(&window); });
+        QTimer::singleShot(0, &window, [&] { state.recovery.offerLeftovers(&window); });
         QApplication::exec();
     } else {
         takeScreenshot(window, options.screenshot);

@@ -6,7 +6,7 @@
 #include <limits>
 #include <utility>
 
-#include "gpu/math/exposure.h"
+#include "gpu/beer_lambert.h"
 
 namespace phantomscope::app::diagnosis {
 namespace {

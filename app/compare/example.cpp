@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "app/compare/mistaken_scan.h"
-#include "gpu/math/exposure.h"
+#include "gpu/beer_lambert.h"
 
 namespace phantomscope::app {
 namespace {

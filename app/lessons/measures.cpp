@@ -8,7 +8,7 @@
 #include "app/base/spelling.h"
 #include "app/reconstruction/reconstructed_slice.h"
 #include "app/shapes/ray_sum.h"
-#include "gpu/math/exposure.h"
+#include "gpu/beer_lambert.h"
 
 namespace phantomscope::app {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "app/base/errors.h"
 #include "app/reconstruction/order_statistics.h"
-#include "gpu/math/exposure.h"
+#include "gpu/beer_lambert.h"
 
 namespace phantomscope::app {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "app/base/errors.h"
 #include "app/reconstruction/scan_checks.h"
-#include "gpu/math/exposure.h"
+#include "gpu/beer_lambert.h"
 
 namespace phantomscope::app {
 namespace {

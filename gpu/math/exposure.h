@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "gpu/beer_lambert.h"
 #include "gpu/geometry.h"
 
 namespace phantomscope::gpu {
@@ -94,21 +95,6 @@ PS_BOTH_SIDES double poisson(double mean, const NoiseKey& key) {
         const double hat = (1.1239 + 1.1328 / (b - 3.4)) / (a / (fromEdge * fromEdge) + b);
         if (std::log(random.second * hat) <= detail::logPoisson(count, mean)) return count;
     }
-}
-
-/// The Beer-Lambert law: the share of the photons that pass through matter with this line integral of density.
-PS_BOTH_SIDES double transmissionOf(double lineIntegral, double attenuationPerMm) {
-    return std::exp(-attenuationPerMm * lineIntegral);
-}
-
-/// The inverse of the law: the line integral that weakens the `incident` intensity to the `transmitted` one.
-PS_BOTH_SIDES double lineIntegralOf(double incident, double transmitted, double attenuationPerMm) {
-    return std::log(incident / transmitted) / attenuationPerMm;
-}
-
-/// A count of zero becomes 0.5, to keep the logarithm finite.
-PS_BOTH_SIDES double lineIntegralOfCount(double count, double photons, double attenuationPerMm) {
-    return lineIntegralOf(photons, std::fmax(count, 0.5), attenuationPerMm);
 }
 
 /// What one cell reports. `view` and `cell` select its random numbers.

@@ -7,6 +7,7 @@
 
 #include "app/io/import.h"
 #include "tests/support/accuracy.h"
+#include "ui/widgets/latest_job_worker.h"
 
 namespace phantomscope::test {
 namespace {
@@ -47,7 +48,9 @@ void WindowTest::SetUp() {
 
 void WindowTest::openWindow(app::ChosenProjector projector) {
     window_.reset();
-    window_ = std::make_unique<ui::MainWindow>(std::move(projector), app::loadScene("preset:head"), "preset:head");
+    state_.reset();
+    state_ = std::make_unique<ui::WindowState>(std::move(projector));
+    window_ = std::make_unique<ui::MainWindow>(*state_, app::loadScene("preset:head"), "preset:head");
     window_->showNormal();
     window_->resize(1500, 900);
     window_->activateWindow();
@@ -69,6 +72,12 @@ void WindowTest::waitForPicture() {
     for (int pass = 0; pass < 3; ++pass) QApplication::processEvents();
     waitFor([this] { return window_->isSettled(); });
     QApplication::processEvents();
+}
+
+void WindowTest::waitForPreview(QWidget& dialog) {
+    QApplication::processEvents();
+    const auto workers = dialog.findChildren<ui::LatestJobWorker*>();
+    waitFor([&] { return std::ranges::all_of(workers, &ui::LatestJobWorker::isIdle); });
 }
 
 void WindowTest::type(const QString& field, const QString& text) {
@@ -133,6 +142,7 @@ void WindowTest::withDialog(const std::function<void()>& act, const std::functio
         if (dialog == before) return;
         timer.stop();
         answered = true;
+        waitForPreview(*dialog);
         answer(*dialog);
     });
     timer.start(10);
@@ -174,7 +184,7 @@ testing::AssertionResult WindowTest::drawsReference(const app::Scene& expected, 
     choose("One Cell to a Pixel");
     waitForPicture();
     const QImage drawn = window_->surface().grabFramebuffer();
-    const ui::ViewState& state = window_->viewState();
+    const ui::ViewState& state = window_->state().view;
     const app::GreyWindow greys = state.greyWindow();
     const app::Trajectory& trajectory = expected.scanner.trajectory;
     const View view = viewOf(expected, trajectory.isList() ? app::positionOfView(trajectory, angleDeg)

@@ -21,13 +21,16 @@ namespace phantomscope::test {
 class WindowTest : public testing::Test {
 protected:
     void SetUp() override;
-    void TearDown() override { window_.reset(); }
+    void TearDown() override {
+        window_.reset();
+        state_.reset();
+    }
 
     /// Replaces the window with one on `head`.
     void openWindow(app::ChosenProjector projector);
     ui::MainWindow& window() { return *window_; }
-    ui::Document& document() { return window_->document(); }
-    const app::Scene& scene() { return document().scene(); }
+    ui::Editor& editor() { return window_->state().editor; }
+    const app::Scene& scene() { return editor().scene(); }
     const std::vector<app::Shape>& shapes() { return scene().phantom.shapes; }
 
     template <class Widget>
@@ -39,6 +42,8 @@ protected:
 
     void waitFor(const std::function<bool()>& condition);
     void waitForPicture();
+    /// Waits until the dialog shows what its choices give.
+    void waitForPreview(QWidget& dialog);
     /// Clicks the field, types, and presses Enter.
     void type(const QString& field, const QString& text);
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
@@ -74,6 +79,7 @@ protected:
 
 private:
     ScratchFolder settingsFolder_;
+    std::unique_ptr<ui::WindowState> state_;
     std::unique_ptr<ui::MainWindow> window_;
 };
 

@@ -33,7 +33,7 @@ CheckPanes::CheckPanes(QMainWindow& window, CheckState& state, const ViewState& 
     });
     QAction* example = menu_->addAction(tr("Try an E&xample"), this, [this] {
         TextField::commitFocused();
-        state_.open(TheirStack::exampleOf(state_.document().scene()));
+        state_.open(TheirStack::exampleOf(state_.editor().scene()));
         Q_EMIT wanted();
     });
     QAction* pin = menu_->addAction(tr("&Pin This View"), Qt::CTRL | Qt::Key_P, this, [this] {
@@ -81,7 +81,7 @@ void CheckPanes::addFigures(FigureActions& figures, const ViewState& look, const
         figure.metadata = [this] {
             if (state_.pictures() == nullptr) throw app::InputError("there is nothing to compare");
             const Pictures& pictures = *state_.pictures();
-            return app::Metadata(state_.document().scene(), "comparison").ofView({0, pictures.position}, pictures.pose);
+            return app::Metadata(state_.editor().scene(), "comparison").ofView({0, pictures.position}, pictures.pose);
         };
         return figure;
     };
@@ -135,7 +135,7 @@ void CheckPanes::open(const QString& path) {
 }
 
 void CheckPanes::settle(const TheirStack& stack, bool ask) {
-    std::optional<TheirStack> settled = settleStack(stack, ask, state_.document(), &window_);
+    std::optional<TheirStack> settled = settleStack(stack, ask, state_.editor(), &window_);
     if (!settled) return;
     state_.open(std::move(*settled));
     Q_EMIT wanted();

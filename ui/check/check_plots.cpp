@@ -49,7 +49,7 @@ ErrorByView::ErrorByView(const CheckState& state) : PlotWidget(tr("Error by view
 
 Plot ErrorByView::plot() const {
     const app::ViewSelection& views = state_.views();
-    Plot plot{0, static_cast<double>(state_.document().scene().scanner.trajectory.viewCount()), tr("View"),
+    Plot plot{0, static_cast<double>(state_.editor().scene().scanner.trajectory.viewCount()), tr("View"),
               tr("RMS error")};
     plot.fromZero = true;
     plot.whyEmpty = state_.isDiagnosing() ? tr("It follows with the diagnosis.")
@@ -75,7 +75,7 @@ void ErrorByView::mouseMoveEvent(QMouseEvent* event) {
     if (state_.comparison() == nullptr) return;
     const Plot shown = plot();
     const double view = Axis{shown.first, shown.last, frame().left(), frame().right()}.valueAt(event->position().x());
-    state_.document().setView(state_.views()[state_.indexNear(view)].number);
+    state_.editor().gantry().setView(state_.views()[state_.indexNear(view)].number);
 }
 
 }  // namespace phantomscope::ui

@@ -104,12 +104,12 @@ QString CheckState::Comparer::use(const TheirStack& stack, const app::Request& r
     }
 }
 
-CheckState::CheckState(Document& document, LiveProjection& live, app::Backend backend)
-    : document_(document), live_(live), viewComparer_(backend), diagnosisComparer_(backend) {
+CheckState::CheckState(Editor& editor, LiveProjection& live, app::Backend backend)
+    : editor_(editor), live_(live), viewComparer_(backend), diagnosisComparer_(backend) {
     delay_.setSingleShot(true);
     connect(&delay_, &QTimer::timeout, this, &CheckState::requestDiagnosis);
-    connect(&document, &Document::sceneChanged, this, &CheckState::followScene);
-    connect(&document, &Document::angleChanged, this, &CheckState::requestPictures);
+    connect(&editor, &Editor::sceneChanged, this, &CheckState::followScene);
+    connect(&editor.gantry(), &Gantry::moved, this, &CheckState::requestPictures);
     connect(&live, &LiveProjection::frameChanged, this, &CheckState::showPinned);
     connect(this, &CheckState::findingsChanged, this, &CheckState::askForLivePicture);
     connect(&watch_, &FileWatch::changed, this, [this] {
@@ -121,7 +121,7 @@ CheckState::CheckState(Document& document, LiveProjection& live, app::Backend ba
 }
 
 gpu::Detector CheckState::detector() const {
-    return pictures_ ? pictures_->detector : app::detectorOf(document_.scene().scanner);
+    return pictures_ ? pictures_->detector : app::detectorOf(editor_.scene().scanner);
 }
 
 void CheckState::setActive(bool active) {
@@ -219,7 +219,7 @@ void CheckState::setUndoing(bool on) {
 }
 
 void CheckState::followScene() {
-    if (stack_ && !stale_ && (!scene_ || *scene_ != document_.scene())) restart(editingPauseMs);
+    if (stack_ && !stale_ && (!scene_ || *scene_ != editor_.scene())) restart(editingPauseMs);
 }
 
 void CheckState::restart(int delayMs) {
@@ -235,7 +235,7 @@ void CheckState::restart(int delayMs) {
     views_.clear();
     stale_ = stack_ && !active_;
     if (stack_ && active_) {
-        scene_ = std::make_shared<const app::Scene>(document_.scene());
+        scene_ = std::make_shared<const app::Scene>(editor_.scene());
         stack_->suitViewsTo(scene_->scanner);
         try {
             views_ = stack_->viewsIn(scene_->scanner.trajectory);
@@ -262,7 +262,7 @@ void CheckState::show(std::shared_ptr<const Pictures> pictures) {
 
 void CheckState::requestPictures() {
     if (!active_ || views_.empty() || !trouble_.isEmpty()) return;
-    const std::size_t index = indexNear(document_.position().view);
+    const std::size_t index = indexNear(editor_.gantry().position().view);
     viewer_.submit([this, round = round_, stack = *stack_, scene = scene_, index, undone = undoing_,
                     comparison = comparison_](const gpu::StopCheck& stop) -> LatestJobWorker::Delivery {
         std::shared_ptr<const Pictures> pictures;

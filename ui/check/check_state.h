@@ -31,9 +31,9 @@ class CheckState : public DetectorFrame {
     Q_OBJECT
 
 public:
-    CheckState(Document& document, LiveProjection& live, app::Backend backend);
+    CheckState(Editor& editor, LiveProjection& live, app::Backend backend);
 
-    Document& document() const { return document_; }
+    Editor& editor() const { return editor_; }
     gpu::Detector detector() const override;
     void setActive(bool active);
 
@@ -101,7 +101,7 @@ private:
     void fail(const QString& message);
     void watchFiles();
 
-    Document& document_;
+    Editor& editor_;
     LiveProjection& live_;
     bool active_ = false;
     bool stale_ = false;

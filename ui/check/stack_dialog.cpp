@@ -9,6 +9,7 @@
 #include "app/base/errors.h"
 #include "app/commands/compare.h"
 #include "app/io/images/series.h"
+#include "ui/widgets/background_task.h"
 #include "ui/widgets/colour_maps.h"
 #include "ui/widgets/preview_dialog.h"
 #include "ui/widgets/widget_factory.h"
@@ -61,11 +62,16 @@ app::RawType likelyType(const QString& path, const app::Scanner& scanner) {
     return app::RawType::Float32;
 }
 
-/// Throws InputError unless the stack can be compared with a scene that has this scanner.
-void checkUsable(const TheirStack& stack, const app::Scanner& scanner) {
-    const app::RequestedComparison opened(
-        stack.requestFor(std::make_shared<const app::Scene>(app::Scene{.scanner = scanner})),
-        {.path = stack.path.toStdString(), .layout = stack.layout});
+/// Why the stack cannot be compared with a scene that has this scanner, or nothing if it can.
+std::optional<app::Diagnostic> refusalOf(const TheirStack& stack, const app::Scanner& scanner) {
+    try {
+        const app::RequestedComparison opened(
+            stack.requestFor(std::make_shared<const app::Scene>(app::Scene{.scanner = scanner})),
+            {.path = stack.path.toStdString(), .layout = stack.layout});
+        return std::nullopt;
+    } catch (const app::InputError& error) {
+        return error.diagnostic();
+    }
 }
 
 /// Between percentiles, since a wrong number type makes a few cells enormous.
@@ -123,18 +129,26 @@ public:
     const app::Detector& detector() const { return scene_.scanner.detector; }
 
 protected:
-    void refresh() override {
-        app::checkTogether(scene_);
-        const auto source = app::openStack(stack_.path.toStdString(), detector(), stack_.layout);
-        const app::StackShape& shape = source->shape();
-        showPicture(pictureOf(source->read(shape.views / 2), shape.columns));
-        showRemark(tr("%L1 × %L2 cells in each of %L3 views. This is the middle one.")
-                       .arg(shape.columns)
-                       .arg(shape.rows)
-                       .arg(shape.views));
-        if (guessesViews_) views_->setText(likelyViews(shape, scene_.scanner.trajectory.viewCount()));
+    LatestJobWorker::Job preview() override {
         stack_.views = views_->text();
-        checkUsable(stack_, scene_.scanner);
+        return [this, asked = stack_, scene = scene_, guesses = guessesViews_](const gpu::StopCheck& /*stop*/) {
+            app::checkTogether(scene);
+            const auto source = app::openStack(asked.path.toStdString(), scene.scanner.detector, asked.layout);
+            const app::StackShape& shape = source->shape();
+            const QImage picture = pictureOf(source->read(shape.views / 2), shape.columns);
+            TheirStack stack = asked;
+            if (guesses) stack.views = likelyViews(shape, scene.scanner.trajectory.viewCount());
+            // The picture is shown beside a refusal too, since it helps to find the right layout.
+            return [this, picture, shape, guesses, views = stack.views, refusal = refusalOf(stack, scene.scanner)] {
+                showPicture(picture);
+                showRemark(tr("%L1 × %L2 cells in each of %L3 views. This is the middle one.")
+                               .arg(shape.columns)
+                               .arg(shape.rows)
+                               .arg(shape.views));
+                if (guesses && guessesViews_) views_->setText(stack_.views = views);
+                if (refusal) throw app::InputError("{}", *refusal);
+            };
+        };
     }
 
 private:
@@ -157,21 +171,18 @@ private:
 
 }  // namespace
 
-std::optional<TheirStack> settleStack(TheirStack stack, bool ask, Document& document, QWidget* parent) {
-    if (!ask) stack.path = seriesOf(stack.path, document.scene().scanner.detector);
-    if (!ask && !app::isHeaderless(stack.path.toStdString())) {
-        try {
-            checkUsable(stack, document.scene().scanner);
-            return stack;
-        } catch (const app::InputError&) {
-            // The dialog meets the same error, and shows it beside what could mend it.
-        }
-    }
-    StackDialog dialog(stack, document.scene(), parent);
+std::optional<TheirStack> settleStack(TheirStack stack, bool ask, Editor& editor, QWidget* parent) {
+    const auto opensAsItIs = [&stack, scanner = editor.scene().scanner] {
+        stack.path = seriesOf(stack.path, scanner.detector);
+        return !app::isHeaderless(stack.path.toStdString()) && !refusalOf(stack, scanner);
+    };
+    if (!ask && computeWhileDrawing(opensAsItIs)) return stack;
+
+    StackDialog dialog(stack, editor.scene(), parent);
     if (dialog.exec() != QDialog::Accepted) return std::nullopt;
-    app::Scene resized = document.scene();
+    app::Scene resized = editor.scene();
     resized.scanner.detector = dialog.detector();
-    document.replaceScene(std::move(resized), QObject::tr("Resize the Detector"));
+    editor.document().replaceScene(std::move(resized), QObject::tr("Resize the Detector"));
     return dialog.stack();
 }
 

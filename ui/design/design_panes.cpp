@@ -11,21 +11,21 @@
 
 namespace phantomscope::ui {
 
-DesignPanes::DesignPanes(QMainWindow& window, Document& document, ViewState& state, ShapeActions& shapes,
-                         FigureActions& figures, QMenu* viewMenu, const QList<QAction*>& zooms)
+DesignPanes::DesignPanes(QMainWindow& window, Editor& editor, ViewState& state, SliceState& slices,
+                         ShapeActions& shapes, FigureActions& figures, QMenu* viewMenu, const QList<QAction*>& zooms)
     : QObject(&window), window_(window) {
-    const Editing editing{document, shapes.buttons().snap, shapes.menu()};
+    const Editing editing{editor, shapes.buttons().snap, shapes.menu()};
     detector_ = new DetectorPane(editing, state, viewMenu);
     viewMenu->addSeparator();
     space_ = new SpaceView(editing, state, viewMenu);
-    slices_ = new SlicesPane(editing, viewMenu);
+    slices_ = new SlicesPane(editing, slices, viewMenu);
+    shapeList_ = new ShapeList(editor, shapes);
     for (QWidget* pane : std::initializer_list<QWidget*>{detector_, space_}) state.live().setWantedWhileShown(pane);
     addFigures(state, figures);
     docks_ = {
-        new Dock(tr("Phantom"), "phantom", new ShapeList(document, shapes),
-                 makeTools({shapes.buttons().snap, shapes.buttons().isolate})),
-        new Dock(tr("Shape"), "shape", makeScroller(makeShapeProperties(document))),
-        new Dock(tr("Scanner"), "scanner", makeScroller(makeScannerPanel(document))),
+        new Dock(tr("Phantom"), "phantom", shapeList_, makeTools({shapes.buttons().snap, shapes.buttons().isolate})),
+        new Dock(tr("Shape"), "shape", makeScroller(makeShapeProperties(editor))),
+        new Dock(tr("Scanner"), "scanner", makeScroller(makeScannerPanel(editor))),
         new Dock(tr("Detector"), "detector", detector_,
                  makeTools(zooms + QList{figures.makeShortcutTo("detector")}, detector_->tools())),
         new Dock(tr("3D view"), "space", space_, makeTools(space_->tools() << figures.makeShortcutTo("3d"))),
@@ -51,31 +51,30 @@ DesignPanes::DesignPanes(QMainWindow& window, Document& document, ViewState& sta
     }
     connect(detector_, &DetectorPane::refused, this, &DesignPanes::refused);
     connect(slices_, &SlicesPane::refused, this, &DesignPanes::refused);
-    connect(&document, &Document::selectionChanged, this, [this, &document] {
+    connect(&editor.selection(), &Selection::changed, this, [this, &editor] {
         // Selecting is asking for the shape's fields, unless the scanner's are being typed in.
         const QWidget* focused = window_.focusWidget();
         const bool inScanner = focused != nullptr && docks_[Scanner]->isAncestorOf(focused);
-        if (document.selected() && !inScanner && !docks_[Shape]->isFloating()) docks_[Shape]->raise();
+        if (editor.selection().first() && !inScanner && !docks_[Shape]->isFloating()) docks_[Shape]->raise();
     });
 }
 
 void DesignPanes::addFigures(ViewState& state, FigureActions& figures) {
-    const auto* profile = detector_->findChild<ProfilePlot*>();
+    const auto* profile = &detector_->profile();
     const SliceState& slices = slices_->state();
-    figures.add(detector_->findChild<DetectorView*>(), "detector", [&state] { return figureOfDetector(state); });
+    figures.add(&detector_->view(), "detector", [&state] { return figureOfDetector(state); });
     figures.add(profile, "profile", [&state, profile] { return figureOfProfile(state, *profile); });
     figures.add(space_, "3d", [this, &state] { return figureOfSpace(state, *space_); });
     for (const int normal : {2, 1, 0}) {
         const QString axis = worldAxes()[normal].name;
-        figures.add(slices_->findChild<SliceView*>("slice " + axis), "slice-" + axis,
+        figures.add(&slices_->view(normal), "slice-" + axis,
                     [&slices, normal] { return figureOfSlices(slices, {normal}); });
     }
     figures.add(slices_, "slices", [&slices] { return figureOfSlices(slices, {2, 1, 0}); });
 }
 
 void DesignPanes::takeFocus() const {
-    (docks_[Detector]->isFloating() ? docks_[Phantom]->findChild<QWidget*>("shapes") : surface().parentWidget())
-        ->setFocus();
+    (docks_[Detector]->isFloating() ? shapeList_ : surface().parentWidget())->setFocus();
 }
 
 void DesignPanes::showPanels(bool shown) {

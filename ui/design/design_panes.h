@@ -19,8 +19,8 @@ public:
     enum DockIndex : std::uint8_t { Phantom, Shape, Scanner, Detector, Space, Slices };
 
     /// The panes put their actions in `viewMenu`.
-    DesignPanes(QMainWindow& window, Document& document, ViewState& state, ShapeActions& shapes, FigureActions& figures,
-                QMenu* viewMenu, const QList<QAction*>& zooms);
+    DesignPanes(QMainWindow& window, Editor& editor, ViewState& state, SliceState& slices, ShapeActions& shapes,
+                FigureActions& figures, QMenu* viewMenu, const QList<QAction*>& zooms);
 
     /// Holds the detector's dock, so that it takes the room that the others leave and still can float.
     QMainWindow* centre() const { return centre_; }
@@ -48,6 +48,7 @@ private:
 
     QMainWindow& window_;
     QMainWindow* centre_ = new QMainWindow;
+    QWidget* shapeList_;
     DetectorPane* detector_;
     SpaceView* space_;
     SlicesPane* slices_;

@@ -4,15 +4,9 @@
 
 namespace phantomscope::ui {
 
-DocumentFiles::DocumentFiles(const Document& document, std::function<Paths()> stackFiles, QWidget* window)
-    : QObject(window), document_(document), stackFiles_(std::move(stackFiles)) {
+DocumentFiles::DocumentFiles(const Document& document, std::function<Paths()> stackFiles)
+    : document_(document), stackFiles_(std::move(stackFiles)) {
     connect(&document, &Document::fileStateChanged, this, [this] { onDisk_.reset(); });
-}
-
-const DocumentFiles& DocumentFiles::of(const QWidget& dialog) {
-    const QWidget* window = &dialog;
-    while (window->parentWidget() != nullptr) window = window->parentWidget();
-    return *window->findChild<DocumentFiles*>();
 }
 
 DocumentFiles::Paths DocumentFiles::otherInputs() const {
@@ -21,15 +15,15 @@ DocumentFiles::Paths DocumentFiles::otherInputs() const {
     return inputs;
 }
 
-void DocumentFiles::checkSparedBy(const Paths& outputs) const {
+DocumentFiles::Paths DocumentFiles::allInputs() const {
     Paths inputs = otherInputs();
     inputs.emplace_back(document_.path().toStdString());
-    app::checkSparesInputs(outputs, inputs);
+    return inputs;
 }
 
-ExportTarget::ExportTarget(const QString& path, const QWidget& dialog)
+ExportTarget::ExportTarget(const QString& path, const DocumentFiles& files)
     : path_(path.toStdString()), replaces_(app::isNameTaken(path_)) {
-    DocumentFiles::of(dialog).checkSparedBy({path_});
+    app::checkSparesInputs({path_}, files.allInputs());
 }
 
 void ExportTarget::write(std::string_view bytes) const {

@@ -18,9 +18,7 @@ public:
     using Paths = std::vector<std::filesystem::path>;
 
     /// `stackFiles` lists the files of the stack that the scene is being checked against.
-    DocumentFiles(const Document& document, std::function<Paths()> stackFiles, QWidget* window);
-    /// Those of the window that this dialog belongs to.
-    static const DocumentFiles& of(const QWidget& dialog);
+    DocumentFiles(const Document& document, std::function<Paths()> stackFiles);
 
     /// The scene in the document's file, as this window last read or wrote it. Null if that is not known.
     const std::shared_ptr<const app::Scene>& onDisk() const { return onDisk_; }
@@ -32,8 +30,8 @@ public:
     void forgetImports() { imports_.clear(); }
     /// The imports and the stack. Not even Save may replace them.
     Paths otherInputs() const;
-    /// Throws InputError if an export would replace one of those, or the document's own file.
-    void checkSparedBy(const Paths& outputs) const;
+    /// Those and the document's own file. No export may replace them.
+    Paths allInputs() const;
 
 private:
     const Document& document_;
@@ -47,7 +45,7 @@ private:
 class ExportTarget {
 public:
     /// Throws InputError for one of the window's inputs.
-    ExportTarget(const QString& path, const QWidget& dialog);
+    ExportTarget(const QString& path, const DocumentFiles& files);
 
     /// Throws InputError or MachineError.
     void write(std::string_view bytes) const;

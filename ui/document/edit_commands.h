@@ -8,7 +8,7 @@
 
 namespace phantomscope::ui {
 
-/// Of a field outside the shapes.
+/// An edit of a field that belongs to no shape.
 class Document::FieldEdit final : public QUndoCommand {
 public:
     FieldEdit(Document& document, const app::Field& field, app::FieldValue value, Gesture gesture)
@@ -21,7 +21,9 @@ public:
     void undo() override { redo(); }
     void redo() override {
         app::Scene& scene = document_.scene_;
-        document_.change(false, [&] { field_.set(scene, 0, std::exchange(other_, field_.get(scene, 0))); });
+        Q_EMIT document_.aboutToChange(false);
+        field_.set(scene, 0, std::exchange(other_, field_.get(scene, 0)));
+        Q_EMIT document_.changed({});
     }
 
     int id() const override { return gesture_ == 0 ? -1 : 1; }
@@ -47,7 +49,10 @@ public:
 
     void undo() override { redo(); }
     void redo() override {
-        if (!std::exchange(applied_, false)) document_.change(!edit_.keepsPlaces(), [&] { document_.apply(edit_); });
+        if (std::exchange(applied_, false)) return;
+        const bool rearranges = !edit_.keepsPlaces();
+        Q_EMIT document_.aboutToChange(rearranges);
+        Q_EMIT document_.changed({rearranges, document_.apply(edit_)});
     }
 
     int id() const override { return gesture_ == 0 || !edit_.keepsPlaces() ? -1 : 2; }
@@ -72,10 +77,9 @@ public:
 
     void undo() override { redo(); }
     void redo() override {
-        document_.change(true, [&] {
-            std::swap(document_.scene_, other_);
-            std::erase_if(document_.selection_, [&](std::size_t shape) { return shape >= document_.shapes().size(); });
-        });
+        Q_EMIT document_.aboutToChange(true);
+        std::swap(document_.scene_, other_);
+        Q_EMIT document_.changed({.rearranges = true});
     }
 
 private:

@@ -11,6 +11,7 @@
 #include "app/base/text_file.h"
 #include "app/io/import.h"
 #include "app/io/scene/scene_file.h"
+#include "ui/widgets/background_task.h"
 #include "ui/widgets/widget_factory.h"
 #include "ui/widgets/window_words.h"
 
@@ -35,8 +36,8 @@ void removeCopy(const QString& stem) {
 
 }  // namespace
 
-Recovery::Recovery(Document& document, DocumentFiles& files)
-    : document_(document),
+Recovery::Recovery(Editor& editor, DocumentFiles& files)
+    : editor_(editor),
       files_(files),
       stem_(folder().filePath(QUuid::createUuid().toString(QUuid::Id128))),
       lock_(lockOf(stem_)) {
@@ -46,8 +47,8 @@ Recovery::Recovery(Document& document, DocumentFiles& files)
     const auto schedule = [this] {
         if (!timer_.isActive()) timer_.start();
     };
-    connect(&document.history(), &QUndoStack::indexChanged, this, schedule);
-    connect(&document.history(), &QUndoStack::cleanChanged, this, schedule);
+    connect(&editor.ownDocument().history(), &QUndoStack::indexChanged, this, schedule);
+    connect(&editor.ownDocument().history(), &QUndoStack::cleanChanged, this, schedule);
     connect(&timer_, &QTimer::timeout, this, &Recovery::write);
     renewWriter();
 }
@@ -60,11 +61,11 @@ void Recovery::renewWriter() {
 }
 
 void Recovery::write() {
-    if (document_.hasDraft()) {
+    if (editor_.document().hasDraft()) {
         timer_.start();
         return;
     }
-    if (!document_.isModified()) {
+    if (!editor_.ownDocument().isModified()) {
         writer_->submit([stem = stem_](const gpu::StopCheck& /*stop*/) {
             removeCopy(stem);
             return LatestJobWorker::Delivery();
@@ -72,8 +73,8 @@ void Recovery::write() {
         return;
     }
     const bool locked = lock_->isLocked() || (folder().mkpath(".") && lock_->tryLock());
-    writer_->submit([this, locked, stem = stem_, scene = document_.ownScene(), base = files_.onDisk(),
-                     origin = document_.path().toStdString()](const gpu::StopCheck& /*stop*/) {
+    writer_->submit([this, locked, stem = stem_, scene = editor_.ownDocument().scene(), base = files_.onDisk(),
+                     origin = editor_.ownDocument().path().toStdString()](const gpu::StopCheck& /*stop*/) {
         if (!locked) throw app::MachineError("cannot write in {:?}", folder().path().toStdString());
         app::AtomicFile note((stem + ".origin").toStdString());
         note.write(origin);
@@ -112,7 +113,7 @@ void Recovery::offerLeftovers(QWidget* window) {
 bool Recovery::offer(const QString& stem, QWidget* window) {
     app::Scene scene;
     try {
-        scene = app::loadScene((stem + ".json").toStdString());
+        scene = computeWhileDrawing([&] { return app::loadScene((stem + ".json").toStdString()); });
     } catch (const app::InputError& error) {
         if (showMessage(window, QMessageBox::Warning, tr("An unsaved scene cannot be recovered. Discard it?"),
                         sentenceOf(error), QMessageBox::Discard | QMessageBox::Ignore) == QMessageBox::Discard) {
@@ -130,14 +131,14 @@ bool Recovery::offer(const QString& stem, QWidget* window) {
                                     {{QMessageBox::Open, tr("&Recover")}, {QMessageBox::Cancel, tr("Ask &Next Time")}});
     if (answer == QMessageBox::Discard) removeCopy(stem);
     if (answer != QMessageBox::Open) return false;
-    document_.reset(std::move(scene), origin);
+    editor_.open(std::move(scene), origin);
     files_.forgetImports();
     try {
         files_.setOnDisk(app::sceneFromText(app::readText((stem + ".base").toStdString())));
     } catch (const app::InputError&) {
         // Without it, Save asks before it replaces the file.
     }
-    document_.history().resetClean();
+    editor_.ownDocument().history().resetClean();
     return true;
 }
 

@@ -15,7 +15,7 @@ class Recovery : public QObject {
     Q_OBJECT
 
 public:
-    Recovery(Document& document, DocumentFiles& files);
+    Recovery(Editor& editor, DocumentFiles& files);
 
     /// Asks about each copy that was left behind, newest first, until one is taken.
     void offerLeftovers(QWidget* window);
@@ -33,7 +33,7 @@ private:
     /// True if the scene was taken.
     bool offer(const QString& stem, QWidget* window);
 
-    Document& document_;
+    Editor& editor_;
     DocumentFiles& files_;
     /// The copy is STEM.json, and the lock is STEM.lock. The path of the scene's file is in STEM.origin, and the scene
     /// that the window last saw there in STEM.base.

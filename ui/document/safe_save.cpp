@@ -6,6 +6,7 @@
 #include "app/base/errors.h"
 #include "app/base/text_file.h"
 #include "app/io/scene/scene_file.h"
+#include "ui/widgets/background_task.h"
 #include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
@@ -42,7 +43,7 @@ QMessageBox::StandardButton askToReplace(const std::string& text, const app::Sce
                    QObject::tr("&Replace"));
     }
     const bool commented = app::hasComments(text);
-    if (!holdsKnownScene(text, scene, target)) {
+    if (!computeWhileDrawing([&] { return holdsKnownScene(text, scene, target); })) {
         return ask(target.known != nullptr ? QObject::tr("“%1” has changed on disk. Replace it?")
                                            : QObject::tr("“%1” may have changed on disk. Replace it?"),
                    commented ? QObject::tr("Those changes, and the file's comments, will be lost.")
@@ -55,23 +56,29 @@ QMessageBox::StandardButton askToReplace(const std::string& text, const app::Sce
                QObject::tr("&Drop the Comments"));
 }
 
+/// Writes the text, unless the file no longer holds `old`. Returns whether it did.
+bool replaceIfUnchanged(const std::filesystem::path& path, const std::optional<std::string>& old,
+                        const std::string& text) {
+    app::AtomicFile file(path);
+    file.write(text);
+    file.finish();
+    if (textIn(path) != old) return false;
+    file.commit(old ? app::Replaceable{path} : app::Replaceable());
+    return true;
+}
+
 }  // namespace
 
 SaveOutcome saveAfterAsking(const app::Scene& scene, const SaveTarget& target, QWidget* window) {
     const std::filesystem::path path = target.path.toStdString();
-    const std::string text = app::checkedSceneText(scene);
+    const std::string text = computeWhileDrawing([&] { return app::checkedSceneText(scene); });
     app::checkOutputPath(path);
     while (true) {
-        const std::optional<std::string> old = textIn(path);
+        const std::optional<std::string> old = computeWhileDrawing([&] { return textIn(path); });
         const auto answer = old ? askToReplace(*old, scene, target, window) : QMessageBox::Yes;
         if (answer == QMessageBox::Save) return SaveOutcome::WantsAnotherName;
         if (answer != QMessageBox::Yes) return SaveOutcome::Cancelled;
-        app::AtomicFile file(path);
-        file.write(text);
-        file.finish();
-        if (textIn(path) != old) continue;
-        file.commit(old ? app::Replaceable{path} : app::Replaceable());
-        return SaveOutcome::Saved;
+        if (computeWhileDrawing([&] { return replaceIfUnchanged(path, old, text); })) return SaveOutcome::Saved;
     }
 }
 

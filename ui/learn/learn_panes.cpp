@@ -11,25 +11,26 @@ LearnPanes::LearnPanes(QMainWindow& window, const Parts& parts, DesignPanes& des
                        FigureActions& figures)
     : QObject(&window),
       window_(window),
-      document_(parts.document),
+      editor_(parts.editor),
       view_(parts.view),
       design_(design),
       otherDocks_(std::move(otherDocks)),
       menu_(new QMenu(tr("&Learn"), &window)),
-      reconstruction_(parts.document, parts.check, parts.backend),
-      ray_(new RayPane(parts.document, parts.view)),
-      sinogram_(new SinogramPane(parts.document, parts.view, parts.backend)) {
+      course_(parts.course),
+      reconstruction_(parts.reconstruction),
+      ray_(new RayPane(parts.editor, parts.view)),
+      sinogram_(new SinogramPane(parts.editor, parts.view, parts.backend)) {
     const auto situation = [this] {
-        return app::Situation{document_.scene(),
-                              document_.position(),
+        return app::Situation{editor_.scene(),
+                              editor_.gantry().position(),
                               {view_.cursor().x(), view_.cursor().y()},
                               reconstruction_.choices().filter};
     };
-    panel_ = new LessonPanel(document_, course_, situation, menu_);
+    panel_ = new LessonPanel(editor_, course_, situation, menu_);
     menu_->addSeparator();
     menu_->addAction(ray_->sliceAction());
     menu_->addSeparator();
-    slice_ = new ReconstructionPane(document_, reconstruction_, menu_);
+    slice_ = new ReconstructionPane(editor_, reconstruction_, menu_);
     docks_ = {new Dock(tr("Lessons"), "lessons", panel_),
               new Dock(tr("One ray"), "ray", ray_,
                        makeTools({ray_->sliceAction(), figures.makeShortcutTo("ray")}, ray_->tools())),
@@ -45,24 +46,18 @@ LearnPanes::LearnPanes(QMainWindow& window, const Parts& parts, DesignPanes& des
         connect(pane, &WatchedPane::shownChanged, this, &LearnPanes::markRay);
     }
     connect(&view_, &ViewState::cursorChanged, this, &LearnPanes::markRay);
-    connect(&document_, &Document::angleChanged, this, &LearnPanes::markRay);
-    connect(&document_, &Document::sceneChanged, this, &LearnPanes::markRay);
+    connect(&editor_.gantry(), &Gantry::moved, this, &LearnPanes::markRay);
+    connect(&editor_, &Editor::sceneChanged, this, &LearnPanes::markRay);
     connect(panel_, &LessonPanel::listWanted, this, [this] {
         Q_EMIT wanted();
         docks_[Lessons]->show();
     });
     connect(&course_, &Course::stepChanged, this, &LearnPanes::followCourse);
     connect(&course_, &Course::reloaded, this, &LearnPanes::done);
-    // Opening a scene sends the guest away, and the lesson goes with it.
-    connect(&document_, &Document::guestChanged, this, [this] {
-        if (inLesson_ && !document_.hasGuest()) course_.close();
+    // Opening a scene closes the lesson.
+    connect(&editor_, &Editor::documentSwitched, this, [this] {
+        if (inLesson_ && !editor_.showsLesson()) course_.close();
     });
-}
-
-LearnPanes::~LearnPanes() {
-    // They refer to this object's members, which would otherwise go before them.
-    for (WatchedPane* pane : std::initializer_list<WatchedPane*>{ray_, sinogram_, slice_}) pane->disconnect();
-    qDeleteAll(docks_);
 }
 
 void LearnPanes::addFigures(FigureActions& figures) {
@@ -83,7 +78,7 @@ void LearnPanes::addFigures(FigureActions& figures) {
 }
 
 void LearnPanes::markRay() {
-    document_.markRay(ray_->isShown() || sinogram_->isShown() ? std::optional(probedRay(view_)) : std::nullopt);
+    editor_.markedRay().mark(ray_->isShown() || sinogram_->isShown() ? std::optional(probedRay(view_)) : std::nullopt);
 }
 
 void LearnPanes::setLook(app::Quantity quantity, bool profile) {
@@ -102,7 +97,7 @@ void LearnPanes::setActive(bool active) {
         return;
     }
     if (std::exchange(inLesson_, false)) {
-        document_.dismissGuest();
+        editor_.closeLessonScene();
         panel_->rebuild();
     }
     setLook(ownLook_.quantity, ownLook_.profile);
@@ -111,7 +106,7 @@ void LearnPanes::setActive(bool active) {
 void LearnPanes::followCourse() {
     if (course_.step() == nullptr) {
         const bool wasInLesson = std::exchange(inLesson_, false);
-        document_.dismissGuest();
+        editor_.closeLessonScene();
         panel_->rebuild();
         reconstruction_.choose({});
         if (!wasInLesson) return;
@@ -131,11 +126,11 @@ void LearnPanes::stage(const app::Step& step) {
     TextField::commitFocused();
     inLesson_ = true;
     const app::StepView& view = step.view;
-    document_.showGuest(*step.scene);
-    if (view.selected) document_.select({*view.selected});
-    document_.setCrosshair(app::vectorOf(view.crosshairMm));
-    step.scene->scanner.trajectory.isList() ? document_.setView(view.position.view)
-                                            : document_.setAngle(view.position.angleDeg);
+    editor_.showLessonScene(*step.scene);
+    if (view.selected) editor_.selection().select({*view.selected});
+    editor_.crosshair().moveTo(app::vectorOf(view.crosshairMm));
+    step.scene->scanner.trajectory.isList() ? editor_.gantry().setView(view.position.view)
+                                            : editor_.gantry().setAngle(view.position.angleDeg);
     view_.chooseCell({view.cell[0], view.cell[1]});
     setLook(view.quantity, std::ranges::count(step.panes, app::Pane::Profile) > 0);
     view_.set(&Look::manualWindow, view.detectorWindow);

@@ -14,16 +14,16 @@ class LearnPanes : public QObject {
 
 public:
     struct Parts {
-        Document& document;
+        Editor& editor;
         ViewState& view;
-        const CheckState& check;
+        Course& course;
+        ReconstructionState& reconstruction;
         app::Backend backend;
     };
 
     /// It borrows the Design workspace's panes, and hides `otherDocks`.
     LearnPanes(QMainWindow& window, const Parts& parts, DesignPanes& design, QList<QDockWidget*> otherDocks,
                FigureActions& figures);
-    ~LearnPanes() override;
 
     const QList<QDockWidget*>& docks() const { return docks_; }
     QMenu* menu() const { return menu_; }
@@ -59,13 +59,13 @@ private:
     void markRay();
 
     QMainWindow& window_;
-    Document& document_;
+    Editor& editor_;
     ViewState& view_;
     DesignPanes& design_;
     QList<QDockWidget*> otherDocks_;
     QMenu* menu_;
-    Course course_;
-    ReconstructionState reconstruction_;
+    Course& course_;
+    ReconstructionState& reconstruction_;
     LessonPanel* panel_ = nullptr;
     RayPane* ray_;
     SinogramPane* sinogram_;

@@ -20,28 +20,28 @@ constexpr double mostSliderSteps = 10'000;
 
 class LessonControl final : public QWidget {
 public:
-    LessonControl(Document& document, const app::Control& control) : document_(document), control_(control) {
+    LessonControl(Editor& editor, const app::Control& control) : editor_(editor), control_(control) {
         const app::FieldKind kind = control.place.field->kind;
-        QWidget* editor = kind == app::FieldKind::Choice ? makeChoice()
-                          : kind == app::FieldKind::Flag ? makeFlag()
-                                                         : makeNumber();
-        editor->setObjectName("control " + toQt(control.place.path()));
-        editor->setAccessibleName(toQt(control.label));
-        editor->setToolTip(plainToolTip(toQt(control.place.field->help) + "."));
+        QWidget* input = kind == app::FieldKind::Choice ? makeChoice()
+                         : kind == app::FieldKind::Flag ? makeFlag()
+                                                        : makeNumber();
+        input->setObjectName("control " + toQt(control.place.path()));
+        input->setAccessibleName(toQt(control.label));
+        input->setToolTip(plainToolTip(toQt(control.place.field->help) + "."));
         grid_->setContentsMargins({});
         grid_->setVerticalSpacing(0);
         grid_->setColumnStretch(0, 1);
         grid_->addWidget(makeParagraph(toQt(control.label)), 0, 0);
-        grid_->addWidget(editor, 0, 1);
+        grid_->addWidget(input, 0, 1);
         grid_->addWidget(error_, 2, 0, 1, 2);
         if (control.slider) addSlider();
-        connect(&document, &Document::sceneChanged, this, &LessonControl::refresh);
+        connect(&editor, &Editor::sceneChanged, this, &LessonControl::refresh);
         refresh();
     }
 
 private:
-    app::FieldValue value() const { return control_.place.field->get(document_.scene(), control_.place.shape); }
-    double number() const { return control_.place.numberIn(document_.scene()); }
+    app::FieldValue value() const { return control_.place.field->get(editor_.scene(), control_.place.shape); }
+    double number() const { return control_.place.numberIn(editor_.scene()); }
 
     QWidget* makeChoice() {
         QComboBox* box = makeChoiceEditor(*control_.place.field);
@@ -97,7 +97,7 @@ private:
 
     void store(const app::FieldValue& wanted, Gesture gesture) {
         try {
-            document_.setField(*control_.place.field, control_.place.shape, wanted, gesture);
+            editor_.document().setField(*control_.place.field, control_.place.shape, wanted, gesture);
             error_->hide();
         } catch (const app::InputError& error) {
             refuse(sentenceOf(error));
@@ -112,12 +112,12 @@ private:
     void refresh() {
         error_->hide();
         // The student may have deleted the shape.
-        setEnabled(control_.place.isIn(document_.scene()));
-        if (!control_.place.isIn(document_.scene())) return;
+        setEnabled(control_.place.isIn(editor_.scene()));
+        if (!control_.place.isIn(editor_.scene())) return;
         for (const auto& refresher : refreshers_) refresher();
     }
 
-    Document& document_;
+    Editor& editor_;
     app::Control control_;
     QGridLayout* grid_ = new QGridLayout(this);
     QLabel* error_ = makeParagraph({}, "error");
@@ -127,8 +127,8 @@ private:
 
 }  // namespace
 
-QWidget* makeLessonControl(Document& document, const app::Control& control) {
-    return new LessonControl(document, control);
+QWidget* makeLessonControl(Editor& editor, const app::Control& control) {
+    return new LessonControl(editor, control);
 }
 
 }  // namespace phantomscope::ui

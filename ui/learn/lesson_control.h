@@ -1,13 +1,13 @@
 #pragma once
 
 #include "app/lessons/lesson.h"
-#include "ui/document/document.h"
+#include "ui/document/editor.h"
 
 class QWidget;
 
 namespace phantomscope::ui {
 
 /// The editor of one field of the scene, with its slider if it has one. Its object name is "control " and its path.
-QWidget* makeLessonControl(Document& document, const app::Control& control);
+QWidget* makeLessonControl(Editor& editor, const app::Control& control);
 
 }  // namespace phantomscope::ui

@@ -25,8 +25,8 @@ QLabel* makeMutedParagraph(const QString& text) {
 
 }  // namespace
 
-LessonPanel::LessonPanel(Document& document, Course& course, std::function<app::Situation()> situation, QMenu* menu)
-    : document_(document),
+LessonPanel::LessonPanel(Editor& editor, Course& course, std::function<app::Situation()> situation, QMenu* menu)
+    : editor_(editor),
       course_(course),
       situation_(std::move(situation)),
       scroller_(qobject_cast<QScrollArea*>(makeScroller(new QWidget))) {
@@ -117,7 +117,10 @@ void LessonPanel::rebuild() {
     built_ = true;
     // Later, since one of its buttons may be what asked for this.
     QWidget* old = scroller_->takeWidget();
-    for (QWidget* part : old->findChildren<QWidget*>()) QObject::disconnect(&document_, nullptr, part, nullptr);
+    for (QWidget* part : old->findChildren<QWidget*>()) {
+        editor_.disconnect(part);
+        editor_.gantry().disconnect(part);
+    }
     if (card_ != nullptr) card_->disconnect(this);
     card_.clear();
     old->deleteLater();
@@ -125,7 +128,7 @@ void LessonPanel::rebuild() {
     auto* page = new QWidget;
     auto* column = new QVBoxLayout(page);
     column->setContentsMargins(12, 0, 12, 8);
-    const bool inLesson = course_.step() != nullptr && document_.hasGuest();
+    const bool inLesson = course_.step() != nullptr && editor_.showsLesson();
     inLesson ? fillStep(column) : fillList(column);
     column->addStretch();
     scroller_->setWidget(page);
@@ -175,7 +178,7 @@ void LessonPanel::fillStep(QLayout* column) {
     column->addWidget(makeParagraph(toQt(step.title), "headline"));
     for (const QString& text : toQt(step.text).split("\n\n")) column->addWidget(makeParagraph(text));
     card_ = new TaskCard(step, situation_);
-    for (const app::Control& control : step.controls) column->addWidget(makeLessonControl(document_, control));
+    for (const app::Control& control : step.controls) column->addWidget(makeLessonControl(editor_, control));
     column->addWidget(card_);
     nextButton_->setText(course_.stepIndex() + 1 < lesson.steps.size() ? tr("Next") : tr("Finish"));
     showProgress();

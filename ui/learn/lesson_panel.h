@@ -4,7 +4,7 @@
 #include <QPointer>
 #include <QScrollArea>
 
-#include "ui/document/document.h"
+#include "ui/document/editor.h"
 #include "ui/learn/course.h"
 #include "ui/learn/task_card.h"
 
@@ -16,7 +16,7 @@ class LessonPanel : public QWidget {
 
 public:
     /// Its actions are also put in `menu`.
-    LessonPanel(Document& document, Course& course, std::function<app::Situation()> situation, QMenu* menu);
+    LessonPanel(Editor& editor, Course& course, std::function<app::Situation()> situation, QMenu* menu);
 
     /// Shows the course as it stands. The step's scene must be the document's by now.
     void rebuild();
@@ -38,7 +38,7 @@ private:
     void attempt(const std::function<void()>& start);
     void showProgress();
 
-    Document& document_;
+    Editor& editor_;
     Course& course_;
     std::function<app::Situation()> situation_;
     QScrollArea* scroller_;

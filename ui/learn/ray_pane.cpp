@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "app/scene/transforms.h"
-#include "gpu/math/exposure.h"
+#include "gpu/beer_lambert.h"
 #include "ui/design/space/scanner_marks.h"
 #include "ui/widgets/dock.h"
 #include "ui/widgets/theme.h"
@@ -27,7 +27,7 @@ private:
 
 app::Ray rayOf(const ViewState& state) {
     const QPointF mm = state.millimetresOf(state.cursor());
-    return app::rayThrough(state.document().pose(), state.detector(), {mm.x(), mm.y()});
+    return app::rayThrough(state.editor().gantry().pose(), state.detector(), {mm.x(), mm.y()});
 }
 
 /// How far along the ray it comes nearest to the rotation axis.
@@ -63,11 +63,11 @@ Plot plotOf(const app::RaySum& sum, const app::Ray& ray, double fieldRadiusMm) {
 
 }  // namespace
 
-Document::Segment probedRay(const ViewState& state) {
-    const gpu::Pose pose = state.document().pose();
+Segment probedRay(const ViewState& state) {
+    const gpu::Pose pose = state.editor().gantry().pose();
     const QPointF mm = state.millimetresOf(state.cursor());
     const gpu::Vec3 endMm = app::placeOnDetector(pose, state.detector(), {mm.x(), mm.y()});
-    return {beamStartOf(state.document().scene().scanner, pose, endMm), endMm};
+    return {beamStartOf(state.editor().scene().scanner, pose, endMm), endMm};
 }
 
 NumberField* makeCellField(ViewState& state, Qt::Orientation along, bool followsCursor, WatchedPane* owner) {
@@ -88,12 +88,12 @@ NumberField* makeCellField(ViewState& state, Qt::Orientation along, bool follows
     };
     QObject::connect(&state, &ViewState::cursorChanged, field, show);
     QObject::connect(&state, &ViewState::cellChosen, field, show);
-    QObject::connect(&state.document(), &Document::sceneChanged, field, show);
+    QObject::connect(&state.editor(), &Editor::sceneChanged, field, show);
     return field;
 }
 
-RayPane::RayPane(Document& document, ViewState& state)
-    : document_(document),
+RayPane::RayPane(Editor& editor, ViewState& state)
+    : editor_(editor),
       state_(state),
       plot_(new DensityPlot(density_)),
       slice_(makeAction(this, tr("Move the &Slices to the Ray"), {}, "crosshair")) {
@@ -118,12 +118,12 @@ RayPane::RayPane(Document& document, ViewState& state)
 
     connect(slice_, &QAction::triggered, this, [this] {
         const app::Ray ray = rayOf(state_);
-        document_.setCrosshair(app::tidy(ray.startMm + nearestToAxisMm(ray) * ray.direction, 1e11));
+        editor_.crosshair().moveTo(app::tidy(ray.startMm + nearestToAxisMm(ray) * ray.direction, 1e11));
     });
     connect(this, &WatchedPane::shownChanged, this, &RayPane::refresh);
     connect(&state, &ViewState::cursorChanged, this, &RayPane::refresh);
     connect(&state.live(), &LiveProjection::frameChanged, this, &RayPane::refresh);
-    connect(&document, &Document::sceneChanged, this, &RayPane::refresh);
+    connect(&editor, &Editor::sceneChanged, this, &RayPane::refresh);
 }
 
 QWidget* RayPane::makeSum() {
@@ -177,10 +177,10 @@ QWidget* RayPane::makeSum() {
 
 void RayPane::refresh() {
     if (!isShown()) return;
-    const app::Scene& scene = document_.scene();
+    const app::Scene& scene = editor_.scene();
     const app::Ray ray = rayOf(state_);
     const app::RaySum sum =
-        app::sumAlong(scene.phantom, ray, [&](std::size_t shape) { return document_.isShown(shape); });
+        app::sumAlong(scene.phantom, ray, [&](std::size_t shape) { return editor_.selection().shows(shape); });
     density_ = plotOf(sum, ray, std::max(app::figuresOf(scene.scanner).fieldRadiusMm, 1e-6));
     plot_->update();
     showTerms(sum);
@@ -205,7 +205,7 @@ void RayPane::showTerms(const app::RaySum& sum) {
             texts = {tr("%L1 more").arg(sum.terms.size() - line), "", "", "= " + withSign(rest, 5)};
         } else if (line < sum.terms.size()) {
             const app::RaySum::Term& term = sum.terms[line];
-            texts = {toQt(document_.shapes()[term.shape].name).left(100).simplified(),
+            texts = {toQt(editor_.shapes()[term.shape].name).left(100).simplified(),
                      formatNumber(term.chordMm, 5) + " mm", "× " + withSign(term.density, 4),
                      "= " + withSign(term.chordMm * term.density, 5)};
         } else if (line == 0) {

@@ -11,7 +11,7 @@
 namespace phantomscope::ui {
 
 /// The ray through the middle of the probed cell, from where the beam is drawn to the detector.
-Document::Segment probedRay(const ViewState& state);
+Segment probedRay(const ViewState& state);
 
 /// Edits the column, or the row, of the chosen cell. It shows the cursor's if `followsCursor`.
 NumberField* makeCellField(ViewState& state, Qt::Orientation along, bool followsCursor, WatchedPane* owner);
@@ -21,7 +21,7 @@ class RayPane : public WatchedPane {
     Q_OBJECT
 
 public:
-    RayPane(Document& document, ViewState& state);
+    RayPane(Editor& editor, ViewState& state);
 
     /// For the title bar.
     QWidget* tools() const { return tools_; }
@@ -33,7 +33,7 @@ private:
     void refresh();
     void showTerms(const app::RaySum& sum);
 
-    Document& document_;
+    Editor& editor_;
     ViewState& state_;
     Plot density_;
     PlotWidget* plot_;

@@ -11,8 +11,8 @@
 
 namespace phantomscope::ui {
 
-ReconstructionPane::ReconstructionPane(Document& document, ReconstructionState& state, QMenu* menu)
-    : document_(document), state_(state), view_(new ReconstructionView(state)) {
+ReconstructionPane::ReconstructionPane(Editor& editor, ReconstructionState& state, QMenu* menu)
+    : editor_(editor), state_(state), view_(new ReconstructionView(state)) {
     addChoices(menu);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 2, 0, 4);
@@ -72,14 +72,14 @@ void ReconstructionPane::addChoices(QMenu* menu) {
     connect(across, &ChoiceBox::chosen, this, [this](int index) { set(&SliceChoices::across, index); });
     connect(place, &NumberField::unreadable, this, &WatchedPane::refused);
     connect(place, &NumberField::edited, this,
-            [this](double mm) { document_.setCrosshair(state_.choices().across, mm); });
+            [this](double mm) { editor_.crosshair().moveTo(state_.choices().across, mm); });
     const auto show = [this, filter, across, place] {
         filter->display(static_cast<int>(state_.choices().filter));
         across->display(state_.choices().across);
-        place->setValue(document_.crosshairMm()[state_.choices().across]);
+        place->setValue(editor_.crosshair().pointMm()[state_.choices().across]);
     };
     connect(&state_, &ReconstructionState::choicesChanged, place, show);
-    connect(&document_, &Document::crosshairChanged, place, show);
+    connect(&editor_.crosshair(), &Crosshair::moved, place, show);
 }
 
 QWidget* ReconstructionPane::makeValuesButton(QMenu* menu) {
@@ -87,7 +87,7 @@ QWidget* ReconstructionPane::makeValuesButton(QMenu* menu) {
         const std::optional<TheirStack> stack = state_.stack();
         if (!stack) return;
         SliceChoices choices = state_.choices();
-        const std::optional<StackValues> values = askForValues(choices.values, *stack, document_.scene(), this);
+        const std::optional<StackValues> values = askForValues(choices.values, *stack, editor_.scene(), this);
         if (!values) return;
         choices.values = *values;
         choices.fromStack = true;

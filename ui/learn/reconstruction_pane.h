@@ -13,7 +13,7 @@ class ReconstructionPane : public WatchedPane {
 
 public:
     /// Its controls are also put in `menu`.
-    ReconstructionPane(Document& document, ReconstructionState& state, QMenu* menu);
+    ReconstructionPane(Editor& editor, ReconstructionState& state, QMenu* menu);
 
     /// For the title bar.
     QWidget* tools() const { return tools_; }
@@ -31,7 +31,7 @@ private:
         state_.choose(changed);
     }
 
-    Document& document_;
+    Editor& editor_;
     ReconstructionState& state_;
     ReconstructionView* view_;
     QWidget* tools_ = new QWidget;

@@ -6,17 +6,18 @@
 
 namespace phantomscope::ui {
 
-ReconstructionState::ReconstructionState(const Document& document, const CheckState& check, app::Backend backend)
-    : document_(document), check_(check), quickBuilder_(backend, true), exactBuilder_(backend, false) {
-    for (const auto signal : {&Document::sceneChanged, &Document::angleChanged, &Document::crosshairChanged})
-        connect(&document, signal, this, &ReconstructionState::request);
+ReconstructionState::ReconstructionState(const Editor& editor, const CheckState& check, app::Backend backend)
+    : editor_(editor), check_(check), quickBuilder_(backend, true), exactBuilder_(backend, false) {
+    connect(&editor, &Editor::sceneChanged, this, &ReconstructionState::request);
+    connect(&editor.gantry(), &Gantry::moved, this, &ReconstructionState::request);
+    connect(&editor.crosshair(), &Crosshair::moved, this, &ReconstructionState::request);
     connect(&check, &CheckState::findingsChanged, this, [this] {
         // What the user has said of one stack's values does not hold for the next.
         const QString path = stack() ? stack()->path : QString();
         if (std::exchange(stackPath_, path) != path) choices_.values = {};
         choose(choices_);
     });
-    connect(&document, &Document::sceneReplaced, this, [this] {
+    connect(&editor, &Editor::sceneReplaced, this, [this] {
         SliceChoices fresh = choices_;
         fresh.window.reset();
         recipe_ = {};
@@ -46,15 +47,15 @@ void ReconstructionState::choose(const SliceChoices& choices) {
 
 void ReconstructionState::request() {
     if (!active_) return;
-    const app::Scene& scene = document_.scene();
-    SliceRecipe recipe{document_.model(),
+    const app::Scene& scene = editor_.scene();
+    SliceRecipe recipe{editor_.model(),
                        {{}, scene.scanner, scene.exposure},
-                       {choices_.across, document_.crosshairMm()[choices_.across]},
+                       {choices_.across, editor_.crosshair().pointMm()[choices_.across]},
                        choices_.filter,
                        choices_.fromStack && hasStack() ? check_.stack() : std::nullopt,
                        choices_.values};
     const double lastView =
-        choices_.viewByView ? std::floor(document_.position().view) : scene.scanner.trajectory.viewCount();
+        choices_.viewByView ? std::floor(editor_.gantry().position().view) : scene.scanner.trajectory.viewCount();
     if (recipe == recipe_ && lastView == lastView_) return;
     recipe_ = std::move(recipe);
     lastView_ = lastView;

@@ -21,14 +21,14 @@ class ReconstructionState : public QObject {
     Q_OBJECT
 
 public:
-    ReconstructionState(const Document& document, const CheckState& check, app::Backend backend);
+    ReconstructionState(const Editor& editor, const CheckState& check, app::Backend backend);
 
-    const Document& document() const { return document_; }
+    const Editor& editor() const { return editor_; }
     void setActive(bool active);
     const SliceChoices& choices() const { return choices_; }
     void choose(const SliceChoices& choices);
     const std::optional<TheirStack>& stack() const { return check_.stack(); }
-    bool hasStack() const { return check_.stack() && !document_.hasGuest(); }
+    bool hasStack() const { return check_.stack() && !editor_.showsLesson(); }
 
     /// Null while there is none, and then `trouble` may say why.
     const BuiltSlice* slice() const { return slice_.get(); }
@@ -46,7 +46,7 @@ private:
     void submit(LatestJobWorker& worker, SliceBuilder& builder);
     void show(std::shared_ptr<const BuiltSlice> slice, const QString& trouble);
 
-    const Document& document_;
+    const Editor& editor_;
     const CheckState& check_;
     bool active_ = false;
     SliceChoices choices_;

@@ -50,8 +50,8 @@ std::vector<Panel> ReconstructionView::panels() const {
         if (values->empty()) continue;
         const QImage picture = scales.at(made.size()).paint(*values, side);
         made.push_back({titles.at(made.size()), titleOfAxis(grid.plane.across()), titleOfAxis(grid.plane.up()),
-                        grid.leftMm, -grid.leftMm, -grid.topMm, grid.topMm, 1,
-                        [shown = picture](const QSize& /*pixels*/) { return shown; }, scales.at(made.size())});
+                        grid.leftMm, -grid.leftMm, -grid.topMm, grid.topMm, 1, fixedPicture(picture),
+                        scales.at(made.size())});
     }
     return made;
 }
@@ -65,7 +65,7 @@ Figure ReconstructionView::figure() const {
     figure.metadata = [this] {
         if (state_.slice() == nullptr) throw app::InputError("there is no reconstruction to show");
         const app::SliceGrid& grid = state_.slice()->grid;
-        return app::Metadata(state_.document().scene(), "reconstruction")
+        return app::Metadata(state_.editor().scene(), "reconstruction")
             .ofSlice("xyz"[grid.plane.normal], grid.plane.placeMm, grid.pixelMm);
     };
     return figure;
@@ -125,7 +125,8 @@ void ReconstructionView::paintEvent(QPaintEvent* /*event*/) {
         const Panel& panel = made[index];
         const QRectF& frame = all.at(index);
         const QSize pixels = (frame.size() * devicePixelRatioF()).toSize();
-        painter.drawImage(frame, panel.picture({}).scaled(pixels, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
+        painter.drawImage(
+            frame, panel.picture({}, panel.scale, {}).scaled(pixels, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
         painter.setPen(colours.color(QPalette::Dark));
         painter.drawRect(frame.adjusted(-1, -1, 0, 0));
         painter.setPen(colours.color(QPalette::Text));

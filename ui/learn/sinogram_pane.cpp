@@ -21,8 +21,8 @@ constexpr std::size_t mostTracePoints = 480;
 
 }  // namespace
 
-SinogramPane::SinogramPane(Document& document, ViewState& state, app::Backend backend)
-    : document_(document), state_(state), projector_({backend}) {
+SinogramPane::SinogramPane(Editor& editor, ViewState& state, app::Backend backend)
+    : editor_(editor), state_(state), projector_({backend}) {
     setAccessibleName(tr("Sinogram"));
     setMinimumSize(320, 8 * fontMetrics().height());
     setFocusPolicy(Qt::StrongFocus);
@@ -37,12 +37,12 @@ SinogramPane::SinogramPane(Document& document, ViewState& state, app::Backend ba
     fields->addWidget(advice, 1);
 
     connect(this, &WatchedPane::shownChanged, this, &SinogramPane::request);
-    connect(&document, &Document::sceneChanged, this, &SinogramPane::request);
+    connect(&editor, &Editor::sceneChanged, this, &SinogramPane::request);
     connect(&state, &ViewState::cursorChanged, this, &SinogramPane::request);
     connect(&state, &ViewState::cellChosen, this, &SinogramPane::request);
-    connect(&document, &Document::angleChanged, this, qOverload<>(&QWidget::update));
-    connect(&document, &Document::selectionChanged, this, &SinogramPane::retrace);
-    connect(&document, &Document::sceneReplaced, this, [this] {
+    connect(&editor.gantry(), &Gantry::moved, this, qOverload<>(&QWidget::update));
+    connect(&editor.selection(), &Selection::changed, this, &SinogramPane::retrace);
+    connect(&editor, &Editor::sceneReplaced, this, [this] {
         if (shown_ && shown_->request != asked_) shown_.reset();
     });
     connect(&state, &ViewState::lookChanged, this, [this] {
@@ -62,7 +62,7 @@ void SinogramPane::request() {
         return;
     }
     update();
-    Request wanted{document_.model(), document_.scene().scanner, document_.scene().exposure, state_.chosenCell().y()};
+    Request wanted{editor_.model(), editor_.scene().scanner, editor_.scene().exposure, state_.chosenCell().y()};
     if (wanted == asked_) return;
     asked_ = std::move(wanted);
     retrace();
@@ -85,14 +85,14 @@ void SinogramPane::request() {
 void SinogramPane::retrace() {
     traces_.clear();
     update();
-    if (!shown_ || document_.selection().size() > mostTraces) return;
+    if (!shown_ || editor_.selection().shapes().size() > mostTraces) return;
     const app::Scanner& scanner = shown_->request.scanner;
     const gpu::Detector detector = app::detectorOf(scanner);
     const double rowMm = app::centerOfCell(detector, 0, shown_->request.row)[1];
     const app::ViewSelection& slots = shown_->axis.slots;
     const std::size_t points = std::min(slots.size(), mostTracePoints);
-    for (const std::size_t index : document_.selection()) {
-        const app::Shapes one{document_.shapes()[index]};
+    for (const std::size_t index : editor_.selection().shapes()) {
+        const app::Shapes one{editor_.shapes()[index]};
         auto& trace = traces_.emplace_back();
         for (std::size_t point = 0; point < points; ++point) {
             const app::ScanPosition& position =
@@ -124,7 +124,7 @@ QPointF SinogramPane::pixelOf(double angleDeg, double acrossMm) const {
 }
 
 double SinogramPane::cursorDeg() const {
-    const double angleDeg = document_.position().angleDeg;
+    const double angleDeg = editor_.gantry().position().angleDeg;
     const app::SinogramAxis& axis = shown_->axis;
     if (angleDeg >= axis.firstDeg && angleDeg <= axis.endDeg) return angleDeg;
     return angleDeg - 360 * std::floor((angleDeg - axis.firstDeg) / 360);
@@ -151,10 +151,9 @@ Figure SinogramPane::figure() const {
         if (!shown_) throw app::InputError("the sinogram is not there yet");
         return std::vector{Panel{tr("Sinogram of row %1").arg(shown_->request.row), tr("Angle (°)"), tr("u (mm)"),
                                  shown_->axis.firstDeg, shown_->axis.endDeg, acrossAxis().firstValue,
-                                 acrossAxis().lastValue, 1.8, [this](const QSize& /*pixels*/) { return paintValues(); },
-                                 colourScale(), false}};
+                                 acrossAxis().lastValue, 1.8, fixedPicture(paintValues()), colourScale(), false}};
     });
-    figure.metadata = [this] { return app::Metadata(document_.scene(), "sinogram").ofRow(asked_.row); };
+    figure.metadata = [this] { return app::Metadata(editor_.scene(), "sinogram").ofRow(asked_.row); };
     return figure;
 }
 
@@ -207,7 +206,7 @@ void SinogramPane::drawTraces(QPainter& painter) const {
 
 void SinogramPane::turnTo(const app::SelectedView& view) {
     // The picture may still be that of a scan with other views.
-    if (shown_->request.scanner.trajectory == document_.scene().scanner.trajectory) document_.setView(view.number);
+    if (shown_->request.scanner.trajectory == editor_.scene().scanner.trajectory) editor_.gantry().setView(view.number);
 }
 
 void SinogramPane::mouseMoveEvent(QMouseEvent* event) {

@@ -14,7 +14,7 @@ class SinogramPane : public WatchedPane {
     Q_OBJECT
 
 public:
-    SinogramPane(Document& document, ViewState& state, app::Backend backend);
+    SinogramPane(Editor& editor, ViewState& state, app::Backend backend);
 
     /// For the title bar.
     QWidget* tools() const { return tools_; }
@@ -65,7 +65,7 @@ private:
     QImage paintValues() const;
     void drawTraces(QPainter& painter) const;
 
-    Document& document_;
+    Editor& editor_;
     ViewState& state_;
     QWidget* tools_ = new QWidget;
     Request asked_;

@@ -32,21 +32,28 @@ public:
     const StackValues& values() const { return values_; }
 
 protected:
-    void refresh() override {
+    LatestJobWorker::Job preview() override {
         for (QLineEdit* field : fields_) field->setEnabled(values_.input != app::StackInput::LineIntegral);
-        const auto source = app::openStack(stack_.path.toStdString(), scene_.scanner.detector, stack_.layout);
-        const app::StackShape& shape = source->shape();
-        const int view = shape.views / 2;
-        std::vector<float> cells = source->read(view);
-        if (const auto fields =
-                app::openReferenceFields(values_.given(), app::withDetectorOf(shape, scene_), shape, stack_.layout))
-            app::FlatFieldCorrection(*fields, scene_.exposure, *source, std::array{0, view}).apply(view, cells, 0, 0);
-        const auto [least, most] = std::ranges::minmax(cells);
-        showPicture(ColourScale{0, app::automaticWindow(least, most)}.paint(cells, shape.columns));
-        showRemark(
-            tr("The middle view gives line integrals from %1 to %2. The air should be black, and near 0. "
-               "A density of 1 attenuates by %3 per millimetre, as the scene's exposure says.")
-                .arg(formatNumber(least, 3), formatNumber(most, 5), formatNumber(scene_.exposure.attenuationPerMm)));
+        return [this, stack = stack_, scene = scene_, values = values_.given()](const gpu::StopCheck& /*stop*/) {
+            const auto source = app::openStack(stack.path.toStdString(), scene.scanner.detector, stack.layout);
+            const app::StackShape& shape = source->shape();
+            const int view = shape.views / 2;
+            std::vector<float> cells = source->read(view);
+            if (const auto fields =
+                    app::openReferenceFields(values, app::withDetectorOf(shape, scene), shape, stack.layout))
+                app::FlatFieldCorrection(*fields, scene.exposure, *source, std::array{0, view})
+                    .apply(view, cells, 0, 0);
+            const auto [least, most] = std::ranges::minmax(cells);
+            const QImage picture = ColourScale{0, app::automaticWindow(least, most)}.paint(cells, shape.columns);
+            const QString remark =
+                tr("The middle view gives line integrals from %1 to %2. The air should be black, and near 0. "
+                   "A density of 1 attenuates by %3 per millimetre, as the scene's exposure says.")
+                    .arg(formatNumber(least, 3), formatNumber(most, 5), formatNumber(scene.exposure.attenuationPerMm));
+            return [this, picture, remark] {
+                showPicture(picture);
+                showRemark(remark);
+            };
+        };
     }
 
 private:

@@ -5,15 +5,15 @@
 
 namespace phantomscope::ui {
 
-LiveProjection::LiveProjection(Document& document, app::ChosenProjector projector)
-    : document_(document), worker_(std::move(projector), [this] {
+LiveProjection::LiveProjection(Editor& editor, app::ChosenProjector projector)
+    : editor_(editor), worker_(std::move(projector), [this] {
           const auto take = [this] {
               if (worker_.exchange(frame_)) Q_EMIT frameChanged();
           };
           QMetaObject::invokeMethod(this, take, Qt::QueuedConnection);
       }) {
-    connect(&document, &Document::sceneChanged, this, &LiveProjection::requestIfChanged);
-    connect(&document, &Document::angleChanged, this, &LiveProjection::requestIfChanged);
+    connect(&editor, &Editor::sceneChanged, this, &LiveProjection::requestIfChanged);
+    connect(&editor.gantry(), &Gantry::moved, this, &LiveProjection::requestIfChanged);
 }
 
 std::vector<double> LiveProjection::read(const gpu::CellBox& box) {
@@ -56,14 +56,14 @@ bool LiveProjection::eventFilter(QObject* pane, QEvent* event) {
 void LiveProjection::requestIfChanged() {
     behind_ = wantedBy_.empty() && frame_.request != 0;
     if (behind_) return;
-    const app::Scene& scene = document_.scene();
+    const app::Scene& scene = editor_.scene();
     const RenderRequest before = request_;
-    request_.scene.model = document_.model();
+    request_.scene.model = editor_.model();
     // The picture holds line integrals, and the view turns them into transmission.
     request_.scene.exposure =
         scene.exposure.photons > 0 ? app::exposureOf(scene.exposure, app::Quantity::LineIntegral) : gpu::Exposure{};
-    request_.position = document_.position();
-    request_.pose = document_.pose();
+    request_.position = editor_.gantry().position();
+    request_.pose = editor_.gantry().pose();
     request_.detector = app::detectorOf(scene.scanner);
     // A new name, say, must not throw away a picture that took long to make.
     if (request_ != before) submit();

@@ -3,7 +3,7 @@
 #include <QObject>
 #include <QSet>
 
-#include "ui/document/document.h"
+#include "ui/document/editor.h"
 #include "ui/render/render_worker.h"
 
 namespace phantomscope::ui {
@@ -14,7 +14,7 @@ class LiveProjection : public QObject {
     Q_OBJECT
 
 public:
-    LiveProjection(Document& document, app::ChosenProjector projector);
+    LiveProjection(Editor& editor, app::ChosenProjector projector);
 
     const Frame& frame() const { return frame_; }
     /// The frame is the exact picture of the document as it stands, or its failure.
@@ -41,7 +41,7 @@ private:
     void requestIfChanged();
     void submit();
 
-    Document& document_;
+    Editor& editor_;
     RenderRequest request_;
     Frame frame_;
     QSet<const QObject*> wantedBy_;

@@ -12,23 +12,15 @@
 namespace phantomscope::ui {
 namespace {
 
-QFont paperFont() {
-    QFont font = QGuiApplication::font();
-    font.setPixelSize(13);
-    font.setHintingPreference(QFont::PreferNoHinting);
-    return font;
-}
-
-void paintPage(QPaintDevice& device, const Figure& figure, const FigureStyle& style) {
+void paintPage(QPaintDevice& device, const FigureSnapshot& snapshot, const gpu::StopCheck& stop) {
     QPainter painter(&device);
     painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
-    painter.fillRect(QRect({}, style.pixels), Qt::white);
-    const double scale = std::sqrt(style.pixels.width() * 1.0 * style.pixels.height() / figure.pageArea);
-    painter.scale(scale, scale);
+    painter.fillRect(QRect({}, snapshot.pixels), Qt::white);
+    painter.scale(snapshot.pixelsPerUnit, snapshot.pixelsPerUnit);
     painter.setFont(paperFont());
     painter.setPen(Qt::black);
     painter.setBackground(Qt::white);
-    figure.paint(painter, QRectF({}, QSizeF(style.pixels) / scale), style);
+    snapshot.draw(painter, stop);
 }
 
 bool endsScale(const std::vector<Panel>& panels, std::size_t index) {
@@ -57,9 +49,9 @@ std::pair<QSizeF, double> layoutOf(const std::vector<Panel>& panels, bool colour
     return {trim, aspect};
 }
 
-void paintPanel(QPainter& painter, const QRectF& frame, const Panel& panel, bool scaleBar) {
+void paintPanel(QPainter& painter, const QRectF& frame, const Panel& panel, bool scaleBar, const gpu::StopCheck& stop) {
     const QRect pixels = painter.transform().mapRect(frame).toRect();
-    const QImage picture = panel.picture(pixels.size().expandedTo({1, 1}));
+    const QImage picture = panel.picture(pixels.size().expandedTo({1, 1}), panel.scale, stop);
     // Cells are averaged when they shrink, and stay square when they grow.
     const bool shrinks = picture.width() > pixels.width() || picture.height() > pixels.height();
     painter.save();
@@ -78,6 +70,25 @@ void paintPanel(QPainter& painter, const QRectF& frame, const Panel& panel, bool
                      Qt::AlignHCenter | Qt::AlignBottom | Qt::TextDontClip, panel.title);
 }
 
+void paintPanels(QPainter& painter, const QRectF& page, std::vector<Panel> all, const FigureStyle& style,
+                 const gpu::StopCheck& stop) {
+    if (all.front().findWindow) {
+        const app::GreyWindow window = all.front().findWindow(stop);
+        for (Panel& panel : all) panel.scale.window = window;
+    }
+    const auto [trim, aspect] = layoutOf(all, style.colourBar);
+    const double height =
+        std::max(std::min(page.height() - trim.height(), (page.width() - trim.width()) / aspect), 1.0);
+    QPointF corner = page.center() - QPointF(trim.width() + aspect * height, trim.height() + height) / 2;
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        const QMargins margins = marginsOf(all, index, style.colourBar);
+        const QRectF frame(corner + QPointF(margins.left(), margins.top()), QSizeF(all[index].aspect * height, height));
+        paintPanel(painter, frame, all[index], style.scaleBar, stop);
+        if (style.colourBar && endsScale(all, index)) drawColourBar(painter, frame, all[index].scale);
+        corner.setX(frame.right() + margins.right());
+    }
+}
+
 Plot filledPlotOf(const PlotWidget& widget) {
     Plot plot = widget.plot();
     if (plot.curves.empty() || plot.curves.front().samples.empty())
@@ -88,6 +99,19 @@ Plot filledPlotOf(const PlotWidget& widget) {
 }
 
 }  // namespace
+
+QFont paperFont() {
+    QFont font = QGuiApplication::font();
+    font.setPixelSize(13);
+    font.setHintingPreference(QFont::PreferNoHinting);
+    return font;
+}
+
+FigureSnapshot snapshotOf(const Figure& figure, const FigureStyle& style) {
+    const double scale = std::sqrt(style.pixels.width() * 1.0 * style.pixels.height() / figure.pageArea);
+    Drawing draw = figure.capture(QRectF({}, QSizeF(style.pixels) / scale), style);
+    return {figure.name, figure.metadata(), style.pixels, scale, std::move(draw)};
+}
 
 const QPalette& paperPalette() {
     static const QPalette paper = [] {
@@ -102,46 +126,36 @@ const QPalette& paperPalette() {
     return paper;
 }
 
-QImage pictureOf(const Figure& figure, const FigureStyle& style) {
-    QImage picture(style.pixels, QImage::Format_RGB32);
+QImage pictureOf(const FigureSnapshot& snapshot, const gpu::StopCheck& stop) {
+    QImage picture(snapshot.pixels, QImage::Format_RGB32);
     if (picture.isNull()) throw app::MachineError("there is not enough memory for so large a picture");
-    paintPage(picture, figure, style);
+    paintPage(picture, snapshot, stop);
     constexpr int dotsPerMetreAt300Dpi = 11811;
     picture.setDotsPerMeterX(dotsPerMetreAt300Dpi);
     picture.setDotsPerMeterY(dotsPerMetreAt300Dpi);
-    picture.setText("Description", toQt(figure.metadata()));
+    picture.setText("Description", toQt(snapshot.metadata));
     return picture;
 }
 
-QByteArray svgOf(const Figure& figure, const FigureStyle& style) {
+QByteArray svgOf(const FigureSnapshot& snapshot) {
     QBuffer buffer;
     QSvgGenerator svg;
     svg.setOutputDevice(&buffer);
     svg.setResolution(300);
-    svg.setSize(style.pixels);
-    svg.setViewBox(QRect({}, style.pixels));
+    svg.setSize(snapshot.pixels);
+    svg.setViewBox(QRect({}, snapshot.pixels));
     // Qt 6.4 writes these two as they are.
-    svg.setTitle(figure.name.toHtmlEscaped());
-    svg.setDescription(toQt(figure.metadata()).toHtmlEscaped());
-    paintPage(svg, figure, style);
+    svg.setTitle(snapshot.name.toHtmlEscaped());
+    svg.setDescription(toQt(snapshot.metadata).toHtmlEscaped());
+    paintPage(svg, snapshot, {});
     return buffer.data();
 }
 
 Figure figureOfPanels(const QString& name, const QString& tag, const std::function<std::vector<Panel>()>& panels) {
-    const auto paint = [panels](QPainter& painter, const QRectF& page, const FigureStyle& style) {
-        const std::vector<Panel> all = panels();
-        const auto [trim, aspect] = layoutOf(all, style.colourBar);
-        const double height =
-            std::max(std::min(page.height() - trim.height(), (page.width() - trim.width()) / aspect), 1.0);
-        QPointF corner = page.center() - QPointF(trim.width() + aspect * height, trim.height() + height) / 2;
-        for (std::size_t index = 0; index < all.size(); ++index) {
-            const QMargins margins = marginsOf(all, index, style.colourBar);
-            const QRectF frame(corner + QPointF(margins.left(), margins.top()),
-                               QSizeF(all[index].aspect * height, height));
-            paintPanel(painter, frame, all[index], style.scaleBar);
-            if (style.colourBar && endsScale(all, index)) drawColourBar(painter, frame, all[index].scale);
-            corner.setX(frame.right() + margins.right());
-        }
+    const auto capture = [panels](const QRectF& page, const FigureStyle& style) -> Drawing {
+        return [all = panels(), page, style](QPainter& painter, const gpu::StopCheck& stop) {
+            paintPanels(painter, page, all, style, stop);
+        };
     };
     // The pictures' height at which they and their margins just fill the page's area.
     const std::vector<Panel> all = panels();
@@ -149,15 +163,17 @@ Figure figureOfPanels(const QString& name, const QString& tag, const std::functi
     const auto [trim, aspect] = layoutOf(all, true);
     const double half = (trim.width() + aspect * trim.height()) / 2;
     const double height = (std::sqrt(half * half + aspect * (pageArea - trim.width() * trim.height())) - half) / aspect;
-    return {name, tag, (trim.width() + aspect * height) / (trim.height() + height), paint, {}, {}, pageArea};
+    return {name, tag, (trim.width() + aspect * height) / (trim.height() + height), capture, {}, {}, pageArea};
 }
 
 Figure figureOfPlot(const QString& name, const QString& tag, const PlotWidget& widget,
                     const std::function<QStringList()>& columns) {
-    const auto paint = [&widget](QPainter& painter, const QRectF& page, const FigureStyle& /*style*/) {
-        QMargins margins = plotMargins(painter.fontMetrics());
-        margins.setRight(2 * painter.fontMetrics().height());
-        drawPlot(painter, page.marginsRemoved(margins), filledPlotOf(widget), paperPalette());
+    const auto capture = [&widget](const QRectF& page, const FigureStyle& /*style*/) -> Drawing {
+        return [plot = filledPlotOf(widget), page](QPainter& painter, const gpu::StopCheck& /*stop*/) {
+            QMargins margins = plotMargins(painter.fontMetrics());
+            margins.setRight(2 * painter.fontMetrics().height());
+            drawPlot(painter, page.marginsRemoved(margins), plot, paperPalette());
+        };
     };
     const auto table = [&widget, columns] {
         const Plot plot = filledPlotOf(widget);
@@ -169,7 +185,7 @@ Figure figureOfPlot(const QString& name, const QString& tag, const PlotWidget& w
         }
         return text.toStdString();
     };
-    return {name, tag, 2, paint, {}, table};
+    return {name, tag, 2, capture, {}, table};
 }
 
 }  // namespace phantomscope::ui

@@ -7,6 +7,7 @@
 #include <functional>
 #include <string>
 
+#include "gpu/errors.h"
 #include "ui/widgets/axis.h"
 #include "ui/widgets/colour_maps.h"
 #include "ui/widgets/plot.h"
@@ -19,13 +20,17 @@ struct FigureStyle {
     bool colourBar = true;
 };
 
-/// Its functions throw InputError if the pane has nothing to show yet.
+/// Draws a figure on its page, whose units are such that ordinary text is legible in print. The painter scales them
+/// to pixels. It holds its own copy of all that it draws, so any thread may call it.
+using Drawing = std::function<void(QPainter&, const gpu::StopCheck&)>;
+
+/// A pane's offer of a figure. Its functions read the pane, so only the window's thread may call them.
+/// They throw InputError if the pane has nothing to show yet.
 struct Figure {
     QString name;
     QString tag;  ///< For the file's name.
     double aspect = 4.0 / 3;
-    /// The page's units are such that ordinary text is legible in print. The painter scales them to pixels.
-    std::function<void(QPainter&, const QRectF& page, const FigureStyle&)> paint;
+    std::function<Drawing(const QRectF& page, const FigureStyle&)> capture;
     std::function<std::string()> metadata;
     /// Only a plot has this, its numbers as CSV. It can be saved as SVG too.
     std::function<std::string()> table;
@@ -33,11 +38,23 @@ struct Figure {
     double pageArea = 560 * 430;
 };
 
+/// A figure as it was at one moment, which no longer depends on its pane.
+struct FigureSnapshot {
+    QString name;
+    std::string metadata;
+    QSize pixels;
+    double pixelsPerUnit;
+    Drawing draw;
+};
+
+FigureSnapshot snapshotOf(const Figure& figure, const FigureStyle& style);
+
 const QPalette& paperPalette();
+QFont paperFont();
 
 /// With its metadata under the key "Description".
-QImage pictureOf(const Figure& figure, const FigureStyle& style);
-QByteArray svgOf(const Figure& figure, const FigureStyle& style);
+QImage pictureOf(const FigureSnapshot& snapshot, const gpu::StopCheck& stop = {});
+QByteArray svgOf(const FigureSnapshot& snapshot);
 
 /// A picture on a figure, with its axes in millimetres.
 struct Panel {
@@ -45,11 +62,20 @@ struct Panel {
     QString acrossTitle, upTitle;
     double leftMm, rightMm, bottomMm, topMm;
     double aspect;
-    /// Given the pixels that it will cover, which it need not match.
-    std::function<QImage(const QSize&)> picture;
+    /// It is given the pixels that it will cover, which it need not match. Any thread may call it.
+    std::function<QImage(const QSize&, const ColourScale&, const gpu::StopCheck&)> picture;
     ColourScale scale;
     bool isLength = true;  ///< Otherwise the bottom axis is not in millimetres, and gets no scale bar.
+    /// Finds the grey window for all the figure's panels, where that takes too long for the window's thread.
+    std::function<app::GreyWindow(const gpu::StopCheck&)> findWindow;
 };
+
+/// For a panel whose picture is already painted.
+inline auto fixedPicture(const QImage& picture) {
+    return [shown = picture](const QSize& /*pixels*/, const ColourScale& /*scale*/, const gpu::StopCheck& /*stop*/) {
+        return shown;
+    };
+}
 
 /// Panels side by side. Neighbours with the same scale share a colour bar.
 Figure figureOfPanels(const QString& name, const QString& tag, const std::function<std::vector<Panel>()>& panels);

@@ -9,9 +9,10 @@
 
 namespace phantomscope::ui {
 
-FigureActions::FigureActions(const Document& document, LiveProjection& live, QWidget* window)
+FigureActions::FigureActions(const Editor& editor, const DocumentFiles& files, LiveProjection& live, QWidget* window)
     : QObject(window),
-      document_(document),
+      editor_(editor),
+      files_(files),
       live_(live),
       window_(window),
       export_(makeAction(this, tr("Export &Figure…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_F}, "figure")),
@@ -58,7 +59,7 @@ void FigureActions::openDialog(const QString& tag) {
     for (const Source& source : sources_) {
         if (source.isOffered()) figures.push_back(source.make());
     }
-    FigureDialog dialog(std::move(figures), tag, document_.fileStem(), window_);
+    FigureDialog dialog(std::move(figures), tag, editor_.document().fileStem(), files_, window_);
     live_.setWantedWhileShown(&dialog);
     connect(&live_, &LiveProjection::frameChanged, &dialog, &FigureDialog::refreshSoon);
     if (dialog.exec() == QDialog::Accepted) Q_EMIT done(dialog.outcome());

@@ -2,6 +2,7 @@
 
 #include <QAction>
 
+#include "ui/document/document_files.h"
 #include "ui/render/live_projection.h"
 #include "ui/views/figure.h"
 
@@ -12,7 +13,7 @@ class FigureActions : public QObject {
     Q_OBJECT
 
 public:
-    FigureActions(const Document& document, LiveProjection& live, QWidget* window);
+    FigureActions(const Editor& editor, const DocumentFiles& files, LiveProjection& live, QWidget* window);
 
     /// `make` is asked each time, since a figure takes the pane's shape. Without `offered`, it is always on offer.
     void add(const QWidget* pane, const QString& tag, std::function<Figure()> make, std::function<bool()> offered = {});
@@ -38,7 +39,8 @@ private:
     const Source& currentSource() const;
     void openDialog(const QString& tag);
 
-    const Document& document_;
+    const Editor& editor_;
+    const DocumentFiles& files_;
     LiveProjection& live_;
     QWidget* window_;
     std::vector<Source> sources_;

@@ -10,7 +10,7 @@
 #include <QSettings>
 
 #include "app/base/errors.h"
-#include "ui/document/document_files.h"
+#include "ui/widgets/background_task.h"
 #include "ui/widgets/widget_factory.h"
 #include "ui/widgets/window_words.h"
 
@@ -25,16 +25,29 @@ int savedWidth() {
     return std::clamp(QSettings().value(widthKey, 2000).toInt(), leastPixels, mostPixels);
 }
 
+QImage drawnWhileWaiting(const Figure& figure, const FigureStyle& style) {
+    return computeWhileDrawing([snapshot = snapshotOf(figure, style)] { return pictureOf(snapshot); });
+}
+
+std::string pngOf(const FigureSnapshot& snapshot) {
+    QBuffer png;
+    if (!pictureOf(snapshot).save(&png, "PNG")) throw app::MachineError("cannot encode the picture");
+    return png.data().toStdString();
+}
+
 }  // namespace
 
 void copyFigure(const Figure& figure) {
-    QApplication::clipboard()->setImage(pictureOf(figure, {{savedWidth(), qRound(savedWidth() / figure.aspect)}}));
+    QApplication::clipboard()->setImage(
+        drawnWhileWaiting(figure, {{savedWidth(), qRound(savedWidth() / figure.aspect)}}));
 }
 
-FigureDialog::FigureDialog(std::vector<Figure> figures, const QString& firstTag, QString fileStem, QWidget* parent)
+FigureDialog::FigureDialog(std::vector<Figure> figures, const QString& firstTag, QString fileStem,
+                           const DocumentFiles& files, QWidget* parent)
     : QDialog(parent),
       figures_(std::move(figures)),
       fileStem_(std::move(fileStem)),
+      files_(files),
       printSize_(makeMutedLabel()),
       error_(makeLabel({}, "error")) {
     setWindowTitle(tr("Export Figure"));
@@ -89,6 +102,10 @@ FigureDialog::FigureDialog(std::vector<Figure> figures, const QString& firstTag,
         for (QWidget* part : std::initializer_list<QWidget*>{width_, height_, printSize_})
             part->setEnabled(format_->currentData() != "csv");
     });
+    connect(&previewer_, &LatestJobWorker::failed, this, [this](const QString& message) {
+        preview_->clear();
+        error_->setText(message);
+    });
     connect(copyButton, &QPushButton::clicked, this, &FigureDialog::copy);
     connect(buttons, &QDialogButtonBox::accepted, this, &FigureDialog::save);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -129,12 +146,17 @@ void FigureDialog::showPreview() {
     printSize_->setText(tr("%1 × %2 cm at 300 dpi").arg(centimetres(width_), centimetres(height_)));
     FigureStyle small = figureStyle();
     small.pixels = small.pixels.scaled(preview_->contentsRect().size() * devicePixelRatioF(), Qt::KeepAspectRatio);
-    preview_->clear();
-    attempt([&] {
-        QPixmap shown = QPixmap::fromImage(pictureOf(figure(), small));
-        shown.setDevicePixelRatio(devicePixelRatioF());
-        preview_->setPixmap(shown);
-    });
+    const auto submit = [&] {
+        previewer_.submit([this, snapshot = snapshotOf(figure(), small)](const gpu::StopCheck& stop) {
+            return [this, picture = pictureOf(snapshot, stop)] {
+                QPixmap shown = QPixmap::fromImage(picture);
+                shown.setDevicePixelRatio(devicePixelRatioF());
+                preview_->setPixmap(shown);
+            };
+        });
+    };
+    if (!attempt(submit))
+        previewer_.submit([this](const gpu::StopCheck& /*stop*/) { return [this] { preview_->clear(); }; });
 }
 
 void FigureDialog::save() {
@@ -148,13 +170,13 @@ void FigureDialog::save() {
             throw app::InputError("this pane cannot be saved as {:?}; end the name in .{}", "." + ending.toStdString(),
                                   chosen.toStdString());
         }
-        const ExportTarget file(path.filePath(), *this);
-        QBuffer png;
-        if (ending == "png" && !pictureOf(figure(), figureStyle()).save(&png, "PNG")) {
-            throw app::MachineError("cannot encode the picture");
+        const ExportTarget file(path.filePath(), files_);
+        if (ending == "csv") {
+            file.write(figure().table());
+            return;
         }
-        file.write(ending == "csv" ? figure().table()
-                                   : (ending == "svg" ? svgOf(figure(), figureStyle()) : png.data()).toStdString());
+        const FigureSnapshot snapshot = snapshotOf(figure(), figureStyle());
+        runWhileDrawing([&] { file.write(ending == "svg" ? svgOf(snapshot).toStdString() : pngOf(snapshot)); });
     };
     if (!attempt(write)) return;
     outcome_ = tr("Saved %1").arg(path.filePath());
@@ -165,7 +187,8 @@ void FigureDialog::copy() {
     const bool asTable = format_->currentData() == "csv";
     const auto put = [&] {
         QClipboard& clipboard = *QApplication::clipboard();
-        asTable ? clipboard.setText(toQt(figure().table())) : clipboard.setImage(pictureOf(figure(), figureStyle()));
+        asTable ? clipboard.setText(toQt(figure().table()))
+                : clipboard.setImage(drawnWhileWaiting(figure(), figureStyle()));
     };
     if (!attempt(put)) return;
     outcome_ = asTable ? tr("Copied the table") : tr("Copied the picture");

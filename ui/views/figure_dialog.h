@@ -7,7 +7,9 @@
 #include <QSpinBox>
 #include <QTimer>
 
+#include "ui/document/document_files.h"
 #include "ui/views/figure.h"
+#include "ui/widgets/latest_job_worker.h"
 
 namespace phantomscope::ui {
 
@@ -17,7 +19,8 @@ class FigureDialog : public QDialog {
 
 public:
     /// `fileStem` starts the suggested file's name.
-    FigureDialog(std::vector<Figure> figures, const QString& firstTag, QString fileStem, QWidget* parent);
+    FigureDialog(std::vector<Figure> figures, const QString& firstTag, QString fileStem, const DocumentFiles& files,
+                 QWidget* parent);
 
     /// What was done, once the dialog is accepted.
     const QString& outcome() const { return outcome_; }
@@ -35,6 +38,7 @@ private:
 
     std::vector<Figure> figures_;
     QString fileStem_;
+    const DocumentFiles& files_;
     QComboBox* pane_ = new QComboBox;
     QComboBox* format_ = new QComboBox;
     QSpinBox* width_ = new QSpinBox;
@@ -46,6 +50,7 @@ private:
     QLabel* error_;
     QTimer previewDelay_;
     QString outcome_;
+    LatestJobWorker previewer_{600, this};
 };
 
 /// Puts the figure on the clipboard at the size last chosen. Throws as the figure does.

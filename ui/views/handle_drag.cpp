@@ -20,15 +20,15 @@ double snapped(double from, double by, double grid) {
 
 }  // namespace
 
-HandleDrag::HandleDrag(const Document& document, const Viewpoint& viewpoint, Handle handle, const QPointF& pressed)
+HandleDrag::HandleDrag(const Editor& editor, const Viewpoint& viewpoint, Handle handle, const QPointF& pressed)
     : viewpoint_(viewpoint),
       handle_(std::move(handle)),
-      places_(document.selection()),
-      before_(app::shapesAt(document.shapes(), places_)),
-      pivotMm_(pivotOf(document)),
+      places_(editor.selection().shapes()),
+      before_(app::shapesAt(editor.shapes(), places_)),
+      pivotMm_(pivotOf(editor)),
       screen_(viewpoint.screenAxes()),
       gridMm_(viewpoint.gridMmAt(pivotMm_)),
-      reachMm_(std::max(reachOfSelection(document, screen_[0]), reachOfSelection(document, screen_[1]))),
+      reachMm_(std::max(reachOfSelection(editor, screen_[0]), reachOfSelection(editor, screen_[1]))),
       normal_(screen_[2]) {
     const gpu::Vec3& axis = handle_.axis.direction;
     if (handle_.kind == Kind::Arc) {

@@ -9,7 +9,7 @@ enum class Snap : std::uint8_t { Off, Fine, Coarse };
 /// What a drag of one handle makes of the shapes that were selected when it began.
 class HandleDrag {
 public:
-    HandleDrag(const Document& document, const Viewpoint& viewpoint, Handle handle, const QPointF& pressed);
+    HandleDrag(const Editor& editor, const Viewpoint& viewpoint, Handle handle, const QPointF& pressed);
 
     struct Step {
         app::ShapeEdit edit;

@@ -26,8 +26,8 @@ double distanceTo(const Handle& handle, const QPointF& pixel) {
 
 class HandleLayout {
 public:
-    HandleLayout(const Document& document, const Viewpoint& viewpoint, const gpu::Vec3& pivotMm, const QPointF& middle)
-        : document_(document),
+    HandleLayout(const Editor& editor, const Viewpoint& viewpoint, const gpu::Vec3& pivotMm, const QPointF& middle)
+        : editor_(editor),
           viewpoint_(viewpoint),
           pivotMm_(pivotMm),
           middle_(middle),
@@ -35,7 +35,7 @@ public:
 
     std::vector<Handle> all() {
         const gpu::Mat3 screen = viewpoint_.screenAxes();
-        const double extent = std::max(reachOfSelection(document_, screen[0]), reachOfSelection(document_, screen[1])) /
+        const double extent = std::max(reachOfSelection(editor_, screen[0]), reachOfSelection(editor_, screen[1])) /
                               viewpoint_.mmPerPixelAt(pivotMm_);
         // Around a small selection and inside a large one, clear of the handles on its edge.
         addArrowsAndArcs(extent < 56 ? std::max(extent, leastOffsetPixels) + 24 : 40);
@@ -44,7 +44,7 @@ public:
                             {diagonal, {}, selectionColour},
                             0,
                             {middle_ + unitAlong(diagonal) * (std::max(extent, leastOffsetPixels) + 9)}});
-        if (document_.selection().size() == 1) addEdges(document_.shapes()[document_.selection().front()]);
+        if (editor_.selection().shapes().size() == 1) addEdges(editor_.shapes()[editor_.selection().shapes().front()]);
         handles_.push_back({Kind::Free, {{}, {}, selectionColour}, 0, {middle_}});
         return handles_;
     }
@@ -106,7 +106,7 @@ private:
         }
     }
 
-    const Document& document_;
+    const Editor& editor_;
     const Viewpoint& viewpoint_;
     gpu::Vec3 pivotMm_;
     QPointF middle_;
@@ -116,29 +116,29 @@ private:
 
 }  // namespace
 
-gpu::Vec3 pivotOf(const Document& document) {
+gpu::Vec3 pivotOf(const Editor& editor) {
     gpu::Vec3 sum(0);
-    for (const std::size_t shape : document.selection()) sum += app::vectorOf(document.shapes()[shape].centerMm);
-    return sum / static_cast<double>(document.selection().size());
+    for (const std::size_t shape : editor.selection().shapes()) sum += app::vectorOf(editor.shapes()[shape].centerMm);
+    return sum / static_cast<double>(editor.selection().shapes().size());
 }
 
-double reachOfSelection(const Document& document, const gpu::Vec3& direction) {
-    const gpu::Vec3 pivotMm = pivotOf(document);
+double reachOfSelection(const Editor& editor, const gpu::Vec3& direction) {
+    const gpu::Vec3 pivotMm = pivotOf(editor);
     double reachMm = 0;
-    for (const std::size_t index : document.selection()) {
-        const app::Shape& shape = document.shapes()[index];
+    for (const std::size_t index : editor.selection().shapes()) {
+        const app::Shape& shape = editor.shapes()[index];
         const double offMm = std::abs(glm::dot(app::vectorOf(shape.centerMm) - pivotMm, direction));
         reachMm = std::max(reachMm, offMm + app::reachOf(shape, direction));
     }
     return reachMm;
 }
 
-std::vector<Handle> handlesOf(const Document& document, const Viewpoint& viewpoint) {
-    if (!document.selected()) return {};
-    const gpu::Vec3 pivotMm = pivotOf(document);
+std::vector<Handle> handlesOf(const Editor& editor, const Viewpoint& viewpoint) {
+    if (!editor.selection().first()) return {};
+    const gpu::Vec3 pivotMm = pivotOf(editor);
     const auto middle = viewpoint.pixelOf(pivotMm);
     if (!middle || !(lengthOf(*middle) < 1e7)) return {};
-    return HandleLayout(document, viewpoint, pivotMm, *middle).all();
+    return HandleLayout(editor, viewpoint, pivotMm, *middle).all();
 }
 
 std::optional<Handle> handleAt(const std::vector<Handle>& handles, const QPointF& pixel) {

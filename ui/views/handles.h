@@ -4,7 +4,7 @@
 #include <QPainter>
 #include <vector>
 
-#include "ui/document/document.h"
+#include "ui/document/editor.h"
 #include "ui/widgets/viewpoint.h"
 
 namespace phantomscope::ui {
@@ -30,11 +30,11 @@ struct Handle {
 };
 
 /// The middle of the selection, about which it turns and grows, and how far it reaches along a unit vector.
-gpu::Vec3 pivotOf(const Document& document);
-double reachOfSelection(const Document& document, const gpu::Vec3& direction);
+gpu::Vec3 pivotOf(const Editor& editor);
+double reachOfSelection(const Editor& editor, const gpu::Vec3& direction);
 
 /// Those that point at the viewer, and so could not be dragged, are left out.
-std::vector<Handle> handlesOf(const Document& document, const Viewpoint& viewpoint);
+std::vector<Handle> handlesOf(const Editor& editor, const Viewpoint& viewpoint);
 std::optional<Handle> handleAt(const std::vector<Handle>& handles, const QPointF& pixel);
 
 void drawHandle(QPainter& painter, const Handle& handle, bool lit);

@@ -22,8 +22,8 @@ QString ImageOverlay::blankReason() const {
     if (frame.request == 0) return tr("Projecting…");
     if (!frame.images || frame.coarse) return {};
     if (frame.range.min == 0 && frame.range.max == 0) {
-        if (state_.document().showsOnlySelection()) return tr("The selection casts no shadow in this view.");
-        return toQt(app::explainBlankView(state_.document().scene(), frame.position, frame.pose));
+        if (state_.editor().selection().isIsolated()) return tr("The selection casts no shadow in this view.");
+        return toQt(app::explainBlankView(state_.editor().scene(), frame.position, frame.pose));
     }
     const auto [least, greatest] = std::minmax({state_.shown(frame.range.min), state_.shown(frame.range.max)});
     const auto& window = state_.look().manualWindow;
@@ -79,8 +79,7 @@ void ImageOverlay::drawOutline(QPainter& painter) const {
     if (state_.isStretched()) painter.setClipRect(state_.detectorRect());
     const gpu::Detector detector = state_.detector();
     drawSelection(
-        painter, state_.document(),
-        [&](const app::Shape& shape) { return app::outlineOf(shape, frame.pose, detector); },
+        painter, state_.editor(), [&](const app::Shape& shape) { return app::outlineOf(shape, frame.pose, detector); },
         [this](const app::Pair& mm) { return state_.pixelOf(mm); },
         [&](const app::Shape& shape) -> std::optional<QPointF> {
             const auto shadow = app::shadowOf(frame.pose, detector, app::vectorOf(shape.centerMm));

@@ -28,7 +28,7 @@ QOpenGLShaderProgram* ImageShader::bind(const ViewState& state, const QSizeF& pi
     image->bind(0);
 
     const app::GreyWindow window = state.greyWindow();
-    const double attenuationPerMm = std::min(state.document().scene().exposure.attenuationPerMm, 1e30);
+    const double attenuationPerMm = std::min(state.editor().scene().exposure.attenuationPerMm, 1e30);
     program_.bind();
     program_.setUniformValue("lineIntegrals", 0);
     program_.setUniformValue("colourMap", 1);

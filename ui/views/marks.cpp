@@ -70,15 +70,15 @@ void drawNotice(QPainter& painter, const QRectF& frame, const QString& text) {
     painter.drawText(box, flags, text);
 }
 
-void drawSelection(QPainter& painter, const Document& document,
+void drawSelection(QPainter& painter, const Editor& editor,
                    const std::function<std::vector<app::Polyline>(const app::Shape&)>& outlineOf,
                    const std::function<QPointF(const app::Pair&)>& pixelOf,
                    const std::function<std::optional<QPointF>(const app::Shape&)>& markOf) {
-    const app::Indices& selection = document.selection();
+    const app::Indices& selection = editor.selection().shapes();
     if (selection.size() > mostOutlines) {
         std::size_t marks = 0;
         for (std::size_t index = 0; index < selection.size() && marks < mostMarks; ++index) {
-            const auto mark = markOf(document.shapes()[selection[index]]);
+            const auto mark = markOf(editor.shapes()[selection[index]]);
             if (!mark || !(lengthOf(*mark) < 1e6)) continue;
             painter.fillRect(QRect(mark->toPoint() - QPoint(1, 1), QSize(2, 2)), selectionColour);
             ++marks;
@@ -87,7 +87,7 @@ void drawSelection(QPainter& painter, const Document& document,
     }
     const double width = selection.size() == 1 ? 1.5 : 1;
     for (const std::size_t index : selection) {
-        const app::Shape& shape = document.shapes()[index];
+        const app::Shape& shape = editor.shapes()[index];
         for (const app::Polyline& piece : outlineOf(shape)) {
             QPolygonF points;
             for (const app::Pair& point : piece) {

@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "app/shapes/outline.h"
-#include "ui/document/document.h"
+#include "ui/document/editor.h"
 #include "ui/widgets/viewpoint.h"
 
 namespace phantomscope::ui {
@@ -25,7 +25,7 @@ void drawNotice(QPainter& painter, const QRectF& frame, const QString& text);
 
 /// Outlines the selected shapes, or marks their centres if there are very many.
 /// `outlineOf` gives a shape's edge, `pixelOf` places its points, and `markOf` places a shape's mark, if it has one.
-void drawSelection(QPainter& painter, const Document& document,
+void drawSelection(QPainter& painter, const Editor& editor,
                    const std::function<std::vector<app::Polyline>(const app::Shape&)>& outlineOf,
                    const std::function<QPointF(const app::Pair&)>& pixelOf,
                    const std::function<std::optional<QPointF>(const app::Shape&)>& markOf);

@@ -9,7 +9,7 @@ ProfilePlot::ProfilePlot(ViewState& state) : PlotWidget(tr("Profile")), state_(s
     connect(&state, &ViewState::transformChanged, this, qOverload<>(&QWidget::update));
     connect(&state, &ViewState::cursorChanged, this, qOverload<>(&QWidget::update));
     connect(&state.live(), &LiveProjection::frameChanged, this, qOverload<>(&QWidget::update));
-    connect(&state.document(), &Document::sceneChanged, this, qOverload<>(&QWidget::update));
+    connect(&state.editor(), &Editor::sceneChanged, this, qOverload<>(&QWidget::update));
 }
 
 QPolygonF ProfilePlot::samples() const {

@@ -40,23 +40,22 @@ private:
 };
 
 ShapeCanvas::ShapeCanvas(const Editing& editing, bool flat)
-    : document_(editing.document), editing_(editing), flat_(flat), overlay_(new Overlay(*this)) {
+    : editor_(editing.editor), editing_(editing), flat_(flat), overlay_(new Overlay(*this)) {
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
-    for (const auto signal : {&Document::sceneChanged, &Document::selectionChanged}) {
-        connect(&document_, signal, this, &ShapeCanvas::updateMarks);
-    }
-    connect(&document_, &Document::sceneReplaced, this, [this] { press_.reset(); });
+    connect(&editor_, &Editor::sceneChanged, this, &ShapeCanvas::updateMarks);
+    connect(&editor_.selection(), &Selection::changed, this, &ShapeCanvas::updateMarks);
+    connect(&editor_, &Editor::sceneReplaced, this, [this] { press_.reset(); });
 }
 
 std::vector<std::size_t> ShapeCanvas::shapesAt(const QPointF& pixel) const {
-    return app::shapesAlong(document_.shapes(), rayAt(pixel), clickPixels * mmPerPixelAt(document_.crosshairMm()));
+    return app::shapesAlong(editor_.shapes(), rayAt(pixel), clickPixels * mmPerPixelAt(editor_.crosshair().pointMm()));
 }
 
 std::vector<std::size_t> ShapeCanvas::shownShapesAt(const QPointF& pixel) const {
     if (!QRectF({}, canvas().size()).contains(pixel)) return {};
     std::vector<std::size_t> hits = shapesAt(pixel);
-    std::erase_if(hits, [this](std::size_t shape) { return !document_.isShown(shape); });
+    std::erase_if(hits, [this](std::size_t shape) { return !editor_.selection().shows(shape); });
     return hits;
 }
 
@@ -120,7 +119,7 @@ void ShapeCanvas::mouseReleaseEvent(QMouseEvent* event) {
     if (!press_ || event->button() != press_->button) return;
     const Press press = std::move(*press_);
     press_.reset();
-    if (press.drag) document_.keepDraft(press.drag->undoText());
+    if (press.drag) editor_.document().keepDraft(press.drag->undoText());
     if (press.moved) {
         lastClick_.reset();
     } else if (press.button == Qt::LeftButton) {
@@ -152,7 +151,7 @@ void ShapeCanvas::pick(const QPointF& pixel, Qt::KeyboardModifiers modifiers) {
     const std::vector<std::size_t> hits = shownShapesAt(pixel);
     if (hits.empty() && (handleAt(handles(), pixel) || gripAt(pixel))) return;
     clickAt(pixel);
-    app::Indices selection = document_.selection();
+    app::Indices selection = editor_.selection().shapes();
     if (modifiers.testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier)) {
         if (!hits.empty() && std::erase(selection, hits.front()) == 0) {
             selection.insert(std::ranges::lower_bound(selection, hits.front()), hits.front());
@@ -165,7 +164,7 @@ void ShapeCanvas::pick(const QPointF& pixel, Qt::KeyboardModifiers modifiers) {
         selection = {deeper ? *(now + 1) : hits.front()};
     }
     lastClick_ = pixel;
-    document_.select(std::move(selection));
+    editor_.selection().select(std::move(selection));
 }
 
 bool ShapeCanvas::grabShapeAt(const QPointF& pixel) {
@@ -173,16 +172,16 @@ bool ShapeCanvas::grabShapeAt(const QPointF& pixel) {
     if (hits.empty()) return false;
     // The selection has the first claim. But a selected body must not hide the inserts in it, unless clicks have
     // just reached it here.
-    const app::Shape& front = document_.shapes()[hits.front()];
+    const app::Shape& front = editor_.shapes()[hits.front()];
     const auto claims = [&](std::size_t index) {
-        const app::Shape& shape = document_.shapes()[index];
+        const app::Shape& shape = editor_.shapes()[index];
         const bool encloses =
             app::sizeOf(front) < app::sizeOf(shape) / 2 && app::holds(shape, app::vectorOf(front.centerMm));
-        return document_.isSelected(index) && (!encloses || repeatsLastClick(pixel));
+        return editor_.selection().contains(index) && (!encloses || repeatsLastClick(pixel));
     };
     if (std::ranges::none_of(hits, claims)) {
         clickAt(pixel);
-        document_.select({hits.front()});
+        editor_.selection().select({hits.front()});
     }
     return true;
 }
@@ -196,7 +195,7 @@ void ShapeCanvas::beginDrag() {
     std::optional<Handle> handle = handleAt(handles(), press_->start);
     if (!handle) press_->grip = gripAt(press_->start);
     if (!handle && !press_->grip && flat_ && grabShapeAt(press_->start)) handle = Handle();
-    if (handle) press_->drag.emplace(document_, *this, *handle, press_->start);
+    if (handle) press_->drag.emplace(editor_, *this, *handle, press_->start);
 }
 
 void ShapeCanvas::dragHandle(const QPointF& pixel, Qt::KeyboardModifiers modifiers) {
@@ -206,7 +205,7 @@ void ShapeCanvas::dragHandle(const QPointF& pixel, Qt::KeyboardModifiers modifie
     if (!step) return;
     press_->readout = step->readout;
     try {
-        if (!step->edit.isIdleOn(document_.shapes())) document_.draft(std::move(step->edit));
+        if (!step->edit.isIdleOn(editor_.shapes())) editor_.document().draft(std::move(step->edit));
     } catch (const app::InputError&) {
         press_->readout = tr("That is past the limit");
     }
@@ -217,7 +216,7 @@ void ShapeCanvas::cancelPress() {
     if (!press_) return;
     const Press press = std::move(*press_);
     press_.reset();
-    if (press.drag) document_.dropDraft();
+    if (press.drag) editor_.document().dropDraft();
     if (press.grip) press.grip->cancel();
     unsetCursor();
     updateMarks();
@@ -229,12 +228,12 @@ void ShapeCanvas::keyPressEvent(QKeyEvent* event) {
     const bool shifted = event->modifiers().testFlag(Qt::ShiftModifier);
     const int stride = shifted ? 10 : 1;
     if (event->key() == Qt::Key_Escape) {
-        press_ ? cancelPress() : document_.select({});
+        press_ ? cancelPress() : editor_.selection().select({});
     } else if (press_ || (step.isNull() && nearer == 0)) {
         QWidget::keyPressEvent(event);
     } else if (event->modifiers().testFlag(Qt::ControlModifier)) {
         navigateBy(-30 * step, shifted);
-    } else if (document_.selected()) {
+    } else if (editor_.selection().first()) {
         nudge(gpu::Vec3(step.x(), -step.y(), nearer) * static_cast<double>(stride), event->isAutoRepeat());
     } else {
         stepBy(stride * step);
@@ -248,10 +247,9 @@ void ShapeCanvas::nudge(const gpu::Vec3& steps, bool repeats) {
     const std::array<NamedAxis, 3> axes = handleAxes();
     const auto along = [&](const NamedAxis& axis) { return glm::dot(axis.direction, wanted); };
     const NamedAxis& axis = *std::ranges::max_element(axes, {}, [&](const auto& one) { return std::abs(along(one)); });
-    const gpu::Vec3 byMm =
-        std::copysign(glm::length(steps) * gridMmAt(pivotOf(document_)), along(axis)) * axis.direction;
+    const gpu::Vec3 byMm = std::copysign(glm::length(steps) * gridMmAt(pivotOf(editor_)), along(axis)) * axis.direction;
     try {
-        document_.editSelected([&](app::Shape& shape) { app::move(shape, byMm); }, tr("Nudge"), nudging_);
+        editor_.editSelected([&](app::Shape& shape) { app::move(shape, byMm); }, tr("Nudge"), nudging_);
     } catch (const app::InputError&) {
         // It stops at the limit, as a drag does.
     }

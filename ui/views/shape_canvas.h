@@ -9,7 +9,7 @@ namespace phantomscope::ui {
 
 /// What the panes that edit shapes share.
 struct Editing {
-    Document& document;
+    Editor& editor;
     QAction* snap;  ///< Checked while drags snap.
     QMenu* menu;    ///< For a right click.
 };
@@ -22,7 +22,7 @@ class ShapeCanvas : public QWidget, public Viewpoint {
 public:
     /// The part of the widget that shows the picture.
     virtual QRect canvas() const { return rect(); }
-    std::vector<Handle> handles() const { return handlesOf(document_, *this); }
+    std::vector<Handle> handles() const { return handlesOf(editor_, *this); }
 
 protected:
     /// Something else that can be dragged, such as the source.
@@ -35,7 +35,7 @@ protected:
     /// `flat` is a 2D pane. There a drag on a shape moves it.
     ShapeCanvas(const Editing& editing, bool flat);
 
-    Document& document() const { return document_; }
+    Editor& editor() const { return editor_; }
     /// Draws `paintOver` and the handles again.
     void updateMarks() { overlay_->update(); }
 
@@ -87,7 +87,7 @@ private:
     void nudge(const gpu::Vec3& steps, bool repeats);
     void paintHandles(QPainter& painter) const;
 
-    Document& document_;
+    Editor& editor_;
     Editing editing_;
     bool flat_;
     QWidget* overlay_;

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gpu/math/exposure.h"
+#include "gpu/beer_lambert.h"
 
 namespace phantomscope::ui {
 
-ViewState::ViewState(Document& document, LiveProjection& live, LiveTexture& texture)
-    : document_(document), live_(live), texture_(texture) {
-    connect(&document, &Document::sceneReplaced, this, [this] {
+ViewState::ViewState(Editor& editor, LiveProjection& live, LiveTexture& texture)
+    : editor_(editor), live_(live), texture_(texture) {
+    connect(&editor, &Editor::sceneReplaced, this, [this] {
         set(&Look::manualWindow, std::nullopt);
         startOver();
         if (chosen_) chooseCell(cursor());
@@ -42,12 +42,12 @@ void ViewState::setLook(const Look& look) {
 
 double ViewState::shown(double lineIntegral) const {
     if (look_.quantity == app::Quantity::LineIntegral) return lineIntegral;
-    const double transmission = gpu::transmissionOf(lineIntegral, document_.scene().exposure.attenuationPerMm);
+    const double transmission = gpu::transmissionOf(lineIntegral, editor_.scene().exposure.attenuationPerMm);
     return transmission < darkness() ? 0 : transmission;
 }
 
 double ViewState::darkness() const {
-    const double photons = document_.scene().exposure.photons;
+    const double photons = editor_.scene().exposure.photons;
     return photons > 0 ? std::min(0.75 / photons, 1e30) : 0;
 }
 

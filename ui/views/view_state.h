@@ -27,12 +27,12 @@ class ViewState : public DetectorFrame {
     Q_OBJECT
 
 public:
-    ViewState(Document& document, LiveProjection& live, LiveTexture& texture);
+    ViewState(Editor& editor, LiveProjection& live, LiveTexture& texture);
 
-    const Document& document() const { return document_; }
+    const Editor& editor() const { return editor_; }
     LiveProjection& live() const { return live_; }
     LiveTexture& texture() const { return texture_; }
-    gpu::Detector detector() const override { return app::detectorOf(document_.scene().scanner); }
+    gpu::Detector detector() const override { return app::detectorOf(editor_.scene().scanner); }
 
     const Look& look() const { return look_; }
     void setLook(const Look& look);
@@ -60,7 +60,7 @@ Q_SIGNALS:
     void cellChosen();
 
 private:
-    Document& document_;
+    Editor& editor_;
     LiveProjection& live_;
     LiveTexture& texture_;
     Look look_;

@@ -1,5 +1,6 @@
 #include "ui/widgets/latest_job_worker.h"
 
+#include <QCoreApplication>
 #include <QDeadlineTimer>
 #include <utility>
 
@@ -8,14 +9,19 @@
 
 namespace phantomscope::ui {
 
-LatestJobWorker::LatestJobWorker(int patienceMs)
-    : patienceMs_(patienceMs), thread_([this](const std::stop_token& quit) { run(quit); }) {}
+LatestJobWorker::LatestJobWorker(int patienceMs, QObject* parent)
+    : QObject(parent), patienceMs_(patienceMs), thread_([this](const std::stop_token& quit) { run(quit); }) {}
 
 void LatestJobWorker::submit(Job job) {
     const std::scoped_lock lock(mutex_);
     waiting_ = std::move(job);
     ++submitted_;
     changed_.notify_all();
+}
+
+void LatestJobWorker::waitUntilIdle() const {
+    while (!isIdle())
+        QCoreApplication::processEvents(QEventLoop::ExcludeUserInputEvents | QEventLoop::WaitForMoreEvents);
 }
 
 void LatestJobWorker::run(const std::stop_token& quit) {

@@ -22,7 +22,7 @@ public:
     using Job = std::function<Delivery(const gpu::StopCheck&)>;
 
     /// A job that has become stale may run for this long in all. Otherwise a fast drag would never see a result.
-    explicit LatestJobWorker(int patienceMs = 150);
+    explicit LatestJobWorker(int patienceMs = 150, QObject* parent = nullptr);
 
     /// Replaces a job that is waiting, and stops a slow one that is running.
     void submit(Job job);
@@ -32,6 +32,8 @@ public:
     }
     /// The last job has been delivered.
     bool isIdle() const { return delivered_ == submitted_; }
+    /// Returns once it is idle. Meanwhile the window goes on drawing, and the user's input waits.
+    void waitUntilIdle() const;
 
 Q_SIGNALS:
     void failed(const QString& message);

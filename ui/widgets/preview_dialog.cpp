@@ -4,6 +4,7 @@
 #include <QDialogButtonBox>
 #include <QFontDatabase>
 
+#include "app/base/errors.h"
 #include "ui/widgets/text_field.h"
 #include "ui/widgets/widget_factory.h"
 #include "ui/widgets/window_words.h"
@@ -54,7 +55,7 @@ PreviewDialog::PreviewDialog(const QString& title, const QString& acceptText, QW
     grid->setSizeConstraint(QLayout::SetFixedSize);
 
     delay_.setSingleShot(true);
-    connect(&delay_, &QTimer::timeout, this, &PreviewDialog::attemptRefresh);
+    connect(&delay_, &QTimer::timeout, this, &PreviewDialog::refresh);
     connect(buttons, &QDialogButtonBox::accepted, this, &PreviewDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     refreshSoon();
@@ -102,15 +103,34 @@ void PreviewDialog::showError(const QString& text) {
     valid_ = false;
 }
 
-void PreviewDialog::attemptRefresh() {
+void PreviewDialog::refresh() {
     delay_.stop();
+    worker_.submit([this, round = ++round_, job = preview()](const gpu::StopCheck& stop) -> LatestJobWorker::Delivery {
+        LatestJobWorker::Delivery result;
+        try {
+            result = job(stop);
+        } catch (const gpu::Cancelled&) {
+            throw;
+        } catch (const std::exception&) {
+            result = [error = std::current_exception()] { std::rethrow_exception(error); };
+        }
+        return [this, round, result] {
+            if (round == round_) present(result);
+        };
+    });
+}
+
+void PreviewDialog::present(const LatestJobWorker::Delivery& result) {
     picture_->clear();
     text_->clear();
     remark_->clear();
     error_->clear();
     try {
-        refresh();
+        result();
         valid_ = true;
+    } catch (const app::InputError& error) {
+        refused(error.diagnostic());
+        showError(sentenceOf(error));
     } catch (const std::exception& error) {
         showError(sentenceOf(error));
     }
@@ -119,7 +139,8 @@ void PreviewDialog::attemptRefresh() {
 
 void PreviewDialog::accept() {
     TextField::commitFocused();
-    if (delay_.isActive()) attemptRefresh();
+    if (delay_.isActive()) refresh();
+    worker_.waitUntilIdle();
     if (!valid_) {
         refreshSoon();
         return;

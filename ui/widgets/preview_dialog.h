@@ -9,6 +9,9 @@
 #include <QTimer>
 #include <functional>
 
+#include "app/base/diagnostic.h"
+#include "ui/widgets/latest_job_worker.h"
+
 namespace phantomscope::ui {
 
 /// Choices on the left, and what they give on the right. It can be accepted only while they give no error.
@@ -21,8 +24,11 @@ public:
 protected:
     PreviewDialog(const QString& title, const QString& acceptText, QWidget* parent);
 
-    /// Works the choices out and shows the result. What it throws is shown as the error.
-    virtual void refresh() = 0;
+    /// Returns a job that works the present choices out on another thread, and whose delivery shows the result. The job
+    /// must hold its own copy of the choices. What it or its delivery throws is shown as the error.
+    virtual LatestJobWorker::Job preview() = 0;
+    /// Is told why the choices were refused.
+    virtual void refused(const app::Diagnostic& /*cause*/) {}
     /// Carries the choices out. If it throws or returns false, the dialog stays open.
     virtual bool finish() { return true; }
     void refreshSoon() { delay_.start(); }
@@ -41,7 +47,8 @@ protected:
     QSize pictureRoom() const { return picture_->contentsRect().size() * devicePixelRatioF(); }
 
 private:
-    void attemptRefresh();
+    void refresh();
+    void present(const LatestJobWorker::Delivery& result);
 
     QFormLayout* form_ = new QFormLayout;
     QLabel* picture_ = new QLabel;
@@ -52,6 +59,8 @@ private:
     QWidget* lastEditor_ = nullptr;
     QTimer delay_;
     bool valid_ = false;
+    std::uint64_t round_ = 0;  ///< The result of an earlier round is dropped.
+    LatestJobWorker worker_{0, this};
 };
 
 }  // namespace phantomscope::ui

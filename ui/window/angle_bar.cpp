@@ -18,8 +18,8 @@ constexpr double playDegreesPerSecond = 36;
 
 }  // namespace
 
-AngleBar::AngleBar(Document& document)
-    : document_(document),
+AngleBar::AngleBar(Editor& editor)
+    : editor_(editor),
       slider_(new QSlider(Qt::Horizontal)),
       angle_(new NumberField({.unit = "°", .range = {-1e7, 1e7}, .step = 0.5})),
       place_(makeMutedLabel()),
@@ -60,12 +60,12 @@ AngleBar::AngleBar(Document& document)
     connect(angle_, &NumberField::edited, this,
             [this](double angleDeg, Gesture gesture) { tryAngle(angleDeg, gesture == 0); });
     connect(angle_, &NumberField::unreadable, this, &AngleBar::refused);
-    connect(&document, &Document::angleChanged, this, &AngleBar::refresh);
-    connect(&document, &Document::sceneChanged, this, &AngleBar::refresh);
+    connect(&editor.gantry(), &Gantry::moved, this, &AngleBar::refresh);
+    connect(&editor, &Editor::sceneChanged, this, &AngleBar::refresh);
 }
 
 app::Trajectory AngleBar::track() const {
-    const app::Trajectory& trajectory = document_.scene().scanner.trajectory;
+    const app::Trajectory& trajectory = editor_.scene().scanner.trajectory;
     if (trajectory.isList()) return {trajectory.viewCount()};
     return trajectory.arcDeg != 0 ? trajectory : app::Trajectory{trajectory.views, trajectory.startDeg};
 }
@@ -77,19 +77,20 @@ int AngleBar::positionsPerView() const {
 
 void AngleBar::moveTo(double view) {
     if (isList()) {
-        document_.setView(view);
+        editor_.gantry().setView(view);
     } else {
         tryAngle(app::positionOfView(track(), view).angleDeg, false);
     }
 }
 
 double AngleBar::currentView() const {
-    return isList() ? document_.position().view : app::viewAtAngle(track(), document_.position().angleDeg);
+    return isList() ? editor_.gantry().position().view
+                    : app::viewAtAngle(track(), editor_.gantry().position().angleDeg);
 }
 
 void AngleBar::tryAngle(double angleDeg, bool typed) {
     try {
-        document_.setAngle(angleDeg);
+        editor_.gantry().setAngle(angleDeg);
     } catch (const app::InputError& error) {
         // A drag just stops at the end of a helix.
         if (typed) Q_EMIT refused(sentenceOf(error));
@@ -120,7 +121,7 @@ void AngleBar::advance() {
 
 void AngleBar::refresh() {
     const app::Trajectory trajectory = track();
-    const app::ScanPosition& position = document_.position();
+    const app::ScanPosition& position = editor_.gantry().position();
     const double view = currentView();
     const QSignalBlocker quiet(slider_);
     slider_->setRange(0, trajectory.views * positionsPerView() - 1);
@@ -129,7 +130,7 @@ void AngleBar::refresh() {
     angle_->setValue(position.angleDeg);
     angle_->setEnabled(!isList());
 
-    const bool inScan = view < trajectory.views && (isList() || document_.scene().scanner.trajectory.arcDeg != 0);
+    const bool inScan = view < trajectory.views && (isList() || editor_.scene().scanner.trajectory.arcDeg != 0);
     const QString which =
         inScan ? tr("view %1 of %2").arg(formatNumber(std::round(view * 100) / 100, 8)).arg(trajectory.views)
                : tr("outside the scan");

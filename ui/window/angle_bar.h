@@ -6,7 +6,7 @@
 #include <QSlider>
 #include <QTimer>
 
-#include "ui/document/document.h"
+#include "ui/document/editor.h"
 #include "ui/widgets/number_field.h"
 
 namespace phantomscope::ui {
@@ -16,7 +16,7 @@ class AngleBar : public QWidget {
     Q_OBJECT
 
 public:
-    explicit AngleBar(Document& document);
+    explicit AngleBar(Editor& editor);
 
     QMenu* menu() const { return menu_; }
 
@@ -25,7 +25,7 @@ Q_SIGNALS:
     void refused(const QString& message);
 
 private:
-    bool isList() const { return document_.scene().scanner.trajectory.isList(); }
+    bool isList() const { return editor_.scene().scanner.trajectory.isList(); }
     double currentView() const;
     /// The scene's trajectory. For a list, or a gantry that stands still, a full circle of as many views.
     app::Trajectory track() const;
@@ -38,7 +38,7 @@ private:
     void advance();
     void refresh();
 
-    Document& document_;
+    Editor& editor_;
     QSlider* slider_;
     NumberField* angle_;
     QLabel* place_;

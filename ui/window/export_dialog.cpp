@@ -9,8 +9,9 @@
 #include <QSettings>
 
 #include "app/base/errors.h"
-#include "app/shapes/scan_notes.h"
-#include "ui/document/document_files.h"
+#include "app/commands/command_inputs.h"
+#include "app/commands/output_files.h"
+#include "ui/widgets/background_task.h"
 #include "ui/widgets/widget_factory.h"
 #include "ui/widgets/window_words.h"
 
@@ -27,14 +28,25 @@ QLayout* sideBySide(QWidget* left, QWidget* right) {
     return row;
 }
 
+/// The projections that `project` would write, and its notes on them.
+ExportOrder orderFor(app::Request request) {
+    ExportOrder order;
+    request.note = [&order](const app::Diagnostic& note) { order.notes << sentenceOf(note); };
+    order.projections = std::make_shared<const app::Projections>(app::requestedProjections(request));
+    return order;
+}
+
 }  // namespace
 
-ExportDialog::ExportDialog(const Document& document, bool wholeScan, app::Quantity quantity, QWidget* parent)
+ExportDialog::ExportDialog(const Editor& editor, const DocumentFiles& files, bool wholeScan, app::Quantity quantity,
+                           QWidget* parent)
     : QDialog(parent),
-      document_(document),
-      thisView_(new QRadioButton(tr("This &view, at %1°").arg(formatNumber(document.position().angleDeg)))),
+      scene_(std::make_shared<const app::Scene>(editor.scene())),
+      position_(editor.gantry().position()),
+      files_(files),
+      thisView_(new QRadioButton(tr("This &view, at %1°").arg(formatNumber(editor.gantry().position().angleDeg)))),
       someViews_(new QRadioButton(tr("The &scan's views"))),
-      range_(new QLineEdit(QString("0:%1").arg(document.scene().scanner.trajectory.viewCount()))),
+      range_(new QLineEdit(QString("0:%1").arg(editor.scene().scanner.trajectory.viewCount()))),
       quantity_(new QComboBox),
       format_(new QComboBox),
       name_(new QLineEdit),
@@ -56,7 +68,7 @@ ExportDialog::ExportDialog(const Document& document, bool wholeScan, app::Quanti
     name_->setObjectName("file");
     name_->setToolTip(tr("A run of # becomes each view's number."));
     name_->setText(QDir(settings.value(folderKey, QDir::currentPath()).toString())
-                       .filePath(document.fileStem() + toQt(format().extension)));
+                       .filePath(editor.document().fileStem() + toQt(format().extension)));
     suitName();
     notes_->setObjectName("export notes");
     error_->setObjectName("error");
@@ -89,10 +101,8 @@ ExportDialog::ExportDialog(const Document& document, bool wholeScan, app::Quanti
     connect(browseButton, &QPushButton::clicked, this, &ExportDialog::browse);
     connect(buttons, &QDialogButtonBox::accepted, this, &ExportDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    notesDelay_.setSingleShot(true);
-    connect(&notesDelay_, &QTimer::timeout, this, &ExportDialog::showNotes);
     connect(someViews_, &QRadioButton::toggled, this, &ExportDialog::showNotes);
-    connect(range_, &QLineEdit::textChanged, this, [this] { notesDelay_.start(300); });
+    connect(range_, &QLineEdit::textChanged, this, &ExportDialog::showNotes);
     showNotes();
 }
 
@@ -120,35 +130,44 @@ void ExportDialog::browse() {
     suitName();
 }
 
-app::ViewSelection ExportDialog::chosenViews() const {
-    const app::Trajectory& trajectory = document_.scene().scanner.trajectory;
-    return thisView_->isChecked() ? app::selectPosition(trajectory, document_.position())
-                                  : app::selectViews(trajectory, range_->text().remove(' ').toStdString());
+app::Request ExportDialog::request() const {
+    return {.sceneInMemory = scene_,
+            .views = range_->text().remove(' ').toStdString(),
+            .position = thisView_->isChecked() ? std::optional(position_) : std::nullopt,
+            .quantity = static_cast<app::Quantity>(quantity_->currentIndex())};
 }
 
 void ExportDialog::showNotes() {
-    notesDelay_.stop();
-    order_.notes.clear();
-    try {
-        for (const std::string& note : app::notesOn(document_.scene(), chosenViews())) order_.notes << sentenceOf(note);
-    } catch (const app::InputError&) {
-        // The range may be half typed. Export says what is wrong with it.
-    }
-    notes_->setText(order_.notes.join('\n'));
-    notes_->setVisible(!order_.notes.empty());
-    adjustSize();
+    notesWorker_.submit([this, asked = request()](const gpu::StopCheck& /*stop*/) -> LatestJobWorker::Delivery {
+        QStringList notes;
+        try {
+            notes = orderFor(asked).notes;
+        } catch (const app::InputError&) {
+            // The range may be half typed. Export says what is wrong with it.
+        }
+        return [this, notes] {
+            notes_->setText(notes.join('\n'));
+            notes_->setVisible(!notes.empty());
+            adjustSize();
+        };
+    });
 }
 
 void ExportDialog::accept() {
-    if (notesDelay_.isActive()) showNotes();
     if (!name_->text().isEmpty() && QFileInfo(name_->text()).suffix().isEmpty()) suitName();
     QString name = name_->text();
     if (name.startsWith("~/")) name.replace(0, 1, QDir::homePath());
+    app::Request asked = request();
+    asked.output = name.toStdString();
+    asked.force = true;  // The question below takes the place of --force.
+    asked.filesRead = files_.allInputs();
     try {
-        order_.stack = std::make_shared<const app::Projections>(document_.scene(), chosenViews(),
-                                                                static_cast<app::Quantity>(quantity_->currentIndex()));
-        order_.plan = app::planExport(*order_.stack, name.toStdString(), gpu::Precision::Single);
-        DocumentFiles::of(*this).checkSparedBy(order_.plan.allFiles());
+        order_ = computeWhileDrawing([&] {
+            ExportOrder order = orderFor(asked);
+            order.plan = app::planOutput(asked, *order.projections, gpu::Precision::Single);
+            order.plan.replaceable.clear();
+            return order;
+        });
     } catch (const std::exception& error) {
         error_->setText(sentenceOf(error));
         error_->show();
@@ -164,7 +183,7 @@ void ExportDialog::accept() {
                         QMessageBox::Yes | QMessageBox::No, QMessageBox::No) != QMessageBox::Yes) {
             return;
         }
-        order_.plan.replaceable.insert(existing.begin(), existing.end());
+        order_.plan.replaceable = {existing.begin(), existing.end()};
     }
     QSettings settings;
     settings.setValue(folderKey, QFileInfo(name).absolutePath());

@@ -5,17 +5,19 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QRadioButton>
-#include <QTimer>
 
+#include "app/commands/request.h"
 #include "app/scan/export.h"
 #include "app/scan/projections.h"
-#include "ui/document/document.h"
+#include "ui/document/document_files.h"
+#include "ui/document/editor.h"
+#include "ui/widgets/latest_job_worker.h"
 
 namespace phantomscope::ui {
 
 /// An export that has been checked. It has its own copy of the scene, so editing may go on.
 struct ExportOrder {
-    std::shared_ptr<const app::Projections> stack;
+    std::shared_ptr<const app::Projections> projections;
     app::ExportPlan plan;
     QStringList notes;  ///< On the scan, as `project` prints them.
 };
@@ -25,7 +27,8 @@ class ExportDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ExportDialog(const Document& document, bool wholeScan, app::Quantity quantity, QWidget* parent);
+    ExportDialog(const Editor& editor, const DocumentFiles& files, bool wholeScan, app::Quantity quantity,
+                 QWidget* parent);
 
     /// Valid once accepted.
     ExportOrder takeOrder() { return std::move(order_); }
@@ -37,12 +40,14 @@ private:
     void suitName();
     void followName();
     void browse();
-    /// Throws InputError.
-    app::ViewSelection chosenViews() const;
-    /// Works out the order's notes for the views chosen, and shows them.
+    /// The request for `project` that the choices amount to, without its output.
+    app::Request request() const;
+    /// Shows the notes on the chosen views, once they have been worked out.
     void showNotes();
 
-    const Document& document_;
+    std::shared_ptr<const app::Scene> scene_;
+    app::ScanPosition position_;
+    const DocumentFiles& files_;
     QRadioButton* thisView_;
     QRadioButton* someViews_;
     QLineEdit* range_;
@@ -51,8 +56,8 @@ private:
     QLineEdit* name_;
     QLabel* notes_;
     QLabel* error_;
-    QTimer notesDelay_;
     ExportOrder order_;
+    LatestJobWorker notesWorker_{0, this};
 };
 
 }  // namespace phantomscope::ui

@@ -3,6 +3,8 @@
 #include <QHBoxLayout>
 #include <QToolButton>
 
+#include "app/commands/command_inputs.h"
+#include "app/commands/output_files.h"
 #include "ui/widgets/widget_factory.h"
 #include "ui/widgets/window_words.h"
 
@@ -23,62 +25,42 @@ ExportProgress::ExportProgress() : bar_(new QProgressBar) {
     hide();
     cancel->setEnabled(false);
 
-    poll_.setInterval(100);
-    connect(&poll_, &QTimer::timeout, this, [this] { bar_->setValue(done_); });
-    connect(cancel, &QAction::triggered, this, [this] { thread_.request_stop(); });
+    connect(&task_, &BackgroundTask::progressed, bar_, &QProgressBar::setValue);
+    connect(&task_, &BackgroundTask::finished, this, &ExportProgress::finish);
+    connect(cancel, &QAction::triggered, &task_, &BackgroundTask::cancel);
     connect(this, &ExportProgress::runningChanged, cancel, &QAction::setEnabled);
     connect(this, &ExportProgress::runningChanged, this, &QWidget::setVisible);
 }
 
 void ExportProgress::start(ExportOrder order, app::Backend backend) {
-    done_ = 0;
-    bar_->setRange(0, static_cast<int>(order.stack->count()));
+    order_ = std::move(order);
+    bar_->setRange(0, static_cast<int>(order_.projections->count()));
     bar_->setValue(0);
-    poll_.start();
-    thread_ = std::jthread(
-        [this, order = std::move(order), backend](const std::stop_token& stop) { run(order, backend, stop); });
+    task_.start([this, backend](const app::JobControl& control) {
+        const app::Request request{.backend = {backend},
+                                   .note = [this](const app::Diagnostic& note) { order_.notes << sentenceOf(note); }};
+        app::FallbackProjector projector = app::requestedProjector(request);
+        app::writeOutput(request, *order_.projections, order_.plan, projector, control);
+    });
     Q_EMIT runningChanged(true);
 }
 
-void ExportProgress::run(const ExportOrder& order, app::Backend backend, const std::stop_token& stop) {
-    const app::JobControl control{[this](std::size_t done, std::size_t /*total*/) { done_ = static_cast<int>(done); },
-                                  [&stop] { return stop.stop_requested(); }};
-    const auto& files = order.plan.files;
-    QString message;
-    bool failed = false;
-    try {
-        QString fallback;
-        app::FallbackProjector projector(
-            {backend}, [&](const app::Diagnostic& note) { fallback = " (" + toQt(note.text()) + ")"; });
-        const app::ExportResult result = projector.run(
-            [&](gpu::Projector& chosen) { return app::runExport(*order.stack, order.plan, chosen, control); });
-        message = files.size() == 1
-                      ? tr("Exported %1").arg(toQt(files.front().string()))
-                      : tr("Exported %1 files, from %2 on").arg(files.size()).arg(toQt(files.front().string()));
-        message += fallback;
-        QStringList notes = order.notes;
-        if (!result.note.empty()) notes << sentenceOf(result.note);
-        message = (notes << message).join(' ');
-    } catch (const gpu::Cancelled&) {
-        message = files.size() == 1 || !order.plan.replaceable.empty()
-                      ? tr("The export was cancelled, and nothing was written.")
-                      : tr("The export was cancelled. The files that were finished remain.");
-    } catch (const std::exception& error) {
-        message = sentenceOf(error);
-        failed = true;
-    }
-    QMetaObject::invokeMethod(
-        this, [this, message, failed] { finish(message, failed); }, Qt::QueuedConnection);
-}
-
-void ExportProgress::finish(const QString& message, bool failed) {
-    thread_.join();
-    poll_.stop();
+void ExportProgress::finish() {
     Q_EMIT runningChanged(false);
-    if (failed) {
-        showMessage(window(), QMessageBox::Warning, tr("The export failed. No unfinished file was kept."), message);
-    } else {
-        Q_EMIT finished(message);
+    const auto& files = order_.plan.files;
+    try {
+        task_.conclude();
+        const QString first = toQt(files.front().string());
+        order_.notes << (files.size() == 1 ? tr("Exported %1").arg(first)
+                                           : tr("Exported %1 files, from %2 on").arg(files.size()).arg(first));
+        Q_EMIT finished(order_.notes.join(' '));
+    } catch (const gpu::Cancelled&) {
+        Q_EMIT finished(files.size() == 1 || !order_.plan.replaceable.empty()
+                            ? tr("The export was cancelled, and nothing was written.")
+                            : tr("The export was cancelled. The files that were finished remain."));
+    } catch (const std::exception& error) {
+        showMessage(window(), QMessageBox::Warning, tr("The export failed. No unfinished file was kept."),
+                    sentenceOf(error));
     }
 }
 

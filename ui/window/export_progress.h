@@ -1,11 +1,9 @@
 #pragma once
 
 #include <QProgressBar>
-#include <QTimer>
-#include <atomic>
-#include <thread>
 
 #include "app/scan/backend.h"
+#include "ui/widgets/background_task.h"
 #include "ui/window/export_dialog.h"
 
 namespace phantomscope::ui {
@@ -19,20 +17,18 @@ public:
     ExportProgress();
 
     void start(ExportOrder order, app::Backend backend);
-    bool isRunning() const { return thread_.joinable(); }
+    bool isRunning() const { return task_.isRunning(); }
 
 Q_SIGNALS:
     void runningChanged(bool running);
     void finished(const QString& message);
 
 private:
-    void run(const ExportOrder& order, app::Backend backend, const std::stop_token& stop);
-    void finish(const QString& message, bool failed);
+    void finish();
 
     QProgressBar* bar_;
-    QTimer poll_;
-    std::atomic<int> done_ = 0;
-    std::jthread thread_;  ///< Last, so that it is cancelled and joined first.
+    ExportOrder order_;  ///< While the export runs, only its thread uses this.
+    BackgroundTask task_;
 };
 
 }  // namespace phantomscope::ui

@@ -8,6 +8,7 @@
 #include "app/base/atomic_file.h"
 #include "app/base/errors.h"
 #include "app/base/text_file.h"
+#include "app/commands/scene_input.h"
 #include "app/io/scene/presets.h"
 #include "app/io/scene/scene_file.h"
 #include "app/lessons/lesson_file.h"
@@ -15,6 +16,7 @@
 #include "ui/design/exchange/geometry_dialog.h"
 #include "ui/design/exchange/import_dialog.h"
 #include "ui/document/safe_save.h"
+#include "ui/widgets/background_task.h"
 #include "ui/widgets/text_field.h"
 #include "ui/widgets/widget_factory.h"
 #include "ui/widgets/window_words.h"
@@ -42,8 +44,8 @@ QString sceneFilter() {
 
 }  // namespace
 
-FileActions::FileActions(Document& document, DocumentFiles& files, QWidget* window, QMenu* menu)
-    : QObject(window), document_(document), files_(files), window_(window) {
+FileActions::FileActions(Editor& editor, DocumentFiles& files, QWidget* window, QMenu* menu)
+    : QObject(window), editor_(editor), files_(files), window_(window) {
     menu->addAction(tr("&New"), QKeySequence::New, this, [this] {
         if (mayDiscard()) adopt({}, {});
     });
@@ -61,13 +63,13 @@ FileActions::FileActions(Document& document, DocumentFiles& files, QWidget* wind
     menu->addAction(tr("&Save"), QKeySequence::Save, this, &FileActions::save);
     menu->addAction(tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, &FileActions::saveAs);
 
-    connect(&document, &Document::fileStateChanged, this, [this] {
-        const bool hasFile = !document_.path().isEmpty();
-        watch_.watch(hasFile ? QStringList{document_.path()} : QStringList());
+    connect(&editor.ownDocument(), &Document::fileStateChanged, this, [this] {
+        const bool hasFile = !editor_.ownDocument().path().isEmpty();
+        watch_.watch(hasFile ? QStringList{editor_.ownDocument().path()} : QStringList());
     });
     connect(&watch_, &FileWatch::changed, this, &FileActions::followDisk);
-    connect(&document, &Document::guestChanged, this, [this] {
-        if (!document_.hasGuest() && std::exchange(changedBehindGuest_, false)) watch_.remindLater();
+    connect(&editor, &Editor::documentSwitched, this, [this] {
+        if (!editor_.showsLesson() && std::exchange(changedDuringLesson_, false)) watch_.remindLater();
     });
 }
 
@@ -88,8 +90,7 @@ void FileActions::open(const QString& source) {
             takeGeometry(source);
         } else if (kind == app::FileKind::Scene || kind == app::FileKind::Unknown) {
             openScene(source);
-        } else if (auto imported = askToImportFile(source, kind, document_.scene(), window_);
-                   imported && mayDiscard()) {
+        } else if (auto imported = askToImportFile(source, kind, editor_.scene(), window_); imported && mayDiscard()) {
             adopt(std::move(imported->scene), {}, imported->files);
             remember(QFileInfo(source).absoluteFilePath());
         }
@@ -100,44 +101,45 @@ void FileActions::open(const QString& source) {
 
 void FileActions::openScene(const QString& source) {
     // Read before asking, so that nobody gives up edits for a file that will not open.
-    app::ImportedScene read = app::importScene(source.toStdString());
-    const bool asked = document_.isModified();
+    const auto readFile = [&] { return app::openScene({.scene = source.toStdString()}); };
+    app::ImportedScene read = computeWhileDrawing(readFile);
+    const bool asked = editor_.ownDocument().isModified();
     if (!mayDiscard()) return;
     // The answer may have been to save over this very file.
-    if (asked) read = app::importScene(source.toStdString());
+    if (asked) read = computeWhileDrawing(readFile);
     adopt(std::move(read.scene), read.kind == app::FileKind::Scene ? source : QString(), read.files);
 }
 
 void FileActions::takeGeometry(const QString& path) {
-    std::optional<app::Scanner> scanner = askToImportGeometry(path, document_.scene().scanner, window_);
+    std::optional<app::Scanner> scanner = askToImportGeometry(path, editor_.scene().scanner, window_);
     if (!scanner) return;
-    app::Scene scene = document_.scene();
+    app::Scene scene = editor_.scene();
     scene.scanner = std::move(*scanner);
-    document_.replaceScene(std::move(scene), tr("Import Geometry"));
+    editor_.document().replaceScene(std::move(scene), tr("Import Geometry"));
     files_.addImports({path.toStdString()});
 }
 
 void FileActions::adopt(app::Scene scene, const QString& source, const DocumentFiles::Paths& imports) {
     const bool isFile = !source.isEmpty() && !source.startsWith(toQt(app::presetPrefix));
     const QString path = isFile ? QFileInfo(source).absoluteFilePath() : QString();
-    document_.reset(std::move(scene), path);
+    editor_.open(std::move(scene), path);
     files_.forgetImports();
     if (!isFile) {
         files_.addImports(imports);
         return;
     }
-    files_.setOnDisk(document_.scene());
+    files_.setOnDisk(editor_.scene());
     remember(path);
 }
 
 bool FileActions::mayDiscard() {
     TextField::commitFocused();
-    if (!document_.isModified()) return true;
-    document_.dismissGuest();
-    const auto answer =
-        showMessage(window_, QMessageBox::Question, tr("Save the changes to “%1”?").arg(document_.title().left(80)),
-                    tr("They will be lost otherwise."), QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel,
-                    QMessageBox::Save);
+    if (!editor_.ownDocument().isModified()) return true;
+    editor_.closeLessonScene();
+    const auto answer = showMessage(window_, QMessageBox::Question,
+                                    tr("Save the changes to “%1”?").arg(editor_.document().title().left(80)),
+                                    tr("They will be lost otherwise."),
+                                    QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
     return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
 }
 
@@ -154,41 +156,44 @@ void FileActions::chooseAndOpen() {
 
 bool FileActions::save() {
     TextField::commitFocused();
-    return document_.path().isEmpty() || document_.hasGuest() ? saveAs() : saveTo(document_.path());
+    return editor_.ownDocument().path().isEmpty() || editor_.showsLesson() ? saveAs()
+                                                                           : saveTo(editor_.ownDocument().path());
 }
 
 bool FileActions::saveAs() {
     TextField::commitFocused();
-    QFileDialog dialog(window_, document_.hasGuest() ? tr("Save a Copy of the Lesson's Scene") : tr("Save Scene"),
+    QFileDialog dialog(window_, editor_.showsLesson() ? tr("Save a Copy of the Lesson's Scene") : tr("Save Scene"),
                        startFolder(), sceneFilter());
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setOption(QFileDialog::DontConfirmOverwrite);  // Saving asks, about the file as it is then.
     dialog.setDefaultSuffix("json");
-    dialog.selectFile(document_.path().isEmpty() || document_.hasGuest() ? document_.fileStem() + ".json"
-                                                                         : document_.path());
+    dialog.selectFile(editor_.ownDocument().path().isEmpty() || editor_.showsLesson()
+                          ? editor_.document().fileStem() + ".json"
+                          : editor_.ownDocument().path());
     return dialog.exec() == QDialog::Accepted && saveTo(dialog.selectedFiles().constFirst());
 }
 
 bool FileActions::saveTo(const QString& path) {
     try {
-        const bool isOwn = !document_.path().isEmpty() && QFileInfo(path) == QFileInfo(document_.path());
-        if (isOwn && document_.hasGuest())
+        const bool isOwn =
+            !editor_.ownDocument().path().isEmpty() && QFileInfo(path) == QFileInfo(editor_.ownDocument().path());
+        if (isOwn && editor_.showsLesson())
             throw app::InputError("that file holds your own scene; give the lesson's another name");
         if (!isOwn && !path.endsWith(".json", Qt::CaseInsensitive)) {
             throw app::InputError(
                 "a scene is saved as JSON; end the name in .json, or use Export for Another Tool for another format");
         }
         app::checkSparesInputs({path.toStdString()}, files_.otherInputs());
-        const SaveOutcome outcome = saveAfterAsking(document_.scene(), {path, isOwn, files_.onDisk().get()}, window_);
+        const SaveOutcome outcome = saveAfterAsking(editor_.scene(), {path, isOwn, files_.onDisk().get()}, window_);
         if (outcome != SaveOutcome::Saved) return outcome == SaveOutcome::WantsAnotherName && saveAs();
     } catch (const std::exception& error) {
         showMessage(window_, QMessageBox::Warning, tr("The scene was not saved. Your edits are still here."),
                     sentenceOf(error));
         return false;
     }
-    if (!document_.hasGuest()) {
-        document_.markSaved(path);
-        files_.setOnDisk(document_.scene());
+    if (!editor_.showsLesson()) {
+        editor_.ownDocument().markSaved(path);
+        files_.setOnDisk(editor_.scene());
     }
     remember(path);
     Q_EMIT done(tr("Saved %1").arg(path));
@@ -196,45 +201,46 @@ bool FileActions::saveTo(const QString& path) {
 }
 
 void FileActions::followDisk() {
-    changedBehindGuest_ = document_.hasGuest();
-    if (changedBehindGuest_) return;
-    // Not under a drag, a menu or a question.
-    if (document_.hasDraft() || QApplication::mouseButtons() != Qt::NoButton ||
+    changedDuringLesson_ = editor_.showsLesson();
+    if (changedDuringLesson_) return;
+    // A reload waits for the end of a drag, a menu, a question, or another reading or saving.
+    if (editor_.document().hasDraft() || isWaiting() || QApplication::mouseButtons() != Qt::NoButton ||
         QApplication::activeModalWidget() != nullptr || QApplication::activePopupWidget() != nullptr) {
         watch_.remindLater();
         return;
     }
     TextField::commitFocused();
-    const QString name = document_.title().left(80);
-    const bool edited = document_.isModified() && !files_.isOnDisk(document_.scene());
+    const QString name = editor_.document().title().left(80);
+    const bool edited = editor_.ownDocument().isModified() && !files_.isOnDisk(editor_.scene());
     app::Scene scene;
     try {
-        scene = app::sceneFromText(app::readText(document_.path().toStdString()));
+        const std::string path = editor_.ownDocument().path().toStdString();
+        scene = computeWhileDrawing([&] { return app::sceneFromText(app::readText(path)); });
     } catch (const app::InputError& error) {
         // This window now has the only good copy, so it counts as unsaved.
-        document_.history().resetClean();
+        editor_.ownDocument().history().resetClean();
         Q_EMIT done(tr("The file changed on disk and was not reloaded. %1").arg(sentenceOf(error)));
         return;
     }
     if (edited && files_.isOnDisk(scene)) return;
-    if (edited && scene != document_.scene() &&
+    if (edited && scene != editor_.scene() &&
         showMessage(window_, QMessageBox::Question, tr("“%1” has changed on disk. Reload it?").arg(name),
                     tr("You have unsaved edits. After a reload, Undo brings them back. If you keep yours, Save will "
                        "replace that change."),
                     QMessageBox::Yes | QMessageBox::No, QMessageBox::No,
                     {{QMessageBox::Yes, tr("&Reload")}, {QMessageBox::No, tr("&Keep Mine")}}) != QMessageBox::Yes) {
         files_.setOnDisk(std::move(scene));
-        document_.history().resetClean();
+        editor_.ownDocument().history().resetClean();
         return;
     }
-    if (scene != document_.scene()) Q_EMIT done(tr("Reloaded %1, which changed on disk").arg(name));
+    if (scene != editor_.scene()) Q_EMIT done(tr("Reloaded %1, which changed on disk").arg(name));
     files_.setOnDisk(scene);
-    document_.replaceScene(std::move(scene), tr("Reload"));
-    document_.history().setClean();
+    editor_.document().replaceScene(std::move(scene), tr("Reload"));
+    editor_.ownDocument().history().setClean();
 }
 
 QString FileActions::startFolder() const {
-    const QString near = document_.path().isEmpty() ? recentFiles().value(0) : document_.path();
+    const QString near = editor_.ownDocument().path().isEmpty() ? recentFiles().value(0) : editor_.ownDocument().path();
     return near.isEmpty() ? QDir::currentPath() : QFileInfo(near).absolutePath();
 }
 

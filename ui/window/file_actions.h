@@ -13,7 +13,7 @@ class FileActions : public QObject {
     Q_OBJECT
 
 public:
-    FileActions(Document& document, DocumentFiles& files, QWidget* window, QMenu* menu);
+    FileActions(Editor& editor, DocumentFiles& files, QWidget* window, QMenu* menu);
 
     /// `source` is "preset:NAME", or any file that the program reads: a scene, another tool's phantom or geometry, a
     /// stack, or a lesson. If it cannot be read, the open scene stays and a message says why.
@@ -40,12 +40,12 @@ private:
     QString startFolder() const;
     void fillRecentMenu();
 
-    Document& document_;
+    Editor& editor_;
     DocumentFiles& files_;
     QWidget* window_;
     QMenu* recent_ = nullptr;
     FileWatch watch_;
-    bool changedBehindGuest_ = false;
+    bool changedDuringLesson_ = false;
 };
 
 }  // namespace phantomscope::ui

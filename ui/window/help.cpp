@@ -8,9 +8,9 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QVBoxLayout>
-#include <thread>
 
 #include "app/scan/doctor.h"
+#include "ui/widgets/background_task.h"
 #include "ui/widgets/widget_factory.h"
 #include "ui/widgets/window_words.h"
 #include "ui/window/about.h"
@@ -37,20 +37,20 @@ public:
         column->addWidget(report);
         column->addWidget(buttons);
 
-        thread_ = std::jthread([report] {
-            QString text;
+        connect(&task_, &BackgroundTask::finished, report, [this, report] {
             try {
-                text = toQt(app::runDoctor({}).text());
+                task_.conclude();
+                report->setPlainText(toQt(text_));
             } catch (const std::exception& error) {
-                text = sentenceOf(error);
+                report->setPlainText(sentenceOf(error));
             }
-            QMetaObject::invokeMethod(
-                report, [report, text] { report->setPlainText(text); }, Qt::QueuedConnection);
         });
+        task_.start([this](const app::JobControl& /*control*/) { text_ = app::runDoctor({}).text(); });
     }
 
 private:
-    std::jthread thread_;
+    std::string text_;
+    BackgroundTask task_;
 };
 
 void showControls(QWidget* window) {

@@ -26,41 +26,34 @@ Theme savedTheme() {
 
 }  // namespace
 
-MainWindow::MainWindow(app::ChosenProjector projector, app::Scene scene, const QString& source,
-                       const DocumentFiles::Paths& imports)
-    : documentFiles_(
-          document_, [this] { return stackFiles(); }, this),
-      recovery_(document_, documentFiles_),
-      backend_(projector.projector->onDevice() ? app::Backend::Auto : app::Backend::Cpu),
-      live_(document_, std::move(projector)),
-      texture_(live_),
-      viewState_(document_, live_, texture_),
-      checkState_(document_, live_, backend_) {
+MainWindow::MainWindow(WindowState& state, app::Scene scene, const QString& source, const DocumentFiles::Paths& imports)
+    : state_(state) {
     applyTheme(savedTheme());
     setWindowIcon(themedIcon("phantomscope"));
     setContextMenuPolicy(Qt::NoContextMenu);
     setAcceptDrops(true);
     setAnimated(false);
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
-    auto* shapes = new ShapeActions(document_, this);
-    auto* figures = new FigureActions(document_, live_, this);
+    auto* shapes = new ShapeActions(state_.editor, this);
+    auto* figures = new FigureActions(state_.editor, state_.files, state_.live, this);
     auto* viewMenu = new QMenu(tr("&View"), this);
     const QList<QAction*> zooms = makeZoomActions(this, [this]() -> DetectorFrame& {
-        if (workspaces_->current() == Workspace::Check) return checkState_;
-        return viewState_;
+        if (workspaces_->current() == Workspace::Check) return state_.check;
+        return state_.view;
     });
     viewMenu->addActions(zooms);
     viewMenu->addSeparator();
-    design_ = new DesignPanes(*this, document_, viewState_, *shapes, *figures, viewMenu, zooms);
-    check_ = new CheckPanes(*this, checkState_, viewState_, *figures, zooms);
-    learn_ = new LearnPanes(*this, {document_, viewState_, checkState_, backend_}, *design_, check_->docks(), *figures);
+    design_ = new DesignPanes(*this, state_.editor, state_.view, state_.slices, *shapes, *figures, viewMenu, zooms);
+    check_ = new CheckPanes(*this, state_.check, state_.view, *figures, zooms);
+    learn_ = new LearnPanes(*this, {state_.editor, state_.view, state_.course, state_.reconstruction, state_.backend},
+                            *design_, check_->docks(), *figures);
     workspaces_ = new Workspaces(*this, *design_, *check_, *learn_);
-    status_ = new StatusBar(viewState_);
+    status_ = new StatusBar(state_.view);
     export_ = new ExportProgress;
     setStatusBar(status_);
     status_->insertPermanentWidget(1, export_);
 
-    auto* angle = new AngleBar(document_);
+    auto* angle = new AngleBar(state_.editor);
     auto* bottom = new QToolBar(tr("Angle"));
     bottom->setObjectName("angle bar");
     bottom->setMovable(false);
@@ -91,12 +84,13 @@ MainWindow::MainWindow(app::ChosenProjector projector, app::Scene scene, const Q
     connect(shapes, &ShapeActions::done, status_, &StatusBar::notify);
     connect(figures, &FigureActions::done, status_, &StatusBar::notify);
     connect(files_, &FileActions::done, status_, &StatusBar::notify);
-    connect(&recovery_, &Recovery::failed, status_, &StatusBar::notify);
+    connect(&state_.recovery, &Recovery::failed, status_, &StatusBar::notify);
     connect(export_, &ExportProgress::finished, status_, &StatusBar::notify);
-    connect(&document_, &Document::fileStateChanged, this, &MainWindow::showTitle);
-    connect(&document_, &Document::guestChanged, this, &MainWindow::showTitle);
-    connect(&document_.history(), &QUndoStack::indexChanged, this, &MainWindow::showTitle);
-    connect(&document_.history(), &QUndoStack::cleanChanged, this, &MainWindow::showTitle);
+    connect(&state_.editor.ownDocument(), &Document::fileStateChanged, this, &MainWindow::showTitle);
+    connect(&state_.editor, &Editor::documentSwitched, this, &MainWindow::showTitle);
+    connect(&state_.editor, &Editor::sceneReplaced, this, &MainWindow::showTitle);
+    connect(&state_.editor.ownDocument().history(), &QUndoStack::indexChanged, this, &MainWindow::showTitle);
+    connect(&state_.editor.ownDocument().history(), &QUndoStack::cleanChanged, this, &MainWindow::showTitle);
 
     const QSize room = screen()->availableSize();
     const QSize wanted = QSize(1366, 768).expandedTo(room * 0.8);
@@ -106,22 +100,9 @@ MainWindow::MainWindow(app::ChosenProjector projector, app::Scene scene, const Q
     design_->takeFocus();
 }
 
-MainWindow::~MainWindow() {
-    // The panes refer to this object's members, which would otherwise go before them.
-    document_.histories().disconnect();
-    for (QUndoStack* history : document_.histories().stacks()) history->disconnect();
-    document_.disconnect();
-    delete status_;
-    checkState_.disconnect();
-    delete learn_;
-    qDeleteAll(design_->docks() + check_->docks());
-    delete check_->centre();
-    qDeleteAll(findChildren<QToolBar*>());
-}
-
 void MainWindow::addFileMenu(FigureActions& figures) {
     QMenu* menu = menuBar()->addMenu(tr("&File"));
-    files_ = new FileActions(document_, documentFiles_, this, menu);
+    files_ = new FileActions(state_.editor, state_.files, this, menu);
     menu->addSeparator();
     menu->addAction(figures.exportAction());
     for (QAction* action :
@@ -132,7 +113,7 @@ void MainWindow::addFileMenu(FigureActions& figures) {
     }
     menu->addAction(tr("Export for Another &Tool…"), this, [this] {
         TextField::commitFocused();
-        status_->notify(askToConvert(document_, this));
+        status_->notify(askToConvert(state_.editor, state_.files, this));
     });
     menu->addActions(export_->actions());
     menu->addSeparator();
@@ -140,10 +121,10 @@ void MainWindow::addFileMenu(FigureActions& figures) {
 }
 
 void MainWindow::addEditMenu(ShapeActions& shapes, FigureActions& figures) {
-    QAction* undo = document_.histories().createUndoAction(this, tr("&Undo"));
+    QAction* undo = state_.editor.histories().createUndoAction(this, tr("&Undo"));
     undo->setShortcuts(QKeySequence::Undo);
     undo->setIcon(themedIcon("undo"));
-    QAction* redo = document_.histories().createRedoAction(this, tr("&Redo"));
+    QAction* redo = state_.editor.histories().createRedoAction(this, tr("&Redo"));
     redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
     redo->setIcon(themedIcon("redo"));
     QMenu* menu = menuBar()->addMenu(tr("&Edit"));
@@ -201,27 +182,22 @@ void MainWindow::addWorkspaceSwitch() {
     connect(workspaces_, &Workspaces::changed, this, [this] {
         const bool checking = workspaces_->current() == Workspace::Check;
         if (!checking) status_->showOtherProbe(std::nullopt);
-        checkState_.setActive(checking);
+        state_.check.setActive(checking);
     });
 }
 
 void MainWindow::exportProjections(bool wholeScan) {
     TextField::commitFocused();
-    ExportDialog dialog(document_, wholeScan, viewState_.look().quantity, this);
+    ExportDialog dialog(state_.editor, state_.files, wholeScan, state_.view.look().quantity, this);
     if (dialog.exec() != QDialog::Accepted) return;
-    export_->start(dialog.takeOrder(), backend_);
-}
-
-DocumentFiles::Paths MainWindow::stackFiles() const {
-    const std::optional<TheirStack>& stack = checkState_.stack();
-    return stack && !stack->isExample() ? app::filesOfStack(stack->path.toStdString()) : DocumentFiles::Paths();
+    export_->start(dialog.takeOrder(), state_.backend);
 }
 
 void MainWindow::showTitle() {
     // Qt replaces [*] with the mark for unsaved changes, and reads a doubled one as text.
-    setWindowTitle(document_.title().simplified().left(200).replace("[*]", "[*][*]") +
-                   (document_.hasGuest() ? tr(" (lesson)") : "") + " [*]");
-    setWindowModified(document_.isModified() && !document_.hasGuest());
+    setWindowTitle(state_.editor.document().title().simplified().left(200).replace("[*]", "[*][*]") +
+                   (state_.editor.showsLesson() ? tr(" (lesson)") : "") + " [*]");
+    setWindowModified(state_.editor.ownDocument().isModified() && !state_.editor.showsLesson());
 }
 
 bool MainWindow::event(QEvent* event) {
@@ -242,7 +218,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     event->setAccepted(!keepExporting && files_->mayDiscard());
     if (!event->isAccepted()) return;
     saveSettings();
-    recovery_.finish();
+    state_.recovery.finish();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -278,7 +254,7 @@ void MainWindow::restoreSettings(bool screenIsSmall) {
     look.colourMap = std::clamp(settings.value("view/colourMap").toInt(), 0, static_cast<int>(colourMaps().size()) - 1);
     look.outline = settings.value("view/outline", true).toBool();
     look.profile = settings.value("view/profile", true).toBool();
-    viewState_.setLook(look);
+    state_.view.setLook(look);
 }
 
 void MainWindow::saveSettings() const {
@@ -286,9 +262,9 @@ void MainWindow::saveSettings() const {
     settings.setValue("window/geometry", saveGeometry());
     workspaces_->saveSettings();
     learn_->setActive(false);  // It gives back the look that it borrowed.
-    settings.setValue("view/colourMap", viewState_.look().colourMap);
-    settings.setValue("view/outline", viewState_.look().outline);
-    settings.setValue("view/profile", viewState_.look().profile);
+    settings.setValue("view/colourMap", state_.view.look().colourMap);
+    settings.setValue("view/outline", state_.view.look().outline);
+    settings.setValue("view/profile", state_.view.look().profile);
 }
 
 }  // namespace phantomscope::ui

@@ -2,10 +2,10 @@
 
 #include <QMainWindow>
 
-#include "ui/document/recovery.h"
 #include "ui/window/export_progress.h"
 #include "ui/window/file_actions.h"
 #include "ui/window/status_bar.h"
+#include "ui/window/window_state.h"
 #include "ui/window/workspaces.h"
 
 namespace phantomscope::ui {
@@ -15,23 +15,19 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
+    /// The state must outlive the window.
     /// `source` is where the scene came from: a scene file, "preset:NAME", or empty for one read from `imports`.
-    MainWindow(app::ChosenProjector projector, app::Scene scene, const QString& source,
-               const DocumentFiles::Paths& imports = {});
-    ~MainWindow() override;
+    MainWindow(WindowState& state, app::Scene scene, const QString& source, const DocumentFiles::Paths& imports = {});
 
-    Document& document() { return document_; }
-    ViewState& viewState() { return viewState_; }
-    LiveTexture& texture() { return texture_; }
-    CheckState& checkState() { return checkState_; }
+    WindowState& state() const { return state_; }
     LearnPanes& learn() const { return *learn_; }
     Workspaces& workspaces() const { return *workspaces_; }
-    Recovery& recovery() { return recovery_; }
     FileActions& files() const { return *files_; }
     ImageSurface& surface() const { return design_->surface(); }
     /// Every visible pane has the exact picture of the document as it stands.
     bool isSettled() const {
-        return live_.isSettled() && design_->slicesAreCurrent() && checkState_.isSettled() && learn_->isSettled();
+        return state_.live.isSettled() && design_->slicesAreCurrent() && state_.check.isSettled() &&
+               learn_->isSettled();
     }
 
 protected:
@@ -46,19 +42,11 @@ private:
     void addWindowMenu();
     void addWorkspaceSwitch();
     void exportProjections(bool wholeScan);
-    DocumentFiles::Paths stackFiles() const;
     void showTitle();
     void restoreSettings(bool screenIsSmall);
     void saveSettings() const;
 
-    Document document_;
-    DocumentFiles documentFiles_;
-    Recovery recovery_;
-    app::Backend backend_;  ///< For work beside the live picture.
-    LiveProjection live_;
-    LiveTexture texture_;
-    ViewState viewState_;
-    CheckState checkState_;
+    WindowState& state_;
     DesignPanes* design_;
     CheckPanes* check_;
     LearnPanes* learn_;

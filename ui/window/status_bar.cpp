@@ -20,7 +20,7 @@ StatusBar::StatusBar(ViewState& state)
 
     connect(&state, &ViewState::cursorChanged, this, &StatusBar::showProbe);
     connect(&state, &ViewState::lookChanged, this, &StatusBar::showProbe);
-    connect(&state.document(), &Document::sceneChanged, this, &StatusBar::showProbe);
+    connect(&state.editor(), &Editor::sceneChanged, this, &StatusBar::showProbe);
     connect(&state.live(), &LiveProjection::frameChanged, this, [this] {
         const double milliseconds = state_.live().frame().milliseconds;
         time_->setText(tr("%1 ms").arg(milliseconds, 0, 'f', milliseconds < 1 ? 2 : milliseconds < 100 ? 1 : 0));

@@ -1,4 +1,4 @@
-"""The module as a guest in a process: signals, threads, forks and memory."""
+"""The module inside another program: signals, threads, forks and memory."""
 
 import os
 from concurrent.futures import ThreadPoolExecutor

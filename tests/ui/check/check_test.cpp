@@ -30,10 +30,10 @@ protected:
         app::Scene small = scene();
         small.scanner.detector = {80, 64, {3, 3}, 1};
         small.scanner.trajectory.views = 12;
-        document().reset(small, {});
+        editor().open(small, {});
     }
 
-    ui::CheckState& state() { return window().checkState(); }
+    ui::CheckState& state() { return window().state().check; }
 
     /// Float32, with each cell given by `valueOf(reference view, column, row)`.
     std::string cellsOf(const app::Scene& theirs, const std::function<double(const View&, int, int)>& valueOf,
@@ -100,7 +100,7 @@ TEST_F(CheckTest, NamesTheMistakesAndUndoingThemFlattensTheDifference) {
     ASSERT_EQ(errors.curves.size(), 2);
     ASSERT_EQ(errors.curves[1].samples.size(), 12);
     EXPECT_LT(errors.curves[1].samples[5].y(), errors.curves[0].samples[5].y() / 100);
-    EXPECT_FALSE(document().isModified());
+    EXPECT_FALSE(editor().ownDocument().isModified());
 
     // Mending the scene instead leaves the one mistake.
     choose("Show the Scene's Panels");
@@ -132,8 +132,8 @@ TEST_F(CheckTest, TheZoomTheProbeAndTheProfilesAreLinked) {
     const ui::Plot profiles = find<ui::CompareProfiles>().plot();
     EXPECT_LT(profiles.curves.at(0).samples.size(), 50);
     const int index = 50 - state().visibleCells().firstColumn;
-    EXPECT_NEAR(profiles.curves[0].samples[index].y(), viewOf(scene(), document().position()).referenceAt(50, 20),
-                0.0025);
+    EXPECT_NEAR(profiles.curves[0].samples[index].y(),
+                viewOf(scene(), editor().gantry().position()).referenceAt(50, 20), 0.0025);
     EXPECT_NEAR(profiles.curves[1].samples[index].y() - profiles.curves[0].samples[index].y(), 10, 0.0025);
 
     choose("Copy Picture");
@@ -179,13 +179,13 @@ TEST_F(CheckTest, AHeaderlessFileAsksForItsLayoutWithAPreview) {
     for (auto number = bytes.begin(); number != bytes.end(); number += 4) std::reverse(number, number + 4);
     type("scanner.detector.rows", "70");
     openRaw(folder.write("theirs.raw", "header!" + bytes), [this](QWidget& dialog) {
-        QTest::qWait(20);
+        waitForPreview(dialog);
         EXPECT_THAT(find<QLabel>("error", &dialog).text().toStdString(), HasSubstr("bytes"));
         EXPECT_FALSE(find<QDialogButtonBox>({}, &dialog).button(QDialogButtonBox::Ok)->isEnabled());
         find<QSpinBox>("Header bytes", &dialog).setValue(7);
         find<QSpinBox>("Detector's rows", &dialog).setValue(64);
         QTest::keyClick(&find<QComboBox>("Byte order", &dialog), Qt::Key_Down);
-        QTest::qWait(20);
+        waitForPreview(dialog);
         EXPECT_EQ(find<QLineEdit>("The scene's views", &dialog).text(), "0:12:3");
         const QImage preview = find<QLabel>("picture", &dialog).pixmap().toImage();
         EXPECT_EQ(qGray(preview.pixel(2, 2)), 0);
@@ -207,7 +207,7 @@ TEST_F(CheckTest, DesignsKeysAreOffAndAdviceNamesControls) {
     choose("Check");
     press(Qt::Key_T);
     press(Qt::Key_C);
-    EXPECT_EQ(window().viewState().look(), (ui::Look{.colourMap = 1}));
+    EXPECT_EQ(window().state().view.look(), (ui::Look{.colourMap = 1}));
     const app::Diagnostic advice =
         app::diagnostic("{:?}: use {} or {}", "a --views", app::assigning("scanner.detector.subsamples", 1),
                         app::setting(app::Option::Dtype, "uint16"));
@@ -235,7 +235,7 @@ TEST_F(CheckTest, AMetaImageBringsItsDetectorAndOneFileBringsItsSeries) {
     EXPECT_EQ(state().detector().columns, 50);
     EXPECT_EQ(find<QLabel>("verdict").text(), "Passed");
     EXPECT_THAT(state().notes().back().toStdString(), HasSubstr("50 × 30 cells of 5 × 7 mm"));
-    EXPECT_FALSE(document().isModified());
+    EXPECT_FALSE(editor().ownDocument().isModified());
 }
 
 TEST_F(CheckTest, AnyFileOfAnUnpaddedSeriesBringsAllOfIt) {
@@ -289,7 +289,7 @@ TEST_F(CheckTest, APinnedViewShowsWhatAnEditChanged) {
     waitForPicture();
     choose("Pin This View");
     EXPECT_LT(colouredShare(), 0.002);
-    document().select({4});
+    editor().selection().select({4});
     type("shape.density", "0.6");
     waitForPicture();
     app::Scene added = scene();

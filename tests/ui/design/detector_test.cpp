@@ -21,7 +21,7 @@ using testing::HasSubstr;
 class DetectorTest : public WindowTest {
 protected:
     double referenceAt(const QPoint& cell) {
-        return viewOf(scene(), document().position()).referenceAt(cell.x(), cell.y());
+        return viewOf(scene(), editor().gantry().position()).referenceAt(cell.x(), cell.y());
     }
 
     QPoint inWindow(const QPointF& onCanvas) { return window().surface().mapTo(&window(), onCanvas.toPoint()); }
@@ -34,14 +34,14 @@ TEST_F(DetectorTest, DrawsTheReferenceAfterAnEditATurnAndAnUndo) {
 
     app::Scene edited = head;
     edited.phantom.shapes[3].centerMm[2] = -12.5;
-    document().select({3});
+    editor().selection().select({3});
     type("shape.center_mm.2", "-12.5");
     EXPECT_TRUE(drawsReference(edited, 0));
     EXPECT_FALSE(drawsReference(head, 0));
 
     auto& slider = find<QSlider>("angle slider");
     drag(slider, {-slider.width() / 5, 0});
-    const double angleDeg = document().position().angleDeg;
+    const double angleDeg = editor().gantry().position().angleDeg;
     EXPECT_NEAR(angleDeg, 108, 6);
     EXPECT_TRUE(drawsReference(edited, angleDeg));
 
@@ -58,7 +58,7 @@ TEST_F(DetectorTest, DrawsAResizedDetectorAsTransmissionInAManualWindow) {
     waitForPicture();
     type("Lower end of the grey window", "0.3");
     type("Upper end of the grey window", "0.6");
-    EXPECT_EQ(window().viewState().greyWindow(), (app::GreyWindow{0.3, 0.6}));
+    EXPECT_EQ(window().state().view.greyWindow(), (app::GreyWindow{0.3, 0.6}));
     EXPECT_TRUE(drawsReference(scene(), -47.25));
 }
 
@@ -67,7 +67,7 @@ TEST_F(DetectorTest, DrawsOtherShapesRulesAndScannersChosenInThePanels) {
     const auto pick = [this](const QString& name, Qt::Key key) { QTest::keyClick(&find<QComboBox>(name), key); };
     type("scanner.detector.subsamples", "2");
     pick("phantom.overlap", Qt::Key_End);
-    document().select({4});
+    editor().selection().select({4});
     EXPECT_FALSE(find<QLineEdit>("shape.top_scale").isVisible());
     pick("shape.type", Qt::Key_End);
     type("shape.top_scale", "0.4");
@@ -101,7 +101,7 @@ TEST_F(DetectorTest, DrawsOtherShapesRulesAndScannersChosenInThePanels) {
     expected.scanner.trajectory.anglesDeg = {10, 77.5, -3};
     EXPECT_EQ(find<QLabel>("scan position").text(), "view 1 of 3, z = 0 mm");
     EXPECT_TRUE(drawsReference(expected, 1));
-    while (document().history().canUndo()) document().history().undo();
+    while (editor().document().history().canUndo()) editor().document().history().undo();
     EXPECT_EQ(scene(), app::loadScene("preset:head"));
 }
 
@@ -123,15 +123,15 @@ TEST_F(DetectorTest, ShowsNotesAndNoise) {
 /// Set PHANTOMSCOPE_EXPECTED_PATH to prove that a machine takes the path that it should.
 TEST_F(DetectorTest, TheStatusBarNamesThePathAndWhy) {
     const auto& label = find<QLabel>("display path");
-    const QString path = ui::nameOf(window().texture().path().value());
+    const QString path = ui::nameOf(window().state().texture.path().value());
     EXPECT_TRUE(label.text().startsWith(qEnvironmentVariable("PHANTOMSCOPE_EXPECTED_PATH", path) + " ·"));
     EXPECT_EQ(path == "cpu", gpu::cudaInventory().devices.empty());
-    EXPECT_EQ(window().texture().reason().isEmpty(), path == "cuda-gl-interop");
-    EXPECT_TRUE(label.text().contains(window().texture().reason().left(12)));
+    EXPECT_EQ(window().state().texture.reason().isEmpty(), path == "cuda-gl-interop");
+    EXPECT_TRUE(label.text().contains(window().state().texture.reason().left(12)));
 }
 
 TEST_F(DetectorTest, TheProbeAndTheProfileFollowThePointer) {
-    const ui::ViewState& state = window().viewState();
+    const ui::ViewState& state = window().state().view;
     choose("One Cell to a Pixel");
     const QPoint cell(530, 301);
     QTest::mouseMove(window().windowHandle(), inWindow(state.rectOfCell(cell).topLeft()));
@@ -150,7 +150,7 @@ TEST_F(DetectorTest, TheProbeAndTheProfileFollowThePointer) {
 }
 
 TEST_F(DetectorTest, ZoomKeepsThePointUnderThePointerAndADragPans) {
-    const ui::ViewState& state = window().viewState();
+    const ui::ViewState& state = window().state().view;
     auto& view = find<ui::DetectorView>();
     const QRectF fitted = state.detectorRect();
     const QPointF point = fitted.center() + QPointF(90, -60);
@@ -168,9 +168,9 @@ TEST_F(DetectorTest, ZoomKeepsThePointUnderThePointerAndADragPans) {
 }
 
 TEST_F(DetectorTest, OutlinesTheSelectedShadow) {
-    document().reset({.phantom = {.shapes = {{.centerMm = {0, 0, 20}}}}}, {});
+    editor().open({.phantom = {.shapes = {{.centerMm = {0, 0, 20}}}}}, {});
     waitForPicture();
-    const ui::ViewState& state = window().viewState();
+    const ui::ViewState& state = window().state().view;
     const double topMm = 1230 * std::tan(std::atan(20.0 / 1000) + std::asin(50 / std::hypot(1000, 20)));
     const QPoint top = inWindow({state.acrossAxis().pixelOf(0), state.upAxis().pixelOf(topMm)});
     const auto isOutlined = [&] {
@@ -179,7 +179,7 @@ TEST_F(DetectorTest, OutlinesTheSelectedShadow) {
                                    [&](int y) { return near.pixelColor(0, y).hsvSaturation() > 150; });
     };
     EXPECT_TRUE(isOutlined());
-    document().select({});
+    editor().selection().select({});
     EXPECT_FALSE(isOutlined());
 }
 
@@ -187,7 +187,7 @@ TEST_F(DetectorTest, ABlankViewSaysWhy) {
     EXPECT_EQ(blankReason(), "");
     type("Lower end of the grey window", "800");
     type("Upper end of the grey window", "900");
-    EXPECT_EQ(window().viewState().greyWindow(), (app::GreyWindow{800, 900}));
+    EXPECT_EQ(window().state().view.greyWindow(), (app::GreyWindow{800, 900}));
     EXPECT_THAT(blankReason(), HasSubstr("outside the grey window"));
     choose("triple-helix");
     waitForPicture();
@@ -212,14 +212,14 @@ TEST_F(DetectorTest, PlayRunsAlongAHelix) {
     type("angle", "119");
     type("angle", "721");
     EXPECT_THAT(window().statusBar()->currentMessage().toStdString(), HasSubstr("outside the helix"));
-    EXPECT_LT(document().position().heightMm, 0);
+    EXPECT_LT(editor().gantry().position().heightMm, 0);
     choose("Play");
-    waitFor([this] { return document().position().heightMm > 0; });
+    waitFor([this] { return editor().gantry().position().heightMm > 0; });
     choose("Play");
     type("angle", "120");
     EXPECT_EQ(find<QLabel>("scan position").text(), "view 240 of 1440, z = 0 mm");
     EXPECT_TRUE(drawsReference(app::loadScene("preset:triple-helix"), 120));
-    EXPECT_FALSE(document().isModified());
+    EXPECT_FALSE(editor().ownDocument().isModified());
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ TEST_F(EditingTest, EveryEditorHasATooltipAndChangesOnlyItsOwnNumber) {
                 type(name, "3");
                 EXPECT_EQ(scene(), expected) << name.toStdString();
                 EXPECT_TRUE(find<QLineEdit>(name).toolTip().contains(ui::toQt(field.key)));
-                document().history().undo();
+                editor().document().history().undo();
                 ++edited;
             }
         }
@@ -42,7 +42,7 @@ TEST_F(EditingTest, VisitingAFieldDoesNotRoundIt) {
     QTest::mouseClick(&find<QLineEdit>("shape.half_axes_mm.0"), Qt::LeftButton);
     press(Qt::Key_Return);
     press(Qt::Key_Tab);
-    EXPECT_FALSE(document().isModified());
+    EXPECT_FALSE(editor().ownDocument().isModified());
 }
 
 TEST_F(EditingTest, ADragIsOneUndoStepAndEscapeTakesItBack) {
@@ -51,14 +51,14 @@ TEST_F(EditingTest, ADragIsOneUndoStepAndEscapeTakesItBack) {
     EXPECT_EQ(shapes()[0].centerMm[1], 10);
     drag(field, {-30, 0});
     EXPECT_EQ(shapes()[0].centerMm[1], 5);
-    EXPECT_EQ(document().history().count(), 2);
+    EXPECT_EQ(editor().document().history().count(), 2);
 
     drag(field, {90, 0}, /*release=*/false);
     EXPECT_EQ(shapes()[0].centerMm[1], 20);
     press(Qt::Key_Escape);
     QTest::mouseRelease(window().windowHandle(), Qt::LeftButton);
     EXPECT_EQ(shapes()[0].centerMm[1], 5);
-    EXPECT_EQ(document().history().count(), 2);
+    EXPECT_EQ(editor().document().history().count(), 2);
 
     press(Qt::Key_Z, Qt::ControlModifier);
     EXPECT_EQ(field.text(), "10");
@@ -105,7 +105,7 @@ TEST_F(EditingTest, TheListAddsDuplicatesRenamesMovesSwitchesAndDeletes) {
     waitFor([this] { return shapes()[2].name == "<b>Mine</b>"; });
     press(Qt::Key_Up, Qt::AltModifier);
     EXPECT_EQ(shapes()[1].name, "<b>Mine</b>");
-    document().reorderSelected(5);  // As a drop does.
+    editor().reorderSelected(5);  // As a drop does.
     EXPECT_EQ(shapes()[4].name, "<b>Mine</b>");
     const QRect row = list.visualRect(list.currentIndex());
     QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, {row.left() + 10, row.center().y()});
@@ -115,7 +115,7 @@ TEST_F(EditingTest, TheListAddsDuplicatesRenamesMovesSwitchesAndDeletes) {
     while (!shapes().empty()) choose("Delete");
     EXPECT_FALSE(find<QLineEdit>("shape.density").isVisible());
 
-    while (document().history().canUndo()) document().history().undo();
+    while (editor().document().history().canUndo()) editor().document().history().undo();
     EXPECT_EQ(scene(), before);
     EXPECT_FALSE(window().isWindowModified());
 }
@@ -130,13 +130,13 @@ TEST_F(EditingTest, TheAngleStaysOnAHelixThatShrinks) {
     choose("triple-helix");
     type("angle", "700");
     type("scanner.trajectory.arc_deg", "360");
-    EXPECT_EQ(document().position().angleDeg, 359.75);
-    document().history().undo();
-    EXPECT_EQ(document().position().angleDeg, 700);
+    EXPECT_EQ(editor().gantry().position().angleDeg, 359.75);
+    editor().document().history().undo();
+    EXPECT_EQ(editor().gantry().position().angleDeg, 700);
 }
 
 TEST_F(EditingTest, RemovingAClipPlaneTakesItsHalfTypedTextAlong) {
-    document().setField(app::fieldOf(&app::Shape::clipPlanes), 0, app::Numbers{0, 0, 1, 20, 0, 1, 0, 30});
+    editor().document().setField(app::fieldOf(&app::Shape::clipPlanes), 0, app::Numbers{0, 0, 1, 20, 0, 1, 0, 30});
     auto& offset = find<QLineEdit>("clip plane 1 offset");
     QTest::mouseClick(&offset, Qt::LeftButton);
     QTest::keyClicks(&offset, "7");
@@ -165,7 +165,7 @@ TEST_F(EditingTest, AfterEnterAClickSelectsAllAndShortcutsWork) {
     QTest::mouseClick(&find<QLineEdit>("scanner.source_to_axis_mm"), Qt::LeftButton);
     EXPECT_EQ(find<QLineEdit>("scanner.source_to_axis_mm").selectedText(), "500");
     press(Qt::Key_T);
-    EXPECT_EQ(window().viewState().look().quantity, app::Quantity::Transmission);
+    EXPECT_EQ(window().state().view.look().quantity, app::Quantity::Transmission);
 }
 
 TEST_F(EditingTest, TabReachesEveryControlAndSpaceWorksACheckBox) {

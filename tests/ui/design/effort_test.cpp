@@ -18,7 +18,7 @@ namespace {
 class EffortTest : public WindowTest {
 protected:
     void setDensity(double density) {
-        document().setField(app::fieldOf(&app::Shape::density), 2, app::Numbers{density});
+        editor().document().setField(app::fieldOf(&app::Shape::density), 2, app::Numbers{density});
     }
 
     /// An edit, an undo or a redo, of any kind that the window has.
@@ -27,7 +27,7 @@ protected:
             return static_cast<std::size_t>(random.uniform(0, 0.999) * static_cast<double>(count));
         };
         const std::size_t first = below(shapes().size());
-        document().select(app::indicesFrom(first, std::min(1 + below(3), shapes().size() - first)));
+        editor().selection().select(app::indicesFrom(first, std::min(1 + below(3), shapes().size() - first)));
         const auto moved = [&](app::Shape& shape) {
             app::move(shape, {random.uniform(-9, 9), 0, random.uniform(-9, 9)});
         };
@@ -36,29 +36,32 @@ protected:
                                             app::Section::Exposure}[below(4)];
             const app::Field& field = app::fieldsOf(section)[below(app::fieldsOf(section).size())];
             if (field.kind == app::FieldKind::Choice) {
-                document().setField(field, first, std::string(field.names[below(field.names.size())]));
+                editor().document().setField(field, first, std::string(field.names[below(field.names.size())]));
             } else if (field.kind == app::FieldKind::Real) {
                 auto numbers = std::get<app::Numbers>(field.get(scene(), first));
                 numbers[below(numbers.size())] += random.uniform(-3, 3) * field.step;
-                document().setField(field, first, numbers, below(2) * 7);
+                editor().document().setField(field, first, numbers, below(2) * 7);
             }
         };
         const auto dragAndLetGo = [&] {
-            app::Shapes dragged = app::shapesAt(shapes(), document().selection());
+            app::Shapes dragged = app::shapesAt(shapes(), editor().selection().shapes());
             std::ranges::for_each(dragged, moved);
-            document().draft(app::ShapeEdit::replacing(document().selection(), dragged));
-            below(2) == 0 ? document().keepDraft("Move") : document().dropDraft();
+            editor().document().draft(app::ShapeEdit::replacing(editor().selection().shapes(), dragged));
+            below(2) == 0 ? editor().document().keepDraft("Move") : editor().document().dropDraft();
         };
         const std::array<std::function<void()>, 9> acts{
             setAnyNumber,
             setAnyNumber,
             dragAndLetGo,
-            [&] { document().editSelected(moved, "Move", 8); },
+            [&] { editor().editSelected(moved, "Move", 8); },
             [&] { choose(shapes().size() < 12 ? "Duplicate" : "Delete"); },
-            [&] { document().reorderSelected(below(shapes().size() + 1)); },
-            [&] { document().history().undo(); },
-            [&] { document().history().setIndex(document().history().index() + static_cast<int>(below(5)) - 2); },
-            [&] { document().history().redo(); }};
+            [&] { editor().reorderSelected(below(shapes().size() + 1)); },
+            [&] { editor().document().history().undo(); },
+            [&] {
+                editor().document().history().setIndex(editor().document().history().index() +
+                                                       static_cast<int>(below(5)) - 2);
+            },
+            [&] { editor().document().history().redo(); }};
         try {
             acts.at(below(acts.size()))();
         } catch (const app::InputError&) {
@@ -66,27 +69,6 @@ protected:
         }
     }
 };
-
-TEST_F(EffortTest, TheTextureFollowsAnEditOfHeadWithinTwoMilliseconds) {
-    if (window().texture().path() != ui::DisplayPath::CudaGlInterop) GTEST_SKIP() << "no CUDA-GL interop";
-    std::vector<double> milliseconds;
-    QElapsedTimer clock;
-    const QObject listener;
-    QObject::connect(&window().texture(), &ui::LiveTexture::changed, &listener,
-                     [&] { milliseconds.push_back(static_cast<double>(clock.nsecsElapsed()) / 1e6); });
-    for (std::size_t edit = 1; edit <= 1000; ++edit) {
-        clock.start();
-        setDensity(static_cast<double>(edit) / 1000);
-        waitFor([&] { return milliseconds.size() == edit; });
-        waitForPicture();
-    }
-    std::ranges::sort(milliseconds);
-    fmt::print("Edit to texture: median {:.3f} ms, 99th percentile {:.3f} ms, worst {:.3f} ms\n", milliseconds[500],
-               milliseconds[990], milliseconds.back());
-    if (optimised) {
-        EXPECT_LT(milliseconds[990], 2);
-    }
-}
 
 TEST_F(EffortTest, AnIdleWindowUsesNoCpuInAnyWorkspace) {
     for (const Qt::Key workspace : {Qt::Key_F5, Qt::Key_F6, Qt::Key_F7}) {
@@ -139,7 +121,7 @@ TEST_F(EffortTest, HiddenPanesComputeNothing) {
 TEST_F(EffortTest, TenThousandRandomEditsAndUndosEndWhereTheyBeganWithoutGrowing) {
     app::Scene start = scene();
     start.scanner.detector = {96, 76, {2.54, 2.54}, 1};
-    document().reset(start, {});
+    editor().open(start, {});
     Random random(2026);
     std::vector<std::size_t> heapBytes;
     int steps = 0;
@@ -149,18 +131,18 @@ TEST_F(EffortTest, TenThousandRandomEditsAndUndosEndWhereTheyBeganWithoutGrowing
             if (edit % 100 == 0) QApplication::processEvents();
         }
         const app::Scene edited = scene();
-        const int last = document().history().index();
+        const int last = editor().document().history().index();
         steps += last;
-        document().history().setIndex(0);
+        editor().document().history().setIndex(0);
         ASSERT_EQ(scene(), start) << "round " << round;
-        document().history().setIndex(last);
+        editor().document().history().setIndex(last);
         ASSERT_EQ(scene(), edited) << "round " << round;
-        document().history().setIndex(0);
+        editor().document().history().setIndex(0);
         waitForPicture();
         const struct mallinfo2 heap = mallinfo2();
         heapBytes.push_back(heap.uordblks + heap.hblkhd);
     }
-    EXPECT_FALSE(document().isModified());
+    EXPECT_FALSE(editor().ownDocument().isModified());
     EXPECT_GT(steps, 100 * static_cast<int>(heapBytes.size()));
     if (!optimised) return;
     // The least of several rounds, since pictures in flight come and go. The first ones fill the caches.

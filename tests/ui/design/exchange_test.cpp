@@ -15,10 +15,9 @@ using testing::HasSubstr;
 
 class ExchangeTest : public WindowTest {
 protected:
-    /// Gives the dialog time for its preview, before and after `adjust`, and accepts it.
+    /// Opens a dialog with `act`, lets `adjust` make choices in it, and accepts it.
     void through(const std::function<void()>& act, const std::function<void(QWidget&)>& adjust) {
         withDialog(act, [&](QWidget& dialog) {
-            QTest::qWait(20);
             adjust(dialog);
             dynamic_cast<QDialog&>(dialog).accept();
             dialog.close();
@@ -33,7 +32,7 @@ protected:
         auto& box = find<QComboBox>(choice, &dialog);
         box.setCurrentIndex(index);
         Q_EMIT box.activated(index);
-        QTest::qWait(20);
+        waitForPreview(dialog);
     }
 
     std::string remarkOf(QWidget& dialog) {
@@ -43,8 +42,8 @@ protected:
 
 TEST_F(ExchangeTest, AnImportShowsItsScaleAndRulesAndNeverTakesOverItsFile) {
     const std::string text = "{ \"<b>\" [Sphere: r=3] rho=1 }\n{ [Box: x=1 dx=1 dy=1 dz=1] rho=1.5 }\n";
-    document().setField(app::fieldOf(&app::Trajectory::views), 0, app::Numbers{90});
-    document().history().setClean();
+    editor().document().setField(app::fieldOf(&app::Trajectory::views), 0, app::Numbers{90});
+    editor().document().history().setClean();
     open(folder.write("Phantom", text), [this](QWidget& dialog) {
         auto& scale = find<ui::NumberField>("Scale", &dialog);
         EXPECT_EQ(scale.value(), 10);
@@ -101,7 +100,7 @@ TEST_F(ExchangeTest, AGeometryIsOneUndoableEdit) {
          [this](QWidget& dialog) { EXPECT_THAT(remarkOf(dialog), HasSubstr("3 views")); });
     EXPECT_THAT(scene().scanner.trajectory.anglesDeg, testing::ElementsAre(0, 10, 35));
     EXPECT_EQ(scene().phantom, before.phantom);
-    document().history().undo();
+    editor().document().history().undo();
     EXPECT_EQ(scene(), before);
 }
 

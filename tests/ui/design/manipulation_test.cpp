@@ -13,7 +13,7 @@ using Kind = ui::Handle::Kind;
 class ManipulationTest : public WindowTest {
 protected:
     void load(const app::Shapes& shapes) {
-        document().reset({.phantom = {.shapes = shapes}}, {});
+        editor().open({.phantom = {.shapes = shapes}}, {});
         waitForPicture();
     }
 
@@ -68,7 +68,7 @@ protected:
         const QImage with = picture();
         choose("Switch On or Off");
         const QImage without = picture();
-        document().history().undo();
+        editor().document().history().undo();
         // A white ball on black ends where a pixel is half covered. The 3D view's is faint.
         return changedBox(without, with, window().devicePixelRatioF(), QString(GetParam().name) == "space" ? 12 : 382);
     }
@@ -79,7 +79,7 @@ TEST_P(KnownDrag, MovesTheShapeByItsMillimetresAndThePictureByItsPixels) {
     const app::Shape speck{.centerMm = {60, 60, 60}, .halfAxesMm = {0.01, 0.01, 0.01}};
     load({{.halfAxesMm = {30, 30, 30}}, speck, {.centerMm = {-60, -60, -60}, .halfAxesMm = speck.halfAxesMm}});
     const bool inSpace = QString(GetParam().name) == "space";
-    window().viewState().set(&ui::Look::manualWindow, inSpace ? app::GreyWindow{1e3, 1e4} : app::GreyWindow{0, 1});
+    window().state().view.set(&ui::Look::manualWindow, inSpace ? app::GreyWindow{1e3, 1e4} : app::GreyWindow{0, 1});
     choose("Snap Drags");
     choose(GetParam().command);
     ui::ShapeCanvas& canvas = pane(GetParam().name);
@@ -93,7 +93,7 @@ TEST_P(KnownDrag, MovesTheShapeByItsMillimetresAndThePictureByItsPixels) {
     // The ruler is the drawn ball, good to a pixel at each end.
     EXPECT_LT(glm::distance(movedMm, expectedMm), glm::length(expectedMm) * 2 / before.width());
     EXPECT_EQ(glm::dot(movedMm, glm::cross(GetParam().right, GetParam().up)), 0);
-    EXPECT_EQ(document().history().index(), 1);
+    EXPECT_EQ(editor().document().history().index(), 1);
     EXPECT_LE(ui::lengthOf(drawnBox().center() - before.center() - QPointF(36, -21)), 1);
 }
 
@@ -123,17 +123,17 @@ TEST_F(ManipulationTest, ClicksReachTheShapesBehindInEveryPane) {
     choose("The Phantom");
     for (const char* name : {"detector", "space", "slice z", "slice x"}) {
         ui::ShapeCanvas& canvas = pane(name);
-        document().setCrosshair({});
+        editor().crosshair().moveTo({});
         for (const std::size_t expected : {1, 2, 0, 1}) {
             clickOn(canvas, pointOf(canvas, {0, 25, 0}));
-            EXPECT_THAT(document().selection(), ElementsAre(expected)) << name;
+            EXPECT_THAT(editor().selection().shapes(), ElementsAre(expected)) << name;
         }
         clickOn(canvas, pointOf(canvas, {0, -30, 0}), Qt::ControlModifier);
-        EXPECT_THAT(document().selection(), ElementsAre(0, 1)) << name;
+        EXPECT_THAT(editor().selection().shapes(), ElementsAre(0, 1)) << name;
         clickOn(canvas, canvas.canvas().topLeft() + QPoint(3, 3));
-        EXPECT_THAT(document().selection(), testing::IsEmpty()) << name;
+        EXPECT_THAT(editor().selection().shapes(), testing::IsEmpty()) << name;
     }
-    EXPECT_FALSE(document().isModified());
+    EXPECT_FALSE(editor().ownDocument().isModified());
 }
 
 TEST_F(ManipulationTest, ADragGrabsAnInsertThroughItsSelectedBody) {
@@ -141,7 +141,7 @@ TEST_F(ManipulationTest, ADragGrabsAnInsertThroughItsSelectedBody) {
     dragBetween(pane("detector"), {0, 50, -40}, {0, 30, -40}, {});
     EXPECT_EQ(shapes()[0].centerMm, app::Triple{});
     EXPECT_EQ(shapes()[1].centerMm, (app::Triple{0, 30, -40}));
-    EXPECT_EQ(document().crosshairMm(), gpu::Vec3(0, 30, -40));
+    EXPECT_EQ(editor().crosshair().pointMm(), gpu::Vec3(0, 30, -40));
 }
 
 TEST_F(ManipulationTest, HandlesResizeTurnAndSlideWithSnapping) {
@@ -165,7 +165,7 @@ TEST_F(ManipulationTest, HandlesResizeTurnAndSlideWithSnapping) {
     EXPECT_EQ(shapes()[0].rotationDeg, (app::Triple{0, 0, 30}));
     dragOn(slice, handleOf(slice, Kind::Arrow, 0), pixels({17, 9, 0}), {.modifiers = Qt::ControlModifier});
     EXPECT_EQ(shapes()[0].centerMm, (app::Triple{20, 0, 0}));
-    EXPECT_EQ(document().history().count(), 5);
+    EXPECT_EQ(editor().document().history().count(), 5);
 }
 
 TEST_F(ManipulationTest, InPerspectiveAnArrowKeepsToItsAxisAndAnArcToItsPlane) {
@@ -185,20 +185,20 @@ TEST_F(ManipulationTest, InPerspectiveAnArrowKeepsToItsAxisAndAnArcToItsPlane) {
 
 TEST_F(ManipulationTest, TheProjectionFollowsADragAndEscapeLeavesNoTrace) {
     type("shape.density", "2");
-    document().history().undo();
+    editor().document().history().undo();
     const app::Scene before = scene();
     dragBetween(pane("detector"), {0, -50, 45}, {0, -30, 45}, {.release = false});
     ASSERT_EQ(shapes()[0].centerMm, (app::Triple{0, 20, 0}));
     waitForPicture();
-    EXPECT_LT(window().viewState().live().read({100, 101, 384, 385}).at(0), 0);  // The brain, with no skull around it.
+    EXPECT_LT(window().state().view.live().read({100, 101, 384, 385}).at(0), 0);  // The brain, with no skull around it.
     press(Qt::Key_Y, Qt::ControlModifier);
     press(Qt::Key_Delete);
     press(Qt::Key_Escape);
     QTest::mouseMove(window().windowHandle(), window().rect().center());
     QTest::mouseRelease(window().windowHandle(), Qt::LeftButton);
     EXPECT_EQ(scene(), before);
-    EXPECT_FALSE(document().isModified());
-    EXPECT_TRUE(document().history().canRedo());
+    EXPECT_FALSE(editor().ownDocument().isModified());
+    EXPECT_TRUE(editor().document().history().canRedo());
 }
 
 TEST_F(ManipulationTest, ArrowKeysNudgeAlongThePanesAxes) {
@@ -207,12 +207,12 @@ TEST_F(ManipulationTest, ArrowKeysNudgeAlongThePanesAxes) {
     press(Qt::Key_Down, Qt::ShiftModifier);
     press(Qt::Key_PageUp);
     EXPECT_EQ(shapes()[0].centerMm, (app::Triple{1, -1, -10}));
-    EXPECT_EQ(document().history().count(), 3);
+    EXPECT_EQ(editor().document().history().count(), 3);
     press(Qt::Key_Escape);
     pane("detector").setFocus();
-    const QPoint cell = window().viewState().cursor();
+    const QPoint cell = window().state().view.cursor();
     press(Qt::Key_Left);
-    EXPECT_EQ(window().viewState().cursor(), cell - QPoint(1, 0));
+    EXPECT_EQ(window().state().view.cursor(), cell - QPoint(1, 0));
 }
 
 TEST_F(ManipulationTest, TheSourceIsDraggedAlongItsPath) {
@@ -220,14 +220,14 @@ TEST_F(ManipulationTest, TheSourceIsDraggedAlongItsPath) {
     ui::ShapeCanvas& space = pane("space");
     const auto sourceAt = [](double angleDeg) { return app::rotationOf({0, 0, angleDeg}) * gpu::Vec3(1000, 0, 0); };
     dragBetween(space, sourceAt(0), sourceAt(50), {});
-    EXPECT_NEAR(document().position().angleDeg, 50, 1);
-    const double kept = document().position().angleDeg;
+    EXPECT_NEAR(editor().gantry().position().angleDeg, 50, 1);
+    const double kept = editor().gantry().position().angleDeg;
     dragBetween(space, sourceAt(50), sourceAt(-20), {.release = false});
-    EXPECT_NEAR(document().position().angleDeg, 340, 1);
+    EXPECT_NEAR(editor().gantry().position().angleDeg, 340, 1);
     press(Qt::Key_Escape);
     QTest::mouseRelease(window().windowHandle(), Qt::LeftButton);
-    EXPECT_EQ(document().position().angleDeg, kept);
-    EXPECT_FALSE(document().isModified());
+    EXPECT_EQ(editor().gantry().position().angleDeg, kept);
+    EXPECT_FALSE(editor().ownDocument().isModified());
 }
 
 TEST_F(ManipulationTest, OrbitPanAndZoomLeaveTheSceneAlone) {
@@ -243,7 +243,7 @@ TEST_F(ManipulationTest, OrbitPanAndZoomLeaveTheSceneAlone) {
     QCoreApplication::sendEvent(&space, &wheel);
     EXPECT_NEAR(mmPerPixel / space.mmPerPixelAt({}), 1.35, 1e-6);
     EXPECT_EQ(pointOf(space, {}), origin + QPoint(30, 20));
-    EXPECT_FALSE(document().isModified());
+    EXPECT_FALSE(editor().ownDocument().isModified());
 }
 
 }  // namespace

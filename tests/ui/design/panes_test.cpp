@@ -36,14 +36,15 @@ protected:
 };
 
 TEST_F(PanesTest, DrawsEachSolidWhereItsRaysHitIt) {
-    window().viewState().set(&ui::Look::manualWindow, app::GreyWindow{1e3, 1e4});
+    window().state().view.set(&ui::Look::manualWindow, app::GreyWindow{1e3, 1e4});
     const app::Shapes mixed = mixedShapes().phantom.shapes;
     for (const char* sight : {"The Phantom", "From +z"}) {
         for (app::Shape shape : std::span(mixed).subspan(1, 4)) {
             shape.centerMm = {};
             // Seen along its axis, a cone is crossed once by each ray.
             if (QString(sight) == "From +z" && shape.type == app::ShapeType::Cone) shape.rotationDeg = {3, 0, 0};
-            document().editShapes(app::ShapeEdit::inserting(0, {shape}, app::indicesFrom(0, shapes().size())), {});
+            editor().document().editShapes(app::ShapeEdit::inserting(0, {shape}, app::indicesFrom(0, shapes().size())),
+                                           {});
             choose(sight);
             const QImage with = spacePicture();
             choose("Switch On or Off");
@@ -71,7 +72,7 @@ TEST_F(PanesTest, FromTheSourceAShapeCoversItsOwnShadow) {
     choose("From the Source");
     type("angle", "70");
     const gpu::Vec3 pointMm(30, -40, 25);
-    const gpu::Pose pose = document().pose();
+    const gpu::Pose pose = editor().gantry().pose();
     const gpu::Vec3 onPanelMm = app::Ray{pose.sourceMm, glm::normalize(pointMm - pose.sourceMm)}
                                     .meet(pose.detectorCenterMm, pose.direction)
                                     .value();
@@ -91,26 +92,26 @@ TEST_F(PanesTest, DrawsSlicesThroughTheCrosshairInTheirOwnWindow) {
              {{0, -9.9, 24.66}, 204}, {{0, -40, 24.66}, 102}, {{0, 84, 24.66}, 255}, {{80, 80, 24.66}, 0}}) {
         EXPECT_NEAR(qGray(colourAt(picture, *slice.pixelOf(pointMm))), grey, 1) << pointMm.y;
     }
-    EXPECT_FALSE(window().viewState().look().manualWindow);
+    EXPECT_FALSE(window().state().view.look().manualWindow);
 
     const QPoint nodule = slice.pixelOf({0, -9.9, 0})->toPoint() + slice.canvas().topLeft();
     QTest::mouseMove(window().windowHandle(), slice.mapTo(&window(), nodule));
     EXPECT_EQ(find<QLabel>("slice probe").text(), "Density 0.3");
     clickOn(slice, nodule);
-    EXPECT_EQ(shapes()[document().selected().value()].name, "Rear nodule");
+    EXPECT_EQ(shapes()[editor().selection().first().value()].name, "Rear nodule");
     EXPECT_NEAR(find<ui::NumberField>("crosshair y").value(), -9.9, 0.7);
     EXPECT_EQ(find<ui::NumberField>("crosshair z").value(), 24.66);
 }
 
 TEST_F(PanesTest, EachOpenGlPaneFloatsAndDocksOnTheSamePath) {
     const app::Shape speck{.centerMm = {0, 90, 70}, .halfAxesMm = {0.01, 0.01, 0.01}};
-    document().reset({.phantom = {.shapes = {{.centerMm = {500, 20, 15}, .halfAxesMm = {8, 8, 8}},
-                                             speck,
-                                             {.centerMm = {0, -90, -70}, .halfAxesMm = speck.halfAxesMm}}}},
-                     {});
+    editor().open({.phantom = {.shapes = {{.centerMm = {500, 20, 15}, .halfAxesMm = {8, 8, 8}},
+                                          speck,
+                                          {.centerMm = {0, -90, -70}, .halfAxesMm = speck.halfAxesMm}}}},
+                  {});
     waitForPicture();
     const QString path =
-        qEnvironmentVariable("PHANTOMSCOPE_EXPECTED_PATH", ui::nameOf(window().texture().path().value()));
+        qEnvironmentVariable("PHANTOMSCOPE_EXPECTED_PATH", ui::nameOf(window().state().texture.path().value()));
     int step = 0;
     for (const char* action :
          {"Float 3D view", "Float Detector", "Float 3D view", "Float Detector", "Float Detector", "Reset Layout"}) {
@@ -119,10 +120,10 @@ TEST_F(PanesTest, EachOpenGlPaneFloatsAndDocksOnTheSamePath) {
         for (QWidget* pane : std::initializer_list<QWidget*>{&space(), &window().surface()}) {
             ASSERT_TRUE(QTest::qWaitForWindowExposed(pane->window()));
         }
-        document().editSelected([step](app::Shape& shape) { shape.centerMm[1] = step % 2 == 0 ? 20 : -20; }, {});
+        editor().editSelected([step](app::Shape& shape) { shape.centerMm[1] = step % 2 == 0 ? 20 : -20; }, {});
         EXPECT_TRUE(drawsReference(scene(), 0));
         expectShadowOnThePanel();
-        EXPECT_EQ(ui::nameOf(window().texture().path().value()), path);
+        EXPECT_EQ(ui::nameOf(window().state().texture.path().value()), path);
     }
     EXPECT_EQ(space().window(), &window());
     EXPECT_EQ(window().surface().window(), &window());
@@ -149,7 +150,7 @@ TEST_F(PanesTest, RearrangingAndIsolatingNeverWidenTheWindow) {
 
 TEST_F(PanesTest, EveryScannerIsDrawnWithoutFault) {
     for (const char* source : {"preset:triple-helix", "data/version-1.json", "data/version-1-poses.json"}) {
-        document().reset(app::loadScene(source), {});
+        editor().open(app::loadScene(source), {});
         for (const char* sight : {"The Beam", "The Whole Scan", "From +z", "From the Source"}) {
             choose(sight);
             const QImage picture = spacePicture();

@@ -29,7 +29,7 @@ protected:
         return find<Pane>();
     }
 
-    void loadScene(const app::Scene& wanted) { document().replaceScene(wanted, "Test"); }
+    void loadScene(const app::Scene& wanted) { editor().document().replaceScene(wanted, "Test"); }
     const ui::BuiltSlice& slice() { return *window().learn().reconstruction().slice(); }
     std::string textOf(const QString& label) { return find<QLabel>(label).text().toStdString(); }
 
@@ -64,7 +64,7 @@ TEST_F(LearnTest, PointingAtACellDrawsItsRayAndWritesOutItsSum) {
     two.phantom.shapes.push_back({.name = "Hole", .density = -0.5, .halfAxesMm = {20, 20, 20}});
     loadScene(two);
     auto& pane = showPane<ui::RayPane>();
-    document().select({});
+    editor().selection().select({});
     const auto terms = [&] {
         QStringList words;
         for (const QLabel* label : find<QWidget>("ray terms").findChildren<QLabel*>()) words << label->text();
@@ -78,7 +78,7 @@ TEST_F(LearnTest, PointingAtACellDrawsItsRayAndWritesOutItsSum) {
     EXPECT_EQ(curve[4].y(), 0.5);
 
     auto& detector = find<ui::DetectorView>();
-    const QPoint at = detector.canvas().topLeft() + window().viewState().pixelOf({49.2, 0}).toPoint();
+    const QPoint at = detector.canvas().topLeft() + window().state().view.pixelOf({49.2, 0}).toPoint();
     QTest::mouseMove(window().windowHandle(), detector.mapTo(&window(), at));
     waitForPicture();
     EXPECT_NEAR(std::stod(textOf("ray total")), 60, 2);
@@ -92,7 +92,7 @@ TEST_F(LearnTest, PointingAtACellDrawsItsRayAndWritesOutItsSum) {
     QTest::mouseMove(window().windowHandle(), pane.mapTo(&window(), pane.rect().center()));
     EXPECT_EQ(textOf("ray total"), "80") << "the pointer left without a click";
     press(Qt::Key_F5);
-    EXPECT_FALSE(document().markedRay());
+    EXPECT_FALSE(editor().markedRay().segment());
 }
 
 TEST_F(LearnTest, TheSinogramFollowsTheRowAndIsTiedToTheAngleBothWays) {
@@ -104,9 +104,9 @@ TEST_F(LearnTest, TheSinogramFollowsTheRowAndIsTiedToTheAngleBothWays) {
     const auto greyAt = [&](double angleDeg, double acrossMm) {
         return qGray(pane.grab(QRect(pane.pixelOf(angleDeg, acrossMm).toPoint(), QSize(1, 1))).toImage().pixel(0, 0));
     };
-    document().select({0});
+    editor().selection().select({0});
     EXPECT_TRUE(drawsNear(pane, pane.pixelOf(86.6, -73.9), ui::selectionColour));
-    document().select({});
+    editor().selection().select({});
     EXPECT_FALSE(drawsNear(pane, pane.pixelOf(86.6, -73.9), ui::selectionColour));
     EXPECT_GT(greyAt(86.6, -73.9), 240);
     EXPECT_EQ(greyAt(86.6, 73.9), 0);
@@ -116,16 +116,16 @@ TEST_F(LearnTest, TheSinogramFollowsTheRowAndIsTiedToTheAngleBothWays) {
     slider.setValue(180);
     EXPECT_TRUE(drawsNear(pane, pane.pixelOf(270, -100), cursorColour));
     clickOn(pane, pane.pixelOf(150, 20).toPoint());
-    EXPECT_NEAR(document().position().angleDeg, 150, 1);
+    EXPECT_NEAR(editor().gantry().position().angleDeg, 150, 1);
     EXPECT_NEAR(slider.value(), 420, 2);
     EXPECT_FALSE(drawsNear(pane, pane.pixelOf(270, -100), cursorColour));
 
     type("sinogram row", "100");
     waitForPicture();
     EXPECT_EQ(greyAt(86.6, -73.9), 0);
-    document().select({0});
-    document().editSelected([](app::Shape& shape) { shape.centerMm[2] = 58.5; }, "Raise");
-    document().select({});
+    editor().selection().select({0});
+    editor().editSelected([](app::Shape& shape) { shape.centerMm[2] = 58.5; }, "Raise");
+    editor().selection().select({});
     waitForPicture();
     EXPECT_GT(greyAt(86.6, -73.9), 240);
 }
@@ -147,7 +147,7 @@ TEST_F(LearnTest, TheSliceIsBuiltViewByViewWithTheFilterOnOrOff) {
     EXPECT_NEAR(resultAt(30, -20), 0, 1e-4);
     choose("Ramp");
     for (const double view : {100, 40, 179}) {
-        document().setView(view);
+        editor().gantry().setView(view);
         waitForPicture();
         EXPECT_EQ(slice().views, view + 1);
     }
@@ -226,28 +226,25 @@ TEST_F(LearnTest, TheTruthShowsABarThatIsThinnerThanAPixel) {
     EXPECT_NEAR(std::reduce(row.begin(), row.end()) * grid.pixelMm, 0.3, grid.pixelMm / 4);
 }
 
-TEST_F(LearnTest, ASliceOfHeadFollowsAnEditSoonAndOnlyWhileItIsInSight) {
-    if (!optimised) GTEST_SKIP() << "a Debug build says nothing about speed";
+TEST_F(LearnTest, ASliceOfHeadFollowsAnEditOnlyWhileItIsInSight) {
+    if (!optimised) GTEST_SKIP() << "too slow without optimisation";
     openWindow(app::chooseProjector({app::Backend::Cpu, gpu::Precision::Single, 2}));
     showPane<ui::ReconstructionPane>();
     EXPECT_LT(slice().rmsError, 0.05);
     double density = 1;
     for (const auto& [across, placeMm] : {std::pair("Across z", 0.0), {"Across z", 60.0}, {"Across y", 0.0}}) {
         choose(across);
-        document().setCrosshair({0, 0, placeMm});
+        editor().crosshair().moveTo({0, 0, placeMm});
         waitFor([&] { return window().learn().reconstruction().slice()->grid.plane.placeMm == placeMm; });
         density += 1;
-        QElapsedTimer clock;
-        clock.start();
-        document().setField(app::fieldOf(&app::Shape::density), 0, app::Numbers{density});
+        editor().document().setField(app::fieldOf(&app::Shape::density), 0, app::Numbers{density});
         waitFor([&] { return std::ranges::max(slice().truth) == density; });
-        fmt::print("{} at {} mm: {} ms{}\n", across, placeMm, clock.elapsed(), slice().coarse ? ", coarse" : "");
         EXPECT_NEAR(slice().result[128 * 256 + 128], density - 0.8, 0.1);
         if (slice().grid.plane.normal == 2) waitForPicture();
     }
     reveal(find<ui::DetectorView>());
     waitForPicture();
-    document().setField(app::fieldOf(&app::Shape::density), 0, app::Numbers{9});
+    editor().document().setField(app::fieldOf(&app::Shape::density), 0, app::Numbers{9});
     EXPECT_TRUE(window().learn().reconstruction().isSettled());
 }
 

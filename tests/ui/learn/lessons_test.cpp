@@ -60,7 +60,7 @@ protected:
             {"Away from the centre",
              [&] {
                  auto& detector = find<ui::DetectorView>();
-                 clickOn(detector, detector.canvas().topLeft() + window().viewState().pixelOf({49.2, 0}).toPoint());
+                 clickOn(detector, detector.canvas().topLeft() + window().state().view.pixelOf({49.2, 0}).toPoint());
              }},
             {"Set a magnification",
              [&] {
@@ -157,8 +157,8 @@ TEST_F(LessonTest, TheStudentsSceneFileAndHistorySurviveALesson) {
     pickFile("Save As…", path);
     const std::string saved = app::readText(path);
     type("shape.density", "3");
-    document().select({4});
-    document().setAngle(33);
+    editor().selection().select({4});
+    editor().gantry().setAngle(33);
     const app::Scene edited = scene();
 
     start(1);
@@ -166,8 +166,8 @@ TEST_F(LessonTest, TheStudentsSceneFileAndHistorySurviveALesson) {
     type("control phantom.shapes.0.center_mm.0", "500");
     press(Qt::Key_Z, Qt::ControlModifier);
     EXPECT_EQ(scene(), *course().step()->scene);
-    EXPECT_FALSE(document().histories().canUndo());
-    waitFor([&] { return window().recovery().isUpToDate(); });
+    EXPECT_FALSE(editor().histories().canUndo());
+    waitFor([&] { return window().state().recovery.isUpToDate(); });
     const QDir kept(qEnvironmentVariable("XDG_DATA_HOME") + "/phantomscope/unsaved");
     EXPECT_EQ(app::loadScene(kept.entryInfoList({"*.json"}).value(0).filePath().toStdString()), edited);
     pickFile("Save", folder / "copy.json");
@@ -176,11 +176,11 @@ TEST_F(LessonTest, TheStudentsSceneFileAndHistorySurviveALesson) {
 
     press(Qt::Key_F5);
     EXPECT_EQ(scene(), edited);
-    EXPECT_EQ(document().path().toStdString(), path);
-    EXPECT_EQ(document().selection(), app::Indices{4});
-    EXPECT_EQ(document().position().angleDeg, 33);
+    EXPECT_EQ(editor().ownDocument().path().toStdString(), path);
+    EXPECT_EQ(editor().selection().shapes(), app::Indices{4});
+    EXPECT_EQ(editor().gantry().position().angleDeg, 33);
     EXPECT_TRUE(window().isWindowModified());
-    EXPECT_TRUE(window().viewState().look().profile);
+    EXPECT_TRUE(window().state().view.look().profile);
     EXPECT_TRUE(find<QDockWidget>("phantom").isVisible());
     EXPECT_FALSE(find<QDockWidget>("lessons").isVisible());
 
@@ -191,7 +191,7 @@ TEST_F(LessonTest, TheStudentsSceneFileAndHistorySurviveALesson) {
     EXPECT_EQ(scene(), edited);
     press(Qt::Key_Z, Qt::ControlModifier);
     EXPECT_EQ(shapes()[0].density, 1);
-    EXPECT_FALSE(document().isModified());
+    EXPECT_FALSE(editor().ownDocument().isModified());
 }
 
 TEST_F(LessonTest, AChangeOnDiskWaitsForTheLessonToEnd) {
@@ -224,7 +224,7 @@ TEST_F(LessonTest, ATeachersFileOpensAsPlainTextAndFollowsItsEdits) {
 
     writeLesson("Second draft");
     waitFor([&] { return course().step()->title == "Second draft"; });
-    document().select(app::indicesFrom(0, shapes().size()));
+    editor().selection().select(app::indicesFrom(0, shapes().size()));
     choose("Delete");
     EXPECT_FALSE(find<QWidget>("control phantom.shapes.0.enabled").isEnabled());
 
@@ -235,7 +235,7 @@ TEST_F(LessonTest, ATeachersFileOpensAsPlainTextAndFollowsItsEdits) {
     writeLesson("Third draft", "girth");
     EXPECT_THAT(withMessage([&] { click("lesson 8"); }, QMessageBox::Ok).toStdString(),
                 HasSubstr(R"(mine.json": steps.0.question.measure)"));
-    EXPECT_FALSE(document().hasGuest());
+    EXPECT_FALSE(editor().showsLesson());
 }
 
 }  // namespace

@@ -8,22 +8,22 @@ namespace {
 class GpuLossTest : public WindowTest {
 protected:
     void expectRecovery(const std::function<void()>& meetTheFault) {
-        if (window().texture().path() == ui::DisplayPath::Cpu) GTEST_SKIP() << "no working GPU";
+        if (window().state().texture.path() == ui::DisplayPath::Cpu) GTEST_SKIP() << "no working GPU";
         type("shape.density", "1.1");
         waitForPicture();
         const app::Scene before = scene();
         ASSERT_TRUE(poisonCuda());
         meetTheFault();
-        waitFor([this] { return window().texture().path() == ui::DisplayPath::Cpu; });
-        EXPECT_TRUE(drawsReference(before, document().position().angleDeg));
+        waitFor([this] { return window().state().texture.path() == ui::DisplayPath::Cpu; });
+        EXPECT_TRUE(drawsReference(before, editor().gantry().position().angleDeg));
         EXPECT_EQ(scene(), before);
-        EXPECT_TRUE(document().history().canUndo());
-        EXPECT_THAT(window().texture().reason().toStdString(), testing::HasSubstr("the GPU failed"));
+        EXPECT_TRUE(editor().document().history().canUndo());
+        EXPECT_THAT(window().state().texture.reason().toStdString(), testing::HasSubstr("the GPU failed"));
     }
 };
 
 TEST_F(GpuLossTest, AFullCardGivesWayToTheCpu) {
-    if (window().texture().path() == ui::DisplayPath::Cpu) GTEST_SKIP() << "no working GPU";
+    if (window().state().texture.path() == ui::DisplayPath::Cpu) GTEST_SKIP() << "no working GPU";
     type("scanner.detector.subsamples", "1");
     type("scanner.detector.rows", "4000");
     waitForPicture();
@@ -32,16 +32,16 @@ TEST_F(GpuLossTest, AFullCardGivesWayToTheCpu) {
     {
         const FullCard full;
         type("scanner.detector.columns", "4000");
-        waitFor([this] { return window().texture().path() == ui::DisplayPath::Cpu; });
+        waitFor([this] { return window().state().texture.path() == ui::DisplayPath::Cpu; });
     }
-    EXPECT_THAT(window().texture().reason().toStdString(), testing::HasSubstr("out of memory"));
+    EXPECT_THAT(window().state().texture.reason().toStdString(), testing::HasSubstr("out of memory"));
     EXPECT_EQ(scene(), expected);
-    document().history().setIndex(0);
+    editor().document().history().setIndex(0);
     EXPECT_TRUE(drawsReference(scene(), 0));
 }
 
 TEST_F(GpuLossTest, MetByTheProjector) {
-    expectRecovery([this] { document().setAngle(33); });
+    expectRecovery([this] { editor().gantry().setAngle(33); });
 }
 
 TEST_F(GpuLossTest, MetByTheReconstruction) {
@@ -53,12 +53,12 @@ TEST_F(GpuLossTest, MetByTheReconstruction) {
         ASSERT_NE(window().learn().reconstruction().slice(), nullptr);
         EXPECT_LT(window().learn().reconstruction().slice()->rmsError, 0.06);
         press(Qt::Key_F5);
-        document().setAngle(33);
+        editor().gantry().setAngle(33);
     });
 }
 
 TEST_F(GpuLossTest, MetByTheProbe) {
-    expectRecovery([this] { window().viewState().setCursor({10, 10}); });
+    expectRecovery([this] { window().state().view.setCursor({10, 10}); });
 }
 
 }  // namespace

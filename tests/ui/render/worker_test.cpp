@@ -24,7 +24,7 @@ TEST_F(WorkerTest, ASlowProjectionShowsAMarkedCoarsePictureAndNeverBlocksEditing
         }
         return true;
     })});
-    const ui::Frame& frame = window().viewState().live().frame();
+    const ui::Frame& frame = window().state().view.live().frame();
     waitFor([&] { return frame.coarse; });
     EXPECT_TRUE(find<QLabel>("coarse mark").isVisible());
 
@@ -38,35 +38,28 @@ TEST_F(WorkerTest, ASlowProjectionShowsAMarkedCoarsePictureAndNeverBlocksEditing
     EXPECT_FALSE(find<QLabel>("coarse mark").isVisible());
 }
 
-/// Prints its times and does not judge them, since a test machine may be busy.
 TEST_F(WorkerTest, HeavyScenesShowACoarsePictureBeforeTheExactOne) {
     for (const app::Scene& heavy : {mixedShapes(), smallSpheres()}) {
         openWindow(app::chooseProjector({app::Backend::Cpu, gpu::Precision::Single, 2}));
         waitForPicture();
-        const auto timePictures = [&](const char* event, const std::function<void()>& act) {
-            const ui::LiveProjection& live = window().viewState().live();
-            QElapsedTimer clock;
-            std::optional<qint64> coarseMs;
-            double coarseMean = 0;
+        const auto expectCoarseFirst = [&](const std::function<void()>& act) {
+            const ui::LiveProjection& live = window().state().view.live();
+            std::optional<double> coarseMean;
             const QObject listener;
             QObject::connect(&live, &ui::LiveProjection::frameChanged, &listener, [&] {
-                if (!live.frame().coarse || coarseMs) return;
-                coarseMs = clock.elapsed();
-                coarseMean = live.frame().range.mean();
+                if (live.frame().coarse && !coarseMean) coarseMean = live.frame().range.mean();
             });
-            clock.start();
             act();
-            waitFor([&] { return coarseMs.has_value(); });
+            waitFor([&] { return coarseMean.has_value(); });
             if (!optimised) return;
             waitForPicture();
             EXPECT_EQ(live.frame().images->detector().columns, 960);
-            EXPECT_NEAR(coarseMean / live.frame().range.mean(), 1, 0.03);
-            std::cout << heavy.phantom.shapes.size() << " shapes, after " << event << ": coarse in " << *coarseMs
-                      << " ms, exact in " << clock.elapsed() << " ms\n";
+            EXPECT_NEAR(*coarseMean / live.frame().range.mean(), 1, 0.03);
         };
         app::Scene loaded = heavy;
-        timePictures("opening", [&] { document().reset(std::move(loaded), {}); });
-        timePictures("an edit", [&] { document().setField(app::fieldOf(&app::Shape::density), 0, app::Numbers{0.7}); });
+        expectCoarseFirst([&] { editor().open(std::move(loaded), {}); });
+        expectCoarseFirst(
+            [&] { editor().document().setField(app::fieldOf(&app::Shape::density), 0, app::Numbers{0.7}); });
     }
 }
 
@@ -82,7 +75,7 @@ TEST_F(WorkerTest, AGpuErrorDropsToTheCpuWithTheSceneIntact) {
     expected.scanner.detector.rows = 700;
     EXPECT_TRUE(drawsReference(expected, 0));
     EXPECT_EQ(scene(), expected);
-    EXPECT_EQ(document().history().count(), 2);
+    EXPECT_EQ(editor().document().history().count(), 2);
     EXPECT_THAT(find<QLabel>("display path").text().toStdString(), HasSubstr("the GPU failed: error 719"));
 }
 
@@ -92,7 +85,7 @@ TEST_F(WorkerTest, RunningOutOfMemorySaysSoAndRecovers) {
     type("scanner.detector.rows", "700");
     waitForPicture();
     EXPECT_THAT(find<ui::ImageOverlay>().blankReason().toStdString(), HasSubstr("not enough memory"));
-    document().history().undo();
+    editor().document().history().undo();
     EXPECT_TRUE(drawsReference(scene(), 0));
 }
 

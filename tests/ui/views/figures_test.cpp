@@ -76,7 +76,7 @@ TEST_F(FiguresTest, EveryPaneSavesAtTheChosenSizeWithItsGeometry) {
 }
 
 TEST_F(FiguresTest, TheScaleBarIsTrueToThePicture) {
-    document().reset({.phantom = {.shapes = {{.halfAxesMm = {90, 20, 20}}}}}, {});
+    editor().open({.phantom = {.shapes = {{.halfAxesMm = {90, 20, 20}}}}}, {});
     const auto without = [](const char* text) {
         return [text](QWidget& dialog) {
             for (QCheckBox* box : dialog.findChildren<QCheckBox*>()) box->setChecked(!box->text().contains(text));
@@ -107,9 +107,9 @@ TEST_F(FiguresTest, AProfileIsATableAndADrawing) {
     ASSERT_EQ(lines.size(), 961);
     EXPECT_EQ(lines[0], "u_mm,line_integral");
     EXPECT_EQ(lines[601].section(',', 0, 0), "30.607");
-    const int row = window().viewState().cursor().y();
-    EXPECT_NEAR(lines[601].section(',', 1).toDouble(), viewOf(scene(), document().position()).referenceAt(600, row),
-                0.0025);
+    const int row = window().state().view.cursor().y();
+    EXPECT_NEAR(lines[601].section(',', 1).toDouble(),
+                viewOf(scene(), editor().gantry().position()).referenceAt(600, row), 0.0025);
 
     save("Profile", "profile.svg");
     QXmlStreamReader svg(QByteArray::fromStdString(app::readText(folder / "profile.svg")));
@@ -133,7 +133,7 @@ TEST_F(FiguresTest, NoFigureIsMadeFromACoarsePreview) {
         }
         return true;
     })});
-    waitFor([this] { return window().viewState().live().frame().coarse; });
+    waitFor([this] { return window().state().view.live().frame().coarse; });
     for (const QString pane : {"Detector", "3D view"}) {
         withDialog([this] { choose("Export Figure…"); },
                    [&](QWidget& dialog) {

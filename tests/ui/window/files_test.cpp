@@ -76,11 +76,11 @@ TEST_F(FilesTest, ABadFileLeavesTheSceneAndItsHistory) {
     const QString path = ui::toQt(folder.write("bad.json", "{\n\"format\": oops"));
     EXPECT_THAT(withMessage([&] { window().files().open(path); }, QMessageBox::Ok).toStdString(), HasSubstr("line 2"));
     EXPECT_EQ(scene(), before);
-    EXPECT_TRUE(document().history().canUndo());
+    EXPECT_TRUE(editor().document().history().canUndo());
 }
 
 TEST_F(FilesTest, AFailedSaveKeepsTheEdits) {
-    document().markSaved(ui::toQt(folder / "gone/a.json"));
+    editor().ownDocument().markSaved(ui::toQt(folder / "gone/a.json"));
     type("shape.density", "3");
     EXPECT_THAT(withMessage([this] { choose("Save"); }, QMessageBox::Ok).toStdString(), HasSubstr("no folder"));
     EXPECT_TRUE(window().isWindowModified());
@@ -98,7 +98,7 @@ TEST_F(FilesTest, ExportsTheViewAndTheScan) {
     EXPECT_TRUE(bytes == app::readText(folder / "CT025.proj"));
     float cell = 0;
     std::memcpy(&cell, &bytes.at((300 * 960 + 500) * sizeof cell), sizeof cell);
-    EXPECT_EQ(cell, window().viewState().live().read({500, 501, 300, 301}).at(0));
+    EXPECT_EQ(cell, window().state().view.live().read({500, 501, 300, 301}).at(0));
 }
 
 TEST_F(FilesTest, AnExportShowsProgressLetsEditingGoOnAndCancels) {
@@ -110,7 +110,7 @@ TEST_F(FilesTest, AnExportShowsProgressLetsEditingGoOnAndCancels) {
     startExport("Export Scan…", "scan.npy");
     EXPECT_TRUE(find<QProgressBar>().isVisible());
     EXPECT_EQ(find<QProgressBar>().maximum(), 100'000);
-    document().reset(app::loadScene("preset:beads"), {});
+    editor().open(app::loadScene("preset:beads"), {});
     waitForPicture();
     choose("Cancel Export");
     waitForExport();

@@ -24,11 +24,11 @@ protected:
     }
 
     void waitForCopy() {
-        waitFor([this] { return window().recovery().isUpToDate(); });
+        waitFor([this] { return window().state().recovery.isUpToDate(); });
     }
 
     QString offer(QMessageBox::StandardButton answer) {
-        return withMessage([this] { window().recovery().offerLeftovers(&window()); }, answer);
+        return withMessage([this] { window().state().recovery.offerLeftovers(&window()); }, answer);
     }
 
     app::Scene openSaved() {
@@ -54,8 +54,8 @@ TEST_F(SafetyTest, EditsAndWaitsToBeKilled) {
     if (qEnvironmentVariableIsEmpty("KILLED_DATA_HOME")) GTEST_SKIP() << "only the next test starts this one";
     qputenv("XDG_DATA_HOME", qgetenv("KILLED_DATA_HOME"));
     openWindow(app::chooseProjector({app::Backend::Cpu}));
-    document().markSaved("/nowhere/<b>mine</b>.json");
-    document().editSelected([](app::Shape& shape) { shape.density = 1.125; }, {});
+    editor().ownDocument().markSaved("/nowhere/<b>mine</b>.json");
+    editor().editSelected([](app::Shape& shape) { shape.density = 1.125; }, {});
     QTest::qWait(120'000);
     FAIL() << "it was not killed";
 }
@@ -69,7 +69,8 @@ TEST_F(SafetyTest, AfterAKillTheNextStartOffersTheScene) {
     victim.setProcessEnvironment(environment);
     victim.start(QCoreApplication::applicationFilePath(), {"--gtest_filter=*ToBeKilled"});
     waitFor([] { return !copies().empty(); });
-    window().recovery().offerLeftovers(&window());  // It would wait for an answer if it offered a live window's copy.
+    window().state().recovery.offerLeftovers(
+        &window());  // It would wait for an answer if it offered a live window's copy.
     victim.kill();
     victim.waitForFinished();
 
@@ -79,7 +80,7 @@ TEST_F(SafetyTest, AfterAKillTheNextStartOffersTheScene) {
     app::Scene expected = app::loadScene("preset:head");
     expected.phantom.shapes[0].density = 1.125;
     EXPECT_EQ(scene(), expected);
-    EXPECT_EQ(document().path(), "/nowhere/<b>mine</b>.json");
+    EXPECT_EQ(editor().ownDocument().path(), "/nowhere/<b>mine</b>.json");
     EXPECT_TRUE(window().isWindowModified());
     waitForCopy();
     EXPECT_EQ(copies().size(), 1);
@@ -90,12 +91,12 @@ TEST_F(SafetyTest, AfterAKillTheNextStartOffersTheScene) {
 
 TEST_F(SafetyTest, ACopyGoesWhenTheEditsAreUndoneOrGivenUp) {
     const auto editAndExpectCopy = [this] {
-        document().editSelected([](app::Shape& shape) { shape.density = 2; }, {});
+        editor().editSelected([](app::Shape& shape) { shape.density = 2; }, {});
         waitForCopy();
         EXPECT_EQ(copies().size(), 1);
     };
     editAndExpectCopy();
-    document().history().undo();
+    editor().document().history().undo();
     waitForCopy();
     EXPECT_THAT(copies(), testing::IsEmpty());
 
@@ -120,8 +121,8 @@ TEST_F(SafetyTest, AFileThatChangesIsReloadedAgainAndAgain) {
         waitFor([&] { return scene() == theirs; });
         EXPECT_FALSE(window().isWindowModified());
     }
-    EXPECT_EQ(document().position().angleDeg, 40);
-    document().history().undo();
+    EXPECT_EQ(editor().gantry().position().angleDeg, 40);
+    editor().document().history().undo();
     EXPECT_EQ(shapes()[1].density, 3);
     EXPECT_TRUE(window().isWindowModified());
 }
@@ -139,7 +140,7 @@ TEST_F(SafetyTest, UnsavedEditsAreAskedAbout) {
     EXPECT_EQ(scene(), mine);
     changeAndAnswer(QMessageBox::Yes);
     EXPECT_EQ(scene(), theirs);
-    document().history().undo();
+    editor().document().history().undo();
     EXPECT_EQ(scene(), mine);
 }
 

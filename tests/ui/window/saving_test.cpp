@@ -30,10 +30,10 @@ protected:
     }
 
     void crashAndRecover(const std::function<void()>& meanwhile) {
-        waitFor([this] { return window().recovery().isUpToDate(); });
+        waitFor([this] { return window().state().recovery.isUpToDate(); });
         openWindow(app::chooseProjector({}));
         meanwhile();
-        withMessage([this] { window().recovery().offerLeftovers(&window()); }, QMessageBox::Open);
+        withMessage([this] { window().state().recovery.offerLeftovers(&window()); }, QMessageBox::Open);
     }
 
     std::string saveAndAnswer(QMessageBox::StandardButton answer) {

@@ -7,7 +7,6 @@
 #include <cmath>
 
 #include "app/shapes/scan_notes.h"
-#include "ui/views/profile_plot.h"
 #include "ui/widgets/choice_box.h"
 #include "ui/widgets/colour_maps.h"
 #include "ui/widgets/grey_window_control.h"
@@ -19,6 +18,7 @@ namespace phantomscope::ui {
 DetectorPane::DetectorPane(const Editing& editing, ViewState& state, QMenu* menu)
     : state_(state), view_(new DetectorView(editing, state)), menu_(menu), tools_(makeHeader()) {
     auto* profile = new ProfilePlot(state);
+    profile_ = profile;
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 2);
     column->setSpacing(3);
@@ -54,12 +54,12 @@ QWidget* DetectorPane::makeHeader() {
                           .arg(cells.columns)
                           .arg(cells.rows)
                           .arg(formatNumber(cells.widthMm(), 5), formatNumber(cells.heightMm(), 5)));
-        labels->setCurrentWidget(state_.live().frame().coarse             ? coarse
-                                 : state_.document().showsOnlySelection() ? isolated
-                                                                          : size);
+        labels->setCurrentWidget(state_.live().frame().coarse               ? coarse
+                                 : state_.editor().selection().isIsolated() ? isolated
+                                                                            : size);
     };
     connect(&state_.live(), &LiveProjection::frameChanged, labels, show);
-    connect(&state_.document(), &Document::sceneChanged, labels, show);
+    connect(&state_.editor(), &Editor::sceneChanged, labels, show);
     return labels;
 }
 
@@ -71,10 +71,10 @@ QWidget* DetectorPane::makeNotes() {
     // It always holds one line, so that a note that comes and goes while the scan plays does not move the image.
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     const auto show = [this, label] {
-        const app::Scene& scene = state_.document().scene();
+        const app::Scene& scene = state_.editor().scene();
         QStringList lines;
         for (const std::string& note :
-             app::notesOn(scene, app::selectPosition(scene.scanner.trajectory, state_.document().position()))) {
+             app::notesOn(scene, app::selectPosition(scene.scanner.trajectory, state_.editor().gantry().position()))) {
             lines << sentenceOf(note);
         }
         label->setText(label->fontMetrics().elidedText(lines.join("  "), Qt::ElideRight, label->width() - 20));
@@ -86,10 +86,10 @@ QWidget* DetectorPane::makeNotes() {
     connect(pause, &QTimer::timeout, label, show);
     const auto schedule = [this, pause] {
         if (!isVisible()) return;
-        pause->start(state_.document().scene().phantom.shapes.size() > 5000 ? 400 : 0);
+        pause->start(state_.editor().scene().phantom.shapes.size() > 5000 ? 400 : 0);
     };
     connect(&state_.live(), &LiveProjection::frameChanged, pause, schedule);
-    connect(&state_.document(), &Document::sceneChanged, pause, schedule);
+    connect(&state_.editor(), &Editor::sceneChanged, pause, schedule);
     connect(&state_, &ViewState::transformChanged, pause, schedule);
     connect(this, &WatchedPane::shownChanged, pause, schedule);
     return label;
@@ -124,7 +124,7 @@ void DetectorPane::addGreyWindow(QBoxLayout* row) {
     };
     follow(show);
     connect(&state_.live(), &LiveProjection::frameChanged, control, show);
-    connect(&state_.document(), &Document::sceneChanged, control, show);
+    connect(&state_.editor(), &Editor::sceneChanged, control, show);
     row->addWidget(makeLabel(tr("Window")));
     row->addWidget(control->lower());
     row->addWidget(control->upper());

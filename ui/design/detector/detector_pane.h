@@ -4,6 +4,7 @@
 #include <QMenu>
 
 #include "ui/design/detector/detector_view.h"
+#include "ui/views/profile_plot.h"
 #include "ui/widgets/watched_pane.h"
 
 namespace phantomscope::ui {
@@ -20,6 +21,8 @@ public:
     DetectorPane(const Editing& editing, ViewState& state, QMenu* menu);
 
     ImageSurface& surface() const { return view_->surface(); }
+    const DetectorView& view() const { return *view_; }
+    const ProfilePlot& profile() const { return *profile_; }
     /// For the title bar.
     QWidget* tools() const { return tools_; }
 
@@ -37,6 +40,7 @@ private:
 
     ViewState& state_;
     DetectorView* view_;
+    ProfilePlot* profile_ = nullptr;
     QMenu* menu_;
     QWidget* tools_;
 };

@@ -17,7 +17,7 @@ DetectorView::DetectorView(const Editing& editing, ViewState& state)
     setMinimumSize(320, 200);
 
     connect(&state.texture(), &LiveTexture::changed, this, &DetectorView::redraw);
-    connect(&document(), &Document::sceneChanged, this, &DetectorView::redraw);
+    connect(&editor(), &Editor::sceneChanged, this, &DetectorView::redraw);
     connect(&state, &ViewState::lookChanged, this, &DetectorView::redraw);
     connect(&state, &ViewState::transformChanged, this, &DetectorView::redraw);
     connect(&state, &ViewState::cursorChanged, this, [this] { overlay_->update(); });
@@ -33,18 +33,18 @@ QRect DetectorView::canvas() const {
 }
 
 std::optional<QPointF> DetectorView::pixelOf(const gpu::Vec3& pointMm) const {
-    const auto shadow = app::shadowOf(document().pose(), state_.detector(), pointMm);
+    const auto shadow = app::shadowOf(editor().gantry().pose(), state_.detector(), pointMm);
     if (!shadow) return std::nullopt;
     return state_.pixelOf(*shadow);
 }
 
 app::Ray DetectorView::rayAt(const QPointF& pixel) const {
-    return app::rayThrough(document().pose(), state_.detector(),
+    return app::rayThrough(editor().gantry().pose(), state_.detector(),
                            {state_.acrossAxis().valueAt(pixel.x()), state_.upAxis().valueAt(pixel.y())});
 }
 
 gpu::Mat3 DetectorView::screenAxes() const {
-    const gpu::Pose pose = document().pose();
+    const gpu::Pose pose = editor().gantry().pose();
     return {pose.right, pose.up, glm::cross(pose.right, pose.up)};
 }
 
@@ -72,7 +72,7 @@ void DetectorView::clickAt(const QPointF& pixel) {
 void DetectorView::paintOver(QPainter& painter) {
     const QRectF image = state_.detectorRect() & QRectF({}, canvas().size());
     if (image.height() < 80 || image.width() < 80) return;
-    drawTriad(painter, image.bottomLeft() + QPointF(32, -18), *this, document().pose().detectorCenterMm);
+    drawTriad(painter, image.bottomLeft() + QPointF(32, -18), *this, editor().gantry().pose().detectorCenterMm);
 }
 
 void DetectorView::resizeEvent(QResizeEvent* event) {

@@ -10,39 +10,39 @@ namespace {
 /// Each total asks every shape, so a great selection in a great phantom goes without.
 constexpr std::size_t mostPairs = 2'000'000;
 
-std::vector<double> sourceToDetector(const Document& document) {
-    const app::Scanner& scanner = document.scene().scanner;
-    if (!app::fieldOf(&app::Scanner::sourceToAxisMm).applies(document.scene(), 0)) return {};
+std::vector<double> sourceToDetector(const Editor& editor) {
+    const app::Scanner& scanner = editor.scene().scanner;
+    if (!app::fieldOf(&app::Scanner::sourceToAxisMm).applies(editor.scene(), 0)) return {};
     return {scanner.sourceToAxisMm + scanner.axisToDetectorMm};
 }
 
-void setSourceToDetector(Document& document, const std::vector<double>& values, Gesture gesture) {
+void setSourceToDetector(Editor& editor, const std::vector<double>& values, Gesture gesture) {
     const app::Field& stored = app::fieldOf(&app::Scanner::axisToDetectorMm);
-    const double sourceMm = document.scene().scanner.sourceToAxisMm;
+    const double sourceMm = editor.scene().scanner.sourceToAxisMm;
     const double wantedMm = values.front();
     if (wantedMm < sourceMm) {
         throw app::InputError("source to detector must be at least source to axis, {:g} mm{}{}", sourceMm,
                               wantedMm < 0 ? "; " : "", wantedMm < 0 ? stored.ifNegative : "");
     }
-    document.setField(stored, 0, app::Numbers{app::tidy(wantedMm - sourceMm, wantedMm)}, gesture);
+    editor.document().setField(stored, 0, app::Numbers{app::tidy(wantedMm - sourceMm, wantedMm)}, gesture);
 }
 
-std::vector<double> totalsAtCenters(const Document& document) {
-    const app::Phantom& phantom = document.scene().phantom;
+std::vector<double> totalsAtCenters(const Editor& editor) {
+    const app::Phantom& phantom = editor.scene().phantom;
     std::vector<double> totals;
-    if (phantom.overlap != app::Overlap::Add || document.selection().size() * phantom.shapes.size() > mostPairs)
+    if (phantom.overlap != app::Overlap::Add || editor.selection().shapes().size() * phantom.shapes.size() > mostPairs)
         return {};
-    for (const std::size_t shape : document.selection()) {
+    for (const std::size_t shape : editor.selection().shapes()) {
         totals.push_back(app::densityAt(phantom, app::vectorOf(phantom.shapes[shape].centerMm)));
     }
     return totals;
 }
 
-void setTotalsAtCenters(Document& document, const std::vector<double>& totals, Gesture gesture) {
+void setTotalsAtCenters(Editor& editor, const std::vector<double>& totals, Gesture gesture) {
     // In the order of the list, so that an insert allows for the new density of a body before it.
-    app::Phantom phantom = document.scene().phantom;
+    app::Phantom phantom = editor.scene().phantom;
     for (std::size_t index = 0; index < totals.size(); ++index) {
-        app::Shape& shape = phantom.shapes[document.selection()[index]];
+        app::Shape& shape = phantom.shapes[editor.selection().shapes()[index]];
         const gpu::Vec3 centerMm = app::vectorOf(shape.centerMm);
         if (!shape.enabled || !app::holds(shape, centerMm)) {
             throw app::InputError("{:?} adds nothing at its centre, since it is {}; set its density instead",
@@ -53,9 +53,9 @@ void setTotalsAtCenters(Document& document, const std::vector<double>& totals, G
         const double size = std::abs(shape.density) + std::abs(now) + std::abs(totals[index]);
         shape.density = app::tidy(shape.density + totals[index] - now, size);
     }
-    document.editShapes(
-        app::ShapeEdit::replacing(document.selection(), app::shapesAt(phantom.shapes, document.selection())),
-        QObject::tr("Change Density"), gesture);
+    editor.document().editShapes(app::ShapeEdit::replacing(editor.selection().shapes(),
+                                                           app::shapesAt(phantom.shapes, editor.selection().shapes())),
+                                 QObject::tr("Change Density"), gesture);
 }
 
 }  // namespace

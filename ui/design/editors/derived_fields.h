@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "ui/document/document.h"
+#include "ui/document/editor.h"
 #include "ui/widgets/number_field.h"
 
 namespace phantomscope::ui {
@@ -16,9 +16,9 @@ struct DerivedField {
     QString help;
     NumberField::Options options;
     /// One for each thing that it describes. None hides the field.
-    std::vector<double> (*values)(const Document&);
+    std::vector<double> (*values)(const Editor&);
     /// Throws InputError.
-    void (*set)(Document&, const std::vector<double>& values, Gesture);
+    void (*set)(Editor&, const std::vector<double>& values, Gesture);
 };
 
 std::span<const DerivedField> derivedFields();

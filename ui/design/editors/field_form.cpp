@@ -37,8 +37,8 @@ void attempt(QLabel* error, const std::function<void()>& act) {
 
 }  // namespace
 
-FieldForm::FieldForm(Document& document, app::Section section)
-    : document_(document), section_(section), grid_(new QGridLayout(this)) {
+FieldForm::FieldForm(Editor& editor, app::Section section)
+    : editor_(editor), section_(section), grid_(new QGridLayout(this)) {
     grid_->setContentsMargins({});
     grid_->setVerticalSpacing(4);
     grid_->setColumnStretch(1, 1);
@@ -48,8 +48,8 @@ FieldForm::FieldForm(Document& document, app::Section section)
             if (derived.section == section && derived.after == field.key) addDerived(derived);
         }
     }
-    connect(&document, &Document::sceneChanged, this, &FieldForm::refresh);
-    if (section == app::Section::Shape) connect(&document, &Document::selectionChanged, this, &FieldForm::refresh);
+    connect(&editor, &Editor::sceneChanged, this, &FieldForm::refresh);
+    if (section == app::Section::Shape) connect(&editor.selection(), &Selection::changed, this, &FieldForm::refresh);
     refresh();
 }
 
@@ -73,13 +73,13 @@ void FieldForm::addDerived(const DerivedField& field) {
     grid_->addWidget(editor, row, 1);
     grid_->addWidget(error, row + 1, 0, 1, 2);
     const auto get = [this, &field, label, editor] {
-        Values values = field.values(document_);
+        Values values = field.values(editor_);
         label->setVisible(!values.empty());
         editor->setVisible(!values.empty());
         return values;
     };
     tie(editor, error, get,
-        [this, &field](const Values& values, Gesture gesture) { field.set(document_, values, gesture); });
+        [this, &field](const Values& values, Gesture gesture) { field.set(editor_, values, gesture); });
 }
 
 QWidget* FieldForm::makeEditor(const app::Field& field, std::size_t component, QLabel* error) {
@@ -130,8 +130,8 @@ void FieldForm::addField(const app::Field& field) {
     grid_->addWidget(error, grid_->rowCount(), 0, 1, 2);
     if (field.applies == nullptr) return;
     refreshers_.emplace_back([this, &field, label, holder] {
-        label->setVisible(std::ranges::any_of(
-            subjects(), [&](std::size_t shape) { return field.applies(document_.scene(), shape); }));
+        label->setVisible(
+            std::ranges::any_of(subjects(), [&](std::size_t shape) { return field.applies(editor_.scene(), shape); }));
         holder->setVisible(!label->isHidden());
     });
 }
@@ -161,7 +161,7 @@ QWidget* FieldForm::makeChoice(const app::Field& field, QLabel* error) {
 
 QWidget* FieldForm::makeList(const app::Field& field, QLabel* error) {
     ListEditor* editor =
-        section_ == app::Section::Shape ? makeClipPlaneEditor(field) : makeTextListEditor(document_, field);
+        section_ == app::Section::Shape ? makeClipPlaneEditor(field) : makeTextListEditor(editor_, field);
     connect(editor, &ListEditor::edited, this, [this, &field, error](const app::Numbers& numbers, Gesture gesture) {
         edit(field, numbers, gesture, error);
     });
@@ -193,16 +193,16 @@ QWidget* FieldForm::makeNumber(const app::Field& field, std::size_t component, Q
     auto* editor = new NumberField({vector ? toQt(field.names[component]) : "", vector ? "" : toQt(field.unit),
                                     field.range, field.step, field.kind == app::FieldKind::Whole});
     const auto get = [this, &field, component, editor] {
-        if (field.stepIn != nullptr) editor->setStep(field.stepIn(document_.scene()));
+        if (field.stepIn != nullptr) editor->setStep(field.stepIn(editor_.scene()));
         Values values;
         values.reserve(subjects().size());
-        for (const std::size_t shape : subjects()) values.push_back(field.number(document_.scene(), shape, component));
+        for (const std::size_t shape : subjects()) values.push_back(field.number(editor_.scene(), shape, component));
         return values;
     };
     tie(editor, error, get, [this, &field, component](const Values& values, Gesture gesture) {
         const auto valueFor = [&](std::size_t place) {
             // The other components come from the scene, not from their rounded text.
-            auto numbers = std::get<app::Numbers>(field.get(document_.scene(), subjects()[place]));
+            auto numbers = std::get<app::Numbers>(field.get(editor_.scene(), subjects()[place]));
             numbers[component] = values[place];
             return numbers;
         };
@@ -237,33 +237,33 @@ void FieldForm::tie(NumberField* editor, QLabel* error, const std::function<Valu
 
 const app::Indices& FieldForm::subjects() const {
     static const app::Indices any{0};
-    return section_ == app::Section::Shape ? document_.selection() : any;
+    return section_ == app::Section::Shape ? editor_.selection().shapes() : any;
 }
 
 app::FieldValue FieldForm::valueOf(const app::Field& field) const {
-    return subjects().empty() ? app::defaultOf(field) : field.get(document_.scene(), subjects().front());
+    return subjects().empty() ? app::defaultOf(field) : field.get(editor_.scene(), subjects().front());
 }
 
 bool FieldForm::isMixed(const app::Field& field) const {
     const app::FieldValue first = valueOf(field);
     return std::ranges::any_of(subjects(),
-                               [&](std::size_t shape) { return field.get(document_.scene(), shape) != first; });
+                               [&](std::size_t shape) { return field.get(editor_.scene(), shape) != first; });
 }
 
 void FieldForm::store(const app::Field& field, const std::function<app::FieldValue(std::size_t)>& valueFor,
                       Gesture gesture) {
     if (section_ != app::Section::Shape) {
-        document_.setField(field, 0, valueFor(0), gesture);
+        editor_.document().setField(field, 0, valueFor(0), gesture);
         return;
     }
-    app::Scene edited{.phantom = {.shapes = app::shapesAt(document_.shapes(), subjects())}};
+    app::Scene edited{.phantom = {.shapes = app::shapesAt(editor_.shapes(), subjects())}};
     for (std::size_t place = 0; place < subjects().size(); ++place) {
         const app::FieldValue value = valueFor(place);
-        document_.checkField(field, value);
+        editor_.document().checkField(field, value);
         field.set(edited, place, value);
     }
-    document_.editShapes(app::ShapeEdit::replacing(subjects(), std::move(edited.phantom.shapes)),
-                         tr("Change %1").arg(toQt(field.label)), gesture);
+    editor_.document().editShapes(app::ShapeEdit::replacing(subjects(), std::move(edited.phantom.shapes)),
+                                  tr("Change %1").arg(toQt(field.label)), gesture);
 }
 
 void FieldForm::edit(const app::Field& field, const app::FieldValue& value, Gesture gesture, QLabel* error) {

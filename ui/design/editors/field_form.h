@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "ui/design/editors/derived_fields.h"
-#include "ui/document/document.h"
+#include "ui/document/editor.h"
 
 namespace phantomscope::ui {
 
@@ -18,7 +18,7 @@ class FieldForm : public QWidget {
     Q_OBJECT
 
 public:
-    FieldForm(Document& document, app::Section section);
+    FieldForm(Editor& editor, app::Section section);
 
     /// Lines up the editors of forms that stand one above the other.
     void setLabelWidth(int width) { grid_->setColumnMinimumWidth(0, width); }
@@ -52,7 +52,7 @@ private:
     void edit(const app::Field& field, const app::FieldValue& value, Gesture gesture, QLabel* error);
     void refresh();
 
-    Document& document_;
+    Editor& editor_;
     app::Section section_;
     QGridLayout* grid_;
     std::vector<std::function<void()>> refreshers_;

@@ -116,7 +116,7 @@ app::Numbers parseList(const QString& text, const app::Field& field) {
 
 class TextListEditor final : public ListEditor {
 public:
-    TextListEditor(const Document& document, const app::Field& field) : document_(document), field_(field) {
+    TextListEditor(const Editor& editor, const app::Field& field) : editor_(editor), field_(field) {
         auto* column = new QVBoxLayout(this);
         column->setContentsMargins({});
         column->addWidget(button_);
@@ -153,7 +153,7 @@ private:
         connect(buttons, &QDialogButtonBox::accepted, &dialog, [&] {
             try {
                 const app::Numbers numbers = parseList(editor->toPlainText(), field_);
-                document_.checkField(field_, numbers);
+                editor_.document().checkField(field_, numbers);
                 Q_EMIT edited(numbers, 0);
                 dialog.accept();
             } catch (const app::InputError& refusal) {
@@ -163,7 +163,7 @@ private:
         dialog.exec();
     }
 
-    const Document& document_;
+    const Editor& editor_;
     const app::Field& field_;
     QPushButton* button_ = new QPushButton;
     app::Numbers numbers_;
@@ -175,8 +175,8 @@ ListEditor* makeClipPlaneEditor(const app::Field& field) {
     return new ClipPlaneEditor(field);
 }
 
-ListEditor* makeTextListEditor(const Document& document, const app::Field& field) {
-    return new TextListEditor(document, field);
+ListEditor* makeTextListEditor(const Editor& editor, const app::Field& field) {
+    return new TextListEditor(editor, field);
 }
 
 }  // namespace phantomscope::ui

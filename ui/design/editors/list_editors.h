@@ -4,7 +4,7 @@
 #include <QVBoxLayout>
 #include <QWidget>
 
-#include "ui/document/document.h"
+#include "ui/document/editor.h"
 #include "ui/widgets/number_field.h"
 
 namespace phantomscope::ui {
@@ -25,6 +25,6 @@ Q_SIGNALS:
 ListEditor* makeClipPlaneEditor(const app::Field& field);
 
 /// A button that opens the list as text, with one entry to a line. An empty text removes the list.
-ListEditor* makeTextListEditor(const Document& document, const app::Field& field);
+ListEditor* makeTextListEditor(const Editor& editor, const app::Field& field);
 
 }  // namespace phantomscope::ui

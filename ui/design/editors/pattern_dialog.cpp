@@ -17,6 +17,7 @@
 #include "app/shapes/random_fill.h"
 #include "ui/views/handles.h"
 #include "ui/widgets/axis.h"
+#include "ui/widgets/latest_job_worker.h"
 #include "ui/widgets/number_field.h"
 #include "ui/widgets/widget_factory.h"
 #include "ui/widgets/window_words.h"
@@ -27,10 +28,16 @@ namespace {
 constexpr app::Range anySign{-1e7, 1e7};
 constexpr app::Range counts{1, app::maxShapes};
 
+/// Makes a pattern's edit from the shapes as they were before the dialog. It runs on another thread, so it holds its
+/// own copy of the dialog's numbers. It may throw InputError.
+using PatternMaker = std::function<app::ShapeEdit(const app::Shapes& before)>;
+/// Makes the copies of a group of shapes, under the same rules.
+using Repeater = std::function<app::Shapes(app::Shapes group)>;
+
 class PatternDialog final : public QDialog {
 public:
-    PatternDialog(Document& document, const QString& title, const QString& help, QWidget* parent)
-        : QDialog(parent), document_(document) {
+    PatternDialog(Editor& editor, const QString& title, const QString& help, QWidget* parent)
+        : QDialog(parent), editor_(editor) {
         setWindowTitle(title);
         QLabel* lead = makeMutedLabel(help);
         auto* column = new QVBoxLayout(this);
@@ -49,6 +56,10 @@ public:
         error_->hide();
         delay_.setSingleShot(true);
         connect(&delay_, &QTimer::timeout, this, &PatternDialog::preview);
+        connect(&worker_, &LatestJobWorker::failed, this, [this](const QString& message) {
+            dropDraft();
+            refuse(message);
+        });
         connect(buttons_, &QDialogButtonBox::accepted, this, &PatternDialog::accept);
         connect(buttons_, &QDialogButtonBox::rejected, this, &QDialog::reject);
     }
@@ -59,6 +70,7 @@ public:
         field->setObjectName(QString("%1 %2").arg(label, options.prefix).trimmed());
         field->setAccessibleName(field->objectName());
         field->setValue(value);
+        if (firstField_ == nullptr) firstField_ = field;
         connect(field, &NumberField::unreadable, this, &PatternDialog::refuse);
         connect(field, &NumberField::edited, this, [this, field, label, options](double typed) {
             try {
@@ -94,25 +106,27 @@ public:
     }
 
     QFormLayout& form() { return *form_; }
-    void previewSoon() { delay_.start(document_.shapes().size() > 20'000 ? 250 : 0); }
+    void previewSoon() { delay_.start(before_->size() > 20'000 ? 250 : 0); }
 
-    /// `make` is called with the document as it was before the dialog. It may throw InputError.
-    void run(std::function<app::ShapeEdit()> make) {
-        make_ = std::move(make);
+    /// `readFields` is called for each preview.
+    void run(std::function<PatternMaker()> readFields) {
+        readFields_ = std::move(readFields);
         previewSoon();
-        findChild<NumberField*>()->setFocus(Qt::TabFocusReason);
+        firstField_->setFocus(Qt::TabFocusReason);
         // Beside the shapes' panel, where it hides none of the panes that show the result.
         adjustSize();
         move(parentWidget()->window()->mapToGlobal(QPoint(12, parentWidget()->window()->height() / 3)));
-        exec() == Accepted ? document_.keepDraft(windowTitle()) : document_.dropDraft();
-        document_.setCrosshair(crosshairMm_);
+        const bool accepted = exec() == Accepted;
+        accepted ? editor_.document().keepDraft(windowTitle()) : editor_.document().dropDraft();
+        editor_.crosshair().moveTo(crosshairMm_);
     }
 
     void accept() override {
         TextField::commitFocused();
         if (delay_.isActive()) preview();
+        worker_.waitUntilIdle();
         // A refused number has gone back to its old value, which a second OK accepts.
-        if (document_.hasDraft() && !std::exchange(refused_, false)) QDialog::accept();
+        if (editor_.document().hasDraft() && !std::exchange(refused_, false)) QDialog::accept();
     }
 
 private:
@@ -124,59 +138,72 @@ private:
 
     void preview() {
         delay_.stop();
-        document_.dropDraft();
-        try {
-            document_.draft(make_());
-            error_->hide();
-            refused_ = false;
-        } catch (const app::InputError& error) {
-            refuse(sentenceOf(error));
-        }
-        document_.setCrosshair(crosshairMm_);
+        worker_.submit([this, make = readFields_(), before = before_](const gpu::StopCheck& /*stop*/) {
+            const auto edit = std::make_shared<app::ShapeEdit>(make(*before));
+            edit->check(*before);
+            return [this, edit] {
+                dropDraft();
+                editor_.document().draft(std::move(*edit));
+                editor_.crosshair().moveTo(crosshairMm_);
+                error_->hide();
+                refused_ = false;
+            };
+        });
     }
 
-    Document& document_;
-    gpu::Vec3 crosshairMm_ = document_.crosshairMm();  ///< The slices stay where the user had them.
+    void dropDraft() {
+        editor_.document().dropDraft();
+        editor_.crosshair().moveTo(crosshairMm_);
+    }
+
+    Editor& editor_;
+    gpu::Vec3 crosshairMm_ = editor_.crosshair().pointMm();  ///< The slices stay where the user had them.
     QFormLayout* form_ = new QFormLayout;
     QLabel* error_ = makeLabel({}, "error");
     QDialogButtonBox* buttons_ = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     QTimer delay_;
-    std::function<app::ShapeEdit()> make_;
+    NumberField* firstField_ = nullptr;
+    std::function<PatternMaker()> readFields_;
+    std::shared_ptr<const app::Shapes> before_ = std::make_shared<const app::Shapes>(editor_.shapes());
     bool refused_ = false;
+    LatestJobWorker worker_{0, this};
 };
 
 /// Adds the density ramp, runs the dialog, and puts the copies in place of the selection.
-void runRepeat(PatternDialog& dialog, Document& document, const std::function<app::Shapes(app::Shapes)>& repeat) {
-    const app::Indices places = document.selection();
-    const app::Shapes group = app::shapesAt(document.shapes(), places);
+void runRepeat(PatternDialog& dialog, Editor& editor, const std::function<Repeater()>& readFields) {
+    const app::Indices places = editor.selection().shapes();
+    const app::Shapes group = app::shapesAt(editor.shapes(), places);
     const double density = group.front().density;
     const NumberField* first =
         dialog.addNumber(QObject::tr("First density"), density, {.range = anySign, .step = 0.01});
     const NumberField* last = dialog.addNumber(QObject::tr("Last density"), density, {.range = anySign, .step = 0.01});
     dialog.run([&] {
-        app::Shapes copies = repeat(group);
-        app::rampDensity(copies, group.size(), first->value() - density, last->value() - density);
-        app::Namer namer(document.shapes(), places);
-        for (app::Shape& copy : copies) copy.name = namer.numbered(copy.name);
-        return app::ShapeEdit::inserting(places.back() + 1 - places.size(), std::move(copies), places);
+        return [places, group, repeat = readFields(), from = first->value() - density,
+                to = last->value() - density](const app::Shapes& before) {
+            app::Shapes copies = repeat(group);
+            app::rampDensity(copies, group.size(), from, to);
+            app::Namer namer(before, places);
+            for (app::Shape& copy : copies) copy.name = namer.numbered(copy.name);
+            return app::ShapeEdit::inserting(places.back() + 1 - places.size(), std::move(copies), places);
+        };
     });
 }
 
 /// A round step that keeps copies of the selection apart.
-double spacingOf(const Document& document, int axis) {
-    const double leastMm = 2.3 * reachOfSelection(document, worldAxes()[axis].direction);
+double spacingOf(const Editor& editor, int axis) {
+    const double leastMm = 2.3 * reachOfSelection(editor, worldAxes()[axis].direction);
     const double unitMm = roundStepAbove(leastMm / 8);
     return std::min(app::tidy(std::ceil(leastMm / unitMm) * unitMm, leastMm), 1e7);
 }
 
-void runRing(Document& document, QWidget* parent) {
-    PatternDialog dialog(document, QObject::tr("Ring"),
+void runRing(Editor& editor, QWidget* parent) {
+    PatternDialog dialog(editor, QObject::tr("Ring"),
                          QObject::tr("The copies stand at equal steps about an axis through the origin."), parent);
-    const gpu::Vec3 middleMm = pivotOf(document);
+    const gpu::Vec3 middleMm = pivotOf(editor);
     const double nowMm = std::hypot(middleMm.x, middleMm.y);
     const NumberField* count = dialog.addNumber(QObject::tr("Count"), 8, {.range = counts, .whole = true});
     const NumberField* radius =
-        dialog.addNumber(QObject::tr("Radius"), nowMm > 1e-9 ? nowMm : std::min(2 * spacingOf(document, 0), 1e7),
+        dialog.addNumber(QObject::tr("Radius"), nowMm > 1e-9 ? nowMm : std::min(2 * spacingOf(editor, 0), 1e7),
                          {.unit = "mm", .range = {0, 1e7}, .step = 0.5});
     auto* about = new QComboBox;
     for (const NamedAxis& axis : worldAxes()) about->addItem(axis.name);
@@ -186,41 +213,49 @@ void runRing(Document& document, QWidget* parent) {
     dialog.form().addRow(" ", turns);
     QObject::connect(about, &QComboBox::currentIndexChanged, &dialog, &PatternDialog::previewSoon);
     QObject::connect(turns, &QCheckBox::toggled, &dialog, &PatternDialog::previewSoon);
-    runRepeat(dialog, document, [&](app::Shapes group) {
+    runRepeat(dialog, editor, [&] {
+        const int axis = about->currentIndex();
         gpu::Vec3 outMm = middleMm;
-        outMm[about->currentIndex()] = 0;
+        outMm[axis] = 0;
         const gpu::Vec3 outward =
-            glm::length(outMm) > 1e-9 ? glm::normalize(outMm) : worldAxes()[(about->currentIndex() + 1) % 3].direction;
-        for (app::Shape& shape : group) app::move(shape, radius->value() * outward - outMm);
-        return app::ring(group, static_cast<int>(count->value()), about->currentIndex(), turns->isChecked());
+            glm::length(outMm) > 1e-9 ? glm::normalize(outMm) : worldAxes()[(axis + 1) % 3].direction;
+        return [axis, moveMm = radius->value() * outward - outMm, copies = static_cast<int>(count->value()),
+                turned = turns->isChecked()](app::Shapes group) {
+            for (app::Shape& shape : group) app::move(shape, moveMm);
+            return app::ring(group, copies, axis, turned);
+        };
     });
 }
 
-void runRow(Document& document, QWidget* parent) {
-    PatternDialog dialog(document, QObject::tr("Row"), QObject::tr("The row starts where the selection is."), parent);
+void runRow(Editor& editor, QWidget* parent) {
+    PatternDialog dialog(editor, QObject::tr("Row"), QObject::tr("The row starts where the selection is."), parent);
     const NumberField* count = dialog.addNumber(QObject::tr("Count"), 3, {.range = counts, .whole = true});
     const auto step =
-        dialog.addTriple(QObject::tr("Step (mm)"), {spacingOf(document, 0), 0, 0}, {.range = anySign, .step = 0.5});
-    runRepeat(dialog, document,
-              [&](const app::Shapes& group) { return app::row(group, static_cast<int>(count->value()), step()); });
-}
-
-void runGrid(Document& document, QWidget* parent) {
-    PatternDialog dialog(document, QObject::tr("Grid"), QObject::tr("The grid is centred on the selection."), parent);
-    const auto sides = dialog.addTriple(QObject::tr("Count"), {3, 3, 1}, {.range = counts, .whole = true});
-    const auto spacing = dialog.addTriple(QObject::tr("Spacing (mm)"),
-                                          {spacingOf(document, 0), spacingOf(document, 1), spacingOf(document, 2)},
-                                          {.range = anySign, .step = 0.5});
-    runRepeat(dialog, document, [&](app::Shapes group) {
-        const glm::ivec3 count(app::vectorOf(sides()));
-        for (app::Shape& shape : group) app::move(shape, (1.0 - gpu::Vec3(count)) / 2.0 * app::vectorOf(spacing()));
-        return app::grid(group, {count.x, count.y, count.z}, spacing());
+        dialog.addTriple(QObject::tr("Step (mm)"), {spacingOf(editor, 0), 0, 0}, {.range = anySign, .step = 0.5});
+    runRepeat(dialog, editor, [&] {
+        return [copies = static_cast<int>(count->value()), stepMm = step()](const app::Shapes& group) {
+            return app::row(group, copies, stepMm);
+        };
     });
 }
 
-void runFill(Document& document, QWidget* parent) {
-    const app::Shape container = document.shapes()[*document.selected()];
-    PatternDialog dialog(document, QObject::tr("Random Fill"),
+void runGrid(Editor& editor, QWidget* parent) {
+    PatternDialog dialog(editor, QObject::tr("Grid"), QObject::tr("The grid is centred on the selection."), parent);
+    const auto sides = dialog.addTriple(QObject::tr("Count"), {3, 3, 1}, {.range = counts, .whole = true});
+    const auto spacing = dialog.addTriple(QObject::tr("Spacing (mm)"),
+                                          {spacingOf(editor, 0), spacingOf(editor, 1), spacingOf(editor, 2)},
+                                          {.range = anySign, .step = 0.5});
+    runRepeat(dialog, editor, [&] {
+        return [count = glm::ivec3(app::vectorOf(sides())), spacingMm = spacing()](app::Shapes group) {
+            for (app::Shape& shape : group) app::move(shape, (1.0 - gpu::Vec3(count)) / 2.0 * app::vectorOf(spacingMm));
+            return app::grid(group, {count.x, count.y, count.z}, spacingMm);
+        };
+    });
+}
+
+void runFill(Editor& editor, QWidget* parent) {
+    const app::Shape container = editor.shapes()[*editor.selection().first()];
+    PatternDialog dialog(editor, QObject::tr("Random Fill"),
                          QObject::tr("They lie inside “%1”, and overlap neither each other nor the shapes in it.")
                              .arg(toQt(container.name).simplified().left(40)),
                          parent);
@@ -230,25 +265,28 @@ void runFill(Document& document, QWidget* parent) {
     const NumberField* least = dialog.addNumber(QObject::tr("Least radius"), unitMm, radius);
     const NumberField* greatest = dialog.addNumber(QObject::tr("Greatest radius"), 4 * unitMm, radius);
     // Voids, under either rule.
-    const bool adds = document.scene().phantom.overlap == app::Overlap::Add;
+    const bool adds = editor.scene().phantom.overlap == app::Overlap::Add;
     const NumberField* density =
         dialog.addNumber(QObject::tr("Density"), adds ? 0 - container.density : 0, {.range = anySign, .step = 0.01});
     const NumberField* seed = dialog.addNumber(QObject::tr("Seed"), 1, {.range = {0, 0x1p53 - 1}, .whole = true});
     dialog.run([&] {
-        app::Shapes spheres = app::randomFill({.density = density->value()}, container, document.shapes(),
-                                              {static_cast<int>(count->value()), least->value(), greatest->value(),
-                                               static_cast<std::uint64_t>(seed->value())});
-        app::Namer namer(document.shapes());
-        for (app::Shape& sphere : spheres) sphere.name = namer.numbered("Sphere");
-        return app::ShapeEdit::inserting(document.shapes().size(), std::move(spheres));
+        const app::Shape model{.density = density->value()};
+        const app::RandomFill options{static_cast<int>(count->value()), least->value(), greatest->value(),
+                                      static_cast<std::uint64_t>(seed->value())};
+        return [container, model, options](const app::Shapes& before) {
+            app::Shapes spheres = app::randomFill(model, container, before, options);
+            app::Namer namer(before);
+            for (app::Shape& sphere : spheres) sphere.name = namer.numbered("Sphere");
+            return app::ShapeEdit::inserting(before.size(), std::move(spheres));
+        };
     });
 }
 
 }  // namespace
 
-void runPatternDialog(Pattern pattern, Document& document, QWidget* parent) {
+void runPatternDialog(Pattern pattern, Editor& editor, QWidget* parent) {
     constexpr std::array runners{runRing, runRow, runGrid, runFill};
-    runners.at(static_cast<std::size_t>(pattern))(document, parent);
+    runners.at(static_cast<std::size_t>(pattern))(editor, parent);
 }
 
 }  // namespace phantomscope::ui

@@ -4,13 +4,13 @@
 #include <QWidget>
 #include <cstdint>
 
-#include "ui/document/document.h"
+#include "ui/document/editor.h"
 
 namespace phantomscope::ui {
 
 enum class Pattern : std::uint8_t { Ring, Row, Grid, RandomFill };
 
 /// Something must be selected. If the dialog is accepted, the result is one undo step.
-void runPatternDialog(Pattern pattern, Document& document, QWidget* parent);
+void runPatternDialog(Pattern pattern, Editor& editor, QWidget* parent);
 
 }  // namespace phantomscope::ui

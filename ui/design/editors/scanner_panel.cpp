@@ -8,7 +8,7 @@
 namespace phantomscope::ui {
 namespace {
 
-QLayout* makeFigures(Document& document) {
+QLayout* makeFigures(Editor& editor) {
     auto* grid = new QGridLayout;
     grid->setVerticalSpacing(3);
     const auto add = [&](const QString& name, const QString& help, auto textOf) {
@@ -20,8 +20,8 @@ QLayout* makeFigures(Document& document) {
         grid->addWidget(label, row, 0);
         grid->addWidget(value, row, 1, Qt::AlignRight);
         for (QLabel* part : {label, value}) part->setToolTip(plainToolTip(help));
-        QObject::connect(&document, &Document::sceneChanged, value,
-                         [&document, value, textOf] { value->setText(textOf(figuresOf(document.scene().scanner))); });
+        QObject::connect(&editor, &Editor::sceneChanged, value,
+                         [&editor, value, textOf] { value->setText(textOf(figuresOf(editor.scene().scanner))); });
     };
     using Figures = app::ScannerFigures;
     add(QObject::tr("Magnification"), QObject::tr("How much larger an object on the axis is on the detector."),
@@ -37,19 +37,19 @@ QLayout* makeFigures(Document& document) {
 
 }  // namespace
 
-QWidget* makeScannerPanel(Document& document) {
+QWidget* makeScannerPanel(Editor& editor) {
     auto* panel = new QWidget;
     auto* column = new QVBoxLayout(panel);
     column->setContentsMargins(10, 0, 10, 8);
     column->setSpacing(4);
     const auto addForm = [&](const QString& heading, app::Section section) {
         if (!heading.isEmpty()) column->addWidget(makeLabel(heading, "heading"));
-        auto* form = new FieldForm(document, section);
+        auto* form = new FieldForm(editor, section);
         form->setLabelWidth(panel->fontMetrics().horizontalAdvance("Source to detector "));
         column->addWidget(form);
     };
     addForm({}, app::Section::Scanner);
-    column->addLayout(makeFigures(document));
+    column->addLayout(makeFigures(editor));
     addForm(QObject::tr("Detector"), app::Section::Detector);
     addForm(QObject::tr("Trajectory"), app::Section::Trajectory);
     addForm(QObject::tr("Exposure"), app::Section::Exposure);

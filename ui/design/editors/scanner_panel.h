@@ -2,11 +2,11 @@
 
 #include <QWidget>
 
-#include "ui/document/document.h"
+#include "ui/document/editor.h"
 
 namespace phantomscope::ui {
 
 /// The scanner's fields, and the figures that follow from them.
-QWidget* makeScannerPanel(Document& document);
+QWidget* makeScannerPanel(Editor& editor);
 
 }  // namespace phantomscope::ui

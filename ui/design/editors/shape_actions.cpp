@@ -29,8 +29,8 @@ bool always() {
 
 }  // namespace
 
-ShapeActions::ShapeActions(Document& document, QWidget* window)
-    : QObject(window), document_(document), window_(window), menu_(new QMenu(tr("&Shape"), window)) {
+ShapeActions::ShapeActions(Editor& editor, QWidget* window)
+    : QObject(window), editor_(editor), window_(window), menu_(new QMenu(tr("&Shape"), window)) {
     addMakers();
     menu_->addSeparator();
     addListActions();
@@ -49,8 +49,8 @@ QAction* ShapeActions::add(QMenu* menu, QAction* action, const std::function<voi
                         sentenceOf(error));
         }
     });
-    connect(&document_, &Document::selectionChanged, action, [this, action, allowed = std::move(allowed)] {
-        action->setEnabled(allowed ? allowed() : document_.selected().has_value());
+    connect(&editor_.selection(), &Selection::changed, action, [this, action, allowed = std::move(allowed)] {
+        action->setEnabled(allowed ? allowed() : editor_.selection().first().has_value());
     });
     return action;
 }
@@ -65,14 +65,14 @@ void ShapeActions::addMakers() {
     types->actions().constFirst()->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_N, Qt::Key_Insert});
     buttons_.add = types->menuAction();
     buttons_.duplicate = add(menu_, makeAction(this, tr("D&uplicate"), {Qt::CTRL | Qt::Key_D}, "duplicate"), [this] {
-        insertCopies(app::shapesAt(document_.shapes(), document_.selection()), false, tr("Duplicate"));
+        insertCopies(app::shapesAt(editor_.shapes(), editor_.selection().shapes()), false, tr("Duplicate"));
     });
 
     QMenu* repeat = menu_->addMenu(themedIcon("ring"), tr("R&epeat"));
     const auto addPattern = [&](Pattern pattern, const QString& text, const QList<QKeySequence>& keys,
                                 Condition allowed = {}) {
         add(
-            repeat, makeAction(this, text, keys), [this, pattern] { runPatternDialog(pattern, document_, window_); },
+            repeat, makeAction(this, text, keys), [this, pattern] { runPatternDialog(pattern, editor_, window_); },
             std::move(allowed));
     };
     addPattern(Pattern::Ring, tr("As a &Ring…"), {Qt::CTRL | Qt::Key_R});
@@ -84,40 +84,39 @@ void ShapeActions::addMakers() {
         const QString name = worldAxes()[axis].name;
         const auto mirror = [axis](app::Shape& shape) { app::mirror(shape, axis); };
         add(flip, makeAction(this, tr("Mirror in &%1").arg(name)),
-            [this, mirror] { document_.editSelected(mirror, tr("Mirror")); });
+            [this, mirror] { editor_.editSelected(mirror, tr("Mirror")); });
         add(repeat, makeAction(this, tr("As a Mirror Image in &%1").arg(name)), [this, mirror] {
-            app::Shapes copies = app::shapesAt(document_.shapes(), document_.selection());
+            app::Shapes copies = app::shapesAt(editor_.shapes(), editor_.selection().shapes());
             std::ranges::for_each(copies, mirror);
             insertCopies(std::move(copies), false, tr("Mirror a Copy"));
         });
     }
     repeat->addSeparator();
     addPattern(Pattern::RandomFill, tr("&Fill with Random Spheres…"), {},
-               [this] { return document_.selection().size() == 1; });
+               [this] { return editor_.selection().shapes().size() == 1; });
     buttons_.repeat = repeat->menuAction();
     buttons_.repeat->setToolTip(tr("Repeat the selection as a ring, a row, a grid or a mirror image"));
     buttons_.remove = add(menu_, makeAction(this, tr("&Delete"), {Qt::Key_Delete}, "delete"),
-                          [this] { document_.editShapes({document_.selection()}, tr("Delete")); });
+                          [this] { editor_.document().editShapes({editor_.selection().shapes()}, tr("Delete")); });
 }
 
 void ShapeActions::addListActions() {
-    const app::Indices& selection = document_.selection();
+    const app::Indices& selection = editor_.selection().shapes();
     add(
         menu_, makeAction(this, tr("&Rename"), {Qt::Key_F2}), [this] { Q_EMIT renameWanted(); },
         [&selection] { return selection.size() == 1; });
     add(menu_, makeAction(this, tr("&Switch On or Off"), {Qt::CTRL | Qt::Key_H}), [this] {
-        const bool on = !document_.shapes()[*document_.selected()].enabled;
-        document_.editSelected([on](app::Shape& shape) { shape.enabled = on; },
-                               on ? tr("Switch On") : tr("Switch Off"));
+        const bool on = !editor_.shapes()[*editor_.selection().first()].enabled;
+        editor_.editSelected([on](app::Shape& shape) { shape.enabled = on; }, on ? tr("Switch On") : tr("Switch Off"));
     });
     buttons_.up = add(
         menu_, makeAction(this, tr("Move U&p"), {Qt::ALT | Qt::Key_Up}, "up"),
-        [this, &selection] { document_.reorderSelected(selection.front() - 1); },
+        [this, &selection] { editor_.reorderSelected(selection.front() - 1); },
         [&selection] { return !selection.empty() && selection.front() > 0; });
     buttons_.down = add(
         menu_, makeAction(this, tr("Move Dow&n"), {Qt::ALT | Qt::Key_Down}, "down"),
-        [this, &selection] { document_.reorderSelected(selection.back() + 2); },
-        [this, &selection] { return !selection.empty() && selection.back() + 1 < document_.shapes().size(); });
+        [this, &selection] { editor_.reorderSelected(selection.back() + 2); },
+        [this, &selection] { return !selection.empty() && selection.back() + 1 < editor_.shapes().size(); });
 }
 
 void ShapeActions::addToggles() {
@@ -130,14 +129,14 @@ void ShapeActions::addToggles() {
     }
     buttons_.snap->setChecked(QSettings().value(snapKey, true).toBool());
     connect(buttons_.snap, &QAction::toggled, this, [](bool on) { QSettings().setValue(snapKey, on); });
-    connect(buttons_.isolate, &QAction::toggled, &document_, &Document::setIsolating);
-    connect(&document_, &Document::sceneReplaced, this, [this] { buttons_.isolate->setChecked(false); });
+    connect(buttons_.isolate, &QAction::toggled, &editor_.selection(), &Selection::setIsolating);
+    connect(&editor_, &Editor::sceneReplaced, this, [this] { buttons_.isolate->setChecked(false); });
 }
 
 void ShapeActions::addEditActions(QMenu* edit) {
     add(edit, makeAction(this, tr("Cu&t"), {Qt::CTRL | Qt::Key_X}), [this] {
         copy();
-        document_.editShapes({document_.selection()}, tr("Cut"));
+        editor_.document().editShapes({editor_.selection().shapes()}, tr("Cut"));
     });
     add(edit, makeAction(this, tr("&Copy"), {Qt::CTRL | Qt::Key_C}), [this] { copy(); });
     const auto paste = [this] {
@@ -158,35 +157,35 @@ void ShapeActions::addEditActions(QMenu* edit) {
     edit->addSeparator();
     add(
         edit, makeAction(this, tr("Select &All"), {Qt::CTRL | Qt::Key_A}),
-        [this] { document_.select(app::indicesFrom(0, document_.shapes().size())); }, always);
+        [this] { editor_.selection().select(app::indicesFrom(0, editor_.shapes().size())); }, always);
     add(edit, makeAction(this, tr("Select &None"), {Qt::CTRL | Qt::SHIFT | Qt::Key_A}),
-        [this] { document_.select({}); });
+        [this] { editor_.selection().select({}); });
 }
 
 void ShapeActions::addShape(app::ShapeType type) {
     // The first shape is a body that fits the field of view. Later ones are inserts, at the crosshair.
     const double unitMm =
-        std::clamp(roundStepAbove(app::figuresOf(document_.scene().scanner).fieldRadiusMm / 10), 1e-5, 1e5);
+        std::clamp(roundStepAbove(app::figuresOf(editor_.scene().scanner).fieldRadiusMm / 10), 1e-5, 1e5);
     const double bodyMm =
-        std::max(std::floor(0.85 * app::figuresOf(document_.scene().scanner).fieldRadiusMm / unitMm), 1.0) * unitMm;
-    const bool first = document_.shapes().empty();
-    app::Shape shape{first ? "Body" : app::Namer(document_.shapes()).numbered(std::string(app::traitsOf(type).title)),
+        std::max(std::floor(0.85 * app::figuresOf(editor_.scene().scanner).fieldRadiusMm / unitMm), 1.0) * unitMm;
+    const bool first = editor_.shapes().empty();
+    app::Shape shape{first ? "Body" : app::Namer(editor_.shapes()).numbered(std::string(app::traitsOf(type).title)),
                      type, true, first ? 1 : 0.5};
     shape.halfAxesMm = first ? app::Triple{bodyMm, bodyMm, 0.75 * bodyMm} : app::Triple{unitMm, unitMm, unitMm};
-    if (!first) app::move(shape, document_.crosshairMm());
-    document_.editShapes(app::ShapeEdit::inserting(document_.shapes().size(), {shape}), tr("Add Shape"));
+    if (!first) app::move(shape, editor_.crosshair().pointMm());
+    editor_.document().editShapes(app::ShapeEdit::inserting(editor_.shapes().size(), {shape}), tr("Add Shape"));
 }
 
 void ShapeActions::insertCopies(app::Shapes copies, bool atEnd, const QString& undoText) {
-    app::Namer namer(document_.shapes());
+    app::Namer namer(editor_.shapes());
     for (app::Shape& shape : copies) shape.name = namer.unique(shape.name);
-    const std::size_t row = atEnd ? document_.shapes().size() : document_.selection().back() + 1;
-    document_.editShapes(app::ShapeEdit::inserting(row, std::move(copies)), undoText);
+    const std::size_t row = atEnd ? editor_.shapes().size() : editor_.selection().shapes().back() + 1;
+    editor_.document().editShapes(app::ShapeEdit::inserting(row, std::move(copies)), undoText);
 }
 
 void ShapeActions::copy() {
-    QApplication::clipboard()->setText(toQt(app::shapesToText(document_.scene(), document_.selection())));
-    const std::size_t count = document_.selection().size();
+    QApplication::clipboard()->setText(toQt(app::shapesToText(editor_.scene(), editor_.selection().shapes())));
+    const std::size_t count = editor_.selection().shapes().size();
     Q_EMIT done(count == 1 ? tr("Copied the shape as scene JSON") : tr("Copied %L1 shapes as scene JSON").arg(count));
 }
 

@@ -2,7 +2,7 @@
 
 #include <QMenu>
 
-#include "ui/document/document.h"
+#include "ui/document/editor.h"
 
 namespace phantomscope::ui {
 
@@ -11,7 +11,7 @@ class ShapeActions : public QObject {
     Q_OBJECT
 
 public:
-    ShapeActions(Document& document, QWidget* window);
+    ShapeActions(Editor& editor, QWidget* window);
 
     QMenu* menu() const { return menu_; }
     /// Cut, copy, paste and the selection, for the Edit menu.
@@ -40,7 +40,7 @@ private:
     void insertCopies(app::Shapes copies, bool atEnd, const QString& undoText);
     void copy();
 
-    Document& document_;
+    Editor& editor_;
     QWidget* window_;
     QMenu* menu_;
     Buttons buttons_{};

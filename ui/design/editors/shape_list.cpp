@@ -44,24 +44,24 @@ public:
 /// Drops the whole selection as one edit, where Qt would move it row by row.
 class RowView final : public QListView {
 public:
-    explicit RowView(Document& document) : document_(document) {}
+    explicit RowView(Editor& editor) : editor_(editor) {}
 
 protected:
     void keyPressEvent(QKeyEvent* event) override {
-        event->key() == Qt::Key_Escape ? document_.select({}) : QListView::keyPressEvent(event);
+        event->key() == Qt::Key_Escape ? editor_.selection().select({}) : QListView::keyPressEvent(event);
     }
 
     void dropEvent(QDropEvent* event) override {
         const QModelIndex under = indexAt(event->position().toPoint());
         const bool below = event->position().y() > visualRect(under).center().y();
-        document_.reorderSelected(under.isValid() ? under.row() + static_cast<int>(below) : model()->rowCount());
+        editor_.reorderSelected(under.isValid() ? under.row() + static_cast<int>(below) : model()->rowCount());
         stopAutoScroll();
         setState(NoState);
         viewport()->update();
     }
 
 private:
-    Document& document_;
+    Editor& editor_;
 };
 
 QLayout* makeButtons(const ShapeActions::Buttons& buttons) {
@@ -80,18 +80,18 @@ QLayout* makeButtons(const ShapeActions::Buttons& buttons) {
 
 }  // namespace
 
-ShapeList::ShapeList(Document& document, const ShapeActions& actions)
-    : document_(document), list_(new RowView(document)) {
+ShapeList::ShapeList(Editor& editor, const ShapeActions& actions) : editor_(editor), list_(new RowView(editor)) {
     list_->setObjectName("shapes");
+    setFocusProxy(list_);
     list_->setAccessibleName(tr("Shapes"));
     // A rearrangement resets the model, which must not look like the user's deselecting, nor lose the place.
     const auto scrolled = std::make_shared<int>();
-    connect(&document, &Document::shapesAboutToBeRearranged, this, [this, scrolled] {
+    connect(&editor, &Editor::shapesAboutToBeRearranged, this, [this, scrolled] {
         syncing_ = true;
         *scrolled = list_->verticalScrollBar()->value();
     });
-    list_->setModel(new ShapeListModel(document, this));
-    connect(&document, &Document::shapesRearranged, this, [this, scrolled] {
+    list_->setModel(new ShapeListModel(editor, this));
+    connect(&editor, &Editor::shapesRearranged, this, [this, scrolled] {
         list_->doItemsLayout();
         list_->verticalScrollBar()->setValue(*scrolled);
         syncing_ = false;
@@ -106,18 +106,18 @@ ShapeList::ShapeList(Document& document, const ShapeActions& actions)
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(10, 0, 10, 4);
     column->setSpacing(4);
-    column->addWidget(new FieldForm(document, app::Section::Phantom));
+    column->addWidget(new FieldForm(editor, app::Section::Phantom));
     column->addWidget(list_);
     column->addLayout(makeButtons(actions.buttons()));
 
     connect(list_, &QWidget::customContextMenuRequested, this,
             [this, &actions](const QPoint& point) { actions.menu()->popup(list_->viewport()->mapToGlobal(point)); });
     connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &ShapeList::takeSelection);
-    connect(&document, &Document::selectionChanged, this, &ShapeList::showSelection);
-    connect(&document, &Document::sceneChanged, list_->viewport(), qOverload<>(&QWidget::update));
+    connect(&editor.selection(), &Selection::changed, this, &ShapeList::showSelection);
+    connect(&editor, &Editor::sceneChanged, list_->viewport(), qOverload<>(&QWidget::update));
     connect(&actions, &ShapeActions::renameWanted, this, [this] {
         parentWidget()->show();
-        list_->edit(list_->model()->index(static_cast<int>(*document_.selected()), 0));
+        list_->edit(list_->model()->index(static_cast<int>(*editor_.selection().first()), 0));
     });
 }
 
@@ -129,14 +129,14 @@ void ShapeList::takeSelection() {
         for (int row = range.top(); row <= range.bottom(); ++row) rows.push_back(row);
     }
     std::ranges::sort(rows);
-    document_.select(std::move(rows));
+    editor_.selection().select(std::move(rows));
 }
 
 void ShapeList::showSelection() {
     if (syncing_) return;
     const QScopedValueRollback guard(syncing_, true);
     // As runs of rows, since Qt's selections are slow by the row.
-    const app::Indices& rows = document_.selection();
+    const app::Indices& rows = editor_.selection().shapes();
     const auto indexOf = [&](std::size_t place) { return list_->model()->index(static_cast<int>(rows[place]), 0); };
     QItemSelection runs;
     for (std::size_t first = 0, last = 0; first < rows.size(); first = ++last) {

@@ -12,13 +12,13 @@ class ShapeList : public QWidget {
     Q_OBJECT
 
 public:
-    ShapeList(Document& document, const ShapeActions& actions);
+    ShapeList(Editor& editor, const ShapeActions& actions);
 
 private:
     void takeSelection();
     void showSelection();
 
-    Document& document_;
+    Editor& editor_;
     QListView* list_;
     bool syncing_ = false;
 };

@@ -4,18 +4,18 @@
 
 namespace phantomscope::ui {
 
-ShapeListModel::ShapeListModel(Document& document, QObject* parent) : QAbstractListModel(parent), document_(document) {
-    connect(&document, &Document::shapesAboutToBeRearranged, this, &ShapeListModel::beginResetModel);
-    connect(&document, &Document::shapesRearranged, this, &ShapeListModel::endResetModel);
+ShapeListModel::ShapeListModel(Editor& editor, QObject* parent) : QAbstractListModel(parent), editor_(editor) {
+    connect(&editor, &Editor::shapesAboutToBeRearranged, this, &ShapeListModel::beginResetModel);
+    connect(&editor, &Editor::shapesRearranged, this, &ShapeListModel::endResetModel);
 }
 
 int ShapeListModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(document_.scene().phantom.shapes.size());
+    return parent.isValid() ? 0 : static_cast<int>(editor_.scene().phantom.shapes.size());
 }
 
 QVariant ShapeListModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) return {};
-    const app::Shape& shape = document_.scene().phantom.shapes.at(index.row());
+    const app::Shape& shape = editor_.scene().phantom.shapes.at(index.row());
     switch (role) {
         case Qt::DisplayRole:
             return toQt(shape.name).trimmed().isEmpty() ? tr("(no name)") : toQt(shape.name).simplified();
@@ -32,9 +32,9 @@ QVariant ShapeListModel::data(const QModelIndex& index, int role) const {
 
 bool ShapeListModel::setData(const QModelIndex& index, const QVariant& value, int role) {
     if (role == Qt::EditRole) {
-        document_.setField(app::fieldOf(&app::Shape::name), index.row(), value.toString().toStdString());
+        editor_.document().setField(app::fieldOf(&app::Shape::name), index.row(), value.toString().toStdString());
     } else if (role == Qt::CheckStateRole) {
-        document_.setField(app::fieldOf(&app::Shape::enabled), index.row(), value.toInt() == Qt::Checked);
+        editor_.document().setField(app::fieldOf(&app::Shape::enabled), index.row(), value.toInt() == Qt::Checked);
     }
     return role == Qt::EditRole || role == Qt::CheckStateRole;
 }

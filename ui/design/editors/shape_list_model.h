@@ -2,7 +2,7 @@
 
 #include <QAbstractListModel>
 
-#include "ui/document/document.h"
+#include "ui/document/editor.h"
 
 namespace phantomscope::ui {
 
@@ -13,7 +13,7 @@ class ShapeListModel : public QAbstractListModel {
 public:
     static constexpr int densityRole = Qt::UserRole;
 
-    ShapeListModel(Document& document, QObject* parent);
+    ShapeListModel(Editor& editor, QObject* parent);
 
     int rowCount(const QModelIndex& parent) const override;
     QVariant data(const QModelIndex& index, int role) const override;
@@ -23,7 +23,7 @@ public:
     QMimeData* mimeData(const QModelIndexList& indexes) const override;
 
 private:
-    Document& document_;
+    Editor& editor_;
 };
 
 }  // namespace phantomscope::ui

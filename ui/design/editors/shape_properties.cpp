@@ -7,9 +7,9 @@
 
 namespace phantomscope::ui {
 
-QWidget* makeShapeProperties(Document& document) {
+QWidget* makeShapeProperties(Editor& editor) {
     auto* panel = new QWidget;
-    auto* form = new FieldForm(document, app::Section::Shape);
+    auto* form = new FieldForm(editor, app::Section::Shape);
     QLabel* remark = makeMutedLabel();
     remark->setObjectName("selection remark");
     remark->setWordWrap(true);
@@ -18,11 +18,11 @@ QWidget* makeShapeProperties(Document& document) {
     column->addWidget(remark);
     column->addWidget(form);
     column->addStretch();
-    QObject::connect(&document, &Document::selectionChanged, panel, [&document, form, remark] {
-        const std::size_t count = document.selection().size();
-        remark->setText(count > 1                   ? QObject::tr("%L1 shapes. An edit changes them all.").arg(count)
-                        : document.shapes().empty() ? QObject::tr("Start with Add, above.")
-                                                    : QObject::tr("Click a shape in the list or in any pane."));
+    QObject::connect(&editor.selection(), &Selection::changed, panel, [&editor, form, remark] {
+        const std::size_t count = editor.selection().shapes().size();
+        remark->setText(count > 1                 ? QObject::tr("%L1 shapes. An edit changes them all.").arg(count)
+                        : editor.shapes().empty() ? QObject::tr("Start with Add, above.")
+                                                  : QObject::tr("Click a shape in the list or in any pane."));
         remark->setVisible(count != 1);
         form->setVisible(count > 0);
     });

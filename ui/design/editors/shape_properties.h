@@ -2,11 +2,11 @@
 
 #include <QWidget>
 
-#include "ui/document/document.h"
+#include "ui/document/editor.h"
 
 namespace phantomscope::ui {
 
 /// The fields of the selected shapes, or the reason why there are none.
-QWidget* makeShapeProperties(Document& document);
+QWidget* makeShapeProperties(Editor& editor);
 
 }  // namespace phantomscope::ui

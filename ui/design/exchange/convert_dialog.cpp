@@ -1,8 +1,10 @@
 #include "ui/design/exchange/convert_dialog.h"
 
+#include "app/base/atomic_file.h"
+#include "app/commands/convert.h"
 #include "app/io/convert.h"
 #include "ui/design/exchange/rules_dialog.h"
-#include "ui/document/document_files.h"
+#include "ui/widgets/background_task.h"
 #include "ui/widgets/widget_factory.h"
 #include "ui/widgets/window_words.h"
 
@@ -13,8 +15,11 @@ constexpr std::size_t previewBytes = 20'000;
 
 class ConvertDialog final : public RulesDialog {
 public:
-    ConvertDialog(const Document& document, QWidget* parent)
-        : RulesDialog(tr("Export for Another Tool"), tr("&Save…"), parent), document_(document) {
+    ConvertDialog(const Editor& editor, const DocumentFiles& files, QWidget* parent)
+        : RulesDialog(tr("Export for Another Tool"), tr("&Save…"), parent),
+          scene_(std::make_shared<const app::Scene>(editor.scene())),
+          fileStem_(editor.document().fileStem()),
+          files_(files) {
         // A scene is what Save writes.
         const auto targets = app::convertTargets().subspan(1);
         QStringList names;
@@ -32,35 +37,47 @@ public:
     QString outcome;
 
 protected:
-    void refresh() override {
+    LatestJobWorker::Job preview() override {
         showRules(app::settled(asked, target_->defaults));
-        const app::Converted result =
-            app::convertScene(document_.scene(), *target_, asked, "any" + std::string(target_->extension));
-        const std::string_view text = result.text;
-        showText(text.size() > previewBytes ? toQt(text.substr(0, text.rfind('\n', previewBytes))) + "\n…"
-                                            : toQt(text));
-        showRemark(textOf(result.notes));
+        return [this, scene = scene_, target = target_, rules = asked](const gpu::StopCheck& /*stop*/) {
+            const app::Converted result =
+                app::convertScene(*scene, *target, rules, "any" + std::string(target->extension));
+            const std::string_view text = result.text;
+            const QString start =
+                text.size() > previewBytes ? toQt(text.substr(0, text.rfind('\n', previewBytes))) + "\n…" : toQt(text);
+            return [this, start, notes = result.notes] {
+                showText(start);
+                showRemark(textOf(notes));
+            };
+        };
     }
 
     bool finish() override {
         const QString path =
-            askWhereToSave(this, toQt(target_->description), document_.fileStem(), toQt(target_->extension).mid(1));
+            askWhereToSave(this, toQt(target_->description), fileStem_, toQt(target_->extension).mid(1));
         if (path.isEmpty()) return false;
-        const ExportTarget file(path, *this);
-        file.write(app::convertScene(document_.scene(), *target_, asked, path.toStdString()).text);
+        // The file dialog has asked about a file that was there, so that one may be replaced.
+        const app::Request request{.sceneInMemory = scene_,
+                                   .import = {asked},
+                                   .output = path.toStdString(),
+                                   .force = app::isNameTaken(path.toStdString()),
+                                   .filesRead = files_.allInputs()};
+        runWhileDrawing([&] { app::writeConverted(request, target_->format); });
         outcome = tr("Exported %1").arg(path);
         return true;
     }
 
 private:
-    const Document& document_;
+    std::shared_ptr<const app::Scene> scene_;
+    QString fileStem_;
+    const DocumentFiles& files_;
     const app::ConvertTarget* target_;
 };
 
 }  // namespace
 
-QString askToConvert(const Document& document, QWidget* parent) {
-    ConvertDialog dialog(document, parent);
+QString askToConvert(const Editor& editor, const DocumentFiles& files, QWidget* parent) {
+    ConvertDialog dialog(editor, files, parent);
     dialog.exec();
     return dialog.outcome;
 }

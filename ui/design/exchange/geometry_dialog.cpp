@@ -6,6 +6,7 @@
 #include "app/io/geometry_file.h"
 #include "app/scene/scan_geometry.h"
 #include "ui/design/exchange/rules_dialog.h"
+#include "ui/widgets/background_task.h"
 #include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
@@ -39,12 +40,20 @@ public:
     std::optional<app::Scanner> run() { return exec() == Accepted ? std::optional(std::move(result_)) : std::nullopt; }
 
 protected:
-    void refresh() override {
-        result_ = present_;
-        const app::Notes notes = app::applyGeometry(result_, path_, options_);
-        if (options_.beam && options_.beam != result_.beam) {
-            throw app::InputError("the file names its own beam, which is the other one");
-        }
+    LatestJobWorker::Job preview() override {
+        return [this, present = present_, path = path_, options = options_](const gpu::StopCheck& /*stop*/) {
+            app::Scanner scanner = present;
+            const app::Notes notes = app::applyGeometry(scanner, path, options);
+            if (options.beam && options.beam != scanner.beam) {
+                throw app::InputError("the file names its own beam, which is the other one");
+            }
+            return [this, scanner, notes] { showViews(scanner, notes); };
+        };
+    }
+
+private:
+    void showViews(const app::Scanner& scanner, const app::Notes& notes) {
+        result_ = scanner;
         showRemark(textOf(notes));
         const auto lineOf = [](const QString& view, const QString& angle, const QString& height) {
             return QString("%1%2%3").arg(view, 6).arg(angle, 16).arg(height, 16);
@@ -60,7 +69,6 @@ protected:
         showText(lines.join('\n'));
     }
 
-private:
     std::string path_;
     const app::Scanner& present_;
     app::GeometryOptions options_;
@@ -70,7 +78,8 @@ private:
 }  // namespace
 
 std::optional<app::Scanner> askToImportGeometry(const QString& path, const app::Scanner& present, QWidget* parent) {
-    return GeometryDialog(path, app::geometryFormatOf(path.toStdString()), present, parent).run();
+    const auto format = computeWhileDrawing([&] { return app::geometryFormatOf(path.toStdString()); });
+    return GeometryDialog(path, format, present, parent).run();
 }
 
 }  // namespace phantomscope::ui

@@ -6,12 +6,31 @@
 #include "app/base/errors.h"
 #include "ui/design/exchange/rules_dialog.h"
 #include "ui/design/figures/pane_figures.h"
+#include "ui/widgets/background_task.h"
 #include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {
 
 using Reader = std::function<app::ImportedScene(const app::ImportOptions&)>;
+
+struct Overview {
+    QImage picture;
+    gpu::Vec3 sizeMm;
+};
+
+/// Three slices through the middle of the phantom, and its size.
+Overview overviewOf(const app::Scene& scene, int width, const gpu::StopCheck& stop) {
+    Editor editor;
+    SliceState slices(editor);
+    editor.open(scene, {});
+    const std::optional<app::Extent> extent = app::extentOf(*editor.model());
+    editor.crosshair().moveTo(extent ? glm::round(extent->middleMm() * 10.0) / 10.0 : gpu::Vec3());
+    Figure figure = figureOfSlices(slices, {2, 1, 0});
+    figure.pageArea *= 0.7;  // Larger letters, for so small a picture.
+    return {pictureOf(snapshotOf(figure, {{width, qRound(width / figure.aspect)}, false}), stop),
+            extent ? 2.0 * extent->halfMm() : gpu::Vec3()};
+}
 
 class ImportDialog final : public RulesDialog {
 public:
@@ -49,31 +68,28 @@ public:
     }
 
 protected:
-    void refresh() override {
-        try {
-            result_ = read_({asked, model_});
-        } catch (const app::InputError& error) {
-            askForRulesNamedIn(error.diagnostic());
-            throw;
-        }
-        if (kept_ != nullptr) result_.scene = {std::move(result_.scene.phantom), kept_->scanner, kept_->exposure};
-        showRules(result_.rules);
-        Document preview;
-        SliceState slices(preview);
-        preview.reset(result_.scene, {});
-        const std::optional<app::Extent> extent = app::extentOf(*preview.model());
-        const gpu::Vec3 sizeMm = extent ? 2.0 * extent->halfMm() : gpu::Vec3();
-        preview.setCrosshair(extent ? glm::round(extent->middleMm() * 10.0) / 10.0 : gpu::Vec3());
-        Figure figure = figureOfSlices(slices, {2, 1, 0});
-        figure.pageArea *= 0.7;  // Larger letters, for so small a picture.
-        const int width = pictureRoom().width();
-        showPicture(pictureOf(figure, {{width, qRound(width / figure.aspect)}, false}));
-        showRemark(tr("This is %1 with %L2 shapes, about %3 × %4 × %5 mm in all.\n%6")
-                       .arg(toQt(app::titleOf(result_.kind)))
-                       .arg(preview.shapes().size())
-                       .arg(formatNumber(sizeMm.x, 4), formatNumber(sizeMm.y, 4), formatNumber(sizeMm.z, 4),
-                            textOf(result_.notes)));
+    LatestJobWorker::Job preview() override {
+        std::optional<app::Scene> kept;
+        if (kept_ != nullptr) kept = {{}, kept_->scanner, kept_->exposure};
+        return [this, read = read_, options = app::ImportOptions{asked, model_}, kept,
+                width = pictureRoom().width()](const gpu::StopCheck& stop) {
+            const auto imported = std::make_shared<app::ImportedScene>(read(options));
+            if (kept) imported->scene = {std::move(imported->scene.phantom), kept->scanner, kept->exposure};
+            return [this, imported, overview = overviewOf(imported->scene, width, stop)] {
+                result_ = std::move(*imported);
+                showRules(result_.rules);
+                showPicture(overview.picture);
+                const gpu::Vec3& sizeMm = overview.sizeMm;
+                showRemark(tr("This is %1 with %L2 shapes, about %3 × %4 × %5 mm in all.\n%6")
+                               .arg(toQt(app::titleOf(result_.kind)))
+                               .arg(result_.scene.phantom.shapes.size())
+                               .arg(formatNumber(sizeMm.x, 4), formatNumber(sizeMm.y, 4), formatNumber(sizeMm.z, 4),
+                                    textOf(result_.notes)));
+            };
+        };
     }
+
+    void refused(const app::Diagnostic& cause) override { askForRulesNamedIn(cause); }
 
 private:
     Reader read_;
@@ -89,7 +105,8 @@ std::optional<app::ImportedScene> askToImportFile(const QString& path, app::File
     const std::string source = path.toStdString();
     ImportDialog dialog(
         QObject::tr("Import %1").arg(QFileInfo(path).fileName()), kind,
-        kind == app::FileKind::TomoPhantom ? app::modelsIn(source) : std::vector<app::LibraryModel>(),
+        kind == app::FileKind::TomoPhantom ? computeWhileDrawing([&] { return app::modelsIn(source); })
+                                           : std::vector<app::LibraryModel>(),
         [source](const app::ImportOptions& options) { return app::importScene(source, options); }, parent);
     dialog.offerScannerOf(open);
     return dialog.run();
@@ -98,7 +115,7 @@ std::optional<app::ImportedScene> askToImportFile(const QString& path, app::File
 std::optional<app::ImportedScene> askToImportTable(const std::string& text, QWidget* parent) {
     return ImportDialog(
                QObject::tr("Paste a Table"), app::FileKind::Table, {},
-               [&text](const app::ImportOptions& options) { return app::importTable(text, options.rules); }, parent)
+               [text](const app::ImportOptions& options) { return app::importTable(text, options.rules); }, parent)
         .run();
 }
 

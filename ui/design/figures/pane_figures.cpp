@@ -26,11 +26,29 @@ QImage renderSpace(const ViewState& state, const Camera& camera, const QSize& pi
     return target.toImage();
 }
 
+/// The square that a grid of one pixel covers, in this many pixels a side.
+app::SliceGrid subdivided(app::SliceGrid whole, int side) {
+    whole.pixelMm /= side;
+    whole.columns = whole.rows = side;
+    return whole;
+}
+
+/// The pane's own window will not do, since it lacks the range of any slice that the pane hides.
+app::GreyWindow windowOfSlices(const gpu::Model& model, const std::array<app::SliceGrid, 3>& wholes,
+                               const gpu::StopCheck& stop) {
+    std::vector<float> extremes;
+    for (const app::SliceGrid& whole : wholes) {
+        const std::vector<float> values = app::sliceOf(model, subdivided(whole, 400), stop);
+        extremes.insert(extremes.end(), {std::ranges::min(values), std::ranges::max(values)});
+    }
+    return app::automaticWindow(std::ranges::min(extremes), std::ranges::max(extremes));
+}
+
 }  // namespace
 
 std::string metadataOfView(const ViewState& state) {
     const Frame& frame = state.live().frame();
-    return app::Metadata(state.document().scene(), showsTransmission(state) ? "transmission" : "line-integral")
+    return app::Metadata(state.editor().scene(), showsTransmission(state) ? "transmission" : "line-integral")
         .ofView({0, frame.position}, frame.pose);
 }
 
@@ -51,10 +69,10 @@ Panel panelOfCells(const DetectorFrame& state, const QString& title, const Colou
             topLeft.y(),
             std::clamp(std::max(box.columns(), 1) * cell.width() / (std::max(box.rows(), 1) * cell.height()), 1 / 16.0,
                        16.0),
-            [values, scale, box](const QSize& /*pixels*/) {
-                const std::vector<float> cells = values(box);
+            [cells = values(box), box](const QSize& /*pixels*/, const ColourScale& colours,
+                                       const gpu::StopCheck& /*stop*/) {
                 if (cells.empty()) throw app::InputError("the exact picture is not there yet");
-                return scale.paint(cells, box.columns());
+                return colours.paint(cells, box.columns());
             },
             scale};
 }
@@ -86,61 +104,66 @@ Figure figureOfProfile(const ViewState& state, const ProfilePlot& plot) {
 
 Figure figureOfSpace(const ViewState& state, const SpaceView& view) {
     const double aspect = std::clamp(1.0 * view.width() / view.height(), 0.5, 2.5);
-    const auto paint = [&state, &view](QPainter& painter, const QRectF& page, const FigureStyle& style) {
-        const double barRoom = style.colourBar ? plotMargins(painter.fontMetrics()).right() : 0;
+    const auto capture = [&state, &view](const QRectF& page, const FigureStyle& style) -> Drawing {
+        const double barRoom = style.colourBar ? plotMargins(QFontMetrics(paperFont())).right() : 0;
         const QRectF frame({}, QSizeF(std::max(page.width() - barRoom, 1.0), page.height()));
         // All that the pane shows is in the frame, whatever the frame's shape.
         const QSizeF pane = QSizeF(view.size()).scaled(frame.size(), Qt::KeepAspectRatio);
         Camera camera = view.cameraFor(pane);
         camera.halfSpanMm = camera.mmPerPixel() * std::min(frame.width(), frame.height()) / 2;
         camera.size = frame.size();
-        painter.drawImage(frame, renderSpace(state, camera, painter.transform().mapRect(frame).size().toSize()));
+        // OpenGL draws the solids now, since its context belongs to the window's thread.
+        const QImage solids = renderSpace(state, camera, (frame.size() * style.pixels.width() / page.width()).toSize());
 
-        const Document& document = state.document();
-        painter.save();
-        painter.setClipRect(frame);
-        drawScanner(painter, camera, document.scene().scanner, document.position(), paperPalette());
-        drawTriad(painter, {frame.right() - 40, frame.bottom() - 70}, camera, camera.targetMm);
-        if (style.scaleBar) {
-            drawScaleBar(painter, frame, camera.mmPerPixelAt({}), Qt::black,
-                         camera.nearness > 0 ? QObject::tr(" at the origin") : "");
-        }
-        if (const std::size_t solids = document.model()->solids.size(); solids > mostSolidsDrawn) {
-            painter.setPen(Qt::black);
-            painter.drawText(frame.adjusted(8, 4, -8, 0),
-                             QObject::tr("The %L1 largest of %L2 shapes").arg(mostSolidsDrawn).arg(solids));
-        }
-        painter.restore();
-        painter.setPen(QPen(Qt::black, 0.8));
-        if (style.colourBar) drawColourBar(painter, frame.adjusted(0, 14, 0, -14), state.colourScale());
+        const Editor& editor = state.editor();
+        return [frame, camera, solids, style, scanner = editor.scene().scanner, position = editor.gantry().position(),
+                count = editor.model()->solids.size(),
+                scale = state.colourScale()](QPainter& painter, const gpu::StopCheck& /*stop*/) {
+            painter.drawImage(frame, solids);
+            painter.save();
+            painter.setClipRect(frame);
+            drawScanner(painter, camera, scanner, position, paperPalette());
+            drawTriad(painter, {frame.right() - 40, frame.bottom() - 70}, camera, camera.targetMm);
+            if (style.scaleBar) {
+                drawScaleBar(painter, frame, camera.mmPerPixelAt({}), Qt::black,
+                             camera.nearness > 0 ? QObject::tr(" at the origin") : "");
+            }
+            if (count > mostSolidsDrawn) {
+                painter.setPen(Qt::black);
+                painter.drawText(frame.adjusted(8, 4, -8, 0),
+                                 QObject::tr("The %L1 largest of %L2 shapes").arg(mostSolidsDrawn).arg(count));
+            }
+            painter.restore();
+            painter.setPen(QPen(Qt::black, 0.8));
+            if (style.colourBar) drawColourBar(painter, frame.adjusted(0, 14, 0, -14), scale);
+        };
     };
-    return {QObject::tr("3D view"), "3d", aspect + 0.25, paint, [&state] { return metadataOfView(state); }};
+    return {QObject::tr("3D view"), "3d", aspect + 0.25, capture, [&state] { return metadataOfView(state); }};
 }
 
 Figure figureOfSlices(const SliceState& state, const std::vector<int>& normals) {
     const auto panels = [&state, normals] {
-        // The pane's own ranges are missing for a slice that it hides.
-        ColourScale scale = state.colourScale();
-        std::vector<float> all;
-        for (int normal = 0; normal < 3 && state.hasAutomaticWindow(); ++normal) {
-            const std::vector<float> values = app::sliceOf(*state.document().model(), state.gridOf(normal, {400, 400}));
-            all.insert(all.end(), {std::ranges::min(values), std::ranges::max(values)});
-        }
-        if (!all.empty()) scale.window = app::automaticWindow(std::ranges::min(all), std::ranges::max(all));
-
+        const std::shared_ptr<const gpu::Model> model = state.editor().model();
+        const std::array wholes{state.gridOf(0, {1, 1}), state.gridOf(1, {1, 1}), state.gridOf(2, {1, 1})};
         std::vector<Panel> made;
         for (const int normal : normals) {
-            const app::SliceGrid whole = state.gridOf(normal, {1, 1});
+            const app::SliceGrid& whole = wholes.at(normal);
             const auto title = [](int axis) { return QObject::tr("%1 (mm)").arg(worldAxes()[axis].name); };
-            const auto picture = [&state, normal, scale](const QSize& pixels) {
-                app::SliceGrid grid = state.gridOf(normal, {pixels.width(), pixels.width()});
+            const auto picture = [model, whole](const QSize& pixels, const ColourScale& scale,
+                                                const gpu::StopCheck& stop) {
+                app::SliceGrid grid = subdivided(whole, pixels.width());
                 grid.samples = pixels.width() < 3000 ? 2 : 1;
-                return scale.paint(app::sliceOf(*state.document().model(), grid), grid.columns);
+                return scale.paint(app::sliceOf(*model, grid, stop), grid.columns);
             };
             made.push_back({QString("%1 = %2 mm").arg(worldAxes()[normal].name, formatNumber(whole.plane.placeMm)),
                             title(whole.plane.across()), title(whole.plane.up()), whole.leftMm,
-                            whole.leftMm + whole.pixelMm, whole.topMm - whole.pixelMm, whole.topMm, 1, picture, scale});
+                            whole.leftMm + whole.pixelMm, whole.topMm - whole.pixelMm, whole.topMm, 1, picture,
+                            state.colourScale()});
         }
+        if (state.hasAutomaticWindow())
+            made.front().findWindow = [model, wholes](const gpu::StopCheck& stop) {
+                return windowOfSlices(*model, wholes, stop);
+            };
         return made;
     };
     const QString axis = worldAxes()[normals.front()].name;
@@ -148,7 +171,7 @@ Figure figureOfSlices(const SliceState& state, const std::vector<int>& normals) 
                         ? figureOfPanels(QObject::tr("Slice across %1").arg(axis), "slice-" + axis, panels)
                         : figureOfPanels(QObject::tr("Three slices"), "slices", panels);
     figure.metadata = [&state] {
-        return app::Metadata(state.document().scene(), "density").ofSections(state.document().crosshairMm());
+        return app::Metadata(state.editor().scene(), "density").ofSections(state.editor().crosshair().pointMm());
     };
     return figure;
 }

@@ -12,13 +12,13 @@ double largestOf(const gpu::Vec3& vector) {
 
 }  // namespace
 
-SliceState::SliceState(Document& document) : document_(document) {
-    connect(&document, &Document::sceneReplaced, this, [this] {
+SliceState::SliceState(Editor& editor) : editor_(editor) {
+    connect(&editor, &Editor::sceneReplaced, this, [this] {
         setWindow(std::nullopt);
         fit();
     });
     // After an edit, not during a drag, whose millimetres must stay under the pointer.
-    connect(&document.histories(), &QUndoGroup::indexChanged, this, &SliceState::keepPhantomInSight);
+    connect(&editor.histories(), &QUndoGroup::indexChanged, this, &SliceState::keepPhantomInSight);
 }
 
 app::SliceGrid SliceState::gridOf(int normal, const QSize& pixels) const {
@@ -34,8 +34,8 @@ app::SliceGrid SliceState::gridOf(int normal, const QSize& pixels) const {
 }
 
 void SliceState::fit() {
-    const gpu::Vec3 fieldMm(app::figuresOf(document_.scene().scanner).fieldRadiusMm);
-    app::Extent extent = app::extentOf(*document_.model()).value_or(app::Extent{-fieldMm, fieldMm});
+    const gpu::Vec3 fieldMm(app::figuresOf(editor_.scene().scanner).fieldRadiusMm);
+    app::Extent extent = app::extentOf(*editor_.model()).value_or(app::Extent{-fieldMm, fieldMm});
     extent = {glm::min(extent.leastMm, gpu::Vec3(0)), glm::max(extent.mostMm, gpu::Vec3(0))};
     middleMm_ = extent.middleMm();
     halfSpanMm_ = std::clamp(1.08 * largestOf(extent.halfMm()), 1e-6, 1e8);
@@ -44,7 +44,7 @@ void SliceState::fit() {
 }
 
 void SliceState::keepPhantomInSight() {
-    const auto extent = fitted_ ? app::extentOf(*document_.model()) : std::nullopt;
+    const auto extent = fitted_ ? app::extentOf(*editor_.model()) : std::nullopt;
     if (extent && largestOf(glm::abs(extent->middleMm() - middleMm_) + extent->halfMm()) > 1.1 * halfSpanMm_) fit();
 }
 

@@ -3,7 +3,7 @@
 #include <QObject>
 
 #include "app/shapes/slice.h"
-#include "ui/document/document.h"
+#include "ui/document/editor.h"
 #include "ui/widgets/colour_maps.h"
 
 namespace phantomscope::ui {
@@ -13,10 +13,10 @@ class SliceState : public QObject {
     Q_OBJECT
 
 public:
-    explicit SliceState(Document& document);
+    explicit SliceState(Editor& editor);
 
-    const Document& document() const { return document_; }
-    app::SlicePlane planeOf(int normal) const { return {normal, document_.crosshairMm()[normal]}; }
+    const Editor& editor() const { return editor_; }
+    app::SlicePlane planeOf(int normal) const { return {normal, editor_.crosshair().pointMm()[normal]}; }
     /// The part of a plane that fills a picture of this many pixels.
     app::SliceGrid gridOf(int normal, const QSize& pixels) const;
 
@@ -31,7 +31,7 @@ public:
     void setRange(int normal, const std::optional<app::GreyWindow>& range);
 
     /// Under the pointer, or else the crosshair.
-    gpu::Vec3 probeMm() const { return probeMm_.value_or(document_.crosshairMm()); }
+    gpu::Vec3 probeMm() const { return probeMm_.value_or(editor_.crosshair().pointMm()); }
     void setProbe(const std::optional<gpu::Vec3>& pointMm);
 
 Q_SIGNALS:
@@ -42,7 +42,7 @@ Q_SIGNALS:
 private:
     void keepPhantomInSight();
 
-    Document& document_;
+    Editor& editor_;
     gpu::Vec3 middleMm_{};
     double halfSpanMm_ = 100;  ///< Half of a picture's shorter side.
     bool fitted_ = true;

@@ -26,9 +26,9 @@ SliceView::SliceView(const Editing& editing, SliceState& state, int normal)
     setObjectName("slice " + worldAxes()[normal].name);
     setAccessibleName(tr("Slice across %1").arg(worldAxes()[normal].name));
     setMinimumSize(110, 90);
-    connect(&document(), &Document::sceneChanged, this, &SliceView::request);
-    connect(&document(), &Document::crosshairChanged, this, &SliceView::request);
-    connect(&document(), &Document::markedRayChanged, this, &SliceView::updateMarks);
+    connect(&editor(), &Editor::sceneChanged, this, &SliceView::request);
+    connect(&editor().crosshair(), &Crosshair::moved, this, &SliceView::request);
+    connect(&editor().markedRay(), &MarkedRay::changed, this, &SliceView::updateMarks);
     connect(&state, &SliceState::transformChanged, this, &SliceView::request);
     connect(&state, &SliceState::windowChanged, this, [this] {
         picture_ = {};
@@ -75,22 +75,22 @@ gpu::Mat3 SliceView::screenAxes() const {
 }
 
 std::vector<std::size_t> SliceView::shapesAt(const QPointF& pixel) const {
-    return app::shapesAround(document().shapes(), placeAt(pixel), 3 * grid().pixelMm);
+    return app::shapesAround(editor().shapes(), placeAt(pixel), 3 * grid().pixelMm);
 }
 
 std::optional<ShapeCanvas::Grip> SliceView::gripAt(const QPointF& pixel) {
-    const QPointF off = pixel - *pixelOf(document().crosshairMm());
+    const QPointF off = pixel - *pixelOf(editor().crosshair().pointMm());
     const bool upright = std::abs(off.x()) <= 5 && std::min(pixel.y(), canvas().height() - pixel.y()) <= gripPixels;
     const bool level = std::abs(off.y()) <= 5 && std::min(pixel.x(), canvas().width() - pixel.x()) <= gripPixels;
     if (!upright && !level) return std::nullopt;
     const int axis = upright ? grid().plane.across() : grid().plane.up();
-    const gpu::Vec3 startMm = document().crosshairMm();
+    const gpu::Vec3 startMm = editor().crosshair().pointMm();
     const auto dragTo = [this, axis, startMm](const QPointF& to) {
         gpu::Vec3 pointMm = startMm;
         pointMm[axis] = roundPlaceAt(to)[axis];
-        document().setCrosshair(pointMm);
+        editor().crosshair().moveTo(pointMm);
     };
-    return Grip{dragTo, [this, startMm] { document().setCrosshair(startMm); },
+    return Grip{dragTo, [this, startMm] { editor().crosshair().moveTo(startMm); },
                 tr("Drag to move the slice across %1").arg(worldAxes()[axis].name)};
 }
 
@@ -109,13 +109,13 @@ void SliceView::pointAt(const std::optional<QPointF>& pixel) {
 void SliceView::clickAt(const QPointF& pixel) {
     // Rounding must not take the crosshair out of a thin shape that was hit.
     const std::vector<std::size_t> hits = shapesAt(pixel);
-    const bool missed = !hits.empty() && !app::holds(document().shapes()[hits.front()], roundPlaceAt(pixel));
-    document().setCrosshair(missed ? placeAt(pixel) : roundPlaceAt(pixel));
+    const bool missed = !hits.empty() && !app::holds(editor().shapes()[hits.front()], roundPlaceAt(pixel));
+    editor().crosshair().moveTo(missed ? placeAt(pixel) : roundPlaceAt(pixel));
 }
 
 void SliceView::stepBy(const QPoint& step) {
-    const gpu::Vec3& fromMm = document().crosshairMm();
-    document().setCrosshair(fromMm + screenAxes() * gpu::Vec3(step.x(), -step.y(), 0) * gridMmAt(fromMm));
+    const gpu::Vec3& fromMm = editor().crosshair().pointMm();
+    editor().crosshair().moveTo(fromMm + screenAxes() * gpu::Vec3(step.x(), -step.y(), 0) * gridMmAt(fromMm));
 }
 
 void SliceView::wheelEvent(QWheelEvent* event) {
@@ -123,11 +123,11 @@ void SliceView::wheelEvent(QWheelEvent* event) {
         ShapeCanvas::wheelEvent(event);
         return;
     }
-    gpu::Vec3 pointMm = document().crosshairMm();
+    gpu::Vec3 pointMm = editor().crosshair().pointMm();
     const double stepMm = gridMmAt(pointMm);
     const double notches = (event->angleDelta().x() + event->angleDelta().y()) / 120.0;
     pointMm[normal_] = rounded(pointMm[normal_] + notches * stepMm, stepMm / 100);
-    document().setCrosshair(pointMm);
+    editor().crosshair().moveTo(pointMm);
     state_.setProbe(std::nullopt);
 }
 
@@ -145,9 +145,9 @@ void SliceView::request() {
     update();
     app::SliceGrid wanted = state_.gridOf(normal_, canvas().size() * devicePixelRatioF());
     wanted.samples = wanted.columns * wanted.rows < 500'000 ? 2 : 1;
-    if (wanted == askedGrid_ && document().model() == askedModel_) return;
+    if (wanted == askedGrid_ && editor().model() == askedModel_) return;
     askedGrid_ = wanted;
-    askedModel_ = document().model();
+    askedModel_ = editor().model();
     worker_.submit([this, wanted, model = askedModel_](const gpu::StopCheck& stop) -> LatestJobWorker::Delivery {
         const auto values = std::make_shared<std::vector<float>>(app::sliceOf(*model, wanted, stop));
         const auto ends = std::minmax_element(values->begin(), values->end());
@@ -192,15 +192,16 @@ void SliceView::paintOver(QPainter& painter) {
     painter.setFont(smallFont());
     drawCrosshair(painter);
     drawSelection(
-        painter, document(), [&](const app::Shape& shape) { return app::outlineOf(shape, plane); },
+        painter, editor(), [&](const app::Shape& shape) { return app::outlineOf(shape, plane); },
         [&](const app::Pair& mm) { return *pixelOf(plane.pointAt(mm[0], mm[1])); },
         [&](const app::Shape& shape) {
             const bool near =
                 app::holds(shape, plane.pointAt(shape.centerMm[plane.across()], shape.centerMm[plane.up()]));
             return near ? pixelOf(app::vectorOf(shape.centerMm)) : std::nullopt;
         });
-    if (document().selection().size() == 1) drawClipPlanes(painter, document().shapes()[*document().selected()]);
-    if (const auto& ray = document().markedRay()) drawRay(painter, *ray);
+    if (editor().selection().shapes().size() == 1)
+        drawClipPlanes(painter, editor().shapes()[*editor().selection().first()]);
+    if (const auto& ray = editor().markedRay().segment()) drawRay(painter, *ray);
 
     const QRectF frame({}, canvas().size());
     const NamedAxis& across = worldAxes()[plane.across()];
@@ -213,12 +214,12 @@ void SliceView::paintOver(QPainter& painter) {
     } else if (!values_.empty() && std::ranges::all_of(values_, [](float value) { return value == 0; })) {
         painter.setPen(QColor(0x9AA1AD));
         painter.drawText(frame.adjusted(4, 0, -4, -frame.height() / 2), Qt::AlignCenter | Qt::TextWordWrap,
-                         document().model()->solids.empty() ? tr("No shapes") : tr("No density in this slice"));
+                         editor().model()->solids.empty() ? tr("No shapes") : tr("No density in this slice"));
     }
 }
 
 void SliceView::drawCrosshair(QPainter& painter) const {
-    const QPointF middle = *pixelOf(document().crosshairMm());
+    const QPointF middle = *pixelOf(editor().crosshair().pointMm());
     const QSizeF size = canvas().size();
     const auto drawLine = [&](int along, const QLineF& line) {
         QColor colour = worldAxes()[along].colour;
@@ -235,7 +236,7 @@ void SliceView::drawCrosshair(QPainter& painter) const {
 }
 
 /// Solid where it lies in the slice, dashed where it runs before or behind it, and ringed where it passes through.
-void SliceView::drawRay(QPainter& painter, const Document::Segment& ray) const {
+void SliceView::drawRay(QPainter& painter, const Segment& ray) const {
     const QLineF line(*pixelOf(ray.front()), *pixelOf(ray.back()));
     const auto depthOf = [&](const gpu::Vec3& pointMm) {
         return (pointMm[normal_] - grid().plane.placeMm) / grid().pixelMm;

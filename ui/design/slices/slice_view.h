@@ -46,7 +46,7 @@ private:
     QFont smallFont() const;
     void request();
     void drawCrosshair(QPainter& painter) const;
-    void drawRay(QPainter& painter, const Document::Segment& ray) const;
+    void drawRay(QPainter& painter, const Segment& ray) const;
     void drawClipPlanes(QPainter& painter, const app::Shape& shape) const;
 
     SliceState& state_;

@@ -37,7 +37,7 @@ private:
 
 }  // namespace
 
-SlicesPane::SlicesPane(const Editing& editing, QMenu* menu) : state_(editing.document) {
+SlicesPane::SlicesPane(const Editing& editing, SliceState& state, QMenu* menu) : state_(state) {
     grid_->setContentsMargins(4, 0, 8, 4);
     grid_->setSpacing(4);
     // The same in every arrangement. Otherwise a row of slices would keep the pane too wide to leave the row.
@@ -46,7 +46,7 @@ SlicesPane::SlicesPane(const Editing& editing, QMenu* menu) : state_(editing.doc
     QAction* fit = makeAction(this, tr("&Fit the Slices"), {Qt::SHIFT | Qt::Key_F}, "fit");
     connect(fit, &QAction::triggered, &state_, &SliceState::fit);
     QAction* home = makeAction(this, tr("Crosshair to the &Origin"), {Qt::SHIFT | Qt::Key_O}, "crosshair");
-    connect(home, &QAction::triggered, this, [&document = editing.document] { document.setCrosshair({}); });
+    connect(home, &QAction::triggered, this, [&editor = editing.editor] { editor.crosshair().moveTo({}); });
     tools_ = {home, fit};
     own->addActions(tools_);
     own->addSeparator();
@@ -60,28 +60,23 @@ SlicesPane::SlicesPane(const Editing& editing, QMenu* menu) : state_(editing.doc
     arrange();
 }
 
-SlicesPane::~SlicesPane() {
-    // They refer to the state, which would otherwise go before them.
-    qDeleteAll(cells_);
-    delete controls_;
-}
-
 bool SlicesPane::isCurrent() const {
-    return std::ranges::all_of(findChildren<SliceView*>(), &SliceView::isCurrent);
+    return std::ranges::all_of(views_, &SliceView::isCurrent);
 }
 
 QWidget* SlicesPane::makeCell(const Editing& editing, int normal, QMenu* menu) {
-    Document& document = editing.document;
+    Editor& editor = editing.editor;
     const QString name = worldAxes()[normal].name;
     auto* view = new SliceView(editing, state_, normal);
+    views_.at(normal) = view;
     auto* place = new NumberField({name, "mm", {-1e7, 1e7}, 0.5});
     place->setObjectName("crosshair " + name);
     place->setAccessibleName(tr("Place of the slice across %1").arg(name));
     place->setToolTip(plainToolTip(place->accessibleName() + tr(". Shift and the wheel over the slice also move it.")));
     connect(place, &NumberField::unreadable, this, &SlicesPane::refused);
-    connect(place, &NumberField::edited, this, [&document, normal](double mm) { document.setCrosshair(normal, mm); });
-    connect(&document, &Document::crosshairChanged, place,
-            [&document, place, normal] { place->setValue(document.crosshairMm()[normal]); });
+    connect(place, &NumberField::edited, this, [&editor, normal](double mm) { editor.crosshair().moveTo(normal, mm); });
+    connect(&editor.crosshair(), &Crosshair::moved, place,
+            [&editor, place, normal] { place->setValue(editor.crosshair().pointMm()[normal]); });
     QAction* enlarge = makeAction(this, tr("Only the Slice across &%1").arg(name),
                                   {static_cast<Qt::Key>(Qt::Key_X + normal)}, "enlarge");
     enlarge->setCheckable(true);
@@ -110,14 +105,14 @@ QWidget* SlicesPane::makeControls() {
     const auto showProbe = [this, density, place] {
         if (!isVisible() && !density->text().isEmpty()) return;
         const gpu::Vec3 mm = state_.probeMm();
-        density->setText(tr("Density %1").arg(formatNumber(app::densityAt(*state_.document().model(), mm))));
+        density->setText(tr("Density %1").arg(formatNumber(app::densityAt(*state_.editor().model(), mm))));
         place->setText(tr("at %1, %2, %3 mm").arg(formatNumber(mm.x, 4), formatNumber(mm.y, 4), formatNumber(mm.z, 4)));
     };
     connect(this, &WatchedPane::shownChanged, density, showProbe);
     connect(&state_, &SliceState::probeChanged, density, showProbe);
     connect(&state_, &SliceState::windowChanged, density, showProbe);
-    connect(&state_.document(), &Document::crosshairChanged, density, showProbe);
-    connect(&state_.document(), &Document::sceneChanged, density, showProbe);
+    connect(&state_.editor().crosshair(), &Crosshair::moved, density, showProbe);
+    connect(&state_.editor(), &Editor::sceneChanged, density, showProbe);
 
     auto* window = new GreyWindowControl(tr("slices' window"), this);
     connect(window, &GreyWindowControl::chosen, &state_, &SliceState::setWindow);

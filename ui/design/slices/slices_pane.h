@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QGridLayout>
+#include <array>
 
 #include "ui/design/slices/slice_view.h"
 #include "ui/widgets/watched_pane.h"
@@ -13,12 +14,13 @@ class SlicesPane : public WatchedPane {
 
 public:
     /// Its actions are also put in `menu`.
-    SlicesPane(const Editing& editing, QMenu* menu);
-    ~SlicesPane() override;
+    SlicesPane(const Editing& editing, SliceState& state, QMenu* menu);
 
     const SliceState& state() const { return state_; }
     /// For the title bar.
     QList<QAction*> tools() const { return tools_; }
+    /// The view of the slice across this axis.
+    const SliceView& view(int normal) const { return *views_.at(normal); }
     bool isCurrent() const;
 
 protected:
@@ -29,7 +31,8 @@ private:
     QWidget* makeControls();
     void arrange();
 
-    SliceState state_;
+    SliceState& state_;
+    std::array<SliceView*, 3> views_{};
     QGridLayout* grid_ = new QGridLayout(this);
     QList<QWidget*> cells_;
     QList<QAction*> enlarge_;

@@ -42,21 +42,22 @@ std::vector<float> cubeCorners() {
 }
 
 /// Large ones first, so that an insert shows through the body around it.
-std::vector<std::size_t> shapesToDraw(const Document& document) {
+std::vector<std::size_t> shapesToDraw(const Editor& editor) {
     std::vector<std::pair<double, std::size_t>> ranked;
-    for (std::size_t index = 0; index < document.shapes().size(); ++index) {
-        const app::Shape& shape = document.shapes()[index];
+    for (std::size_t index = 0; index < editor.shapes().size(); ++index) {
+        const app::Shape& shape = editor.shapes()[index];
         const double volume = shape.halfAxesMm[0] * shape.halfAxesMm[1] * shape.halfAxesMm[2];
-        if (shape.enabled && document.isShown(index)) ranked.emplace_back(-volume, index);
+        if (shape.enabled && editor.selection().shows(index)) ranked.emplace_back(-volume, index);
     }
     const auto end = ranked.begin() + static_cast<std::ptrdiff_t>(std::min(ranked.size(), mostSolidsDrawn));
     std::nth_element(ranked.begin(), end, ranked.end());
     std::sort(ranked.begin(), end);
     // A few selected specks are drawn too.
-    const bool fewSelected = document.selection().size() <= mostSolidsDrawn;
+    const bool fewSelected = editor.selection().shapes().size() <= mostSolidsDrawn;
     std::vector<std::size_t> indices;
     for (auto entry = ranked.begin(); entry != ranked.end(); ++entry) {
-        if (entry < end || (fewSelected && document.isSelected(entry->second))) indices.push_back(entry->second);
+        if (entry < end || (fewSelected && editor.selection().contains(entry->second)))
+            indices.push_back(entry->second);
     }
     return indices;
 }
@@ -116,7 +117,7 @@ void SpaceRenderer::draw(const Camera& camera, double ratio, const QColor& backd
     glClear(GL_COLOR_BUFFER_BIT);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    const gpu::Pose pose = state_.document().pose();
+    const gpu::Pose pose = state_.editor().gantry().pose();
     drawBeam(camera, pose);
     drawDetector(camera, pose, ratio);
     drawSolids(camera, backdrop.lightness() < 128);
@@ -133,7 +134,7 @@ void SpaceRenderer::drawBeam(const Camera& camera, const gpu::Pose& pose) {
     std::vector<float> numbers;
     for (const gpu::Vec3& point : borderOf(pose, state_.detector())) {
         append(numbers, point, {0, 0});
-        append(numbers, beamStartOf(state_.document().scene().scanner, pose, point), {0, 0});
+        append(numbers, beamStartOf(state_.editor().scene().scanner, pose, point), {0, 0});
     }
     QColor tint = sourceColour;
     tint.setAlphaF(0.04F);
@@ -162,8 +163,9 @@ void SpaceRenderer::drawDetector(const Camera& camera, const gpu::Pose& pose, do
 }
 
 void SpaceRenderer::drawSolids(const Camera& camera, bool onDark) {
-    const Document& document = state_.document();
-    if (model_ != document.model() || selection_ != document.selection() || onDark_ != onDark) uploadSolids(onDark);
+    const Editor& editor = state_.editor();
+    if (model_ != editor.model() || selection_ != editor.selection().shapes() || onDark_ != onDark)
+        uploadSolids(onDark);
     solid_.bind();
     solid_.setUniformValue("clipFromWorld", camera.clipFromWorld());
     solid_.setUniformValue("eye", camera.eye());
@@ -180,21 +182,21 @@ void SpaceRenderer::drawSolids(const Camera& camera, bool onDark) {
 }
 
 void SpaceRenderer::uploadSolids(bool onDark) {
-    const Document& document = state_.document();
-    model_ = document.model();
-    selection_ = document.selection();
+    const Editor& editor = state_.editor();
+    model_ = editor.model();
+    selection_ = editor.selection().shapes();
     onDark_ = onDark;
-    const std::vector<std::size_t> indices = shapesToDraw(document);
+    const std::vector<std::size_t> indices = shapesToDraw(editor);
     count_ = static_cast<int>(indices.size());
 
     std::vector<float> instances;
     std::vector<float> planes(4);  // A buffer must not be empty.
-    const double largestMm = indices.empty() ? 1 : app::sizeOf(document.shapes()[indices.front()]);
+    const double largestMm = indices.empty() ? 1 : app::sizeOf(editor.shapes()[indices.front()]);
     const double crowding = std::min(1.0, 14 / std::sqrt(count_ + 1.0) + 0.2);
     for (const std::size_t index : indices) {
-        const app::Shape& shape = document.shapes()[index];
+        const app::Shape& shape = editor.shapes()[index];
         const gpu::Solid solid = app::solidOf(shape);
-        const bool marked = marksSelection_ && document.isSelected(index);
+        const bool marked = marksSelection_ && editor.selection().contains(index);
         const QColor colour = marked               ? selectionColour.darker(onDark ? 100 : 115)
                               : shape.density < 0  ? QColor(onDark ? 0x9C8CF5 : 0x6C58D8)
                               : shape.density == 0 ? QColor(0x8A909A)

@@ -17,9 +17,9 @@ namespace {
 constexpr double degreesPerPixel = 0.4;
 
 /// Nearly the corners of the phantom's box, or of the field of view's if there is no phantom.
-std::vector<gpu::Vec3> pointsOfPhantom(const Document& document) {
-    const gpu::Vec3 fieldMm(app::figuresOf(document.scene().scanner).fieldRadiusMm);
-    const app::Extent extent = app::extentOf(*document.model()).value_or(app::Extent{-fieldMm, fieldMm});
+std::vector<gpu::Vec3> pointsOfPhantom(const Editor& editor) {
+    const gpu::Vec3 fieldMm(app::figuresOf(editor.scene().scanner).fieldRadiusMm);
+    const app::Extent extent = app::extentOf(*editor.model()).value_or(app::Extent{-fieldMm, fieldMm});
     std::vector<gpu::Vec3> points;
     for (int corner = 0; corner < 8; ++corner) {
         const gpu::Vec3 side = gpu::Vec3(corner & 1, corner >> 1 & 1, corner >> 2) * 2.0 - 1.0;
@@ -44,12 +44,12 @@ SpaceView::SpaceView(const Editing& editing, ViewState& state, QMenu* menu)
 
     connect(&state.texture(), &LiveTexture::changed, this, &SpaceView::redraw);
     connect(&state, &ViewState::lookChanged, this, &SpaceView::redraw);
-    connect(&document(), &Document::selectionChanged, this, &SpaceView::redraw);
-    connect(&document(), &Document::angleChanged, this, &SpaceView::redraw);
-    connect(&document(), &Document::markedRayChanged, this, &SpaceView::updateMarks);
-    connect(&document(), &Document::sceneReplaced, this, [this] { look(Sight::Beam); });
-    connect(&document(), &Document::sceneChanged, this,
-            [this] { framed_&& framedScanner_ != document().scene().scanner ? fit() : redraw(); });
+    connect(&editor().selection(), &Selection::changed, this, &SpaceView::redraw);
+    connect(&editor().gantry(), &Gantry::moved, this, &SpaceView::redraw);
+    connect(&editor().markedRay(), &MarkedRay::changed, this, &SpaceView::updateMarks);
+    connect(&editor(), &Editor::sceneReplaced, this, [this] { look(Sight::Beam); });
+    connect(&editor(), &Editor::sceneChanged, this,
+            [this] { framed_&& framedScanner_ != editor().scene().scanner ? fit() : redraw(); });
 }
 
 void SpaceView::addActions(QMenu* menu) {
@@ -73,14 +73,14 @@ void SpaceView::addActions(QMenu* menu) {
 
 Camera SpaceView::cameraFor(const QSizeF& size) const {
     if (sight_ != Sight::Source) return orbit_.cameraFor(size);
-    Camera atSource = cameraAtSource(document().pose(), state_.detector(), size);
+    Camera atSource = cameraAtSource(editor().gantry().pose(), state_.detector(), size);
     atSource.halfSpanMm /= sourceZoom_;
     return atSource;
 }
 
 void SpaceView::look(Sight sight) {
     sight_ = sight;
-    const double obliqueDeg = document().position().angleDeg + (sight == Sight::Phantom ? 58 : 27);
+    const double obliqueDeg = editor().gantry().position().angleDeg + (sight == Sight::Phantom ? 58 : 27);
     orbit_ = sight == Sight::AlongX   ? Orbit{{}, 0, 0, 1, false}
              : sight == Sight::AlongY ? Orbit{{}, -90, 0, 1, false}
              : sight == Sight::AlongZ ? Orbit{{}, -90, 90, 1, false}
@@ -89,14 +89,14 @@ void SpaceView::look(Sight sight) {
 }
 
 void SpaceView::fit() {
-    const app::Scanner& scanner = framedScanner_ = document().scene().scanner;
-    std::vector<gpu::Vec3> points = pointsOfPhantom(document());
+    const app::Scanner& scanner = framedScanner_ = editor().scene().scanner;
+    std::vector<gpu::Vec3> points = pointsOfPhantom(editor());
     const auto addBeam = [&](const gpu::Pose& pose) {
         for (const gpu::Vec3& point : ribsOf(pose, state_.detector())) {
             points.insert(points.end(), {point, beamStartOf(scanner, pose, point)});
         }
     };
-    if (sight_ == Sight::Beam || sight_ == Sight::Scan) addBeam(document().pose());
+    if (sight_ == Sight::Beam || sight_ == Sight::Scan) addBeam(editor().gantry().pose());
     for (int step = 0; step < 61 && sight_ == Sight::Scan; ++step) {
         const int view = (scanner.trajectory.viewCount() - 1) * step / 60;
         addBeam(app::poseOf(scanner, app::positionOfView(scanner.trajectory, view)));
@@ -127,7 +127,7 @@ void SpaceView::navigateBy(const QPointF& pixels, bool shifts) {
         orbit_.elevationDeg = std::clamp(orbit_.elevationDeg + pixels.y() * degreesPerPixel, -90.0, 90.0);
         orbit_.perspective = true;
         // The world turns about the crosshair, which stays where it is in the picture.
-        const gpu::Vec3& pivotMm = document().crosshairMm();
+        const gpu::Vec3& pivotMm = editor().crosshair().pointMm();
         orbit_.targetMm = pivotMm + camera().axes * ((before.targetMm - pivotMm) * before.axes);
     }
     framed_ = false;
@@ -141,7 +141,7 @@ void SpaceView::zoomBy(double factor, const QPointF& fixedPixel) {
         // Toward the point under the pointer at the crosshair's depth, so that the camera never passes through it.
         const Camera before = camera();
         const gpu::Vec3 fixedMm =
-            before.rayAt(fixedPixel).meet(document().crosshairMm(), before.axes[2]).value_or(before.targetMm);
+            before.rayAt(fixedPixel).meet(editor().crosshair().pointMm(), before.axes[2]).value_or(before.targetMm);
         orbit_.halfSpanMm = std::clamp(before.halfSpanMm / factor, 1e-5, 1e8);
         orbit_.targetMm = fixedMm + (before.targetMm - fixedMm) * orbit_.halfSpanMm / before.halfSpanMm;
         framed_ = false;
@@ -150,26 +150,27 @@ void SpaceView::zoomBy(double factor, const QPointF& fixedPixel) {
 }
 
 std::optional<ShapeCanvas::Grip> SpaceView::gripAt(const QPointF& pixel) {
-    const auto knob = sourceKnobOf(camera(), document().scene().scanner, document().pose());
+    const auto knob = sourceKnobOf(camera(), editor().scene().scanner, editor().gantry().pose());
     if (!knob || lengthOf(knob->pixel - pixel) > 11) return std::nullopt;
     const auto moveTo = [this](const app::ScanPosition& position) {
-        const bool listed = document().scene().scanner.trajectory.isList();
-        listed ? document().setView(position.view) : document().setAngle(position.angleDeg);
+        const bool listed = editor().scene().scanner.trajectory.isList();
+        listed ? editor().gantry().setView(position.view) : editor().gantry().setAngle(position.angleDeg);
     };
     const auto dragTo = [this, moveTo, share = knob->share, off = knob->pixel - pixel](const QPointF& to) {
-        moveTo(positionUnder(to + off, share, camera(), document().scene().scanner, document().position(),
+        moveTo(positionUnder(to + off, share, camera(), editor().scene().scanner, editor().gantry().position(),
                              snap_->isChecked() ? 1 : 0.1));
     };
-    return Grip{dragTo, [moveTo, start = document().position()] { moveTo(start); },
+    return Grip{dragTo, [moveTo, start = editor().gantry().position()] { moveTo(start); },
                 tr("Drag the source to change the angle")};
 }
 
 void SpaceView::paintOver(QPainter& painter) {
     const QPalette colours = QGuiApplication::palette();
     const Camera now = camera();
-    drawScanner(painter, now, document().scene().scanner, document().position(), colours);
-    if (document().selection().size() == 1) drawClipPlanes(painter, now, document().shapes()[*document().selected()]);
-    if (const auto& ray = document().markedRay()) {
+    drawScanner(painter, now, editor().scene().scanner, editor().gantry().position(), colours);
+    if (editor().selection().shapes().size() == 1)
+        drawClipPlanes(painter, now, editor().shapes()[*editor().selection().first()]);
+    if (const auto& ray = editor().markedRay().segment()) {
         painter.setPen(QPen(rayColour, 2));
         painter.setBrush(rayColour);
         if (const auto line = now.lineOf(ray->front(), ray->back())) painter.drawLine(*line);
@@ -177,14 +178,14 @@ void SpaceView::paintOver(QPainter& painter) {
     }
     drawTriad(painter, {width() - 32.0, height() - 30.0}, now, now.targetMm);
 
-    const std::size_t solids = document().model()->solids.size();
+    const std::size_t solids = editor().model()->solids.size();
     painter.setPen(colours.color(QPalette::PlaceholderText));
     painter.drawText(rect().adjusted(8, 4, -8, 0),
-                     document().shapes().empty() ? tr("No shapes")
-                     : solids == 0               ? tr("No shape is switched on")
-                     : solids > mostSolidsDrawn  ? tr("The %L1 largest of %L2 shapes").arg(mostSolidsDrawn).arg(solids)
-                     : sight_ == Sight::Source   ? tr("From the source")
-                                                 : QString());
+                     editor().shapes().empty()  ? tr("No shapes")
+                     : solids == 0              ? tr("No shape is switched on")
+                     : solids > mostSolidsDrawn ? tr("The %L1 largest of %L2 shapes").arg(mostSolidsDrawn).arg(solids)
+                     : sight_ == Sight::Source  ? tr("From the source")
+                                                : QString());
     if (!surface_->failure().isEmpty()) drawNotice(painter, rect(), surface_->failure());
 }
 
