@@ -27,12 +27,17 @@ set(cxx_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wnon-virtual-dt
     -Wold-style-cast -Wno-sign-conversion -Wno-missing-field-initializers)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_warnings}>")
 
-# Parsing these is half of the time that a source takes. The linter runs without them, and so sees a missing #include.
+# Parsing these is half of the time that a source takes.
 function(precompile_headers target)
     set(headers algorithm cmath filesystem functional map memory optional span string vector
         fmt/format.h glm/glm.hpp ${ARGN})
     list(TRANSFORM headers REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
     target_precompile_headers(${target} PRIVATE ${headers})
+endfunction()
+
+# Sets a lower level for code that holds no hot loop, such as tests and the parsing of flags. It compiles much sooner.
+function(optimise_in_release target level)
+    target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:${level}>)
 endfunction()
 
 # Adds every .cpp file under these folders to the target.
@@ -48,14 +53,16 @@ function(compile_by_folder target)
     if(NOT PHANTOMSCOPE_UNITY)
         return()
     endif()
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+        UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
     get_target_property(sources ${target} SOURCES)
     foreach(source IN LISTS sources)
         cmake_path(ABSOLUTE_PATH source)
         cmake_path(GET source PARENT_PATH folder)
         cmake_path(RELATIVE_PATH folder)
         string(MAKE_C_IDENTIFIER ${folder} folder)
-        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+        # Clang's analyser looks into the included sources only if the name has this word.
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder}_UnifiedSource)
     endforeach()
 endfunction()
 

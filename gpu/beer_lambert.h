@@ -8,17 +8,17 @@
 namespace phantomscope::gpu {
 
 /// The share of the photons that pass through matter with this line integral of density.
-PS_BOTH_SIDES double transmissionOf(double lineIntegral, double attenuationPerMm) {
+PS_HOST_DEVICE_INLINE double transmissionOf(double lineIntegral, double attenuationPerMm) {
     return std::exp(-attenuationPerMm * lineIntegral);
 }
 
 /// The inverse of the law: the line integral that weakens the `incident` intensity to the `transmitted` one.
-PS_BOTH_SIDES double lineIntegralOf(double incident, double transmitted, double attenuationPerMm) {
+PS_HOST_DEVICE_INLINE double lineIntegralOf(double incident, double transmitted, double attenuationPerMm) {
     return std::log(incident / transmitted) / attenuationPerMm;
 }
 
 /// A count of zero becomes 0.5, to keep the logarithm finite.
-PS_BOTH_SIDES double lineIntegralOfCount(double count, double photons, double attenuationPerMm) {
+PS_HOST_DEVICE_INLINE double lineIntegralOfCount(double count, double photons, double attenuationPerMm) {
     return lineIntegralOf(photons, std::fmax(count, 0.5), attenuationPerMm);
 }
 

@@ -8,12 +8,13 @@
 #include <glm/vec3.hpp>
 #include <vector>
 
+// These mark a function that is compiled both for the CPU and for CUDA.
 #ifdef __CUDACC__
-#define PS_MEMBER __host__ __device__
+#define PS_HOST_DEVICE __host__ __device__
 #else
-#define PS_MEMBER
+#define PS_HOST_DEVICE
 #endif
-#define PS_BOTH_SIDES PS_MEMBER inline
+#define PS_HOST_DEVICE_INLINE PS_HOST_DEVICE inline
 
 namespace phantomscope::gpu {
 
@@ -65,11 +66,11 @@ struct Model {
 
 /// One view. `right` and `up` are perpendicular unit vectors in the detector's plane.
 struct Pose {
-    Vec3 sourceMm;  ///< Of a cone beam.
+    Vec3 sourceMm;  ///< Only a cone beam uses it.
     Vec3 detectorCenterMm;
     Vec3 right;
     Vec3 up;
-    Vec3 direction{};  ///< Of a parallel beam.
+    Vec3 direction{};  ///< The direction of a parallel beam's rays.
 
     bool operator==(const Pose&) const = default;
 };

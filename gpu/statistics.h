@@ -1,4 +1,4 @@
-// The reduction behind `stats` and the grey window, written once for both sides.
+// The reduction behind `stats` and the grey window, written once for the CPU and for CUDA.
 #pragma once
 
 #include <cmath>
@@ -37,7 +37,7 @@ struct Statistics {
     constexpr double mean() const { return sum / static_cast<double>(finite()); }
 };
 
-PS_BOTH_SIDES Statistics merged(const Statistics& a, const Statistics& b) {
+PS_HOST_DEVICE_INLINE Statistics merged(const Statistics& a, const Statistics& b) {
     return {a.min < b.min ? a.min : b.min,
             a.max > b.max ? a.max : b.max,
             a.sum + b.sum,
@@ -48,7 +48,7 @@ PS_BOTH_SIDES Statistics merged(const Statistics& a, const Statistics& b) {
 
 /// Thresholds are rounded to the cells' own type, as NumPy rounds a scalar that it compares with an array.
 template <class Value>
-PS_BOTH_SIDES Statistics statisticsOfCell(Value value, int column, int row, const CellFilter& filter) {
+PS_HOST_DEVICE_INLINE Statistics statisticsOfCell(Value value, int column, int row, const CellFilter& filter) {
     bool counted = true;
     if (filter.below) counted = counted && value < static_cast<Value>(*filter.below);
     if (filter.above) counted = counted && value > static_cast<Value>(*filter.above);

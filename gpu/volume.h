@@ -24,13 +24,13 @@ struct VolumeOf {
     Real voxelMm() const { return glm::length(stepsMm[0]); }
 
     /// The position of a voxel's centre, counted in voxels from the volume's centre.
-    PS_MEMBER Point fromCenter(int column, int row, int slice) const {
+    PS_HOST_DEVICE Point fromCenter(int column, int row, int slice) const {
         return Point(column, row, slice) - Point(columns - 1, rows - 1, slices - 1) * Real(0.5);
     }
-    PS_MEMBER Point centerOf(int column, int row, int slice) const {
+    PS_HOST_DEVICE Point centerOf(int column, int row, int slice) const {
         return centerMm + stepsMm * fromCenter(column, row, slice);
     }
-    PS_MEMBER Point centerOf(int column, int line) const { return centerOf(column, line % rows, line / rows); }
+    PS_HOST_DEVICE Point centerOf(int column, int line) const { return centerOf(column, line % rows, line / rows); }
 
     bool operator==(const VolumeOf&) const = default;
 };

@@ -8,6 +8,7 @@ add_library(test_support STATIC support/accuracy.cpp)
 target_link_libraries(test_support PUBLIC phantomscope_app GTest::gmock)
 
 add_executable(core_tests)
+optimise_in_release(core_tests -O1)
 add_folders(core_tests app gpu)
 target_link_libraries(core_tests PRIVATE test_support hwy::hwy GTest::gtest_main)
 precompile_headers(core_tests gmock/gmock.h random)
@@ -16,8 +17,8 @@ gtest_discover_tests(core_tests WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} NO
 
 add_subdirectory(fuzz)
 
-add_executable(phantomscope-bench)
-add_folders(phantomscope-bench bench)
+file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)
+add_executable(phantomscope-bench ${bench_sources})
 target_link_libraries(phantomscope-bench PRIVATE phantomscope_app benchmark::benchmark hwy::hwy)
 if(WITH_CUDA)
     target_sources(phantomscope-bench PRIVATE bench/baseline_kernels.cu)
@@ -50,6 +51,7 @@ if(PHANTOMSCOPE_WINDOW)
     list(FILTER window_sources EXCLUDE REGEX "/gpu_loss_test.cpp$")
     add_executable(window_tests ui/window_fixture.cpp ${window_sources})
     target_link_libraries(window_tests PRIVATE phantomscope_ui test_support Qt6::Test GTest::gtest_main)
+    optimise_in_release(window_tests -O0)
     precompile_headers(window_tests gmock/gmock.h QTest QtWidgets)
     if(WITH_CUDA)
         # Last, because it leaves the process without a working card.
@@ -76,4 +78,11 @@ if(PHANTOMSCOPE_WINDOW)
     gtest_discover_tests(window_tests TEST_FILTER DetectorTest.Draws*:*KnownDrag*:ManipulationTest.*:PanesTest.Draws*
         TEST_SUFFIX .AtDoubleScale NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
         PROPERTIES ENVIRONMENT QT_SCALE_FACTOR=2)
+
+    # These two work the window through the same fixture. `./run bench-window` and `./run pictures` build them.
+    add_executable(phantomscope-window-bench EXCLUDE_FROM_ALL ui/window_fixture.cpp bench/window/response_times.cpp)
+    add_executable(phantomscope-pictures EXCLUDE_FROM_ALL ui/window_fixture.cpp pictures/manual_pictures.cpp)
+    foreach(program phantomscope-window-bench phantomscope-pictures)
+        target_link_libraries(${program} PRIVATE phantomscope_ui test_support Qt6::Test GTest::gtest_main)
+    endforeach()
 endif()

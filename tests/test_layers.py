@@ -62,3 +62,20 @@ def test_only_the_judges_and_double_precision_use_the_reference():
         "gpu/device/reference_kernel.cu",
         "gpu/host/host_projector.cpp",
     }
+
+
+def test_only_the_forward_model_and_doctor_call_a_projector():
+    sources = [path for layer in ["app", "ui"] for path in (ROOT / layer).rglob("*.cpp")]
+    callers = {path.name for path in sources if re.search(r"rojector_?(\.|->)project\(|\.expose\(", path.read_text())}
+    assert callers == {"forward_model.cpp", "doctor.cpp"}
+
+
+def test_no_source_has_an_unused_using_declaration_or_namespace_alias():
+    """clang-tidy checks this only in the file that it is given, and it is given whole folders."""
+    unused = []
+    for path in [path for layer in ["gpu", "app", "ui", "tests"] for path in (ROOT / layer).rglob("*.cpp")]:
+        text = path.read_text()
+        for declared, alias in re.findall(r"^(?:using (?:\w+::)+(\w+);|namespace (\w+) =)", text, re.MULTILINE):
+            if len(re.findall(rf"\b{declared or alias}\b", text)) < 2:
+                unused.append((path.name, declared or alias))
+    assert unused == []

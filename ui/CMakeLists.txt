@@ -7,6 +7,8 @@ target_compile_definitions(phantomscope_ui PUBLIC QT_NO_KEYWORDS)
 target_link_libraries(phantomscope_ui PUBLIC phantomscope_app phantomscope_interop Qt6::Concurrent Qt6::OpenGLWidgets Qt6::Svg Qt6::Widgets)
 precompile_headers(phantomscope_ui future QOpenGLExtraFunctions QOpenGLWidget QtWidgets)
 compile_by_folder(phantomscope_ui)
+optimise_in_release(phantomscope_ui -O2)
 
 add_executable(phantomscope main.cpp)
 target_link_libraries(phantomscope PRIVATE phantomscope_ui phantomscope_boundary)
+optimise_in_release(phantomscope -O1)

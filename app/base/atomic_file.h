@@ -55,7 +55,7 @@ public:
     void commit();
 
     const std::filesystem::path& name() const { return name_; }
-    /// For a library that writes by itself. It must not close the descriptor.
+    /// The descriptor is for a library that writes by itself, and which must not close it.
     int descriptor() const { return descriptor_; }
     [[noreturn]] void fail(std::string_view cause) const;
     [[noreturn]] void failWithErrno() const;

@@ -13,8 +13,8 @@ struct GreyWindow {
     bool operator==(const GreyWindow&) const = default;
 };
 
-/// From the least value to the greatest. A uniform image is given a window that reaches to 0, so that an empty
-/// view is black as a line integral and white as a transmission.
+/// The window runs from the least value to the greatest. A uniform image is given a window that reaches to 0, so that
+/// an empty view is black as a line integral and white as a transmission.
 inline GreyWindow automaticWindow(double least, double greatest) {
     if (!std::isfinite(least) || !std::isfinite(greatest) || (least == 0 && greatest == 0)) return {};
     if (least == greatest) return {std::min(least, 0.0), std::max(greatest, 0.0)};

@@ -45,9 +45,9 @@ constexpr bool isLetter(char letter) {
 
 std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> wordsOf(std::string_view text, std::string_view separators = " \t\r\n");
-/// With ASCII in place of the minus signs and spaces of typeset text, and without degree signs.
+/// Puts ASCII in place of the minus signs and spaces of typeset text, and drops degree signs.
 std::string withPlainSigns(std::string_view text);
-/// As much as a message should quote.
+/// Returns as much of the text as a message should quote.
 std::string_view excerpt(std::string_view text);
 
 /// A finite number, with a decimal point, that fills the text.
@@ -55,7 +55,8 @@ std::optional<double> numberIn(std::string_view text);
 /// The shortest decimal that reads back exactly. It has no exponent, which RTK 2.7 would misread.
 std::string decimalOf(double number);
 
-/// In double quotes, with \u00XX for each character that could act as syntax in RTK's reader or in a spreadsheet.
+/// Puts the text in double quotes, with \u00XX for each character that could act as syntax in RTK's reader or in a
+/// spreadsheet.
 std::string quotedName(std::string_view name);
 /// Undoes `quotedName`. The quotes may be absent.
 std::string unquotedName(std::string_view text);

@@ -1,4 +1,4 @@
-// From the flags to files, and the report on them.
+// Writes a command's output files, and reports on them.
 #pragma once
 
 #include "app/cli/command_steps.h"
@@ -12,7 +12,7 @@ struct Output {
     std::string what;
 };
 
-/// Those that the output's format wants.
+/// The axes that the output's format uses.
 VolumeAxes volumeAxesOf(const Options& options);
 Output describeVolume(const Options& options, const VolumeSlices& slices);
 

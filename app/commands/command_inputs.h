@@ -21,7 +21,7 @@ FallbackProjector requestedProjector(const Request& request);
 Report describe(const gpu::Projector& projector);
 /// The keys that open a report on projections.
 Report describe(const Projections& projections);
-/// On one line.
+/// Writes the report as JSON on one line.
 std::string jsonOf(const Report& report);
 
 }  // namespace phantomscope::app

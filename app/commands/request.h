@@ -32,7 +32,7 @@ struct Request {
     std::shared_ptr<const Scene> sceneInMemory;  ///< The window's scene, in place of either.
     ImportOptions import;
     std::optional<std::string> geometry;
-    std::optional<AngleUnit> angleUnit;  ///< Of the angles in `geometry`.
+    std::optional<AngleUnit> angleUnit;  ///< The unit of the angles in `geometry`.
     std::vector<std::string> overrides;
     std::string views = ":";
     std::optional<double> angleDeg;

@@ -1,4 +1,4 @@
-// From a request to its scene.
+// Reads the scene that a request names, and applies its geometry and overrides.
 #pragma once
 
 #include "app/commands/request.h"

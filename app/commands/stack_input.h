@@ -1,4 +1,4 @@
-// From a request to the stack that it names.
+// Opens the stack that a request names.
 #pragma once
 
 #include "app/commands/request.h"

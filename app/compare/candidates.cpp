@@ -29,27 +29,27 @@ bool holds(const std::vector<Fit>& fits, const Mistakes& mistakes) {
     return std::ranges::any_of(fits, [&](const Fit& fit) { return isAlike(fit.mistakes, mistakes); });
 }
 
-/// The same scan told in other words: quarter turns move from the angle into the axes, and a detector at the wrong
-/// distance becomes a magnification.
-std::vector<Mistakes> retellings(const MistakenScan& scan, const Mistakes& loose) {
-    std::vector<Mistakes> told;
+/// Other sets of mistakes that give the same scan: quarter turns move from the angle into the axes, and a detector at
+/// the wrong distance becomes a magnification.
+std::vector<Mistakes> equivalentMistakes(const MistakenScan& scan, const Mistakes& loose) {
+    std::vector<Mistakes> equivalent;
     const double quarters = std::round(loose.startDeg / 90);
-    if (!loose.has(PhantomAxes)) told.push_back(loose);
+    if (!loose.has(PhantomAxes)) equivalent.push_back(loose);
     if (loose.has(PhantomAxes) || std::remainder(quarters, 4) != 0) {
-        Mistakes& turned = told.emplace_back(loose.with(PhantomAxes));
+        Mistakes& turned = equivalent.emplace_back(loose.with(PhantomAxes));
         turned.axes = rotationOf({0, 0, -90 * quarters}) * loose.axes;
         turned.startDeg -= 90 * quarters;
     }
     if (const int how = loose.formOf(Distances); how == form::detectorTooFar || how == form::detectorTooNear) {
         const Scanner& ours = scan.scene().scanner;
         const Scanner theirs = withDistances(ours, how);
-        for (std::size_t index = 0, before = told.size(); index < before; ++index) {
-            told.push_back(told[index].with(Distances, 0));
-            told.back().sizeScale *=
+        for (std::size_t index = 0, before = equivalent.size(); index < before; ++index) {
+            equivalent.push_back(equivalent[index].with(Distances, 0));
+            equivalent.back().sizeScale *=
                 (theirs.sourceToAxisMm + theirs.axisToDetectorMm) / (ours.sourceToAxisMm + ours.axisToDetectorMm);
         }
     }
-    return told;
+    return equivalent;
 }
 
 /// Every choice of the small mistakes that keeps within the limit.
@@ -109,8 +109,8 @@ Candidates candidatesFor(MistakenScan& scan, const Probes& probes, const Mistake
 
     Candidates found{{}, loose.front().mistakes};
     for (const Fit& fit : loose) {
-        for (const Mistakes& told : retellings(scan, fit.mistakes)) {
-            for (const Mistakes& set : choicesWithin(scan, told)) {
+        for (const Mistakes& equivalent : equivalentMistakes(scan, fit.mistakes)) {
+            for (const Mistakes& set : choicesWithin(scan, equivalent)) {
                 if (holds(found.sets, set) || medium.measure(set).loss > 10 * (fit.loss + floor)) continue;
                 found.sets.push_back(medium.refine(set, 4));
             }

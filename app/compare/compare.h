@@ -11,7 +11,7 @@
 namespace phantomscope::app {
 
 struct CompareOptions {
-    double tolerance = 1e-3;  ///< As a share of our peak.
+    double tolerance = 1e-3;  ///< The largest error allowed, as a share of our peak.
 };
 
 struct Cause {
@@ -24,12 +24,12 @@ struct Cause {
 struct Errors {
     double max = 0;
     double rms = 0;
-    std::size_t worstCell = 0;  ///< Of one view: the place of `max`, counted row by row.
+    std::size_t worstCell = 0;  ///< The cell of a single view that has `max`, counted row by row.
 };
 
 struct ViewErrors {
     Errors found;
-    Errors left;  ///< With the mistakes undone.
+    Errors left;  ///< The errors that remain once the mistakes are undone.
 };
 
 struct Comparison {
@@ -53,7 +53,7 @@ Comparison compare(const Scene& scene, const ViewSelection& views, ViewSource& s
 
 enum class Showing : std::uint8_t { AsFound, Undone };
 
-/// Of one size. Cells of theirs that are left out are NaN.
+/// Two images of the same size. Cells of theirs that are left out are NaN.
 struct ViewPair {
     Image ours;
     Image theirs;

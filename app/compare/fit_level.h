@@ -51,7 +51,7 @@ private:
     const Probes& probes_;
     Kind kind_;
     double side_;
-    std::map<int, std::vector<float>> theirs_;  ///< By orientation.
+    std::map<int, std::vector<float>> theirs_;  ///< Their cells, in each orientation.
 };
 
 }  // namespace phantomscope::app::diagnosis

@@ -54,7 +54,7 @@ private:
     bool hasLocalFault_ = false;
     SquareSum all_, ours_;
     SquareSum edges_, interior_, background_;  ///< Where ours bends sharply, where it is smooth, and where it is 0.
-    SquareSum edgesPerPhoton_;                 ///< With the growth of Poisson noise behind matter divided out.
+    SquareSum edgesPerPhoton_;                 ///< The same, scaled for the growth of Poisson noise in matter.
     SquareSum scatter_;                        ///< Each view's noise, as estimated away from edges.
     SquareSum blocks_;
     double biasedBlocks_ = 0, wrongEdges_ = 0;

@@ -22,7 +22,7 @@ struct Finalist {
     Fit fit;
     Verdict verdict;
     Residual residual;
-    double lossPerSquare;  ///< From a mean square in our units to a loss.
+    double lossPerSquare;  ///< It turns a mean square in our units into a loss.
     double cells;
     double binnedLoss;  ///< Of the candidate that it came from.
 
@@ -143,7 +143,7 @@ private:
         return {named.front(), {named.begin() + 1, named.end()}};
     }
 
-    /// That of a difference of a tenth of the tolerance in every cell.
+    /// The loss of a difference of a tenth of the tolerance in every cell.
     double tinyLoss(const Finalist& of) const { return 0.01 * bound_ * bound_ * of.lossPerSquare; }
 
     MistakenScan& scan_;

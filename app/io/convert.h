@@ -29,7 +29,7 @@ const ConvertTarget* findConvertTarget(const std::filesystem::path& path);
 
 struct Converted {
     std::string text;
-    PhantomRules rules;  ///< Those that were used.
+    PhantomRules rules;  ///< The rules that were used.
     Notes notes;         ///< What the format left out or changed.
 };
 

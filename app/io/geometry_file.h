@@ -10,7 +10,7 @@ namespace phantomscope::app {
 
 enum class GeometryFormat : std::uint8_t { Rtk, AstraVectors, Angles };
 
-/// By content. Throws an InputError that names the file, if it is none of them.
+/// Tells the format by the file's content. Throws an InputError that names the file, if it is none of them.
 GeometryFormat geometryFormatOf(const std::filesystem::path& path);
 
 /// Reads RTK's XML, ASTRA's vectors or a list of angles, told apart by content. The first note says what was found.

@@ -13,7 +13,7 @@ namespace phantomscope::app {
 
 enum class FileKind : std::uint8_t { Scene, Forbild, Table, TomoPhantom, Geometry, Unknown };
 
-/// By content. The text may be only a file's beginning.
+/// Tells the kind by the content. The text may be only a file's beginning.
 FileKind kindOfText(std::string_view text);
 /// Reads only the beginning. A preset is a scene, and what cannot be read is unknown.
 FileKind kindOfFile(std::string_view source);
@@ -24,13 +24,13 @@ std::string_view titleOf(FileKind kind);
 
 struct ImportOptions {
     PhantomRules rules;        ///< They win over a comment in the file, and that over the format's defaults.
-    std::optional<int> model;  ///< Of a TomoPhantom library. It may be left out if there is only one.
+    std::optional<int> model;  ///< Which model of a TomoPhantom library. A lone one needs no number.
 };
 
 struct ImportedScene {
     Scene scene;  ///< Another tool's phantom gets the default scanner and exposure.
     FileKind kind = FileKind::Scene;
-    PhantomRules rules;  ///< Those that were used.
+    PhantomRules rules;  ///< The rules that were used.
     std::optional<int> model;
     std::vector<LibraryModel> models;
     Notes notes;

@@ -41,7 +41,7 @@ struct StepView {
     std::array<int, 2> cell{};  ///< Column and row.
     Triple crosshairMm{};
     Quantity quantity = Quantity::LineIntegral;
-    std::size_t camera = 0;  ///< In cameraNames.
+    std::size_t camera = 0;  ///< An index into cameraNames.
     int across = 2;          ///< The normal of the reconstructed slice.
     Filter filter = Filter::Ramp;
     bool viewByView = false;
@@ -69,9 +69,9 @@ struct Task {
     std::string text, hint, explanation;
     Measure measure;
     std::shared_ptr<const Scene> scene;  ///< That a question is about. A goal is measured on the student's.
-    std::optional<double> tolerance;     ///< Of a number.
+    std::optional<double> tolerance;     ///< How far a numeric answer may be off.
     std::vector<Choice> choices;
-    Bounds bounds;  ///< Of a goal.
+    Bounds bounds;  ///< The range in which a goal is met.
 };
 
 struct Step {

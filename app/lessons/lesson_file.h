@@ -21,7 +21,7 @@ struct BuiltInLesson {
     std::string_view text;
 };
 
-/// In the order of a course.
+/// The lessons come in the order in which they are meant to be taken.
 std::span<const BuiltInLesson> builtInLessons();
 
 }  // namespace phantomscope::app

@@ -19,7 +19,7 @@ double valueOf(const Step& step, const Situation& students, const gpu::StopCheck
 
 /// `answer` is a number, or the index of a choice. A goal has none.
 Mark markOf(const Task& task, double value, double answer);
-/// For a student who gives up on a question. It does not count as right.
+/// Gives the answer to a student who gives up on a question. It does not count as right.
 Mark solutionOf(const Task& task, double value);
 
 }  // namespace phantomscope::app

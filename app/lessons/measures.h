@@ -35,7 +35,7 @@ struct MeasureKind {
 struct Measure {
     const MeasureKind* kind = nullptr;
     std::optional<Pair> atMm;          ///< A ray's end on the detector, in place of the probed cell's centre.
-    std::optional<std::size_t> shape;  ///< For a point, its centre.
+    std::optional<std::size_t> shape;  ///< Where a measure needs a point, it takes this shape's centre.
     Triple pointMm{};
     std::optional<FieldPlace> field;
 

@@ -5,6 +5,7 @@ find_package(pybind11 2.10 CONFIG REQUIRED)
 pybind11_add_module(phantomscope_python NO_EXTRAS call.cpp keywords.cpp module.cpp wording.cpp)
 target_link_libraries(phantomscope_python PRIVATE phantomscope_app nlohmann_json::nlohmann_json)
 compile_by_folder(phantomscope_python)
+optimise_in_release(phantomscope_python -O1)
 # The process may hold another CUDA runtime, such as PyTorch's, so ours stays hidden.
 target_link_options(phantomscope_python PRIVATE LINKER:--exclude-libs,ALL)
 

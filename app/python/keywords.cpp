@@ -30,7 +30,7 @@ StridedArray arrayOf(py::handle array) {
             array.attr("strides").cast<std::array<std::ptrdiff_t, 3>>()};
 }
 
-/// From a path or an array.
+/// The value is a path or an array.
 GivenStack stackIn(py::handle value) {
     if (py::isinstance<py::bytes>(value)) return {.path = value.cast<std::string>()};
     return {.array = arrayOf(value)};

@@ -1,4 +1,4 @@
-// From a call's keywords to a request. phantomscope/_keywords.py has checked all but the choices.
+// Turns a call's keywords into a request. phantomscope/_keywords.py has checked all but the choices.
 #pragma once
 
 #include <pybind11/pybind11.h>

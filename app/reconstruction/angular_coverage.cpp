@@ -61,7 +61,7 @@ AngularCoverage::AngularCoverage(const ViewSelection& views) {
     }
     const std::vector<std::pair<std::int64_t, std::vector<View*>>> stops(byTick.begin(), byTick.end());
     const std::size_t count = stops.size();
-    std::vector<double> gaps;  // Before each stop.
+    std::vector<double> gaps;  // The gap before each stop.
     for (std::size_t stop = 0; stop < count; ++stop) {
         const std::int64_t before = stop == 0 ? stops.back().first - ticksInTurn : stops[stop - 1].first;
         gaps.push_back(turn * static_cast<double>(stops[stop].first - before) / ticksInTurn);

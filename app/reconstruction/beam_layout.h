@@ -25,7 +25,7 @@ struct BeamLayout {
     double rightMm = 0;
     double sourceZMm = 0;  ///< The set-up's heights count from it.
 
-    /// Of a column of the axis plane.
+    /// The distance of a column of the axis plane from the axis, in millimetres.
     double placeOf(int column) const {
         return (column - static_cast<double>(setup.plane.axisColumn)) / setup.plane.columnsPerMm;
     }

@@ -11,7 +11,7 @@ namespace phantomscope::app {
 
 struct ViewContent {
     bool isUniform = false;  ///< All its cells were stored with one value.
-    double mean = 0;         ///< Of its line integrals.
+    double mean = 0;         ///< The mean of its line integrals.
     /// For an offset detector, the distance on the axis plane from the shadow's centroid to the near side.
     double toNearSideMm = 0;
 };

@@ -24,7 +24,7 @@ public:
 
     struct Fill {
         std::size_t cell, before, after;
-        float share;  ///< Of the cell after the gap.
+        float share;  ///< The weight of the cell after the gap.
         int gapCells;
     };
 

@@ -1,4 +1,4 @@
-// From measured intensities to line integrals.
+// Turns measured intensities into line integrals.
 #pragma once
 
 #include <memory>

@@ -21,7 +21,7 @@ public:
     std::vector<float> read(ViewSource& stack, std::size_t view);
 
     const StackProfile& profile() const { return profile_; }
-    /// From the views read so far. Blank views show only once all have been read.
+    /// Describes the object from the views read so far. Blank views show only once all have been read.
     ScannedObject object() const;
 
 private:
@@ -38,7 +38,7 @@ private:
         double atSide = 0;        ///< The largest mean of a few rows in the outermost columns.
         float inWideGaps = 0;     ///< The largest value that was filled into a wide gap of dead cells.
         std::size_t starved = 0;  ///< Among intensities.
-        Ceiling ceiling;          ///< Of line integrals.
+        Ceiling ceiling;          ///< The highest line integrals.
     };
 
     double largestAtSides(std::span<const float> cells) const;

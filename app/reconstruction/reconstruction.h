@@ -28,7 +28,7 @@ public:
     /// Adds the views up to `endView`, by their place in the selection, or starts again if it has more than those.
     /// It works on the same hardware as the projector.
     void addViews(std::size_t endView, gpu::Projector& projector, const ViewInput& input, const JobControl& control);
-    /// After addViews.
+    /// Copies voxels out of the volume. Call it after addViews.
     void read(std::size_t firstVoxel, std::span<float> voxels) { backprojector_->read(firstVoxel, voxels); }
 
     const ViewSelection& views() const { return views_; }

@@ -12,12 +12,12 @@ using std::numbers::pi;
 /// The angle over which a sweep fades in and out, if there are several.
 constexpr double fadeAngle = pi / 9;
 
-/// From 0 to 1 with level ends, as its argument goes from 0 to 1. Two that run against each other sum to 1.
+/// A smooth step from 0 to 1, as its argument goes from 0 to 1. A rising step and a falling one sum to 1.
 double rise(double share) {
     return share >= 1 ? 1 : share <= 0 ? 0 : std::pow(std::sin(pi / 2 * share), 2);
 }
 
-/// With the scan's whole excess over half a turn in place of the fan's angle.
+/// The scan's whole excess over half a turn takes the place of the fan angle.
 double parkerWeight(double travelled, double fan, double arc) {
     const double atStart = arc - pi - 2 * fan;
     const double atEnd = arc - pi + 2 * fan;

@@ -19,11 +19,12 @@ public:
 
 private:
     struct Column {
-        double fan;    ///< In radians from the central ray, against the turn.
-        double claim;  ///< Of 1, against the column on the axis's other side. Negative beside the detector.
+        double fan;  ///< In radians from the central ray, against the turn.
+        double
+            claim;  ///< The share of a line that this column gets, and not its mirror image. Negative off the detector.
     };
 
-    /// Of 1, against the view that measures the same line from its other end.
+    /// The share of a line that a view gets, and not the view that measures it from the other end.
     double claimOfView(double angle, double fan) const;
 
     AngularCoverage coverage_;

@@ -47,7 +47,7 @@ public:
     bool isBrightestAtSide() const;
     /// Whether the object runs into a border of empty columns, as in a detector that was padded or collimated.
     bool endsInStep() const;
-    /// Without shortfalls or notes.
+    /// The result has no shortfalls or notes.
     ScannedObject object(const PlaneCells& plane, const BeamLayout& layout) const;
 
 private:
@@ -55,8 +55,8 @@ private:
     std::vector<double> pastBorder(int side) const;
 
     std::vector<int> sides_;
-    std::vector<double> sums_;    ///< Of each column's mean.
-    std::vector<float> largest_;  ///< Of each column's sizes.
+    std::vector<double> sums_;    ///< The sum of each column's means.
+    std::vector<float> largest_;  ///< The largest magnitude in each column.
     float largestAtBottom_ = 0, largestAtTop_ = 0;
     std::vector<double> typical_, noise_;  ///< One for each view.
     int rows_;

@@ -1,4 +1,4 @@
-// From the options that describe a volume to its voxels, and to the stream of its slices.
+// Lays out a volume from the user's options, and streams its slices.
 #pragma once
 
 #include <array>

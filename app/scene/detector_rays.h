@@ -1,4 +1,4 @@
-// Between points on the detector and rays in the world, for any scanner.
+// Converts between points on the detector and rays in the world, for any scanner.
 #pragma once
 
 #include <optional>
@@ -9,7 +9,7 @@ namespace phantomscope::app {
 
 struct Ray {
     gpu::Vec3 startMm;
-    gpu::Vec3 direction;    ///< Of unit length.
+    gpu::Vec3 direction;    ///< A unit vector.
     bool bothWays = false;  ///< It is a whole line, as in a parallel beam.
 
     /// Where it meets a plane. Nothing if it runs along it, or away from it.

@@ -38,7 +38,7 @@ struct Field {
     std::string_view unit;
     std::string_view help;
     Range range;
-    double step = 1;                           ///< Of an arrow key, or of a few pixels of dragging.
+    double step = 1;                           ///< The change for an arrow key, or for a short drag.
     double (*stepIn)(const Scene&) = nullptr;  ///< Replaces `step`, where that depends on another field.
     /// A choice's spellings, the labels of a vector's components, or the keys of a list's entries. Each of those keys
     /// has three numbers, but for the last, which has what is left.
@@ -47,13 +47,13 @@ struct Field {
     /// Whether the field has any effect in this scene, for this shape. Null if it always has.
     bool (*applies)(const Scene&, std::size_t) = nullptr;
     std::string_view ifNegative;  ///< Advice for a value that is refused for its sign.
-    std::size_t maxEntries = 0;   ///< Of a list.
+    std::size_t maxEntries = 0;   ///< The most entries that a list may have.
     /// What is wrong with one entry of a list, or nothing.
     std::string_view (*faultOf)(std::span<const double>) = nullptr;
 
-    const void* tag = nullptr;  ///< From `tagOf`.
+    const void* tag = nullptr;  ///< The value of `tagOf` for its member.
     FieldKind kind = FieldKind::Real;
-    std::size_t components = 1;  ///< Of a vector, or of one entry of a list.
+    std::size_t components = 1;  ///< The numbers in a vector, or in one entry of a list.
     /// The index picks the shape, and matters only in Section::Shape.
     std::function<FieldValue(const Scene&, std::size_t)> get;
     /// One number of a Whole or Real field, far more cheaply than `get`.

@@ -1,4 +1,4 @@
-// From the scene's angles and distances to the projector's solids and poses. docs/geometry.md has the conventions.
+// Turns the scene's angles and distances into the projector's solids and poses. docs/geometry.md has the conventions.
 #pragma once
 
 #include <vector>
@@ -21,7 +21,7 @@ inline gpu::Vec3 vectorOf(const Triple& triple) {
     return {triple[0], triple[1], triple[2]};
 }
 
-/// Of unit length, in the shape's own axes.
+/// The plane's normal is a unit vector in the shape's own axes.
 inline gpu::Vec3 normalOf(const ClipPlane& plane) {
     return glm::normalize(gpu::Vec3(plane[0], plane[1], plane[2]));
 }
@@ -29,7 +29,7 @@ inline gpu::Vec3 normalOf(const ClipPlane& plane) {
 /// Rx(a) · Ry(b) · Rz(c), exact at multiples of 90°.
 gpu::Mat3 rotationOf(const Triple& anglesDeg);
 
-/// Without its clip planes, which belong to a model.
+/// The solid has no clip planes, because those belong to a model.
 gpu::Solid solidOf(const Shape& shape);
 /// The shapes that are switched on.
 gpu::Model modelOf(const Phantom& phantom);
@@ -49,10 +49,10 @@ ScanPosition positionAtAngle(const Trajectory& trajectory, double angleDeg);
 
 /// Figures that follow from the scanner's fields, or from the first of a list of poses.
 struct ScannerFigures {
-    double magnification;  ///< At the axis.
-    double fieldRadiusMm;  ///< From the axis to the furthest ray.
+    double magnification;  ///< That of a point on the axis.
+    double fieldRadiusMm;  ///< The distance from the axis to the furthest ray.
     double coverageMm;     ///< The beam's height at the axis.
-    double coneAngleDeg;   ///< From the top row to the bottom one.
+    double coneAngleDeg;   ///< The angle between the top row and the bottom one.
 };
 
 ScannerFigures figuresOf(const Scanner& scanner);

@@ -10,7 +10,8 @@
 namespace phantomscope::app {
 namespace {
 
-/// In closed form, for a whole ellipsoid in a cone beam on a flat detector. It also reaches beyond the detector.
+/// The outline in closed form, for a whole ellipsoid in a cone beam on a flat detector. It also reaches beyond the
+/// detector.
 std::vector<Polyline> ellipseOf(const gpu::Solid& solid, const gpu::Pose& pose) {
     // Enough that the chords stay within a hundredth of a cell of a shadow that fills the default detector.
     constexpr int segments = 512;

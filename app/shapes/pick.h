@@ -17,7 +17,7 @@ bool holds(const Shape& shape, const gpu::Vec3& pointMm);
 double densityAt(const Phantom& phantom, const gpu::Vec3& pointMm);
 double densityAt(const gpu::Model& model, const gpu::Vec3& pointMm);
 
-// A shape smaller than `slackMm` counts as a ball of that radius, so that a speck can be hit.
+// A shape smaller than `slackMm` counts as a ball of that radius, so that a tiny one can be hit.
 
 /// In the order in which the ray leaves them: front to back, but an insert before the body around it.
 std::vector<std::size_t> shapesAlong(const Shapes& shapes, const Ray& ray, double slackMm);

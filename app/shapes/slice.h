@@ -28,7 +28,7 @@ struct SliceGrid {
     double pixelMm = 1;
     int columns = 0;
     int rows = 0;
-    int samples = 1;  ///< Along each side of a pixel.
+    int samples = 1;  ///< The number of samples along each side of a pixel.
 
     bool operator==(const SliceGrid&) const = default;
 };

@@ -36,10 +36,10 @@ struct TileBatch {
     ViewLoad* loads;          ///< [view]
     float* images;            ///< [view][row][column]
 
-    PS_MEMBER std::uint32_t* maskOfColumn(std::size_t view, int across) const {
+    PS_HOST_DEVICE std::uint32_t* maskOfColumn(std::size_t view, int across) const {
         return masks + (view * (tilesAcross + tilesDown) + across) * maskWords;
     }
-    PS_MEMBER std::uint32_t* maskOfRow(std::size_t view, int down) const {
+    PS_HOST_DEVICE std::uint32_t* maskOfRow(std::size_t view, int down) const {
         return maskOfColumn(view, tilesAcross + down);
     }
 };

@@ -47,13 +47,13 @@ struct ViewLoad {
 };
 
 /// Roughly what a shadow costs, in sub-rays of the silhouette.
-PS_BOTH_SIDES std::uint64_t shortcutWorkOf(const CellBox& box, int subsamples) {
+PS_HOST_DEVICE_INLINE std::uint64_t shortcutWorkOf(const CellBox& box, int subsamples) {
     const std::uint64_t columns = box.columns();
     const std::uint64_t rows = box.rows();
     return 4 * (columns + tileColumns) * (rows + tileRows) + 6 * (columns + rows) * subsamples * subsamples;
 }
 
-PS_BOTH_SIDES std::uint64_t tracedCellsOf(const CellBox& box) {
+PS_HOST_DEVICE_INLINE std::uint64_t tracedCellsOf(const CellBox& box) {
     return static_cast<std::uint64_t>(box.columns() + patchColumns) * (box.rows() + patchRows);
 }
 
@@ -68,7 +68,7 @@ struct Range {
 struct Launch {
     Range views;
     Range tileRows, tileColumns;
-    Range words;  ///< Of the masks.
+    Range words;  ///< The words of the masks that the launch covers.
     Range subRays;
 
     /// Whether an earlier launch of the same plan has written its cells.

@@ -1,5 +1,5 @@
 // The shapes that take the shortcuts: one warp for each tile of cells, all in float32.
-#include "gpu/device/cell_maths.cuh"
+#include "gpu/device/cell_math.cuh"
 #include "gpu/device/kernels.h"
 #include "gpu/device/warp.cuh"
 
@@ -150,7 +150,7 @@ private:
     const Obliquity& obliquity_;
     TileMemory& memory_;
     int firstColumn_, firstRow_;
-    float sums_[tileRows] = {};  ///< Of interior cells. The others' are in memory.
+    float sums_[tileRows] = {};  ///< The interior cells' sums. The other cells' are in memory.
     bool memoryInUse_ = false;
     bool blank_ = true;
 };

@@ -1,5 +1,5 @@
 // The per-ray path: one warp for each patch of cells, whose sub-rays meet the solids together.
-#include "gpu/device/cell_maths.cuh"
+#include "gpu/device/cell_math.cuh"
 #include "gpu/device/kernels.h"
 #include "gpu/device/warp.cuh"
 
@@ -128,7 +128,7 @@ __global__ void __launch_bounds__(lanes* warpsPerBlock, 5)
 
     PatchSolids solids(batch, launch.words, view, firstColumn, firstRow, lists[threadIdx.y]);
     if (solids.empty() && adds) return;
-    constexpr int room = overlap == Overlap::Replace ? gate::maxCutsOnDevice : 1;
+    constexpr int room = overlap == Overlap::Replace ? thresholds::maxCutsOnDevice : 1;
     const float mean = solids.empty()
                            ? 0
                            : tracedMean<overlap, room>(solids, batch.planes, batch.grid, float(solids.column()),

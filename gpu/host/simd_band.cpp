@@ -178,7 +178,7 @@ private:
     std::size_t stride_;
     std::vector<float>& sums_;
     Span summed_{band_.detector.columns, 0};
-    CircleMap<double> map_{};  ///< Of the shape being added.
+    CircleMap<double> map_{};  ///< The map of the shape that is being added.
     std::array<double, queueSize> queuedColumns_{};
     std::array<double, queueSize> queuedRows_{};
     std::array<float, queueSize> means_{};

@@ -74,8 +74,8 @@ private:
         const int subRays = grid.subsamples * grid.subsamples;
         const Floats means = band_.model.overlap == Overlap::Add
                                  ? tracedMean<Overlap::Add, 1>(*this, band_.planes, grid, columns, rows, 0, subRays)
-                                 : tracedMean<Overlap::Replace, gate::maxCutsOnHost>(*this, band_.planes, grid, columns,
-                                                                                     rows, 0, subRays);
+                                 : tracedMean<Overlap::Replace, thresholds::maxCutsOnHost>(*this, band_.planes, grid,
+                                                                                           columns, rows, 0, subRays);
         const std::array<float, Floats::count> values = means.values();
         for (int lane = 0; lane < Floats::count; ++lane) {
             if (columnOf(lane) >= patch_.endColumn || rowOf(lane) >= patch_.endRow) continue;

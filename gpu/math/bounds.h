@@ -8,45 +8,45 @@
 namespace phantomscope::gpu {
 namespace detail {
 
-/// Starts empty.
+/// A range of numbers, which starts empty.
 struct Extent {
     double least = 1e300;
     double most = -1e300;
 
-    PS_MEMBER void include(double value) {
+    PS_HOST_DEVICE void include(double value) {
         least = value < least ? value : least;
         most = value > most ? value : most;
     }
 };
 
-/// Millimetres along the detector's surface from its centre.
+/// A rectangle, in millimetres along the detector's surface from its centre.
 struct Patch {
     Extent across, up;
 };
 
-PS_BOTH_SIDES Extent everywhere() {
+PS_HOST_DEVICE_INLINE Extent everywhere() {
     return {-1e300, 1e300};
 }
 
 /// Rounds to a cell index from 0 to `size`, before the conversion to int can overflow.
-PS_BOTH_SIDES int clampedIndex(double index, int size) {
+PS_HOST_DEVICE_INLINE int clampedIndex(double index, int size) {
     return index > size ? size : index > 0 ? static_cast<int>(index) : 0;
 }
 
-/// In the detector's axes (right, up, normal).
-PS_BOTH_SIDES Vec3 inDetectorAxes(const ViewFrame& frame, const Vec3& vector) {
+/// Returns the vector's components along the detector's right, up and normal.
+PS_HOST_DEVICE_INLINE Vec3 inDetectorAxes(const ViewFrame& frame, const Vec3& vector) {
     return {glm::dot(vector, frame.right), glm::dot(vector, frame.up), glm::dot(vector, frame.normal)};
 }
 
 /// The box around a solid, in the detector's axes and from the frame's anchor.
 struct Corners {
-    PS_MEMBER Corners(const Solid& solid, const ViewFrame& frame)
+    PS_HOST_DEVICE Corners(const Solid& solid, const ViewFrame& frame)
         : center(inDetectorAxes(frame, solid.centerMm - frame.anchorMm)),
           edges(inDetectorAxes(frame, solid.axes[0] * solid.halfAxesMm.x),
                 inDetectorAxes(frame, solid.axes[1] * solid.halfAxesMm.y),
                 inDetectorAxes(frame, solid.axes[2] * solid.halfAxesMm.z)) {}
 
-    PS_MEMBER Vec3 operator[](int index) const {
+    PS_HOST_DEVICE Vec3 operator[](int index) const {
         return center + edges * Vec3((index & 1) * 2 - 1, (index & 2) - 1, (index & 4) == 0 ? -1 : 1);
     }
 
@@ -54,7 +54,7 @@ struct Corners {
     Mat3 edges;
 };
 
-PS_BOTH_SIDES Patch parallelPatch(const Corners& corners, const ViewFrame& frame, const Detector& detector) {
+PS_HOST_DEVICE_INLINE Patch parallelPatch(const Corners& corners, const ViewFrame& frame, const Detector& detector) {
     const Vec3 direction = inDetectorAxes(frame, frame.direction);
     if (std::fabs(direction.z) < 1e-6) return {everywhere(), everywhere()};
     // A curved detector lies between its tangent plane and the plane of its edges.
@@ -76,7 +76,7 @@ PS_BOTH_SIDES Patch parallelPatch(const Corners& corners, const ViewFrame& frame
     return patch;
 }
 
-PS_BOTH_SIDES Patch flatConePatch(const Corners& corners, const ViewFrame& frame) {
+PS_HOST_DEVICE_INLINE Patch flatConePatch(const Corners& corners, const ViewFrame& frame) {
     if (frame.grazing) return {everywhere(), everywhere()};
     const Vec3 middle = inDetectorAxes(frame, frame.middle);
     Patch patch;
@@ -91,7 +91,7 @@ PS_BOTH_SIDES Patch flatConePatch(const Corners& corners, const ViewFrame& frame
     return ahead == 0 || ahead == 8 ? patch : Patch{everywhere(), everywhere()};
 }
 
-PS_BOTH_SIDES Patch curvedConePatch(const Corners& corners, const ViewFrame& frame, const Detector& detector) {
+PS_HOST_DEVICE_INLINE Patch curvedConePatch(const Corners& corners, const ViewFrame& frame, const Detector& detector) {
     const double radius = detector.curveRadiusMm;
     const Vec3 middle = inDetectorAxes(frame, frame.middle);
     // Seen along `up`, and from the axis of the detector's cylinder.
@@ -127,13 +127,14 @@ PS_BOTH_SIDES Patch curvedConePatch(const Corners& corners, const ViewFrame& fra
 
 }  // namespace detail
 
-PS_BOTH_SIDES CellBox boundsOf(const Solid& solid, const ViewFrame& frame, const Detector& detector) {
+/// Returns a box that holds every cell that the solid may shade. It may hold more.
+PS_HOST_DEVICE_INLINE CellBox boundsOf(const Solid& solid, const ViewFrame& frame, const Detector& detector) {
     using namespace detail;
     const Corners corners(solid, frame);
     const Patch patch = frame.parallel               ? parallelPatch(corners, frame, detector)
                         : detector.curveRadiusMm > 0 ? curvedConePatch(corners, frame, detector)
                                                      : flatConePatch(corners, frame);
-    // In cells: enough for the rounding above, even with the smallest cells and the longest distances.
+    // This margin, in cells, is enough for the rounding above, even with the smallest cells and the longest distances.
     const double margin = 0.01;
     const auto column = [&](double mm) { return mm / detector.cellWidthMm + detector.columns / 2.0; };
     const auto row = [&](double mm) { return detector.rows / 2.0 - mm / detector.cellHeightMm; };

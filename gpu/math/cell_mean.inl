@@ -1,4 +1,4 @@
-// The mean over a cell's sub-rays, for one ellipsoid that takes the shortcuts. It leaves out the factor `secantAt`,
+// The mean over a cell's sub-rays, for one ellipsoid that uses the closed form. It leaves out the factor `secantAt`,
 // which all shapes share, for the caller to apply to their sum.
 // `Real` is one number on CUDA and a vector of cells on the CPU.
 //
@@ -22,7 +22,7 @@ PS_PER_CELL CellCenter<Real> centerOf(const CircleMap<Scalar>& map, Real column,
     return {column, row, x, y, (Real(1) - y * y) - x * x};
 }
 
-/// Of the angle between a cell's ray and the detector's normal.
+/// The secant of the angle between a cell's ray and the detector's normal.
 template <class Real>
 PS_PER_CELL Real secantAt(const Obliquity& obliquity, Real column, Real row) {
     const Real across = column * obliquity.acrossPerColumn + obliquity.acrossAtFirst;
@@ -48,18 +48,19 @@ PS_PER_CELL Slopes<Real> slopesAt(const Shadow& shadow, const Obliquity& obliqui
     const Real perLengthSquared = reciprocal(across * across + (down * down + 1.0F));
 
     const Real slant = cell.x * shadow.slantPerX + (cell.y * shadow.slantPerY + 1.0F);
-    const Real perDenominator = reciprocal(slant * slant - cell.q * shadow.bulge);
+    const Real perDenominator = reciprocal(slant * slant - cell.q * shadow.perspective);
     return {perDenominator * shadow.scale,
             slant,
             qPerColumn,
             qPerRow,
             across * obliquity.acrossPerColumn * perLengthSquared +
-                (qPerColumn * shadow.bulge - slant * (2 * shadow.slantPerColumn)) * perDenominator,
+                (qPerColumn * shadow.perspective - slant * (2 * shadow.slantPerColumn)) * perDenominator,
             down * obliquity.downPerRow * perLengthSquared +
-                (qPerRow * shadow.bulge - slant * (2 * shadow.slantPerRow)) * perDenominator};
+                (qPerRow * shadow.perspective - slant * (2 * shadow.slantPerRow)) * perDenominator};
 }
 
-/// `runRows` cells down a column. Well inside the silhouette the mean is f + laplacianShare * ∇²f at the centre, with
+/// The means of `runRows` cells down a column. Well inside the silhouette, the mean of the line integral f is
+/// f + laplacianShare * ∇²f at the centre, with
 /// no sub-rays. The weight's slopes enter only that small correction, so the run takes those of its middle.
 template <class Real>
 class InteriorRun {
@@ -78,11 +79,11 @@ public:
                             const CellCenter<Real>& middle)
         : InteriorRun(shadow, slopesAt(shadow, obliquity, middle), laplacianShare) {}
 
-    /// Per unit of the shadow's scale, for a row with this q. It means nothing unless the cell is interior.
+    /// The mean in a row with this q, divided by the shadow's scale. It is valid only for an interior cell.
     PS_PER_CELL Real meanInRow(int row, Real q) const {
         const float down = fromMiddle(row);
         const Real slant = slant_ + slantPerRow_ * down;
-        const Real divisor = (slant * slant - q * bulge_) * q;
+        const Real divisor = (slant * slant - q * perspective_) * q;
         const Real fall = fall_ + (fallPerRow_ + fallPerRowSquared_ * down) * down;
         return ((q + (tilt_ + tiltPerRow_ * down)) * q + fall) * inverseRoot(divisor * divisor * q);
     }
@@ -91,7 +92,7 @@ private:
     static PS_PER_CELL float fromMiddle(int row) { return static_cast<float>(row) - (runRows - 1) / 2.0F; }
 
     PS_PER_CELL InteriorRun(const Shadow& shadow, const Slopes<Real>& at, float share)
-        : slant_(at.slant), slantPerRow_(shadow.slantPerRow), bulge_(shadow.bulge) {
+        : slant_(at.slant), slantPerRow_(shadow.slantPerRow), perspective_(shadow.perspective) {
         const CircleMap<float>& map = shadow.map;
         const float rowCurvature = map.xPerRow * map.xPerRow + map.yPerRow * map.yPerRow;
         const float curvature = map.xPerColumn * map.xPerColumn + rowCurvature;
@@ -105,13 +106,13 @@ private:
         fallPerRowSquared_ = Real((acrossChange * acrossChange + downChange * downChange) * (share * -0.25F));
     }
 
-    Real slant_, slantPerRow_, bulge_;
+    Real slant_, slantPerRow_, perspective_;
     // The mean is weight * sqrt(q) * (1 + tilt / q + fall / q²).
     Real tilt_, tiltPerRow_;
     Real fall_, fallPerRow_, fallPerRowSquared_;
 };
 
-/// An odd count's middle place, at offset 0, is its own mirror image, and so counts half each time.
+/// Sub-rays are summed in mirrored pairs. With an odd count, the middle one is met twice, so its weight is a half.
 template <class Real>
 PS_PER_CELL Real shareOf(Real offset) {
     return atMostOne(offset + 0.5F);

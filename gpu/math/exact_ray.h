@@ -1,4 +1,5 @@
-// One ray at a time in float64, through any solid and from any scanner: for the few that float32 leaves in doubt.
+// One ray at a time in float64, through any solid and from any scanner: for the few that float32 cannot trace well
+// enough.
 #pragma once
 
 #include "gpu/math/layers.h"
@@ -7,31 +8,32 @@
 
 namespace phantomscope::gpu::exact {
 
-PS_BOTH_SIDES double reciprocal(double value) {
+// These are the operations that solids.inl expects, for float64.
+PS_HOST_DEVICE_INLINE double reciprocal(double value) {
     return 1 / value;
 }
 
-PS_BOTH_SIDES double rootOfPositive(double value) {
+PS_HOST_DEVICE_INLINE double rootOfPositive(double value) {
     return value > 0 ? std::sqrt(value) : 0;
 }
 
-PS_BOTH_SIDES double magnitude(double value) {
+PS_HOST_DEVICE_INLINE double magnitude(double value) {
     return std::fabs(value);
 }
 
-PS_BOTH_SIDES double ifLess(double a, double b, double then, double otherwise) {
+PS_HOST_DEVICE_INLINE double ifLess(double a, double b, double then, double otherwise) {
     return a < b ? then : otherwise;
 }
 
-PS_BOTH_SIDES double lesser(double a, double b) {
+PS_HOST_DEVICE_INLINE double lesser(double a, double b) {
     return ifLess(a, b, a, b);
 }
 
-PS_BOTH_SIDES double greater(double a, double b) {
+PS_HOST_DEVICE_INLINE double greater(double a, double b) {
     return ifLess(b, a, a, b);
 }
 
-#define PS_PER_CELL PS_BOTH_SIDES
+#define PS_PER_CELL PS_HOST_DEVICE_INLINE
 #include "gpu/math/solids.inl"
 #undef PS_PER_CELL
 
@@ -42,7 +44,8 @@ struct Ray {
 };
 
 /// The ray to a place on the detector, in cell indices.
-PS_BOTH_SIDES Ray rayTo(const ViewFrame& frame, const Detector& detector, const ColumnPlace& column, double row) {
+PS_HOST_DEVICE_INLINE Ray rayTo(const ViewFrame& frame, const Detector& detector, const ColumnPlace& column,
+                                double row) {
     const double upMm = ((detector.rows - 1) / 2.0 - row) * detector.cellHeightMm;
     const Vec3 point = column.across * frame.right + column.sag * frame.normal + (upMm * frame.up + frame.middle);
     return frame.parallel ? Ray{point, frame.direction, -endless<double>} : Ray{Vec3(0), point, 0};
@@ -51,29 +54,29 @@ PS_BOTH_SIDES Ray rayTo(const ViewFrame& frame, const Detector& detector, const 
 /// Takes world vectors into a solid's scaled frame.
 class ScaledFrame {
 public:
-    PS_MEMBER explicit ScaledFrame(const Solid& solid) : axes_(solid.axes), perMm_(1.0 / solid.halfAxesMm) {}
+    PS_HOST_DEVICE explicit ScaledFrame(const Solid& solid) : axes_(solid.axes), perMm_(1.0 / solid.halfAxesMm) {}
 
-    PS_MEMBER Vec3 operator()(const Vec3& vector) const { return (vector * axes_) * perMm_; }
+    PS_HOST_DEVICE Vec3 operator()(const Vec3& vector) const { return (vector * axes_) * perMm_; }
 
 private:
     const Mat3& axes_;
     Vec3 perMm_;
 };
 
-/// The ray's stretch of t in the solid is `middle` plus `near`, so that a small and distant solid keeps its length.
+/// The ray's interval of t in the solid is `middle` plus `near`, so that a small and distant solid keeps its length.
 struct Hit {
     double middle;
-    Stretch<double> near;
+    Interval<double> near;
 };
 
 /// The ray's origin is measured from `anchorMm`.
-PS_BOTH_SIDES Hit hitOf(const Solid& solid, const Plane* planes, const Vec3& anchorMm, const Ray& ray,
-                        double growth = 0) {
+PS_HOST_DEVICE_INLINE Hit hitOf(const Solid& solid, const Plane* planes, const Vec3& anchorMm, const Ray& ray,
+                                double growth = 0) {
     const ScaledFrame scaled(solid);
     const Vec3 from = scaled(ray.origin - (solid.centerMm - anchorMm));
     const Vec3 step = scaled(ray.step);
     const CenteredRay<double> centered({from.x, from.y, from.z}, {step.x, step.y, step.z});
-    Stretch<double> inside[] = {{growth, ray.start - centered.middle, endless<double>}};
+    Interval<double> inside[] = {{growth, ray.start - centered.middle, endless<double>}};
     keepInside(inside, bodyOf<double>(solid), planes, centered);
     return {centered.middle, inside[0]};
 }
@@ -82,14 +85,14 @@ PS_BOTH_SIDES Hit hitOf(const Solid& solid, const Plane* planes, const Vec3& anc
 class SubRay {
 public:
     /// `index` counts a cell's sub-rays, row by row.
-    PS_MEMBER SubRay(const ModelView& model, const ViewFrame& frame, const Detector& detector, int column, int row,
-                     int index)
+    PS_HOST_DEVICE SubRay(const ModelView& model, const ViewFrame& frame, const Detector& detector, int column, int row,
+                          int index)
         : model_(model),
           frame_(frame),
           ray_(rayTo(frame, detector, placeOf(detector, column + offsetOf(index % detector.subsamples, detector)),
                      row + offsetOf(index / detector.subsamples, detector))) {}
 
-    PS_MEMBER void meet(int index) {
+    PS_HOST_DEVICE void meet(int index) {
         const Solid& solid = model_.solids[index];
         const Hit hit = hitOf(solid, model_.planes, frame_.anchorMm, ray_);
         if (model_.overlap == Overlap::Add) {
@@ -100,11 +103,11 @@ public:
     }
 
     /// Returns whether the solids must be given again.
-    PS_MEMBER bool finishRound() { return layers_.finishRound(); }
-    PS_MEMBER double integral() const { return (added_ + layers_.integral()) * glm::length(ray_.step); }
+    PS_HOST_DEVICE bool finishRound() { return layers_.finishRound(); }
+    PS_HOST_DEVICE double integral() const { return (added_ + layers_.integral()) * glm::length(ray_.step); }
 
 private:
-    static PS_MEMBER double offsetOf(int place, const Detector& detector) {
+    static PS_HOST_DEVICE double offsetOf(int place, const Detector& detector) {
         return (place + 0.5) / detector.subsamples - 0.5;
     }
 

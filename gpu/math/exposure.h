@@ -25,7 +25,7 @@ struct RandomWords {
 };
 
 /// Philox4x32-10 (Salmon and others, 2011): a keyed shuffle of its counter, so it needs no state.
-PS_BOTH_SIDES RandomWords philox(RandomWords counter, std::uint64_t key) {
+PS_HOST_DEVICE_INLINE RandomWords philox(RandomWords counter, std::uint64_t key) {
     auto low = static_cast<std::uint32_t>(key);
     auto high = static_cast<std::uint32_t>(key >> 32U);
     for (int round = 0; round < 10; ++round, low += 0x9E3779B9U, high += 0xBB67AE85U) {
@@ -51,7 +51,7 @@ struct TwoUniforms {
     double first, second;  ///< Strictly between 0 and 1.
 };
 
-PS_BOTH_SIDES TwoUniforms uniformsOf(const NoiseKey& key, std::uint32_t draw) {
+PS_HOST_DEVICE_INLINE TwoUniforms uniformsOf(const NoiseKey& key, std::uint32_t draw) {
     const RandomWords bits =
         philox({{key.cell, draw, static_cast<std::uint32_t>(key.view), static_cast<std::uint32_t>(key.view >> 32U)}},
                key.seed);
@@ -60,7 +60,7 @@ PS_BOTH_SIDES TwoUniforms uniformsOf(const NoiseKey& key, std::uint32_t draw) {
 }
 
 /// The logarithm of the chance of `count`. By Stirling's series about the mean, since lgamma cancels at 1e12.
-PS_BOTH_SIDES double logPoisson(double count, double mean) {
+PS_HOST_DEVICE_INLINE double logPoisson(double count, double mean) {
     if (count < 10) {
         double power = 1;
         for (int factor = 1; factor <= count; ++factor) power *= mean / factor;
@@ -74,7 +74,7 @@ PS_BOTH_SIDES double logPoisson(double count, double mean) {
 }  // namespace detail
 
 /// Exact at every mean: by inversion below 10, and by Hörmann's transformed rejection (PTRS, 1993) above.
-PS_BOTH_SIDES double poisson(double mean, const NoiseKey& key) {
+PS_HOST_DEVICE_INLINE double poisson(double mean, const NoiseKey& key) {
     // Only a negative density gets here. The noise is then below float32's resolution.
     if (!(mean < 1e15)) return mean;
     if (mean < 10) {
@@ -98,7 +98,8 @@ PS_BOTH_SIDES double poisson(double mean, const NoiseKey& key) {
 }
 
 /// What one cell reports. `view` and `cell` select its random numbers.
-PS_BOTH_SIDES double exposed(double lineIntegral, const Exposure& exposure, std::uint64_t view, std::uint32_t cell) {
+PS_HOST_DEVICE_INLINE double exposed(double lineIntegral, const Exposure& exposure, std::uint64_t view,
+                                     std::uint32_t cell) {
     const double transmission = transmissionOf(lineIntegral, exposure.attenuationPerMm);
     if (exposure.photons == 0) return exposure.transmission ? transmission : lineIntegral;
     const double count = poisson(exposure.photons * transmission, {exposure.seed, view, exposure.firstCell + cell});

@@ -1,5 +1,5 @@
-// The two steps of Feldkamp, Davis and Kress (1984), for both sides. They work on the axis plane: the upright plane
-// through the rotation axis that faces the source. Every detector is resampled onto it, so one filter serves all.
+// The two steps of Feldkamp, Davis and Kress (1984), for the CPU and for CUDA. They work on the axis plane: the upright
+// plane through the rotation axis that faces the source. Every detector is resampled onto it, so one filter serves all.
 #pragma once
 
 #include <cmath>
@@ -33,7 +33,7 @@ struct AxisPlane {
 };
 
 /// Whether the point is in the field of view, and between the beam's bottom and top from every side.
-PS_BOTH_SIDES bool isInField(const AxisPlane& plane, const glm::vec3& pointMm) {
+PS_HOST_DEVICE_INLINE bool isInField(const AxisPlane& plane, const glm::vec3& pointMm) {
     const float radiusMm = std::sqrt(pointMm.x * pointMm.x + pointMm.y * pointMm.y);
     const float spread = radiusMm * plane.nearness;
     return radiusMm <= plane.fieldRadiusMm && pointMm.z >= plane.bottomMm + std::fabs(plane.bottomMm) * spread &&
@@ -42,7 +42,7 @@ PS_BOTH_SIDES bool isInField(const AxisPlane& plane, const glm::vec3& pointMm) {
 
 /// Between the four nearest cells. The outermost cells continue outward.
 template <class Value>
-PS_BOTH_SIDES float bilinear(const Value* image, int columns, int rows, float column, float row) {
+PS_HOST_DEVICE_INLINE float bilinear(const Value* image, int columns, int rows, float column, float row) {
     const auto within = [](float place, int count) {
         const auto last = static_cast<float>(count - 1);
         return place > 0 ? (place < last ? place : last) : 0;
@@ -64,13 +64,13 @@ PS_BOTH_SIDES float bilinear(const Value* image, int columns, int rows, float co
 
 /// One cell of the axis plane, ready for the filter. `weight` is that of its column in this view.
 template <class Value>
-PS_BOTH_SIDES float weighted(const Value* view, int columns, int rows, const CellSource& source, float weight) {
+PS_HOST_DEVICE_INLINE float weighted(const Value* view, int columns, int rows, const CellSource& source, float weight) {
     return weight * source.cosine * bilinear(view, columns, rows, source.column, source.row);
 }
 
 /// What one filtered view adds to a point in the field.
-PS_BOTH_SIDES float backprojected(const AxisPlane& plane, const float* filtered, const FdkView& view,
-                                  const glm::vec3& pointMm) {
+PS_HOST_DEVICE_INLINE float backprojected(const AxisPlane& plane, const float* filtered, const FdkView& view,
+                                          const glm::vec3& pointMm) {
     const float magnification = 1 / (1 - plane.nearness * (pointMm.x * view.cos + pointMm.y * view.sin));
     const float sideMm = pointMm.y * view.cos - pointMm.x * view.sin;
     return magnification * magnification *

@@ -9,24 +9,26 @@
 namespace phantomscope::gpu {
 
 /// The conditions of tracing in float32. tests/gpu/per_ray_test.cpp checks accuracy on both sides of each.
-namespace gate {
-/// The turn of a curved detector from a box's middle to its side, in radians. A short series holds up to here.
+namespace thresholds {
+/// The angle that a curved detector may turn through, from a box's middle to its side, in radians. A short series holds
+/// up to here.
 inline constexpr double maxHalfArc = 1;
-/// The longest way from the source to a box's cells, over the shortest. The short ones would cancel.
+/// The ratio of the longest ray in a box to the shortest. Above it, the short rays would lose digits by cancellation.
 inline constexpr double maxLengthRatio = 30;
-/// How far rounding may move a ray, in the solid's half axes. Beyond this, hardly any ray would be out of doubt.
+/// How far rounding may move a ray, in the solid's half axes. Beyond this, hardly any ray would be accurate enough.
 inline constexpr double maxRayRounding = 0.1;
-/// The share of the peak that a cell's sub-rays may leave in doubt, on average. Those that exceed it take float64.
-inline constexpr float maxDoubt = 5e-5F;
-/// Room for the solids along one ray under Overlap::Replace. On the CPU, a vector of rays shares it.
+/// The mean error bound allowed to a cell's sub-rays, as a share of the peak. Those that exceed it use float64.
+inline constexpr float maxError = 5e-5F;
+/// The most solids that one ray can meet in float32 under Overlap::Replace. On the CPU, a vector of rays shares them.
 inline constexpr int maxCutsOnDevice = 64;
 inline constexpr int maxCutsOnHost = 256;
-}  // namespace gate
+}  // namespace thresholds
 
 struct Float3 {
     float x, y, z;
 };
 
+/// The rays through one solid's box of cells. The scaled frame is the solid's own, divided by its half axes.
 /// With `shift` = across * perColumn + down * perRow + sag * perSag, for a place on the detector in cells from the
 /// origin, its ray is (point + lever * shift) + τ * (step + turn * shift). The view's own t is depth + unit * τ.
 struct alignas(16) LocalRays {
@@ -35,22 +37,22 @@ struct alignas(16) LocalRays {
     Float3 point, step;
     float lever, turn;
     Float3 perColumn, perRow, perSag;
-    Float3 worldStepMm;  ///< Of the origin's ray, along the detector's tangent, down it, and along its normal.
+    Float3 worldStepMm;  ///< The middle ray's step in the detector's axes: along its tangent, down, and normal.
     float depth, unit;
     float start;  ///< The least τ that counts.
     /// Rounding moves a point of a ray by less than rounding + roundingPerStep * |τ|.
     float rounding, roundingPerStep;
-    float cellGrowth;  ///< Within the solid, no sub-ray is further than this from its cell's middle one.
-    float leastPeak;   ///< Some cell has at least this magnitude from this solid alone.
+    float cellGrowth;      ///< Within the solid, no sub-ray is further than this from its cell's middle one.
+    float peakLowerBound;  ///< Some cell has at least this magnitude from this solid alone.
     float density;
     Body<float> body;
-    bool needsFloat64;  ///< It fails a gate. Only its box is set.
+    bool needsFloat64;  ///< The solid fails a threshold, and only the box is set.
 };
 
 /// What float32 sub-rays need of the detector.
 struct RayGrid {
     int subsamples;
-    float halfSpacing;      ///< Of sub-rays, in cells.
+    float halfSpacing;      ///< Half the distance between sub-rays, in cells.
     float anglePerColumn;   ///< 0 on a flat detector.
     float columnMm, rowMm;  ///< How a ray's step changes from cell to cell: not at all in a parallel beam.
 };
@@ -60,7 +62,7 @@ inline RayGrid gridOf(const Detector& detector) {
     const double angle = detector.curveRadiusMm > 0 ? detector.cellWidthMm / detector.curveRadiusMm : 0;
     // A detector that curves more than this leaves every solid to float64.
     return {detector.subsamples, 0.5F / static_cast<float>(detector.subsamples),
-            static_cast<float>(std::fmin(angle, 2 * gate::maxHalfArc)),
+            static_cast<float>(std::fmin(angle, 2 * thresholds::maxHalfArc)),
             static_cast<float>(spreads * detector.cellWidthMm), static_cast<float>(spreads * detector.cellHeightMm)};
 }
 
@@ -69,14 +71,15 @@ namespace detail {
 /// What the few float32 operations from a cell to a point of its ray may lose, as a share of their terms.
 inline constexpr double roundingOfTerms = 3 * 0x1p-24;
 
-PS_BOTH_SIDES Float3 rounded(const Vec3& vector) {
+PS_HOST_DEVICE_INLINE Float3 rounded(const Vec3& vector) {
     return {static_cast<float>(vector.x), static_cast<float>(vector.y), static_cast<float>(vector.z)};
 }
 
-/// Every sub-ray of a cell holds the stretch that its middle ray has in the solid shrunk by `cellGrowth`.
+/// Finds a value that some cell is sure to reach. Each sub-ray of a cell is at least as long in the solid as the
+/// cell's middle ray is in the solid shrunk by `cellGrowth`.
 /// The box's middle is tried, and then its quarters, since a clip plane may have taken the middle away.
-PS_BOTH_SIDES double leastPeakOf(const Solid& solid, const Plane* planes, const ViewFrame& frame,
-                                 const Detector& detector, const CellBox& box, double cellGrowth) {
+PS_HOST_DEVICE_INLINE double peakLowerBoundOf(const Solid& solid, const Plane* planes, const ViewFrame& frame,
+                                              const Detector& detector, const CellBox& box, double cellGrowth) {
     double longestMm = 0;
     for (int probe = 0; probe < 5 && cellGrowth < 1; ++probe) {
         const int column = box.firstColumn + box.columns() * (probe == 0 ? 4 : probe % 2 == 0 ? 3 : 5) / 8;
@@ -92,8 +95,8 @@ PS_BOTH_SIDES double leastPeakOf(const Solid& solid, const Plane* planes, const 
 }  // namespace detail
 
 /// `box` holds the solid's shadow, and is not empty. `planes` is the model's whole list.
-PS_BOTH_SIDES LocalRays localRaysOf(const Solid& solid, const Plane* planes, const ViewFrame& frame,
-                                    const Detector& detector, const CellBox& box) {
+PS_HOST_DEVICE_INLINE LocalRays localRaysOf(const Solid& solid, const Plane* planes, const ViewFrame& frame,
+                                            const Detector& detector, const CellBox& box) {
     using namespace detail;
     const double halfColumns = box.columns() / 2.0;
     const double halfRows = box.rows() / 2.0;
@@ -111,7 +114,8 @@ PS_BOTH_SIDES LocalRays localRaysOf(const Solid& solid, const Plane* planes, con
     const double lengthMm = glm::length(ray.step);
     const double reachMm = halfColumns * detector.cellWidthMm + halfRows * detector.cellHeightMm;
     const double shortestMm = exact::greater(lengthMm - reachMm, frame.planeDistanceMm);
-    if (halfArc > gate::maxHalfArc || (!frame.parallel && lengthMm + reachMm > gate::maxLengthRatio * shortestMm)) {
+    if (halfArc > thresholds::maxHalfArc ||
+        (!frame.parallel && lengthMm + reachMm > thresholds::maxLengthRatio * shortestMm)) {
         return rays;
     }
 
@@ -136,7 +140,7 @@ PS_BOTH_SIDES LocalRays localRaysOf(const Solid& solid, const Plane* planes, con
     const double largestShift = acrossShift * halfColumns + downShift * halfRows;
     const double rounding = roundingOfTerms * (glm::length(point) + std::fabs(lever) * largestShift + 2);
     const double roundingPerStep = roundingOfTerms * (1 + turn * largestShift);
-    if (!(rounding + roundingPerStep <= gate::maxRayRounding)) return rays;
+    if (!(rounding + roundingPerStep <= thresholds::maxRayRounding)) return rays;
     const double farthest = frame.parallel ? 1 : (glm::length(toCenter) + glm::length(solid.halfAxesMm)) / shortestMm;
     const double cellGrowth = (acrossShift + downShift) * subRayReach(detector) * farthest;
 
@@ -155,7 +159,7 @@ PS_BOTH_SIDES LocalRays localRaysOf(const Solid& solid, const Plane* planes, con
     rays.rounding = static_cast<float>(rounding);
     rays.roundingPerStep = static_cast<float>(roundingPerStep);
     rays.cellGrowth = static_cast<float>(cellGrowth);
-    rays.leastPeak = static_cast<float>(leastPeakOf(solid, planes, frame, detector, box, cellGrowth));
+    rays.peakLowerBound = static_cast<float>(peakLowerBoundOf(solid, planes, frame, detector, box, cellGrowth));
     rays.density = static_cast<float>(solid.density);
     rays.body = bodyOf<float>(solid);
     rays.needsFloat64 = false;

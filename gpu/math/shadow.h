@@ -1,11 +1,12 @@
-// The float64 set-up of one solid in one view, and the decision on which shortcuts it may take.
+// The float64 set-up of one solid in one view, and the choice between the closed form and ray tracing.
 //
 // An ellipsoid ahead of the source casts an ellipse. In coordinates (x, y) that make that ellipse the unit circle,
 // and with q = 1 - x² - y², the line integral is
 //
-//     sqrt(1 + tangents²) * weight * sqrt(q),    weight = scale / (slant² - bulge * q),
+//     sqrt(1 + tangents²) * weight * sqrt(q),    weight = scale / (slant² - perspective * q),
 //
-// where slant is affine in x and y, and the tangents are those of Obliquity. docs/architecture.md derives it.
+// where slant is affine in x and y, `perspective` is a constant that falls to 0 for a distant source, and the tangents
+// are those of Obliquity. docs/architecture.md derives it.
 #pragma once
 
 #include <cmath>
@@ -15,8 +16,8 @@
 
 namespace phantomscope::gpu {
 
-/// The conditions of the shortcuts. tests/gpu/shadow_test.cpp checks accuracy on both sides of each.
-namespace gate {
+/// The conditions under which the closed form is used. tests/gpu/shadow_test.cpp checks accuracy on both sides of each.
+namespace thresholds {
 /// The shape's centre lies this many of its own half depths ahead of the source. At 1 the shadow is unbounded.
 inline constexpr double minDepthRatio = 1.25;
 /// The most that x and y may change across one cell. A thinner shadow loses its sub-rays' places in float32.
@@ -27,7 +28,7 @@ inline constexpr double maxWeightCurvature = 1e-4;
 inline constexpr double interiorMarginCells = 2;
 /// The share of an interior cell's value that may be lost to rounding q in float32.
 inline constexpr double maxInteriorRounding = 3e-5;
-}  // namespace gate
+}  // namespace thresholds
 
 enum class Method : std::uint8_t {
     Shortcut,  ///< A closed form for interior cells, and sub-rays near the silhouette.
@@ -49,21 +50,21 @@ struct MapTerms {
     float yAtOrigin, yPerRow;
 };
 
-/// All but `box` and `method` are for Method::Shortcut.
+/// One solid's projection in one view. Only `box` and `method` are set unless the method is Method::Shortcut.
 struct alignas(16) Shadow {
     CellBox box;           ///< Holds every cell that the shape touches. Empty if it misses the detector.
-    CircleMap<float> map;  ///< Sorts the cells, and serves the interior ones.
+    CircleMap<float> map;  ///< It classifies the cells, and is accurate enough for the interior ones.
     float outerQ;          ///< A cell whose centre has at most this q is not touched.
     float innerQ;          ///< A cell whose centre has a greater q is interior.
-    float scale, bulge;
+    float scale, perspective;
     float slantPerX, slantPerY, slantPerColumn, slantPerRow;
     Method method;
-    /// The map again, as two parts that sum to 14 digits of it. They place the cells near the silhouette, where q is
-    /// a small difference. The coarse part lies on a grid on which float32 evaluates it exactly, all over the box.
+    /// The same map to 14 digits, as the sum of two float32 parts. Cells near the silhouette need it, because their q
+    /// is a small difference. The coarse part is rounded so that float32 evaluates it exactly, all over the box.
     MapTerms coarse, fine;
 };
 
-PS_BOTH_SIDES CircleMap<double> exactMapOf(const Shadow& shadow) {
+PS_HOST_DEVICE_INLINE CircleMap<double> exactMapOf(const Shadow& shadow) {
     const auto sum = [&](float MapTerms::*term) {
         return static_cast<double>(shadow.coarse.*term) + shadow.fine.*term;
     };
@@ -78,11 +79,11 @@ namespace detail {
 
 inline constexpr float noInterior = 2;
 
-PS_BOTH_SIDES double square(double value) {
+PS_HOST_DEVICE_INLINE double square(double value) {
     return value * value;
 }
 
-PS_BOTH_SIDES Shadow perRayInBox(const CellBox& box) {
+PS_HOST_DEVICE_INLINE Shadow perRayInBox(const CellBox& box) {
     Shadow shadow{};
     shadow.box = box;
     shadow.innerQ = noInterior;
@@ -91,17 +92,17 @@ PS_BOTH_SIDES Shadow perRayInBox(const CellBox& box) {
 }
 
 /// A linear function of the vector from the source, over the solid: `center + dot(spread, p)` for p in the unit ball.
-struct OverSolid {
+struct LinearRange {
     double center;
     Vec3 spread;
 };
 
-PS_BOTH_SIDES OverSolid overSolid(const Vec3& gradient, const Solid& solid, const Vec3& sourceMm) {
+PS_HOST_DEVICE_INLINE LinearRange rangeOver(const Vec3& gradient, const Solid& solid, const Vec3& sourceMm) {
     return {glm::dot(gradient, solid.centerMm - sourceMm), (gradient * solid.axes) * solid.halfAxesMm};
 }
 
 /// Whether the solid lies wholly beyond one of the two planes through the source and opposite edges of the detector.
-PS_BOTH_SIDES bool passesBeside(const OverSolid& index, const OverSolid& depth, int size) {
+PS_HOST_DEVICE_INLINE bool passesBeside(const LinearRange& index, const LinearRange& depth, int size) {
     const double last = size - 0.5;
     return index.center + 0.5 * depth.center + glm::length(index.spread + 0.5 * depth.spread) < 0 ||
            index.center - last * depth.center - glm::length(index.spread - last * depth.spread) > 0;
@@ -115,21 +116,22 @@ struct Ellipse {
     double steepness;  ///< One over the shorter half axis, in cells.
 };
 
-/// From the dual conic. Every term is a sum of squares, so thin and distant shapes lose nothing.
-PS_BOTH_SIDES Ellipse ellipseOf(const OverSolid& column, const OverSolid& row, const OverSolid& depth,
-                                double clearance) {
+/// Computes the outline from its dual conic. `depthProduct` is the solid's nearest depth times its farthest.
+/// Every term is a sum of squares, so thin and distant shapes lose nothing.
+PS_HOST_DEVICE_INLINE Ellipse ellipseOf(const LinearRange& column, const LinearRange& row, const LinearRange& depth,
+                                        double depthProduct) {
     const double perDepth = 1 / depth.center;
-    const double perClearance = 1 / clearance;
+    const double perDepthProduct = 1 / depthProduct;
     const Vec3 across = column.spread - column.center * perDepth * depth.spread;
     const Vec3 down = row.spread - row.center * perDepth * depth.spread;
-    const double shiftAcross = glm::dot(across, depth.spread) * perClearance;
-    const double shiftDown = glm::dot(down, depth.spread) * perClearance;
-    const double acrossSquared = glm::dot(across, across) * perClearance + square(shiftAcross);
-    const double downSquared = glm::dot(down, down) * perClearance + square(shiftDown);
-    const double mixed = glm::dot(across, down) * perClearance + shiftAcross * shiftDown;
+    const double shiftAcross = glm::dot(across, depth.spread) * perDepthProduct;
+    const double shiftDown = glm::dot(down, depth.spread) * perDepthProduct;
+    const double acrossSquared = glm::dot(across, across) * perDepthProduct + square(shiftAcross);
+    const double downSquared = glm::dot(down, down) * perDepthProduct + square(shiftDown);
+    const double mixed = glm::dot(across, down) * perDepthProduct + shiftAcross * shiftDown;
     const Vec3 area = glm::cross(across, down);
     const Vec3 skew = across * shiftDown - down * shiftAcross;
-    const double determinant = (glm::dot(area, area) * perClearance + glm::dot(skew, skew)) * perClearance;
+    const double determinant = (glm::dot(area, area) * perDepthProduct + glm::dot(skew, skew)) * perDepthProduct;
 
     Ellipse ellipse{};
     ellipse.column = column.center * perDepth - shiftAcross;
@@ -145,7 +147,7 @@ PS_BOTH_SIDES Ellipse ellipseOf(const OverSolid& column, const OverSolid& row, c
     return ellipse;
 }
 
-PS_BOTH_SIDES CellBox boxOf(const Ellipse& ellipse, const Detector& detector) {
+PS_HOST_DEVICE_INLINE CellBox boxOf(const Ellipse& ellipse, const Detector& detector) {
     const double margin = subRayReach(detector) + 1e-3;
     const double across = ellipse.halfColumns + margin;
     const double down = ellipse.halfRows + margin;
@@ -155,8 +157,8 @@ PS_BOTH_SIDES CellBox boxOf(const Ellipse& ellipse, const Detector& detector) {
             clampedIndex(std::floor(ellipse.row + down) + 1, detector.rows)};
 }
 
-/// `largest` bounds the sum of the magnitudes of the terms of x, and of y.
-PS_BOTH_SIDES void splitMap(Shadow& shadow, const Ellipse& ellipse, double x, double y, double largest) {
+/// Sets `coarse` and `fine`. `largest` bounds the sum of the magnitudes of the terms of x, and of y.
+PS_HOST_DEVICE_INLINE void splitMap(Shadow& shadow, const Ellipse& ellipse, double x, double y, double largest) {
     double limit = 4;
     while (limit < largest) limit *= 2;
     // Adding this and taking it away rounds to a multiple of limit / 2²³.
@@ -173,8 +175,8 @@ PS_BOTH_SIDES void splitMap(Shadow& shadow, const Ellipse& ellipse, double x, do
     split(&MapTerms::yPerRow, ellipse.yPerRow);
 }
 
-/// Sets the maps, about the middle of the box, and the two thresholds that sort its cells.
-PS_BOTH_SIDES void mapCells(Shadow& shadow, const Ellipse& ellipse, const Detector& detector) {
+/// Sets the maps, about the middle of the box, and the two thresholds that classify its cells.
+PS_HOST_DEVICE_INLINE void mapCells(Shadow& shadow, const Ellipse& ellipse, const Detector& detector) {
     const CellBox& box = shadow.box;
     const int column = box.firstColumn + box.columns() / 2;
     const int row = box.firstRow + box.rows() / 2;
@@ -193,29 +195,32 @@ PS_BOTH_SIDES void mapCells(Shadow& shadow, const Ellipse& ellipse, const Detect
     splitMap(shadow, ellipse, x, y, largestTerms + std::fabs(y) + ellipse.yPerRow * box.rows());
     const double rounding = 0x1p-24 * (largestTerms + 2);
     const double outerRadius = 1 + 1.415 * subRayReach(detector) * ellipse.steepness + 8 * rounding;
-    const double marginCells = detector.subsamples == 1 ? 0 : gate::interiorMarginCells + 8 * ellipse.steepness;
+    const double marginCells = detector.subsamples == 1 ? 0 : thresholds::interiorMarginCells + 8 * ellipse.steepness;
     const double innerRadius = 1 - marginCells * ellipse.steepness;
     shadow.outerQ = static_cast<float>(1 - square(outerRadius));
-    shadow.innerQ = innerRadius <= 0
-                        ? noInterior
-                        : static_cast<float>(std::fmax(1 - square(innerRadius), rounding / gate::maxInteriorRounding));
+    shadow.innerQ =
+        innerRadius <= 0
+            ? noInterior
+            : static_cast<float>(std::fmax(1 - square(innerRadius), rounding / thresholds::maxInteriorRounding));
 }
 
 /// Sets the terms of the weight, and returns a bound on its relative curvature across a cell.
-PS_BOTH_SIDES double setWeight(Shadow& shadow, const Solid& solid, const ViewFrame& frame, const Ellipse& ellipse,
-                               double depth, double clearance) {
+PS_HOST_DEVICE_INLINE double setWeight(Shadow& shadow, const Solid& solid, const ViewFrame& frame,
+                                       const Ellipse& ellipse, double depth, double depthProduct) {
     const Vec3 perHalfAxis = 1.0 / solid.halfAxesMm;
     const Vec3 source = ((frame.anchorMm - solid.centerMm) * solid.axes) * perHalfAxis;
+    // The power of the source with respect to the unit ball.
     const double power = glm::dot(source, source) - 1;
-    const double bulge = clearance / (power * square(depth));
-    const Vec3 slantGradient = (solid.axes * (source * perHalfAxis)) * (-bulge * depth);
+    const double perspective = depthProduct / (power * square(depth));
+    const Vec3 slantGradient = (solid.axes * (source * perHalfAxis)) * (-perspective * depth);
     const double perColumn = glm::dot(slantGradient, frame.perColumn);
     const double perRow = glm::dot(slantGradient, frame.perRow);
     const double perX = perColumn / ellipse.xPerColumn;
     const double perY = (perRow - perX * ellipse.xPerRow) * ellipse.halfRows;
 
-    shadow.scale = static_cast<float>(2 * solid.density * frame.planeDistanceMm * bulge * std::sqrt(clearance * power));
-    shadow.bulge = static_cast<float>(bulge);
+    shadow.scale =
+        static_cast<float>(2 * solid.density * frame.planeDistanceMm * perspective * std::sqrt(depthProduct * power));
+    shadow.perspective = static_cast<float>(perspective);
     shadow.slantPerX = static_cast<float>(perX);
     shadow.slantPerY = static_cast<float>(perY);
     shadow.slantPerColumn = static_cast<float>(perColumn);
@@ -224,40 +229,42 @@ PS_BOTH_SIDES double setWeight(Shadow& shadow, const Solid& solid, const ViewFra
     const double leastSlant = 1 - std::sqrt(square(perX) + square(perY));
     const double perDenominator = (power + 1) / (power * square(leastSlant));
     const double slantSlope = std::sqrt(square(perColumn) + square(perRow));
-    const double slope = 2 * (leastSlant * slantSlope + bulge * ellipse.steepness) * perDenominator + frame.cellAngle;
-    return 1.5 * square(slope) + 2 * bulge * square(ellipse.steepness) * perDenominator + square(frame.cellAngle);
+    const double slope =
+        2 * (leastSlant * slantSlope + perspective * ellipse.steepness) * perDenominator + frame.cellAngle;
+    return 1.5 * square(slope) + 2 * perspective * square(ellipse.steepness) * perDenominator + square(frame.cellAngle);
 }
 
 }  // namespace detail
 
-PS_BOTH_SIDES Shadow shadowOf(const Solid& solid, const ViewFrame& frame, const Detector& detector,
-                              Overlap overlap = Overlap::Add) {
+/// Sets up one solid for one view.
+PS_HOST_DEVICE_INLINE Shadow shadowOf(const Solid& solid, const ViewFrame& frame, const Detector& detector,
+                                      Overlap overlap = Overlap::Add) {
     using namespace detail;
     const CellBox wholeDetector{0, detector.columns, 0, detector.rows};
     if (solid.kind != SolidKind::Ellipsoid || frame.parallel || detector.curveRadiusMm > 0 || frame.grazing) {
         return perRayInBox(boundsOf(solid, frame, detector));
     }
 
-    const OverSolid column = overSolid(frame.toColumn, solid, frame.anchorMm);
-    const OverSolid row = overSolid(frame.toRow, solid, frame.anchorMm);
-    const OverSolid depth = overSolid(frame.toDepth, solid, frame.anchorMm);
+    const LinearRange column = rangeOver(frame.toColumn, solid, frame.anchorMm);
+    const LinearRange row = rangeOver(frame.toRow, solid, frame.anchorMm);
+    const LinearRange depth = rangeOver(frame.toDepth, solid, frame.anchorMm);
     const double halfDepth = glm::length(depth.spread);
-    if (depth.center < gate::minDepthRatio * halfDepth) {
+    if (depth.center < thresholds::minDepthRatio * halfDepth) {
         const bool missed = depth.center < -halfDepth || passesBeside(column, depth, detector.columns) ||
                             passesBeside(row, depth, detector.rows);
         return perRayInBox(missed ? CellBox{} : wholeDetector);
     }
 
-    const double clearance = square(depth.center) - square(halfDepth);
-    const Ellipse ellipse = ellipseOf(column, row, depth, clearance);
+    const double depthProduct = square(depth.center) - square(halfDepth);
+    const Ellipse ellipse = ellipseOf(column, row, depth, depthProduct);
     Shadow shadow = perRayInBox(boxOf(ellipse, detector));
     const bool whole = overlap == Overlap::Add && solid.firstPlane == solid.endPlane;
     // Under 1e-12, float32 could not hold the map.
-    if (!whole || shadow.box.empty() || !(ellipse.steepness <= gate::maxSteepness && ellipse.steepness > 1e-12)) {
+    if (!whole || shadow.box.empty() || !(ellipse.steepness <= thresholds::maxSteepness && ellipse.steepness > 1e-12)) {
         return shadow;
     }
-    const double weightCurvature = setWeight(shadow, solid, frame, ellipse, depth.center, clearance);
-    if (detector.subsamples == 1 || weightCurvature <= gate::maxWeightCurvature) {
+    const double weightCurvature = setWeight(shadow, solid, frame, ellipse, depth.center, depthProduct);
+    if (detector.subsamples == 1 || weightCurvature <= thresholds::maxWeightCurvature) {
         mapCells(shadow, ellipse, detector);
         shadow.method = Method::Shortcut;
     }

@@ -15,7 +15,7 @@ struct Taper {
     double middle, slope;
 };
 
-PS_BOTH_SIDES Taper taperOf(const Solid& solid) {
+PS_HOST_DEVICE_INLINE Taper taperOf(const Solid& solid) {
     switch (solid.kind) {
         case SolidKind::Cone:
             return {(1 + solid.topScale) / 2, (solid.topScale - 1) / 2};
@@ -28,7 +28,7 @@ PS_BOTH_SIDES Taper taperOf(const Solid& solid) {
 }
 
 /// Whether the solid, without its clip planes, holds the point `q` of its scaled frame.
-PS_BOTH_SIDES bool containsScaled(const Solid& solid, const Vec3& q) {
+PS_HOST_DEVICE_INLINE bool containsScaled(const Solid& solid, const Vec3& q) {
     switch (solid.kind) {
         case SolidKind::Ellipsoid:
             return glm::dot(q, q) <= 1;
@@ -43,7 +43,7 @@ PS_BOTH_SIDES bool containsScaled(const Solid& solid, const Vec3& q) {
 }
 
 /// Whether the solid holds a point of the world. `planes` is the model's whole list.
-PS_BOTH_SIDES bool contains(const Solid& solid, const Plane* planes, const Vec3& pointMm) {
+PS_HOST_DEVICE_INLINE bool contains(const Solid& solid, const Plane* planes, const Vec3& pointMm) {
     const Vec3 local = (pointMm - solid.centerMm) * solid.axes;
     bool inside = containsScaled(solid, local / solid.halfAxesMm);
     for (int index = solid.firstPlane; inside && index < solid.endPlane; ++index) {
@@ -53,7 +53,7 @@ PS_BOTH_SIDES bool contains(const Solid& solid, const Plane* planes, const Vec3&
 }
 
 /// How far the solid may reach from its centre along a direction, in units of that direction's length.
-PS_BOTH_SIDES double reachAlong(const Solid& solid, const Vec3& direction) {
+PS_HOST_DEVICE_INLINE double reachAlong(const Solid& solid, const Vec3& direction) {
     const Vec3 spread = (direction * solid.axes) * solid.halfAxesMm;
     switch (solid.kind) {
         case SolidKind::Ellipsoid:
@@ -71,13 +71,13 @@ PS_BOTH_SIDES double reachAlong(const Solid& solid, const Vec3& direction) {
 template <class Scalar>
 struct Body {
     Scalar halfX, halfY, halfZ;
-    Scalar middle, slope;  ///< Of its Taper.
+    Scalar middle, slope;  ///< These come from its Taper.
     int firstPlane, endPlane;
     SolidKind kind;
 };
 
 template <class Scalar>
-PS_BOTH_SIDES Body<Scalar> bodyOf(const Solid& solid) {
+PS_HOST_DEVICE_INLINE Body<Scalar> bodyOf(const Solid& solid) {
     const glm::vec<3, Scalar> half(solid.halfAxesMm);
     const Taper taper = taperOf(solid);
     return {half.x,
@@ -97,13 +97,13 @@ struct alignas(16) ClipPlane {
 };
 
 template <class Scalar>
-PS_BOTH_SIDES ClipPlane<Scalar> clipPlaneOf(const Plane& plane) {
+PS_HOST_DEVICE_INLINE ClipPlane<Scalar> clipPlaneOf(const Plane& plane) {
     const glm::vec<3, Scalar> normal(plane.normal);
     return {normal.x, normal.y, normal.z, static_cast<Scalar>(plane.offsetMm)};
 }
 
 template <class Scalar>
-PS_BOTH_SIDES ClipPlane<Scalar> clipPlaneOf(const ClipPlane<Scalar>& plane) {
+PS_HOST_DEVICE_INLINE ClipPlane<Scalar> clipPlaneOf(const ClipPlane<Scalar>& plane) {
     return plane;
 }
 

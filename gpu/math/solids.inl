@@ -15,7 +15,8 @@ struct Triple {
     PS_PER_CELL Real dot(const Triple& other) const { return x * other.x + y * other.y + z * other.z; }
 };
 
-/// For a divisor. A ray along a face or an axis then meets it very far away, and needs no case of its own.
+/// Keeps a divisor away from 0. A ray along a face or an axis then meets it very far away, and needs no case of its
+/// own.
 template <class Real>
 PS_PER_CELL Real nonZero(Real value) {
     const Real tiny(static_cast<ScalarOf<Real>>(std::is_same_v<Real, double> ? 1e-120 : 1e-18));
@@ -33,15 +34,15 @@ struct CenteredRay {
           origin{from.x + middle * along.x, from.y + middle * along.y, from.z + middle * along.z} {}
 
     Triple<Real> step;
-    Real perSquare;
-    Real middle;  ///< The origin lies this many steps past `from`.
+    Real perSquare;  ///< One over the squared length of the step.
+    Real middle;     ///< The origin lies this many steps past `from`.
     Triple<Real> origin;
 };
 
-/// A stretch of t, which is empty unless `leave` is the greater. It is that of the solid with every surface moved
+/// An interval of t, which is empty unless `leave` is the greater. It lies in the solid with every surface moved
 /// outward by at least `growth`, in the scaled frame. A growth from -1 to 0 moves them inward.
 template <class Real>
-struct Stretch {
+struct Interval {
     Real growth, enter, leave;
 
     PS_PER_CELL Real length() const { return greater(leave - enter, Real(0)); }
@@ -53,27 +54,27 @@ struct Stretch {
 };
 
 template <class Real, int count>
-PS_PER_CELL void keepInBall(Stretch<Real> (&stretches)[count], const CenteredRay<Real>& ray) {
+PS_PER_CELL void keepInBall(Interval<Real> (&intervals)[count], const CenteredRay<Real>& ray) {
     const Real room = Real(1) - ray.origin.dot(ray.origin);
-    for (Stretch<Real>& stretch : stretches) {
-        const Real half = rootOfPositive((room + stretch.growth * (stretch.growth + Real(2))) * ray.perSquare);
-        stretch.keepWithin(Real(0) - half, half);
+    for (Interval<Real>& interval : intervals) {
+        const Real half = rootOfPositive((room + interval.growth * (interval.growth + Real(2))) * ray.perSquare);
+        interval.keepWithin(Real(0) - half, half);
     }
 }
 
 template <class Real, int count>
-PS_PER_CELL void keepInSlab(Stretch<Real> (&stretches)[count], Real origin, Real step) {
+PS_PER_CELL void keepInSlab(Interval<Real> (&intervals)[count], Real origin, Real step) {
     const Real perStep = reciprocal(nonZero(step));
-    for (Stretch<Real>& stretch : stretches) {
-        const Real toBottom = (Real(-1) - origin - stretch.growth) * perStep;
-        const Real toTop = (Real(1) - origin + stretch.growth) * perStep;
-        stretch.keepWithin(lesser(toBottom, toTop), greater(toBottom, toTop));
+    for (Interval<Real>& interval : intervals) {
+        const Real toBottom = (Real(-1) - origin - interval.growth) * perStep;
+        const Real toTop = (Real(1) - origin + interval.growth) * perStep;
+        interval.keepWithin(lesser(toBottom, toTop), greater(toBottom, toTop));
     }
 }
 
-/// The wall of a cylinder or a cone, between its two ends.
+/// Narrows each interval to the inside of the wall of a cylinder or a cone.
 template <class Real, int count>
-PS_PER_CELL void keepInTaper(Stretch<Real> (&stretches)[count], const Body<ScalarOf<Real>>& body,
+PS_PER_CELL void keepInTaper(Interval<Real> (&intervals)[count], const Body<ScalarOf<Real>>& body,
                              const CenteredRay<Real>& ray) {
     const Triple<Real>& o = ray.origin;
     const Triple<Real>& d = ray.step;
@@ -83,8 +84,8 @@ PS_PER_CELL void keepInTaper(Stretch<Real> (&stretches)[count], const Body<Scala
     const Real acrossWall = magnitude(a) * ray.perSquare;
     const Real moment = o.x * d.y - o.y * d.x;
     const Real far(endless<Real>);
-    for (Stretch<Real>& stretch : stretches) {
-        const Real radius = o.z * body.slope + body.middle + stretch.growth * (1 - body.slope);
+    for (Interval<Real>& interval : intervals) {
+        const Real radius = o.z * body.slope + body.middle + interval.growth * (1 - body.slope);
         const Real b = o.x * d.x + o.y * d.y - radius * widening;
         const Real c = o.x * o.x + o.y * o.y - radius * radius;
         // b² - ac cancels near the tip, and its cross-product form on a ray that runs almost along the wall.
@@ -99,13 +100,13 @@ PS_PER_CELL void keepInTaper(Stretch<Real> (&stretches)[count], const Body<Scala
         const Real first = lesser(one, other);
         const Real second = ifLess(Real(0), discriminant, greater(one, other), first);
         // A ray steeper than the wall is inside beyond the roots, and the real cone is on the side where it widens.
-        stretch.keepWithin(ifLess(a, Real(0), ifLess(widening, Real(0), Real(0) - far, second), first),
-                           ifLess(a, Real(0), ifLess(widening, Real(0), first, far), second));
+        interval.keepWithin(ifLess(a, Real(0), ifLess(widening, Real(0), Real(0) - far, second), first),
+                            ifLess(a, Real(0), ifLess(widening, Real(0), first, far), second));
     }
 }
 
 template <class Real, int count>
-PS_PER_CELL void keepBehind(Stretch<Real> (&stretches)[count], const ClipPlane<ScalarOf<Real>>& plane,
+PS_PER_CELL void keepBehind(Interval<Real> (&intervals)[count], const ClipPlane<ScalarOf<Real>>& plane,
                             const Body<ScalarOf<Real>>& body, const CenteredRay<Real>& ray) {
     const auto x = plane.x * body.halfX;
     const auto y = plane.y * body.halfY;
@@ -115,32 +116,32 @@ PS_PER_CELL void keepBehind(Stretch<Real> (&stretches)[count], const ClipPlane<S
     const Real perRate = reciprocal(nonZero(ray.step.dot(normal)));
     const Real room = Real(plane.offsetMm) - ray.origin.dot(normal);
     const Real far(endless<Real>);
-    for (Stretch<Real>& stretch : stretches) {
-        const Real crossing = (room + stretch.growth * size) * perRate;
-        stretch.keepWithin(ifLess(perRate, Real(0), crossing, Real(0) - far), ifLess(perRate, Real(0), far, crossing));
+    for (Interval<Real>& interval : intervals) {
+        const Real crossing = (room + interval.growth * size) * perRate;
+        interval.keepWithin(ifLess(perRate, Real(0), crossing, Real(0) - far), ifLess(perRate, Real(0), far, crossing));
     }
 }
 
-/// Narrows each stretch to where the ray is inside the solid. `planes` is the model's whole list.
+/// Narrows each interval to where the ray is inside the solid. `planes` is the model's whole list.
 template <class Real, int count, class PlaneType>
-PS_PER_CELL void keepInside(Stretch<Real> (&stretches)[count], const Body<ScalarOf<Real>>& body,
+PS_PER_CELL void keepInside(Interval<Real> (&intervals)[count], const Body<ScalarOf<Real>>& body,
                             const PlaneType* planes, const CenteredRay<Real>& ray) {
     switch (body.kind) {
         case SolidKind::Ellipsoid:
-            keepInBall(stretches, ray);
+            keepInBall(intervals, ray);
             break;
         case SolidKind::Box:
-            keepInSlab(stretches, ray.origin.z, ray.step.z);
-            keepInSlab(stretches, ray.origin.x, ray.step.x);
-            keepInSlab(stretches, ray.origin.y, ray.step.y);
+            keepInSlab(intervals, ray.origin.z, ray.step.z);
+            keepInSlab(intervals, ray.origin.x, ray.step.x);
+            keepInSlab(intervals, ray.origin.y, ray.step.y);
             break;
         case SolidKind::Cylinder:
         case SolidKind::Cone:
-            keepInSlab(stretches, ray.origin.z, ray.step.z);
-            keepInTaper(stretches, body, ray);
+            keepInSlab(intervals, ray.origin.z, ray.step.z);
+            keepInTaper(intervals, body, ray);
             break;
     }
     for (int index = body.firstPlane; index < body.endPlane; ++index) {
-        keepBehind(stretches, clipPlaneOf<ScalarOf<Real>>(planes[index]), body, ray);
+        keepBehind(intervals, clipPlaneOf<ScalarOf<Real>>(planes[index]), body, ray);
     }
 }

@@ -11,7 +11,7 @@ namespace phantomscope::gpu {
 /// Where a cell's sub-rays lie, along either of its sides.
 struct Sampling {
     int count;
-    float halfSpacing;     ///< In cells. They lie at 1 - count, 3 - count and so on, up to count - 1, times this.
+    float halfSpacing;     ///< In cells. Sub-rays lie at 1 - count, 3 - count and so on, up to count - 1, times this.
     float laplacianShare;  ///< (1 - 1 / count²) / 24: half the variance of the offsets.
 };
 
@@ -26,19 +26,19 @@ struct ColumnPlace {
 };
 
 /// The place that lies `arcMm` along the detector's surface from its centre. A radius of 0 is a flat detector.
-PS_BOTH_SIDES ColumnPlace placeAlongArc(double radiusMm, double arcMm) {
+PS_HOST_DEVICE_INLINE ColumnPlace placeAlongArc(double radiusMm, double arcMm) {
     if (radiusMm == 0) return {arcMm, 0, 0, 1};
     const double sin = std::sin(arcMm / radiusMm / 2);
     const double cos = std::cos(arcMm / radiusMm / 2);
     return {2 * radiusMm * sin * cos, 2 * radiusMm * sin * sin, 2 * sin * cos, 1 - 2 * sin * sin};
 }
 
-PS_BOTH_SIDES ColumnPlace placeOf(const Detector& detector, double column) {
+PS_HOST_DEVICE_INLINE ColumnPlace placeOf(const Detector& detector, double column) {
     return placeAlongArc(detector.curveRadiusMm, (column - (detector.columns - 1) / 2.0) * detector.cellWidthMm);
 }
 
 /// How far the outermost sub-ray lies from its cell's centre, along a row or a column.
-PS_BOTH_SIDES double subRayReach(const Detector& detector) {
+PS_HOST_DEVICE_INLINE double subRayReach(const Detector& detector) {
     return 0.5 - 0.5 / detector.subsamples;
 }
 
@@ -48,9 +48,10 @@ struct Obliquity {
     float downAtFirst, downPerRow;
 };
 
+/// A view's pose in the forms that the set-up of each solid needs.
 struct ViewFrame {
     Vec3 anchorMm;  ///< The source, or for a parallel beam the detector's centre.
-    Vec3 middle;    ///< From the anchor to the detector's centre.
+    Vec3 middle;    ///< The vector from the anchor to the detector's centre.
     Vec3 right, up, normal, direction;
     bool parallel;
 
@@ -60,7 +61,7 @@ struct ViewFrame {
     /// The inverse. With these, a vector from the source gives (column * depth, row * depth, depth),
     /// where depth is 1 on the detector.
     Vec3 toColumn, toRow, toDepth;
-    double planeDistanceMm;  ///< From the source to the detector's plane.
+    double planeDistanceMm;  ///< The distance from the source to the detector's plane.
     double cellAngle;        ///< The most that one cell subtends at the source, in radians.
     bool grazing;            ///< The source is almost in the detector's plane, and the inverse is left unset.
     Obliquity obliquity;
@@ -69,7 +70,7 @@ struct ViewFrame {
 /// A view is grazing when a ray to a corner is this many times longer than the way to the detector's plane.
 inline constexpr double grazingRatio = 100;
 
-PS_BOTH_SIDES ViewFrame frameOf(const Pose& pose, const Detector& detector) {
+PS_HOST_DEVICE_INLINE ViewFrame frameOf(const Pose& pose, const Detector& detector) {
     ViewFrame frame{};
     frame.parallel = detector.beam == Beam::Parallel;
     frame.anchorMm = frame.parallel ? pose.detectorCenterMm : pose.sourceMm;

@@ -20,24 +20,24 @@ struct Line {
 struct Interval {
     double offset, enter, leave;
 
-    PS_MEMBER double length() const { return leave > enter ? leave - enter : 0; }
+    PS_HOST_DEVICE double length() const { return leave > enter ? leave - enter : 0; }
 
     /// Keeps the t for which value + t * rate <= limit.
-    PS_MEMBER void keep(double value, double rate, double limit) {
+    PS_HOST_DEVICE void keep(double value, double rate, double limit) {
         if (rate > 0) leave = std::fmin(leave, (limit - value) / rate);
         if (rate < 0) enter = std::fmax(enter, (limit - value) / rate);
         if (rate == 0 && value > limit) leave = -endless;
     }
 
     /// Keeps the t for which value + t * rate lies from -1 to 1.
-    PS_MEMBER void keepBetweenFaces(double value, double rate) {
+    PS_HOST_DEVICE void keepBetweenFaces(double value, double rate) {
         keep(value, rate, 1);
         keep(-value, -rate, 1);
     }
 };
 
 /// Cuts the interval where it crosses the wall, and keeps the pieces whose middles are inside.
-PS_BOTH_SIDES void keepInsideWall(Interval& interval, const Vec3& start, const Vec3& step, double topScale) {
+PS_HOST_DEVICE_INLINE void keepInsideWall(Interval& interval, const Vec3& start, const Vec3& step, double topScale) {
     if (interval.length() == 0) return;
     const double radius = 1 + (topScale - 1) * (start.z + 1) / 2;
     const double growth = (topScale - 1) * step.z / 2;
@@ -63,7 +63,7 @@ PS_BOTH_SIDES void keepInsideWall(Interval& interval, const Vec3& start, const V
     }
 }
 
-PS_BOTH_SIDES Interval intervalOf(const Solid& solid, const Plane* planes, const Line& line) {
+PS_HOST_DEVICE_INLINE Interval intervalOf(const Solid& solid, const Plane* planes, const Line& line) {
     const Vec3 step = (line.step * solid.axes) / solid.halfAxesMm;
     const double stepSquared = glm::dot(step, step);
     if (stepSquared == 0) return {};
@@ -104,7 +104,7 @@ PS_BOTH_SIDES Interval intervalOf(const Solid& solid, const Plane* planes, const
 }
 
 /// The detector's point s along its surface and t upward, from its centre.
-PS_BOTH_SIDES Vec3 detectorOffset(const Pose& pose, const Detector& detector, double s, double t) {
+PS_HOST_DEVICE_INLINE Vec3 detectorOffset(const Pose& pose, const Detector& detector, double s, double t) {
     const double radius = detector.curveRadiusMm;
     if (radius == 0) return s * pose.right + t * pose.up;
     const double halfSine = std::sin(s / radius / 2);
@@ -112,14 +112,14 @@ PS_BOTH_SIDES Vec3 detectorOffset(const Pose& pose, const Detector& detector, do
            2 * radius * halfSine * halfSine * glm::cross(pose.right, pose.up);
 }
 
-PS_BOTH_SIDES Line lineThrough(const Pose& pose, const Detector& detector, double s, double t) {
+PS_HOST_DEVICE_INLINE Line lineThrough(const Pose& pose, const Detector& detector, double s, double t) {
     const Vec3 offset = detectorOffset(pose, detector, s, t);
     if (detector.beam == Beam::Parallel) return {pose.detectorCenterMm + offset, pose.direction, -endless};
     return {pose.sourceMm, (pose.detectorCenterMm - pose.sourceMm) + offset, 0};
 }
 
 /// In units of t.
-PS_BOTH_SIDES double integralAlong(const ModelView& model, const Line& line) {
+PS_HOST_DEVICE_INLINE double integralAlong(const ModelView& model, const Line& line) {
     double total = 0;
     if (model.overlap == Overlap::Add) {
         for (int index = 0; index < model.solidCount; ++index) {
@@ -147,8 +147,8 @@ PS_BOTH_SIDES double integralAlong(const ModelView& model, const Line& line) {
 }
 
 /// The mean over the cell's sub-rays of the line integral of density.
-PS_BOTH_SIDES double cellValue(const ModelView& model, const Pose& pose, const Detector& detector, int column,
-                               int row) {
+PS_HOST_DEVICE_INLINE double cellValue(const ModelView& model, const Pose& pose, const Detector& detector, int column,
+                                       int row) {
     const int n = detector.subsamples;
     double total = 0;
     for (int j = 0; j < n; ++j) {

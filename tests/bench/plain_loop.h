@@ -14,7 +14,7 @@ template <class Real>
 struct PlainRays {
     glm::vec<3, Real> first, perColumn, perRow;
 
-    PS_BOTH_SIDES glm::vec<3, Real> to(Real u, Real v) const { return first + u * perColumn + v * perRow; }
+    PS_HOST_DEVICE_INLINE glm::vec<3, Real> to(Real u, Real v) const { return first + u * perColumn + v * perRow; }
 };
 
 template <class Real>
@@ -46,8 +46,8 @@ struct PlainScan {
 };
 
 template <class Real>
-PS_BOTH_SIDES Real plainCell(const PlainRays<Real>& view, const PlainShape<Real>* shapes, int shapeCount, int n,
-                             int column, int row) {
+PS_HOST_DEVICE_INLINE Real plainCell(const PlainRays<Real>& view, const PlainShape<Real>* shapes, int shapeCount, int n,
+                                     int column, int row) {
     const Real step = 1 / Real(n);
     Real total = 0;
     for (int index = 0; index < shapeCount; ++index) {

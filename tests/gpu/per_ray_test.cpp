@@ -38,14 +38,14 @@ TEST_P(PerRay, ArcOfACurvedDetector) {
         return viewOfShapes({{.type = ShapeType::Box, .halfAxesMm = {30, 200, 30}, .rotationDeg = {0, 20, 5}}},
                             {100, 5, {cellMm, 2}, 2, {}, {}, 100}, {app::Beam::Parallel});
     };
-    EXPECT_NEAR(expectAccurateAtEdge(arrange, 1, 3, takesFloat32) * 50 / 100, gpu::gate::maxHalfArc, 1e-9);
+    EXPECT_NEAR(expectAccurateAtEdge(arrange, 1, 3, takesFloat32) * 50 / 100, gpu::thresholds::maxHalfArc, 1e-9);
 }
 
 TEST_P(PerRay, RaysOfVeryDifferentLengths) {
     const auto arrange = [](double distanceMm) {
         return viewOfShapes({{.type = ShapeType::Cylinder}}, {31, 29, {2, 2}, 2}, {app::Beam::Cone, distanceMm, 0});
     };
-    EXPECT_NEAR(expectAccurateAtEdge(arrange, 20, 0.5, takesFloat32), 60 / (gpu::gate::maxLengthRatio - 1), 1e-6);
+    EXPECT_NEAR(expectAccurateAtEdge(arrange, 20, 0.5, takesFloat32), 60 / (gpu::thresholds::maxLengthRatio - 1), 1e-6);
 }
 
 TEST_P(PerRay, PlateTooThinForFloat32) {
@@ -54,7 +54,7 @@ TEST_P(PerRay, PlateTooThinForFloat32) {
                             {31, 29, {4, 4}, 2}, {app::Beam::Cone, 200, 50});
     };
     expectAccurateAtEdge(arrange, 1, 1e-6, takesFloat32);
-    // On the way there, more and more of the rays are in doubt.
+    // On the way there, more and more of the rays need float64.
     for (const double halfMm : {3.0, 1.0, 0.3, 0.1, 0.01}) EXPECT_TRUE(isAccurate(arrange(halfMm))) << halfMm;
 }
 
@@ -75,7 +75,7 @@ TEST_P(PerRay, RaysThatGrazeASurface) {
 }
 
 TEST_P(PerRay, RoomForTheSolidsAlongARay) {
-    const int room = projector().onDevice() ? gpu::gate::maxCutsOnDevice : gpu::gate::maxCutsOnHost;
+    const int room = projector().onDevice() ? gpu::thresholds::maxCutsOnDevice : gpu::thresholds::maxCutsOnHost;
     for (const int solids : {room, room + 1, room + 2}) {
         // Separate plates, in a short block, in a long one.
         app::Shapes shapes{{.type = ShapeType::Box, .halfAxesMm = {200, 9, 9}},

@@ -81,13 +81,16 @@ void WindowTest::waitForPreview(QWidget& dialog) {
 }
 
 void WindowTest::type(const QString& field, const QString& text) {
-    auto& editor = find<QLineEdit>(field);
-    reveal(editor);
-    QTest::mouseClick(&editor, Qt::LeftButton);
-    ASSERT_TRUE(editor.hasFocus());
-    editor.selectAll();
-    QTest::keyClicks(&editor, text);
-    QTest::keyClick(&editor, Qt::Key_Return);
+    auto& input = find<QLineEdit>(field);
+    reveal(input);
+    // A dialog that has closed leaves no window active, where there is no window manager.
+    input.activateWindow();
+    ASSERT_TRUE(QTest::qWaitForWindowActive(input.window(), 60'000));
+    QTest::mouseClick(&input, Qt::LeftButton);
+    ASSERT_TRUE(input.hasFocus());
+    input.selectAll();
+    QTest::keyClicks(&input, text);
+    QTest::keyClick(&input, Qt::Key_Return);
 }
 
 void WindowTest::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {

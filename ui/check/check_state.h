@@ -60,7 +60,7 @@ public:
     /// Null until the whole stack has been compared with the scene as it stands.
     const app::Comparison* comparison() const { return comparison_.get(); }
     bool isDiagnosing() const { return stack_ && !comparison_ && trouble_.isEmpty(); }
-    /// From 0 to 1.
+    /// The share of the diagnosis that is done, from 0 to 1.
     double progress() const { return *progress_; }
     double tolerance() const { return tolerance_; }
     void setTolerance(double share);

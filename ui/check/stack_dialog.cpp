@@ -74,7 +74,7 @@ std::optional<app::Diagnostic> refusalOf(const TheirStack& stack, const app::Sca
     }
 }
 
-/// Between percentiles, since a wrong number type makes a few cells enormous.
+/// The greys run between two percentiles, since a wrong number type makes a few cells enormous.
 QImage pictureOf(const std::vector<float>& cells, int columns) {
     std::vector<float> sample;
     for (std::size_t cell = 0; cell < cells.size(); cell += cells.size() / 20'011 + 1) {

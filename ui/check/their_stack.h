@@ -9,14 +9,14 @@
 
 namespace phantomscope::ui {
 
-/// For a file dialog's filter.
+/// The patterns for a file dialog's filter.
 inline constexpr auto stackPatterns = "*.npy *.tif *.tiff *.mha *.mhd *.raw *.proj";
 
 /// Where someone's projections are, and how to read them.
 struct TheirStack {
     QString path;
     app::RawLayout layout;
-    QString views = ":";  ///< As --views.
+    QString views = ":";  ///< A range, written as for --views.
     /// In place of a file: a scene whose projections get planted mistakes.
     std::shared_ptr<const app::Scene> example;
     std::uint64_t revision = 0;  ///< Another one means that the files must be opened again.
@@ -46,7 +46,7 @@ private:
     std::shared_ptr<app::ViewSource> open(const TheirStack& stack, const app::Scanner& scanner);
 
     app::Backend backend_;
-    gpu::StopCheck stop_;  ///< That of the job at hand.
+    gpu::StopCheck stop_;  ///< It stops the job at hand.
     std::shared_ptr<app::ViewSource> source_;
     std::uint64_t revision_ = 0;
     app::Scanner scanner_;

@@ -3,7 +3,6 @@
 #include <QLabel>
 
 #include "ui/design/editors/scanner_panel.h"
-#include "ui/design/editors/shape_list.h"
 #include "ui/design/editors/shape_properties.h"
 #include "ui/design/figures/pane_figures.h"
 #include "ui/widgets/dock.h"
@@ -74,7 +73,7 @@ void DesignPanes::addFigures(ViewState& state, FigureActions& figures) {
 }
 
 void DesignPanes::takeFocus() const {
-    (docks_[Detector]->isFloating() ? shapeList_ : surface().parentWidget())->setFocus();
+    docks_[Detector]->isFloating() ? shapeList_->focusList() : surface().parentWidget()->setFocus();
 }
 
 void DesignPanes::showPanels(bool shown) {

@@ -5,6 +5,7 @@
 
 #include "ui/design/detector/detector_pane.h"
 #include "ui/design/editors/shape_actions.h"
+#include "ui/design/editors/shape_list.h"
 #include "ui/design/slices/slices_pane.h"
 #include "ui/design/space/space_view.h"
 #include "ui/views/figure_actions.h"
@@ -48,7 +49,7 @@ private:
 
     QMainWindow& window_;
     QMainWindow* centre_ = new QMainWindow;
-    QWidget* shapeList_;
+    ShapeList* shapeList_;
     DetectorPane* detector_;
     SpaceView* space_;
     SlicesPane* slices_;

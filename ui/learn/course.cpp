@@ -17,7 +17,7 @@ constexpr auto group = "lessons";
 constexpr auto filesKey = "lessons/files";
 constexpr qsizetype mostFiles = 30;
 
-/// By title, so that progress survives a new copy of the file, and steps that move.
+/// Progress is stored by title, so that it survives a new copy of the file, and steps that move.
 QString keyOf(const Course::Entry& entry) {
     const QByteArray digest = QCryptographicHash::hash(toQt(entry.lesson.title).toUtf8(), QCryptographicHash::Sha1);
     return QString("%1/%2-%3").arg(group, entry.path.isEmpty() ? "built-in" : "file", digest.toHex());

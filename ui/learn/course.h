@@ -39,7 +39,7 @@ public:
     void forgetProgress();
 
 Q_SIGNALS:
-    /// Also when a step starts again, and when the lesson closes.
+    /// It is also sent when a step starts again, and when the lesson closes.
     void stepChanged();
     void progressChanged();
     void reloaded(const QString& message);

@@ -23,7 +23,7 @@ class RayPane : public WatchedPane {
 public:
     RayPane(Editor& editor, ViewState& state);
 
-    /// For the title bar.
+    /// The controls that go in the pane's title bar.
     QWidget* tools() const { return tools_; }
     QAction* sliceAction() const { return slice_; }
     const PlotWidget& plot() const { return *plot_; }

@@ -15,7 +15,7 @@ public:
     /// Its controls are also put in `menu`.
     ReconstructionPane(Editor& editor, ReconstructionState& state, QMenu* menu);
 
-    /// For the title bar.
+    /// The controls that go in the pane's title bar.
     QWidget* tools() const { return tools_; }
     ReconstructionView& view() const { return *view_; }
 

@@ -33,7 +33,7 @@ public:
     /// Null while there is none, and then `trouble` may say why.
     const BuiltSlice* slice() const { return slice_.get(); }
     const QString& trouble() const { return trouble_; }
-    /// Of the truth, the result and the difference. There must be a slice.
+    /// The colour scales of the truth, the result and the difference. There must be a slice.
     std::array<ColourScale, 3> scales() const;
     bool isSettled() const { return quick_.isIdle() && exact_.isIdle(); }
 

@@ -16,7 +16,7 @@ class SinogramPane : public WatchedPane {
 public:
     SinogramPane(Editor& editor, ViewState& state, app::Backend backend);
 
-    /// For the title bar.
+    /// The controls that go in the pane's title bar.
     QWidget* tools() const { return tools_; }
     bool isSettled() const { return worker_.isIdle(); }
     bool hasPicture() const { return shown_ != nullptr; }

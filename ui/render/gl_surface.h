@@ -12,7 +12,7 @@ void prepareOpenGl();
 /// Qt only warns when it cannot make a context, so ask before opening the window.
 bool isOpenGlAvailable();
 
-/// From files in resources/shaders. Throws MachineError.
+/// Builds a program from files in resources/shaders. Throws MachineError.
 void buildProgram(QOpenGLShaderProgram& program, const QStringList& files);
 
 /// A widget that OpenGL draws on, and that leaves the mouse to its parent.

@@ -28,7 +28,7 @@ public:
     /// Line integrals, row by row. Empty unless the frame is exact and has all of those cells.
     std::vector<double> read(const gpu::CellBox& box);
 
-    /// For a GPU failure met on the window's thread. The picture returns from the CPU.
+    /// Call this when the GPU fails on the window's thread. The picture is then projected on the CPU.
     void loseGpu(const gpu::GpuError& error);
 
 Q_SIGNALS:

@@ -26,7 +26,7 @@ public:
     /// Why there is nothing to draw. Empty if all is well.
     const QString& failure() const { return failure_; }
 
-    /// For drawing off the screen. Throws MachineError if the driver has lost the context.
+    /// Prepares for drawing off the screen. Throws MachineError if the driver has lost the context.
     void makeCurrent();
 
 Q_SIGNALS:

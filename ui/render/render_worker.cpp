@@ -30,13 +30,13 @@ std::shared_ptr<const gpu::Model> coarseVersionOf(const std::shared_ptr<const gp
                                                   const gpu::Detector& coarse) {
     const std::size_t share = model->solids.size() / manyShapes;
     if (share < 2 || model->overlap != gpu::Overlap::Add) return model;
-    const double speckMm = 3 * std::min(coarse.cellWidthMm, coarse.cellHeightMm);
+    const double tinyMm = 3 * std::min(coarse.cellWidthMm, coarse.cellHeightMm);
     gpu::Model thinned{{}, model->planes};
-    std::size_t specks = 0;
+    std::size_t tinySolids = 0;
     for (const gpu::Solid& solid : model->solids) {
-        if (std::max({solid.halfAxesMm.x, solid.halfAxesMm.y, solid.halfAxesMm.z}) > speckMm) {
+        if (std::max({solid.halfAxesMm.x, solid.halfAxesMm.y, solid.halfAxesMm.z}) > tinyMm) {
             thinned.solids.push_back(solid);
-        } else if (specks++ % share == 0) {
+        } else if (tinySolids++ % share == 0) {
             thinned.solids.emplace_back(solid).density *= static_cast<double>(share);
         }
     }

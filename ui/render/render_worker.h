@@ -30,7 +30,7 @@ struct Frame {
     std::unique_ptr<gpu::Images> images;  ///< Null if the projection failed.
     std::string failure;
     gpu::Statistics range;
-    bool coarse = false;  ///< Fewer cells, rays and specks, over the same area. The exact picture follows.
+    bool coarse = false;  ///< It has fewer cells, rays and tiny solids. The exact picture follows.
     double milliseconds = 0;
     app::ScanPosition position;
     gpu::Pose pose{};

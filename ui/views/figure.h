@@ -28,7 +28,7 @@ using Drawing = std::function<void(QPainter&, const gpu::StopCheck&)>;
 /// They throw InputError if the pane has nothing to show yet.
 struct Figure {
     QString name;
-    QString tag;  ///< For the file's name.
+    QString tag;  ///< It becomes part of the file's name.
     double aspect = 4.0 / 3;
     std::function<Drawing(const QRectF& page, const FigureStyle&)> capture;
     std::function<std::string()> metadata;
@@ -52,7 +52,7 @@ FigureSnapshot snapshotOf(const Figure& figure, const FigureStyle& style);
 const QPalette& paperPalette();
 QFont paperFont();
 
-/// With its metadata under the key "Description".
+/// The picture has its metadata under the key "Description".
 QImage pictureOf(const FigureSnapshot& snapshot, const gpu::StopCheck& stop = {});
 QByteArray svgOf(const FigureSnapshot& snapshot);
 

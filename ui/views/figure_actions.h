@@ -17,7 +17,7 @@ public:
 
     /// `make` is asked each time, since a figure takes the pane's shape. Without `offered`, it is always on offer.
     void add(const QWidget* pane, const QString& tag, std::function<Figure()> make, std::function<bool()> offered = {});
-    /// For a pane's title bar: opens the dialog on that figure.
+    /// Makes an action for a pane's title bar, which opens the dialog on that figure.
     QAction* makeShortcutTo(const QString& tag);
     QAction* exportAction() const { return export_; }
     QAction* copyAction() const { return copy_; }

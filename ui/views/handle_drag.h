@@ -36,7 +36,7 @@ private:
     gpu::Mat3 screen_;
     double gridMm_;
     double reachMm_;
-    gpu::Vec3 normal_;  ///< Of the plane, through the pivot, that the pointer moves on.
+    gpu::Vec3 normal_;  ///< The normal of the plane through the pivot that the pointer moves on.
     std::optional<gpu::Vec3> grabbedMm_;
 };
 

@@ -18,7 +18,7 @@ struct ColourMap {
 /// The first is plain grey, and the last is for signed values.
 const std::vector<ColourMap>& colourMaps();
 
-/// From values to colours.
+/// Maps values to colours.
 struct ColourScale {
     int map = 0;
     app::GreyWindow window;
@@ -28,7 +28,7 @@ struct ColourScale {
     QImage paint(std::span<const float> values, int columns) const;
 };
 
-/// In the right margin of a plot, with the painter's pen. `room` is that margin's width, if it is not the usual.
+/// Draws in the right margin of a plot, with the painter's pen. `room` is that margin's width, if it is not the usual.
 void drawColourBar(QPainter& painter, const QRectF& frame, const ColourScale& scale, double room = 0);
 
 }  // namespace phantomscope::ui

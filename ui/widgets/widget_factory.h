@@ -18,7 +18,7 @@ inline QString toQt(std::string_view text) {
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
 }
 
-/// With a point for the decimal mark, as in the files.
+/// Writes a number with a point for the decimal mark, as in the files.
 QString formatNumber(double value, int digits = 6);
 
 /// Wraps long text, and shows markup as it is.

@@ -19,7 +19,7 @@ namespace phantomscope::ui {
 struct ExportOrder {
     std::shared_ptr<const app::Projections> projections;
     app::ExportPlan plan;
-    QStringList notes;  ///< On the scan, as `project` prints them.
+    QStringList notes;  ///< The notes on the scan, as `project` prints them.
 };
 
 /// Asks what to export and where. It stays open, with the cause, until the answer can be carried out.

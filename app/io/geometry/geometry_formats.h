@@ -29,7 +29,7 @@ std::vector<gpu::Pose> readAstraVectors(const NumberRows& table, const GeometryO
 
 struct AngleList {
     std::vector<double> anglesDeg;
-    std::string_view unitName;  ///< Of the file's own numbers.
+    std::string_view unitName;  ///< The unit of the file's own numbers.
 };
 
 AngleList readAngleList(const NumberRows& table, std::optional<AngleUnit> asked, Notes& notes);

@@ -28,7 +28,7 @@ struct RtkView {
 
     /// Row by row, as the file must repeat it.
     std::array<double, 12> matrix() const;
-    /// In our axes. A parallel beam's detector is put `behindMm` behind the isocentre.
+    /// The result is in our axes. A parallel beam's detector is put `behindMm` behind the isocentre.
     gpu::Pose pose(double behindMm) const;
 };
 

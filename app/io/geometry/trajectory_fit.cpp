@@ -1,4 +1,4 @@
-// From a pose for each view back to distances, offsets and angles. Each guess is checked against every pose.
+// Recovers distances, offsets and angles from the views' poses. Each guess is checked against every pose.
 #include <algorithm>
 #include <cmath>
 #include <glm/matrix.hpp>

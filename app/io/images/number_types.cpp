@@ -1,4 +1,4 @@
-// From stored numbers of any type and byte order to doubles.
+// Converts stored numbers of any type and byte order to doubles.
 #include <algorithm>
 #include <bit>
 #include <cmath>

@@ -45,8 +45,8 @@ bool isRtkGeometry(const fs::path& file) {
     return head.find("<RTKThreeDCircularGeometry") != std::string::npos;
 }
 
-/// The furthest that a ray to the detector's middle, edges or corners strays from its twin within the field of view,
-/// in cells as they are at the axis.
+/// The furthest that a ray to the detector's middle, edges or corners strays from its counterpart within the field of
+/// view, in cells as they are at the axis.
 double cellsApart(const RecordedView& recorded, const gpu::Detector& detector, const gpu::Pose& pose) {
     const auto rayOf = [](const gpu::Detector& cells, const gpu::Pose& at, double across, double up) {
         return rayThrough(at, cells, {across * cells.widthMm(), up * cells.heightMm()});

@@ -9,7 +9,7 @@
 namespace phantomscope::app {
 
 struct RecordedView {
-    int place = 0;  ///< In the stack.
+    int place = 0;  ///< The view's index in the stack.
     gpu::Detector detector;
     gpu::Pose pose{};
 };
@@ -22,7 +22,7 @@ struct RecordedGeometry {
     std::vector<double> numbers;
 };
 
-/// From the descriptions in one of our TIFFs. It has no views for any other stack. Throws InputError.
+/// Reads the descriptions in one of our TIFFs. It has no views for any other stack. Throws InputError.
 RecordedGeometry geometryInDescriptions(ViewSource& source);
 
 /// The files of RTK's geometry that lie beside a MetaImage, or beside the files of a series, by the place in the stack

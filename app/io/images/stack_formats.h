@@ -36,7 +36,7 @@ struct StackLayout {
     /// The metadata of the file's image with this index.
     std::function<std::string(std::size_t)> describe;
     bool isVolume = false;
-    gpu::Vec3 centerMm{};               ///< Of a volume, in its own axes.
+    gpu::Vec3 centerMm{};               ///< A volume's centre, in its own axes.
     std::span<const RtkView> rtkViews;  ///< The file's views, if it is to have RTK's geometry beside it.
 };
 
@@ -60,7 +60,7 @@ struct StackFormat {
 
 std::span<const StackFormat> stackFormats();
 
-/// By the name's ending. Null if there is none.
+/// Returns the format that the name's ending stands for, or null.
 const StackFormat* findStackFormat(const std::filesystem::path& path);
 
 /// The cells as float32, rounded into `scratch` if they are not.

@@ -11,7 +11,7 @@ namespace phantomscope::app::stacks {
 
 /// ImageJ's function from a stored integer to its value.
 struct Calibration {
-    std::vector<double> coefficients;  ///< Of a polynomial, from the constant up.
+    std::vector<double> coefficients;  ///< A polynomial's coefficients, from the constant up.
     bool clipsAtZero = false;
 
     double valueOf(double stored) const;

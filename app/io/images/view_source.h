@@ -26,14 +26,14 @@ struct StatedCells {
 };
 
 struct StackShape {
-    std::string name;  ///< For messages.
+    std::string name;  ///< What messages call the stack.
     int views = 0;
     int rows = 0;
     int columns = 0;
     bool headerless = false;  ///< Then the rows and columns are the scene's, and only assumed.
     bool float32 = true;      ///< The type that the cells are stored in.
     std::optional<StatedCells> stated;
-    std::vector<int> numbers;  ///< Of a file for each view, the numbers in their names.
+    std::vector<int> numbers;  ///< The numbers in the names of a series' files.
     /// What the description in one of our TIFFs says the cells hold, such as "line-integral", "transmission",
     /// "difference", "density" or "reconstruction".
     std::optional<std::string> content;

@@ -1,4 +1,4 @@
-// Between our millimetres, axes and angles and those of a file.
+// Converts between our millimetres, axes and angles and those of a file.
 #pragma once
 
 #include "app/io/phantoms/phantom_rules.h"
@@ -24,7 +24,7 @@ gpu::Mat3 aboutX(double angleDeg);
 gpu::Mat3 aboutY(double angleDeg);
 gpu::Mat3 aboutZ(double angleDeg);
 
-/// From the file's units and axes to the scene's. Throws InputError for a shape past the scene's limits.
+/// Converts from the file's units and axes to the scene's. Throws InputError for a shape past the scene's limits.
 Shape intoScene(Shape shape, const PhantomRules& rules);
 /// The other way.
 Shape intoFile(Shape shape, const PhantomRules& rules);

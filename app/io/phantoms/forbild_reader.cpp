@@ -1,4 +1,4 @@
-// From FORBILD's blocks to shapes.
+// Turns FORBILD's blocks into shapes.
 #include <algorithm>
 #include <cmath>
 

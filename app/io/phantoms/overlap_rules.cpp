@@ -50,8 +50,8 @@ double volumeOf(const Shape& shape) {
 /// What the earlier bodies add at a centre.
 struct Beneath {
     double density = 0;
-    double magnitude = 0;  ///< Of the greatest term.
-    double doubtMm = 0;    ///< Above 0 if the centre is about this near to a surface.
+    double magnitude = 0;     ///< The size of the greatest term.
+    double surfaceGapMm = 0;  ///< Above 0 if the centre is about this near to a surface.
 };
 
 Beneath beneath(std::span<const Body> bodies, const Neighbours& neighbours, std::size_t index) {
@@ -61,7 +61,8 @@ Beneath beneath(std::span<const Body> bodies, const Neighbours& neighbours, std:
         const double toleranceMm = surfaceShare * body.extentMm();
         const double surfaceMm = body.beyondSurfaceMm(bodies[index].solid.centerMm);
         const double clipsMm = body.beyondClipsMm(bodies[index].solid.centerMm);
-        if (std::abs(std::max(surfaceMm, clipsMm)) < 10 * toleranceMm) sum.doubtMm = std::max(sum.doubtMm, toleranceMm);
+        if (std::abs(std::max(surfaceMm, clipsMm)) < 10 * toleranceMm)
+            sum.surfaceGapMm = std::max(sum.surfaceGapMm, toleranceMm);
         // In RTK a surface is inside, and a clip plane outside.
         if (surfaceMm > toleranceMm || clipsMm > -toleranceMm) continue;
         sum.density += body.solid.density;
@@ -97,7 +98,7 @@ void fromRtkDensities(std::vector<Shape>& shapes, Notes& notes) {
     for (std::size_t index = 0; index < shapes.size(); ++index) {
         const Beneath sum = beneath(bodies, neighbours, index);
         shapes[index].density = bodies[index].solid.density = tidy(shapes[index].density - sum.density, sum.magnitude);
-        if (sum.doubtMm == 0 || std::exchange(noted, true)) continue;
+        if (sum.surfaceGapMm == 0 || std::exchange(noted, true)) continue;
         notes.push_back(
             fmt::format("the centre of {:?} is on an earlier shape's surface, where rounding decides what "
                         "RTK itself adds",
@@ -114,10 +115,10 @@ void toRtkDensities(std::vector<Shape>& shapes, Notes& notes) {
         Shape& shape = shapes[index];
         const gpu::Vec3 startMm = vectorOf(shape.centerMm);
         Beneath sum = beneath(bodies, neighbours, index);
-        for (int attempt = 1; sum.doubtMm > 0 && attempt <= 16; ++attempt) {
+        for (int attempt = 1; sum.surfaceGapMm > 0 && attempt <= 16; ++attempt) {
             // Each attempt goes another way, so that no surface lies along them all.
             const gpu::Vec3 way(std::cos(attempt), std::sin(attempt), std::cos(2.5 * attempt));
-            shape.centerMm = asTriple(startMm + 100 * sum.doubtMm * attempt * way);
+            shape.centerMm = asTriple(startMm + 100 * sum.surfaceGapMm * attempt * way);
             bodies[index] = Body(shape);
             sum = beneath(bodies, neighbours, index);
         }

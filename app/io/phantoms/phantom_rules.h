@@ -27,7 +27,7 @@ inline constexpr RuleNames angleUnitNames{"deg", "rad"};
 
 /// In a request, an empty rule is left to the file or the format. In a result, it is one that the format lacks.
 struct PhantomRules {
-    std::optional<double> scaleMm;  ///< Of one unit of the file.
+    std::optional<double> scaleMm;  ///< The length of one unit of the file.
     std::optional<PhantomAxes> axes;
     std::optional<Centers> centers;
     std::optional<ForbildOverlap> overlap;

@@ -12,7 +12,7 @@
 
 namespace phantomscope::app::table {
 
-/// Of any of the ten columns but the density.
+/// It applies to any of the ten columns but the density.
 constexpr Dimension dimensionOf(int column) {
     return column < FirstAngle ? Dimension::Length : Dimension::Angle;
 }
@@ -22,7 +22,7 @@ struct Layout {
     bool keepsEmptyCells = false;
     bool isTigres = false;                               ///< The angles are headed phi1, phi2 and phi3.
     std::array<std::optional<Unit>, columnCount> units;  ///< From the header, or a row of units under it.
-    std::optional<Unit> lengthOfTitle;                   ///< From a title or a comment.
+    std::optional<Unit> lengthOfTitle;                   ///< A unit that a title or a comment states.
     std::optional<Unit> angleOfTitle;
 };
 

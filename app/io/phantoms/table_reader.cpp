@@ -140,10 +140,10 @@ Centers usualCenters(const std::vector<Ellipsoid>& rows, const Layout& layout) {
     const auto turnsOnlyAboutZ = [](const Ellipsoid& row) { return row.numbers[8] == 0 && row.numbers[9] == 0; };
     // TIGRE draws centres as written, except in its copy of phantom3d's table, which alone has a third angle.
     if (layout.isTigres && std::ranges::all_of(rows, turnsOnlyAboutZ)) return Centers::AsWritten;
-    const auto doubtful =
+    const auto ambiguous =
         layout.isTigres ? std::ranges::find_if(rows, dependsOnRule) : std::ranges::find_if(rows, isKakAndSlaneys);
-    if (doubtful == rows.end()) return *tableDefaults.centers;
-    throw InputError("line {}: {}; say which with {}", doubtful->line,
+    if (ambiguous == rows.end()) return *tableDefaults.centers;
+    throw InputError("line {}: {}; say which with {}", ambiguous->line,
                      layout.isTigres ? "TIGRE turns the centres of its Toft-Schabel table, and not those of its others"
                                      : "Kak and Slaney draw this table's centres as written, and phantom3d turns them",
                      setting(Option::Centers, "turned", "as-written"));

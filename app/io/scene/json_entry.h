@@ -41,7 +41,7 @@ public:
     std::vector<JsonEntry> items(std::size_t fewest, std::size_t most) const;
 
     bool flag() const;
-    /// Not empty.
+    /// The result is never empty.
     std::string text(std::size_t mostBytes) const;
     /// Its place among the words, in any letter case.
     std::size_t choice(std::span<const std::string_view> words) const;

@@ -42,7 +42,7 @@ NumberRows splitRows(std::string_view text, std::size_t maxRows);
 /// The whole text. Throws InputError if it has no numbers, has more rows than the limit, or is cut short.
 NumberRows readRows(std::string_view text, std::size_t limit);
 
-/// With a decimal point or comma, and perhaps a unit.
+/// A number may have a decimal point or comma, and perhaps a unit.
 bool isNumberCell(std::string_view cell);
 
 struct Measure {

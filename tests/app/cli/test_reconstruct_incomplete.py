@@ -1,4 +1,5 @@
 """`reconstruct` refuses data that cannot determine the volume, unless --allow-incomplete asks for the artefact."""
+
 import numpy as np
 import pytest
 
@@ -20,39 +21,53 @@ def assert_refused_unless_allowed(cli, cause, *args):
     assert report["incomplete"] and any(cause in note for note in report["notes"])
 
 
-@pytest.mark.parametrize("scan, cause", [
-    ({"trajectory": {"arc_deg": 180}}, "the scan covers 180°, and this object needs 185."),
-    ({"trajectory": {"arc_deg": 90, "views": 6}}, "a wedge of directions is missing"),
-    ({"beam": "parallel", "trajectory": {"arc_deg": 170}}, "covers 170°, and this object needs 180°"),
-    (angles((0, 60), (180, 240)), "a wedge of 120° of directions is missing"),
-    (angles((0, 150), (180, 330)), "a wedge of 30° of directions is missing"),
-    ({"beam": "parallel", **angles((0, 70), (100, 180))}, "a wedge of 30° of directions is missing"),
-    ({"trajectory": {"arc_deg": 0}}, "from one angle"),
-    ({"trajectory": {"views": 2}}, "from one angle or its opposite"),
-    ({"trajectory": {"arc_deg": 220}, "detector": {"offset_mm": [60, 0]}}, "needs a full turn"),
-    ({"body": 1, "detector": {"columns": 60}}, "cut off sideways"),
-    ({"body": 1, "detector": {"columns": 116}}, "cut off sideways"),
-    ({"body": 1, "detector": {"columns": 60, "offset_mm": [20, 0]}}, "cut off sideways"),
-    ({"body": 1, "detector": {"columns": 48, "rows": 90, "rotation_deg": [0, 0, 90]}}, "cut off sideways"),
-    ({"body": 1, "detector": {"columns": 124, "offset_mm": [6, 0]}, "trajectory": {"arc_deg": 220}}, "cut off sideways"),
-    ({"body": 1, "trajectory": {"start_z_mm": 80}}, "no voxel lies in the beam, which covers z = 56.59 to 103.4 mm"),
-])
+@pytest.mark.parametrize(
+    "scan, cause",
+    [
+        ({"trajectory": {"arc_deg": 180}}, "the scan covers 180°, and this object needs 185."),
+        ({"trajectory": {"arc_deg": 90, "views": 6}}, "a wedge of directions is missing"),
+        ({"beam": "parallel", "trajectory": {"arc_deg": 170}}, "covers 170°, and this object needs 180°"),
+        (angles((0, 60), (180, 240)), "a wedge of 120° of directions is missing"),
+        (angles((0, 150), (180, 330)), "a wedge of 30° of directions is missing"),
+        ({"beam": "parallel", **angles((0, 70), (100, 180))}, "a wedge of 30° of directions is missing"),
+        ({"trajectory": {"arc_deg": 0}}, "from one angle"),
+        ({"trajectory": {"views": 2}}, "from one angle or its opposite"),
+        ({"trajectory": {"arc_deg": 220}, "detector": {"offset_mm": [60, 0]}}, "needs a full turn"),
+        ({"body": 1, "detector": {"columns": 60}}, "cut off sideways"),
+        ({"body": 1, "detector": {"columns": 116}}, "cut off sideways"),
+        ({"body": 1, "detector": {"columns": 60, "offset_mm": [20, 0]}}, "cut off sideways"),
+        ({"body": 1, "detector": {"columns": 48, "rows": 90, "rotation_deg": [0, 0, 90]}}, "cut off sideways"),
+        (
+            {"body": 1, "detector": {"columns": 124, "offset_mm": [6, 0]}, "trajectory": {"arc_deg": 220}},
+            "cut off sideways",
+        ),
+        (
+            {"body": 1, "trajectory": {"start_z_mm": 80}},
+            "no voxel lies in the beam, which covers z = 56.59 to 103.4 mm",
+        ),
+    ],
+)
 def test_a_scan_that_misses_lines_is_refused_whether_simulated_or_read(cli, scan, cause):
     assert_refused_unless_allowed(cli, cause, *scene(**scan), *SLAB)
     cli("project", *scene(**scan), "-o", "p.npy")
-    assert_refused_unless_allowed(cli, cause, *scene(**scan), *setting("phantom.shapes", []), "--projections", "p.npy",
-                                  *SLAB)
+    assert_refused_unless_allowed(
+        cli, cause, *scene(**scan), *setting("phantom.shapes", []), "--projections", "p.npy", *SLAB
+    )
 
 
-@pytest.mark.parametrize("scan", [
-    {"trajectory": {"views": 3}},
-    {"trajectory": {"views": 8}},
-    {"beam": "parallel", "trajectory": {"views": 6, "arc_deg": 180}},
-    {"trajectory": {"angles_deg": [45 * view + shift for view in range(8) for shift in (0, 0.1, 0.2)]}},
-    {"trajectory": {"angles_deg": (137.50776 * np.arange(21)).tolist()}},
-    {"trajectory": {"angles_deg": np.random.default_rng(0).uniform(0, 360, 120).tolist()}},
-    {"trajectory": {"arc_deg": 186}},
-], ids=["3 views", "8 views", "parallel", "repeats", "golden angle", "random", "enough for a small object"])
+@pytest.mark.parametrize(
+    "scan",
+    [
+        {"trajectory": {"views": 3}},
+        {"trajectory": {"views": 8}},
+        {"beam": "parallel", "trajectory": {"views": 6, "arc_deg": 180}},
+        {"trajectory": {"angles_deg": [45 * view + shift for view in range(8) for shift in (0, 0.1, 0.2)]}},
+        {"trajectory": {"angles_deg": (137.50776 * np.arange(21)).tolist()}},
+        {"trajectory": {"angles_deg": np.random.default_rng(0).uniform(0, 360, 120).tolist()}},
+        {"trajectory": {"arc_deg": 186}},
+    ],
+    ids=["3 views", "8 views", "parallel", "repeats", "golden angle", "random", "enough for a small object"],
+)
 def test_few_or_uneven_views_that_see_every_direction_need_no_flag(cli, scan):
     cli("project", *scene(**scan), "-o", "p.npy")
     for stack in [[], ["--projections", "p.npy"]]:
@@ -75,34 +90,46 @@ def test_truncation_shows_through_noise_and_padding(cli, noise):
     stack += np.random.default_rng(0).normal(0, noise, stack.shape)
     for padding in [0, 20]:
         padded = saved(cli, np.pad(stack, [(0, 0), (0, 0), (padding, padding)]))
-        assert_refused_unless_allowed(cli, "cut off sideways", *scene(detector={"columns": 90 + 2 * padding}),
-                                      "--projections", padded, *SLAB)
+        assert_refused_unless_allowed(
+            cli, "cut off sideways", *scene(detector={"columns": 90 + 2 * padding}), "--projections", padded, *SLAB
+        )
 
 
 @pytest.mark.parametrize("offset", [0, 100])
-@pytest.mark.parametrize("views, level, noise, cause", [
-    (np.s_[60:120], 0, 0, "60 of the 180 views are blank, between views 60 and 119"),
-    (np.s_[::3], 0, 0, "60 of the 180 views are blank"),
-    (np.s_[:150], 0, 0, "150 of the 180 views are blank"),
-    (np.s_[100:140], 0, 0.5, "40 of the 180 views are blank"),
-    (np.s_[77], 0, 0, "view 77 is blank"),
-    (np.s_[77], 500, 0, "view 77 is blank"),
-    (np.s_[:], 0, 0, "every view is blank"),
-])
+@pytest.mark.parametrize(
+    "views, level, noise, cause",
+    [
+        (np.s_[60:120], 0, 0, "60 of the 180 views are blank, between views 60 and 119"),
+        (np.s_[::3], 0, 0, "60 of the 180 views are blank"),
+        (np.s_[:150], 0, 0, "150 of the 180 views are blank"),
+        (np.s_[100:140], 0, 0.5, "40 of the 180 views are blank"),
+        (np.s_[77], 0, 0, "view 77 is blank"),
+        (np.s_[77], 500, 0, "view 77 is blank"),
+        (np.s_[:], 0, 0, "every view is blank"),
+    ],
+)
 def test_blank_views_are_refused(cli, views, level, noise, cause, offset):
     stack = chords(BALL_IN_BODY, offset_mm=offset)
     stack[views] = level
     stack += np.random.default_rng(0).normal(0, noise, stack.shape)
-    assert_refused_unless_allowed(cli, cause, *scene(detector={"offset_mm": [offset, 0]}), "--projections",
-                                  saved(cli, stack), *SLAB)
+    assert_refused_unless_allowed(
+        cli, cause, *scene(detector={"offset_mm": [offset, 0]}), "--projections", saved(cli, stack), *SLAB
+    )
 
 
 @pytest.mark.parametrize("radius", [1, 6])
 def test_a_view_that_the_object_has_left_is_not_missing(cli, radius):
     stack = chords([(1, [70, 0, 0], radius)], offset_mm=100)
     assert np.count_nonzero(~stack.any((1, 2))) > 60
-    report = cli.json("reconstruct", *scene(detector={"offset_mm": [100, 0]}), "--projections", saved(cli, stack),
-                      *SLAB, "-o", "v.npy")
+    report = cli.json(
+        "reconstruct",
+        *scene(detector={"offset_mm": [100, 0]}),
+        "--projections",
+        saved(cli, stack),
+        *SLAB,
+        "-o",
+        "v.npy",
+    )
     assert report["notes"] == []
 
 

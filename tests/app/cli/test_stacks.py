@@ -1,4 +1,5 @@
 """Every form of stack gives the same views, and a broken one gives its cause."""
+
 import gzip
 import json
 import shutil
@@ -41,11 +42,18 @@ def write(name, *parts):
 
 
 def header(cells=STACK, file="LOCAL", **keys):
-    keys = {"NDims": cells.ndim, "DimSize": cells.shape[::-1], "ElementType": "MET_FLOAT",
-            "ElementSpacing": (WIDTH, HEIGHT, 1)[:cells.ndim], "Offset": (LEFT, BOTTOM, 0)[:cells.ndim], **keys,
-            "ElementDataFile": file}
-    return "".join(f"{key} = {' '.join(map(str, np.ravel(value)))}\n"
-                   for key, value in keys.items() if value is not None).encode()
+    keys = {
+        "NDims": cells.ndim,
+        "DimSize": cells.shape[::-1],
+        "ElementType": "MET_FLOAT",
+        "ElementSpacing": (WIDTH, HEIGHT, 1)[: cells.ndim],
+        "Offset": (LEFT, BOTTOM, 0)[: cells.ndim],
+        **keys,
+        "ElementDataFile": file,
+    }
+    return "".join(
+        f"{key} = {' '.join(map(str, np.ravel(value)))}\n" for key, value in keys.items() if value is not None
+    ).encode()
 
 
 def tiff(name, cells, **options):
@@ -63,10 +71,12 @@ def npy_version_3(name):
 
 def listed(entry, names, suffix=b"", **keys):
     """A header, and a file for each view."""
+
     def save(name):
         write(name, header(file=entry, **keys), suffix)
         for view, cells in zip(names, UPWARD):
             write(view, cells)
+
     return save
 
 
@@ -82,8 +92,11 @@ FORMS = [
     ("a.npy", lambda name: np.save(name, STACK.swapaxes(0, 1).copy()), ASTRA),
     ("a.npy", lambda name: np.save(name, np.asfortranarray(STACK.swapaxes(0, 1))), ASTRA),
     ("a.raw", lambda name: write(name, STACK), []),
-    ("a.RAW", lambda name: write(name, b"1234567", STACK.astype(">f8")),
-     ["--dtype", "float64", "--big-endian", "--header-bytes", 7]),
+    (
+        "a.RAW",
+        lambda name: write(name, b"1234567", STACK.astype(">f8")),
+        ["--dtype", "float64", "--big-endian", "--header-bytes", 7],
+    ),
     ("a.raw", lambda name: write(name, STACK.swapaxes(0, 1)), ASTRA),
     ("CT##.proj", each_view(write), []),
     ("CT##.proj", each_view(write), ["--views", "4:0:-2"]),
@@ -99,24 +112,51 @@ FORMS = [
     ("a.tif", lambda name: tiff(name, STACK.swapaxes(0, 1), rowsperstrip=2), ASTRA),
     ("a.mha", lambda name: write(name, header(Comment="a = b").replace(b"\n", b"\r\n"), UPWARD), []),
     ("a.mha", lambda name: write(name, header(CompressedData=True), zlib.compress(UPWARD.tobytes())), []),
-    ("a.mha", lambda name: write(name, header(ElementType="MET_DOUBLE", ElementByteOrderMSB=True),
-                                 UPWARD.astype(">f8")), []),
-    ("a.mha", lambda name: write(name, header(TransformMatrix="1 0 0 0 -1 0 0 0 1",
-                                              Offset=(LEFT, -BOTTOM, 0)), STACK), []),
-    ("a.mha", lambda name: write(name, header(ElementSpacing=(-WIDTH, HEIGHT, 1),
-                                              Offset=None, Origin=(-LEFT, BOTTOM, 0)),
-                                 UPWARD[..., ::-1]), []),
-    ("a.mha", lambda name: write(name, header(DimSize=(ROWS, COLUMNS, VIEWS), ElementSpacing=(HEIGHT, WIDTH, 1),
-                                              Orientation="0 1 0 1 0 0 0 0 1"), UPWARD.swapaxes(1, 2)), []),
+    (
+        "a.mha",
+        lambda name: write(name, header(ElementType="MET_DOUBLE", ElementByteOrderMSB=True), UPWARD.astype(">f8")),
+        [],
+    ),
+    (
+        "a.mha",
+        lambda name: write(name, header(TransformMatrix="1 0 0 0 -1 0 0 0 1", Offset=(LEFT, -BOTTOM, 0)), STACK),
+        [],
+    ),
+    (
+        "a.mha",
+        lambda name: write(
+            name, header(ElementSpacing=(-WIDTH, HEIGHT, 1), Offset=None, Origin=(-LEFT, BOTTOM, 0)), UPWARD[..., ::-1]
+        ),
+        [],
+    ),
+    (
+        "a.mha",
+        lambda name: write(
+            name,
+            header(DimSize=(ROWS, COLUMNS, VIEWS), ElementSpacing=(HEIGHT, WIDTH, 1), Orientation="0 1 0 1 0 0 0 0 1"),
+            UPWARD.swapaxes(1, 2),
+        ),
+        [],
+    ),
     ("a.mhd", lambda name: (write(name, header(file="b c.raw", HeaderSize=3)), write("b c.raw", b"abc", UPWARD)), []),
     ("a.mhd", lambda name: (write(name, header(file="b.raw", HeaderSize=-1)), write("b.raw", b"abcde", UPWARD)), []),
     ("a.mha", lambda name: write(name, header().replace(b" = ", b": "), UPWARD), []),
-    ("a.mha", lambda name: write(name, header(BinaryData="T", CompressedData="F", ElementByteOrderMSB="F"), UPWARD),
-     []),
+    (
+        "a.mha",
+        lambda name: write(name, header(BinaryData="T", CompressedData="F", ElementByteOrderMSB="F"), UPWARD),
+        [],
+    ),
     ("a.mha", lambda name: write(name, header(), UPWARD, b"\r\n"), []),
     ("a.mha", lambda name: write(name, header(BinaryData=False), " ".join(map(str, UPWARD.ravel())).encode()), []),
-    ("a.mha", lambda name: write(name, header(DistanceUnits="cm", ElementSpacing=(WIDTH / 10, HEIGHT / 10, 1),
-                                              Offset=(LEFT / 10, BOTTOM / 10, 0)), UPWARD), []),
+    (
+        "a.mha",
+        lambda name: write(
+            name,
+            header(DistanceUnits="cm", ElementSpacing=(WIDTH / 10, HEIGHT / 10, 1), Offset=(LEFT / 10, BOTTOM / 10, 0)),
+            UPWARD,
+        ),
+        [],
+    ),
     ("a.mhd", listed("LIST", NAMES, "\n".join(NAMES).encode()), []),
     ("a.mhd", listed("LIST 2D", NAMES, "\r\n".join([*NAMES, ""]).encode()), []),
     ("a.mhd", listed("v%03d.raw 2 10 2", [f"v{number:03}.raw" for number in range(2, 11, 2)]), []),
@@ -152,9 +192,17 @@ def test_stats_of_every_number_type_equal_numpys(cli, kind, order):
     count = np.count_nonzero((cells[1:4] > 4.5) & (np.hypot(column - 20, row - 8) < 7.5))
     for name in ["a.npy", "a.tif"]:
         assert cli.json("stats", name, "--views", "1:4", "--above", 4.5, "--circle", "20,8,7.5") == {
-            "views": 3, "rows": ROWS, "columns": COLUMNS, "min": finite.min(), "max": finite.max(),
-            "mean": pytest.approx(finite.mean(), 1e-12), "sum": pytest.approx(finite.sum(), 1e-12),
-            "not_finite": cells[1:4].size - finite.size, "count": count, "cells": cells[1:4].size}
+            "views": 3,
+            "rows": ROWS,
+            "columns": COLUMNS,
+            "min": finite.min(),
+            "max": finite.max(),
+            "mean": pytest.approx(finite.mean(), 1e-12),
+            "sum": pytest.approx(finite.sum(), 1e-12),
+            "not_finite": cells[1:4].size - finite.size,
+            "count": count,
+            "cells": cells[1:4].size,
+        }
 
 
 def test_stats_of_a_pattern_go_by_the_files_numbers(cli):
@@ -180,8 +228,10 @@ def test_a_metaimage_sets_the_detector_and_set_wins(cli, scanner):
     scene["scanner"]["detector"].update(columns=100, rows=100, cell_mm=[1, 1])
     write("scene.json", json.dumps(scene).encode())
     assert 'note: "a.mha" sets the detector to 26 columns × 18 rows' in cli("compare", "scene.json", "a.mha").stderr
-    assert "26 columns × 18 rows, and the scene has 5 of 26 × 7" in cli(
-        "compare", "scene.json", "a.mha", "--set", "scanner.detector.rows=7", code=2).stderr
+    assert (
+        "26 columns × 18 rows, and the scene has 5 of 26 × 7"
+        in cli("compare", "scene.json", "a.mha", "--set", "scanner.detector.rows=7", code=2).stderr
+    )
 
 
 def test_files_numbered_from_1_are_taken_in_order_with_a_note(cli):
@@ -233,9 +283,19 @@ def test_imagejs_signed_cells_are_calibrated(cli):
     assert (report["min"], report["max"]) == (-12, 11)
 
 
-@pytest.mark.parametrize("flags", [
-    ["--angle", 0], ["--quantity", "line-integral"], ["--geometry", "a.xml"], ["--angle-unit", "deg"], ["--scale", 2],
-    ["--model", 1], ["--set", "exposure.photons=100"], ["--set", "scanner.detector.rows=7"]])
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["--angle", 0],
+        ["--quantity", "line-integral"],
+        ["--geometry", "a.xml"],
+        ["--angle-unit", "deg"],
+        ["--scale", 2],
+        ["--model", 1],
+        ["--set", "exposure.photons=100"],
+        ["--set", "scanner.detector.rows=7"],
+    ],
+)
 def test_stats_of_a_stack_refuses_flags_that_can_have_no_effect(cli, flags):
     np.save("a.npy", STACK)
     message = cli("stats", "a.npy", *flags, code=2).stderr
@@ -251,11 +311,19 @@ NRRD = b"NRRD0004\ntype: float\ndimension: 3\nsizes: 36 22 5\nendian: little\nen
 NIFTI = np.array(348, "<i4").tobytes() + bytes(340) + b"n+1\0" + bytes(4) + STACK.tobytes()
 
 
-@pytest.mark.parametrize("name, content, cause", [
-    ("a.nrrd", NRRD, "an NRRD file"), ("a.mha", NRRD, "an NRRD file"), ("a.raw", NRRD, "an NRRD file"),
-    ("a.nii", NIFTI, "a NIfTI file"), ("a.nii.gz", gzip.compress(NIFTI), "a NIfTI file"),
-    ("a.tif", NIFTI, "a NIfTI file"), ("a.npy", header() + STACK.tobytes(), "a name that ends in .mha"),
-], ids=lambda value: value if isinstance(value, str) else "")
+@pytest.mark.parametrize(
+    "name, content, cause",
+    [
+        ("a.nrrd", NRRD, "an NRRD file"),
+        ("a.mha", NRRD, "an NRRD file"),
+        ("a.raw", NRRD, "an NRRD file"),
+        ("a.nii", NIFTI, "a NIfTI file"),
+        ("a.nii.gz", gzip.compress(NIFTI), "a NIfTI file"),
+        ("a.tif", NIFTI, "a NIfTI file"),
+        ("a.npy", header() + STACK.tobytes(), "a name that ends in .mha"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
 def test_a_file_of_another_format_is_called_that(cli, name, content, cause):
     write(name, content)
     assert cause in cli("compare", "scene.json", name, code=2).stderr
@@ -280,63 +348,112 @@ def npy_with(text):
     return lambda name: write(name, b"\x93NUMPY\x01\x00", np.array(len(text), "<u2"), text, STACK)
 
 
-@pytest.mark.parametrize("name, save, flags, causes", [
-    ("a.npy", lambda name: np.save(name, STACK[:2]), [],
-     ["2 views of 36 columns × 22 rows", "5 of 36 × 22", "--views 0:2"]),
-    ("a.npy", lambda name: np.save(name, STACK[..., 1:]), [], ["--set scanner.detector.columns=35"]),
-    ("a.npy", lambda name: np.save(name, STACK.swapaxes(0, 1)), [], ["--order row-view-column"]),
-    ("a.npy", lambda name: np.save(name, STACK.T), [], ["its last axis counts the views"]),
-    ("a.npy", lambda name: np.save(name, STACK), ["--big-endian"], ["leave out --dtype, --big-endian"]),
-    ("a.npy", lambda name: np.save(name, STACK.astype("c8")), [], ['"<c8" is not a real number']),
-    ("a.npy", lambda name: np.save(name, STACK.astype(object)), [], ["is not a real number"]),
-    ("a.npy", lambda name: np.save(name, STACK.ravel()), [], ['"(3960,)"']),
-    ("a.npy", lambda name: np.save(name, STACK[:0]), [], ["no cells"]),
-    ("a.npy", lambda name: np.save(name, np.zeros((1, 20000), "u1")), [], ["16384 a side"]),
-    ("a.npy", npy_with(b"{'descr': '<f4', 'fortran_order': False, 'shape': (4294967296, 4294967296, 4)}"), [],
-     ["limits"]),
-    ("a.npy", npy_with(b"{'descr': '<f4', 'shape': (5, 22, 36)}"), [], ['no "fortran_order"']),
-    ("a.npy", lambda name: write(name, STACK), [], ["name it .raw"]),
-    ("a.raw", lambda name: write(name, STACK.astype("f8")), [], ["31680 bytes", "would have 15840", "--dtype float64"]),
-    ("a.raw", lambda name: write(name, bytes(512), STACK), [], ["--header-bytes 512"]),
-    ("a.raw", lambda name: write(name, STACK[:3]), [], ["--views 0:3"]),
-    ("a.raw", lambda name: write(name), [], ["the file is empty"]),
-    ("a.raw", lambda name: None, [], ["No such file"]),
-    ("a.png", write, [], ['not in ".png"']),
-    ("v#.proj", lambda name: None, [], ["no file has such a name"]),
-    ("v#.proj", lambda name: [write(f"v{view}.proj", STACK[0]) for view in (0, 2, 4)], [], ["--views 0:5:2"]),
-    ("v#.proj", lambda name: [write(f"v{view}.proj", STACK[0]) for view in (0, 1, 2, 4)], [], ["no file for view 3"]),
-    ("v##.proj", lambda name: (each_view(write)(name), write("v03.proj", b"ab")), [], ['"v03.proj": it has 2 bytes']),
-    ("v##.npy", lambda name: (each_view(np.save)(name), np.save("v03.npy", STACK[0, 1:])), [], ['"v03.npy": its size']),
-    ("a.tif", lambda name: Image.new("RGB", (COLUMNS, ROWS)).save(name), [], ["colour picture"]),
-    ("a.tif", lambda name: Image.new("1", (COLUMNS, ROWS)).save(name), [], ["1 bits"]),
-    ("a.tif", lambda name: (tiff(name, STACK[0]), tiff(name, STACK[0, 1:], append=True)), [], ["page 1 differs"]),
-    ("a.mha", lambda name: write(name, header(DimSize="36 22"), STACK), [], ["line 2: DimSize", "3 numbers"]),
-    ("a.mha", lambda name: write(name, header(ElementSpacing="0,5 0,5 1"), STACK), [], ["line 4", "decimal points"]),
-    ("a.mha", lambda name: write(name, header(ElementSpacing="0 1 1"), STACK), [], ["line 4", "from 1e-06"]),
-    ("a.mha", lambda name: write(name, header(ElementType=None), STACK), [], ["no ElementType"]),
-    ("a.mha", lambda name: write(name, header(ElementType="MET_SHORT"), STACK), [], ["7920 bytes", "there are 15840"]),
-    ("a.mha", lambda name: write(name, header(TransformMatrix="0.8 0.6 0 -0.6 0.8 0 0 0 1"), STACK), [],
-     ["quarter turns"]),
-    ("a.mha", lambda name: write(name, header(CompressedData=True), STACK + 1), [], ["damaged"]),
-    ("a.mha", lambda name: write(name, header(CompressedData=True), zlib.compress(STACK.tobytes() * 2)), [],
-     ["more than"]),
-    ("a.mhd", lambda name: write(name, header(file="gone.raw")), [], ['"gone.raw"', "No such file"]),
-    ("a.mhd", lambda name: write(name, header(file="LIST"), b"b.raw"), [], ["1 names follow", "needs 5"]),
-    ("a.mhd", lambda name: write(name, header(file="v%s.raw")), [], ["nor a pattern with one number"]),
-    ("a.mhd", lambda name: write(name, header(file="v%d.raw 1 3 1")), [], ["must give 5 files"]),
-    ("a.mhd", listed("v%d.raw", ["v1.raw", "v2.raw"]), [], ['"v3.raw"', "No such file"]),
-    ("a.mha", lambda name: write(name, header(), STACK, STACK[0]), [], ["check the header's size"]),
-    ("a.mha", lambda name: write(name, header(CompressedData="Yes"), STACK), [], ["True or False"]),
-    ("a.mha", lambda name: write(name, header(ElementToIntensityFunctionSlope=2), STACK), [], ["do not apply"]),
-    ("a.tif", lambda name: tiff(name, np.stack([STACK, STACK])), [], ["2 × 5 images"]),
-    ("a.tif", lambda name: tifffile.imwrite(name, np.stack([STACK, STACK]), imagej=True), [], ["hyperstack"]),
-    ("a.tif", lambda name: Image.new("RGB", (COLUMNS, ROWS), "red").quantize().save(name), [], ["palette"]),
-    ("v#.npy", lambda name: write_series([1, 2, 3, 5, 6]), [], ["number 4 is missing"]),
-    ("v#.npy", lambda name: write_series(range(6), [0] * 6), [], ["6 files", "the scan has 5 views"]),
-    ("v#.npy", lambda name: write_series([2, 3]), ["--views", "0:2"], ["numbered as --views 2:4"]),
-    ("v##.npy", lambda name: write_series(range(8, 13)), [], ['leaves out "v9.npy"', "one #"]),
-    ("v#.npy", lambda name: (write_series(range(5)), np.save(name, STACK)), [], ["also the pattern of others"]),
-])
+@pytest.mark.parametrize(
+    "name, save, flags, causes",
+    [
+        (
+            "a.npy",
+            lambda name: np.save(name, STACK[:2]),
+            [],
+            ["2 views of 36 columns × 22 rows", "5 of 36 × 22", "--views 0:2"],
+        ),
+        ("a.npy", lambda name: np.save(name, STACK[..., 1:]), [], ["--set scanner.detector.columns=35"]),
+        ("a.npy", lambda name: np.save(name, STACK.swapaxes(0, 1)), [], ["--order row-view-column"]),
+        ("a.npy", lambda name: np.save(name, STACK.T), [], ["its last axis counts the views"]),
+        ("a.npy", lambda name: np.save(name, STACK), ["--big-endian"], ["leave out --dtype, --big-endian"]),
+        ("a.npy", lambda name: np.save(name, STACK.astype("c8")), [], ['"<c8" is not a real number']),
+        ("a.npy", lambda name: np.save(name, STACK.astype(object)), [], ["is not a real number"]),
+        ("a.npy", lambda name: np.save(name, STACK.ravel()), [], ['"(3960,)"']),
+        ("a.npy", lambda name: np.save(name, STACK[:0]), [], ["no cells"]),
+        ("a.npy", lambda name: np.save(name, np.zeros((1, 20000), "u1")), [], ["16384 a side"]),
+        (
+            "a.npy",
+            npy_with(b"{'descr': '<f4', 'fortran_order': False, 'shape': (4294967296, 4294967296, 4)}"),
+            [],
+            ["limits"],
+        ),
+        ("a.npy", npy_with(b"{'descr': '<f4', 'shape': (5, 22, 36)}"), [], ['no "fortran_order"']),
+        ("a.npy", lambda name: write(name, STACK), [], ["name it .raw"]),
+        (
+            "a.raw",
+            lambda name: write(name, STACK.astype("f8")),
+            [],
+            ["31680 bytes", "would have 15840", "--dtype float64"],
+        ),
+        ("a.raw", lambda name: write(name, bytes(512), STACK), [], ["--header-bytes 512"]),
+        ("a.raw", lambda name: write(name, STACK[:3]), [], ["--views 0:3"]),
+        ("a.raw", lambda name: write(name), [], ["the file is empty"]),
+        ("a.raw", lambda name: None, [], ["No such file"]),
+        ("a.png", write, [], ['not in ".png"']),
+        ("v#.proj", lambda name: None, [], ["no file has such a name"]),
+        ("v#.proj", lambda name: [write(f"v{view}.proj", STACK[0]) for view in (0, 2, 4)], [], ["--views 0:5:2"]),
+        (
+            "v#.proj",
+            lambda name: [write(f"v{view}.proj", STACK[0]) for view in (0, 1, 2, 4)],
+            [],
+            ["no file for view 3"],
+        ),
+        (
+            "v##.proj",
+            lambda name: (each_view(write)(name), write("v03.proj", b"ab")),
+            [],
+            ['"v03.proj": it has 2 bytes'],
+        ),
+        (
+            "v##.npy",
+            lambda name: (each_view(np.save)(name), np.save("v03.npy", STACK[0, 1:])),
+            [],
+            ['"v03.npy": its size'],
+        ),
+        ("a.tif", lambda name: Image.new("RGB", (COLUMNS, ROWS)).save(name), [], ["colour picture"]),
+        ("a.tif", lambda name: Image.new("1", (COLUMNS, ROWS)).save(name), [], ["1 bits"]),
+        ("a.tif", lambda name: (tiff(name, STACK[0]), tiff(name, STACK[0, 1:], append=True)), [], ["page 1 differs"]),
+        ("a.mha", lambda name: write(name, header(DimSize="36 22"), STACK), [], ["line 2: DimSize", "3 numbers"]),
+        (
+            "a.mha",
+            lambda name: write(name, header(ElementSpacing="0,5 0,5 1"), STACK),
+            [],
+            ["line 4", "decimal points"],
+        ),
+        ("a.mha", lambda name: write(name, header(ElementSpacing="0 1 1"), STACK), [], ["line 4", "from 1e-06"]),
+        ("a.mha", lambda name: write(name, header(ElementType=None), STACK), [], ["no ElementType"]),
+        (
+            "a.mha",
+            lambda name: write(name, header(ElementType="MET_SHORT"), STACK),
+            [],
+            ["7920 bytes", "there are 15840"],
+        ),
+        (
+            "a.mha",
+            lambda name: write(name, header(TransformMatrix="0.8 0.6 0 -0.6 0.8 0 0 0 1"), STACK),
+            [],
+            ["quarter turns"],
+        ),
+        ("a.mha", lambda name: write(name, header(CompressedData=True), STACK + 1), [], ["damaged"]),
+        (
+            "a.mha",
+            lambda name: write(name, header(CompressedData=True), zlib.compress(STACK.tobytes() * 2)),
+            [],
+            ["more than"],
+        ),
+        ("a.mhd", lambda name: write(name, header(file="gone.raw")), [], ['"gone.raw"', "No such file"]),
+        ("a.mhd", lambda name: write(name, header(file="LIST"), b"b.raw"), [], ["1 names follow", "needs 5"]),
+        ("a.mhd", lambda name: write(name, header(file="v%s.raw")), [], ["nor a pattern with one number"]),
+        ("a.mhd", lambda name: write(name, header(file="v%d.raw 1 3 1")), [], ["must give 5 files"]),
+        ("a.mhd", listed("v%d.raw", ["v1.raw", "v2.raw"]), [], ['"v3.raw"', "No such file"]),
+        ("a.mha", lambda name: write(name, header(), STACK, STACK[0]), [], ["check the header's size"]),
+        ("a.mha", lambda name: write(name, header(CompressedData="Yes"), STACK), [], ["True or False"]),
+        ("a.mha", lambda name: write(name, header(ElementToIntensityFunctionSlope=2), STACK), [], ["do not apply"]),
+        ("a.tif", lambda name: tiff(name, np.stack([STACK, STACK])), [], ["2 × 5 images"]),
+        ("a.tif", lambda name: tifffile.imwrite(name, np.stack([STACK, STACK]), imagej=True), [], ["hyperstack"]),
+        ("a.tif", lambda name: Image.new("RGB", (COLUMNS, ROWS), "red").quantize().save(name), [], ["palette"]),
+        ("v#.npy", lambda name: write_series([1, 2, 3, 5, 6]), [], ["number 4 is missing"]),
+        ("v#.npy", lambda name: write_series(range(6), [0] * 6), [], ["6 files", "the scan has 5 views"]),
+        ("v#.npy", lambda name: write_series([2, 3]), ["--views", "0:2"], ["numbered as --views 2:4"]),
+        ("v##.npy", lambda name: write_series(range(8, 13)), [], ['leaves out "v9.npy"', "one #"]),
+        ("v#.npy", lambda name: (write_series(range(5)), np.save(name, STACK)), [], ["also the pattern of others"]),
+    ],
+)
 def test_an_odd_stack_exits_2_with_the_cause(cli, name, save, flags, causes):
     save(name)
     result = cli("compare", "scene.json", name, *flags, code=2, timeout=20)
@@ -344,14 +461,17 @@ def test_an_odd_stack_exits_2_with_the_cause(cli, name, save, flags, causes):
     assert result.stdout == ""
 
 
-@pytest.mark.parametrize("name, save", [
-    ("a.npy", lambda name: np.save(name, STACK)),
-    ("a.raw", lambda name: write(name, STACK)),
-    ("a.tif", lambda name: tiff(name, STACK)),
-    ("a.tif", lambda name: tiff(name, STACK, compression="zlib")),
-    ("a.mha", lambda name: write(name, header(), STACK)),
-    ("a.mha", lambda name: write(name, header(CompressedData=True), zlib.compress(STACK.tobytes()))),
-])
+@pytest.mark.parametrize(
+    "name, save",
+    [
+        ("a.npy", lambda name: np.save(name, STACK)),
+        ("a.raw", lambda name: write(name, STACK)),
+        ("a.tif", lambda name: tiff(name, STACK)),
+        ("a.tif", lambda name: tiff(name, STACK, compression="zlib")),
+        ("a.mha", lambda name: write(name, header(), STACK)),
+        ("a.mha", lambda name: write(name, header(CompressedData=True), zlib.compress(STACK.tobytes()))),
+    ],
+)
 def test_a_truncated_stack_exits_2(cli, name, save):
     save(name)
     whole = (cli.folder / name).read_bytes()

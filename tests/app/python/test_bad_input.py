@@ -29,7 +29,16 @@ def test_the_message_is_the_commands(
     with pytest.raises(ValueError) as raised:
         getattr(ps, name)(source, **keywords)
     result = cli(f"{name} {source} -o out.npy {flags}")
-    assert (result.returncode, result.stderr) == (2, f"error: {raised.value}\n")
+    assert (result.returncode, result.stderr) == (2, f"error: {raised.value}\n".replace("`set`", "--set"))
+
+
+def test_advice_is_written_as_keywords(scene: ps.Scene) -> None:
+    with pytest.raises(ValueError) as raised:
+        ps.compare(scene, np.zeros((3, 5, 7)))
+    assert '`set={"scanner.detector.columns": 7, "scanner.detector.rows": 5}`' in str(raised.value)
+    assert '`views="0:3"`' in str(raised.value)
+    with pytest.raises(ValueError, match="add `allow_incomplete=True`"):
+        ps.reconstruct(scene, views=range(6), size=4)
 
 
 def test_a_dict_is_checked_as_a_file_is(scene: ps.Scene) -> None:
@@ -76,7 +85,7 @@ def test_a_dict_that_holds_itself_is_refused(scene: ps.Scene) -> None:
         ("compare", {"stack": np.zeros((24, 47, 61), complex)}, "not a real number"),
         ("compare", {"stack": np.zeros((24, 47, 61), object)}, "not a real number"),
         ("compare", {"stack": np.zeros((3, 47, 61))}, "has 3 views of 61 columns × 47 rows, and the scene has 24"),
-        ("compare", {"stack": np.zeros((24, 47, 61)), "dtype": "uint16"}, "leave out --dtype"),
+        ("compare", {"stack": np.zeros((24, 47, 61)), "dtype": "uint16"}, "leave out `dtype`"),
         ("compare", {"stack": np.zeros((24, 47, 61)), "tolerance": 0}, "must be above 0"),
         ("reconstruct", {"projections": np.full((24, 47, 61), np.nan), "size": 4}, "view 0 holds NaN"),
     ],

@@ -107,7 +107,8 @@ def test_without_a_gpu_auto_says_why_and_cuda_fails(scene: ps.Scene, has_gpu: bo
         ps.project(scene, views=0)
     with pytest.raises(ps.MachineError) as raised:
         ps.project(scene, backend="cuda")
-    assert cli("project scene.json -o out.npy --backend cuda").stderr == f"error: {raised.value}\n"
+    message = str(raised.value).replace('`backend="cpu"`', "--backend cpu")
+    assert cli("project scene.json -o out.npy --backend cuda").stderr == f"error: {message}\n"
 
 
 def test_the_version_is_the_programs() -> None:

@@ -267,8 +267,9 @@ TEST_F(CheckTest, AStackThatRecordsAnotherGeometryIsComparedButNotReconstructed)
                                .scan = {.scanner = scene().scanner},
                                .stack = state().stack()};
         const auto build = [&] { return builder.build(recipe, 12, [] { return false; }); };
-        EXPECT_THAT(build, testing::ThrowsMessage<app::InputError>(
-                               testing::AllOf(HasSubstr("records another geometry"), HasSubstr(advice))));
+        const auto inWindow = [](const app::InputError& error) { return ui::sentenceOf(error).toStdString(); };
+        EXPECT_THAT(build, testing::Throws<app::InputError>(testing::ResultOf(
+                               inWindow, testing::AllOf(HasSubstr("records another geometry"), HasSubstr(advice)))));
         recipe.scan.scanner = theirs.scanner;
         EXPECT_EQ(build().views, 12);
     }

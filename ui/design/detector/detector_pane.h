@@ -23,7 +23,7 @@ public:
     ImageSurface& surface() const { return view_->surface(); }
     const DetectorView& view() const { return *view_; }
     const ProfilePlot& profile() const { return *profile_; }
-    /// For the title bar.
+    /// The controls that go in the pane's title bar.
     QWidget* tools() const { return tools_; }
 
 private:

@@ -44,7 +44,7 @@ private:
 
     /// The selected shapes, or outside Section::Shape the one index that does not matter.
     const app::Indices& subjects() const;
-    /// Of the first subject.
+    /// The value is that of the first subject.
     app::FieldValue valueOf(const app::Field& field) const;
     bool isMixed(const app::Field& field) const;
     /// `valueFor` is given each subject's place among them. Throws InputError.

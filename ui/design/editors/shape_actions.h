@@ -36,7 +36,7 @@ private:
     /// The action is enabled while `allowed` holds: by default, while something is selected.
     QAction* add(QMenu* menu, QAction* action, const std::function<void()>& act, Condition allowed = {});
     void addShape(app::ShapeType type);
-    /// After the selection's last shape, or at the end, with names of their own.
+    /// The copies go after the selection's last shape, or at the end, and get names of their own.
     void insertCopies(app::Shapes copies, bool atEnd, const QString& undoText);
     void copy();
 

@@ -82,7 +82,6 @@ QLayout* makeButtons(const ShapeActions::Buttons& buttons) {
 
 ShapeList::ShapeList(Editor& editor, const ShapeActions& actions) : editor_(editor), list_(new RowView(editor)) {
     list_->setObjectName("shapes");
-    setFocusProxy(list_);
     list_->setAccessibleName(tr("Shapes"));
     // A rearrangement resets the model, which must not look like the user's deselecting, nor lose the place.
     const auto scrolled = std::make_shared<int>();
@@ -119,6 +118,10 @@ ShapeList::ShapeList(Editor& editor, const ShapeActions& actions) : editor_(edit
         parentWidget()->show();
         list_->edit(list_->model()->index(static_cast<int>(*editor_.selection().first()), 0));
     });
+}
+
+void ShapeList::focusList() const {
+    list_->setFocus();
 }
 
 void ShapeList::takeSelection() {

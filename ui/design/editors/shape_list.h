@@ -14,6 +14,9 @@ class ShapeList : public QWidget {
 public:
     ShapeList(Editor& editor, const ShapeActions& actions);
 
+    /// Gives the keyboard to the list itself.
+    void focusList() const;
+
 private:
     void takeSelection();
     void showSelection();

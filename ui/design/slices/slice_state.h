@@ -30,7 +30,7 @@ public:
     /// A slice tells its least and greatest value, for the automatic window. A hidden one has none.
     void setRange(int normal, const std::optional<app::GreyWindow>& range);
 
-    /// Under the pointer, or else the crosshair.
+    /// The point under the pointer, or else the crosshair.
     gpu::Vec3 probeMm() const { return probeMm_.value_or(editor_.crosshair().pointMm()); }
     void setProbe(const std::optional<gpu::Vec3>& pointMm);
 

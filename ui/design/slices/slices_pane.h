@@ -17,7 +17,7 @@ public:
     SlicesPane(const Editing& editing, SliceState& state, QMenu* menu);
 
     const SliceState& state() const { return state_; }
-    /// For the title bar.
+    /// The controls that go in the pane's title bar.
     QList<QAction*> tools() const { return tools_; }
     /// The view of the slice across this axis.
     const SliceView& view(int normal) const { return *views_.at(normal); }

@@ -21,7 +21,7 @@ gpu::Vec3 beamStartOf(const app::Scanner& scanner, const gpu::Pose& pose, const 
 /// The source's knob. If the source is out of the picture, it lies on the central ray just inside the edge.
 struct SourceKnob {
     QPointF pixel;
-    double share;  ///< Of the way from the detector's centre to the source.
+    double share;  ///< The share of the way from the detector's centre to the source.
 };
 
 std::optional<SourceKnob> sourceKnobOf(const Camera& camera, const app::Scanner& scanner, const gpu::Pose& pose);

@@ -52,7 +52,7 @@ std::vector<std::size_t> shapesToDraw(const Editor& editor) {
     const auto end = ranked.begin() + static_cast<std::ptrdiff_t>(std::min(ranked.size(), mostSolidsDrawn));
     std::nth_element(ranked.begin(), end, ranked.end());
     std::sort(ranked.begin(), end);
-    // A few selected specks are drawn too.
+    // A few selected small solids are drawn too.
     const bool fewSelected = editor.selection().shapes().size() <= mostSolidsDrawn;
     std::vector<std::size_t> indices;
     for (auto entry = ranked.begin(); entry != ranked.end(); ++entry) {

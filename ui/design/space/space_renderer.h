@@ -10,7 +10,7 @@
 
 namespace phantomscope::ui {
 
-/// Of a greater crowd only the largest are drawn, since the rest would only be fog.
+/// With more solids than this, only the largest are drawn, since the rest would look like fog.
 inline constexpr std::size_t mostSolidsDrawn = 10'000;
 
 /// Draws the beam, the detector with its live image, and the translucent solids.

@@ -17,7 +17,7 @@ public:
     /// Its actions are also put in `menu`.
     SpaceView(const Editing& editing, ViewState& state, QMenu* menu);
 
-    /// For the title bar.
+    /// The controls that go in the pane's title bar.
     QList<QAction*> tools() const { return tools_; }
     GlSurface& surface() const { return *surface_; }
     void look(Sight sight);

@@ -1,0 +1,97 @@
+// How soon the window answers. `./run bench-window` runs these, through the fixture of the window's tests.
+#include <algorithm>
+#include <ctime>
+
+#include <QElapsedTimer>
+#include <QListView>
+
+#include "tests/support/heavy_scenes.h"
+#include "tests/ui/window_fixture.h"
+
+namespace phantomscope::test {
+namespace {
+
+double millisecondsOn(const QElapsedTimer& clock) {
+    return static_cast<double>(clock.nsecsElapsed()) / 1e6;
+}
+
+/// The time that the calling thread has spent on a processor.
+double threadMilliseconds() {
+    timespec now{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return static_cast<double>(now.tv_sec) * 1e3 + static_cast<double>(now.tv_nsec) / 1e6;
+}
+
+class ResponseTimes : public WindowTest {
+protected:
+    void setDensity(double density) {
+        editor().document().setField(app::fieldOf(&app::Shape::density), 0, app::Numbers{density});
+    }
+};
+
+TEST_F(ResponseTimes, FromAnEditOfHeadToItsTexture) {
+    if (window().state().texture.path() != ui::DisplayPath::CudaGlInterop) GTEST_SKIP() << "no CUDA-GL interop";
+    std::vector<double> times;
+    QElapsedTimer clock;
+    const QObject listener;
+    QObject::connect(&window().state().texture, &ui::LiveTexture::changed, &listener,
+                     [&] { times.push_back(millisecondsOn(clock)); });
+    for (std::size_t edit = 1; edit <= 1000; ++edit) {
+        clock.start();
+        setDensity(static_cast<double>(edit) / 1000);
+        waitFor([&] { return times.size() == edit; });
+        waitForPicture();
+    }
+    std::ranges::sort(times);
+    fmt::print("median {:.3f} ms, 99th percentile {:.3f} ms, worst {:.3f} ms\n", times[500], times[990], times.back());
+    EXPECT_LT(times[990], 2);
+}
+
+TEST_F(ResponseTimes, ToTheCoarseAndTheExactPictureOfAHeavySceneOnTheCpu) {
+    for (const app::Scene& heavy : {mixedShapes(), smallSpheres()}) {
+        openWindow(app::chooseProjector({app::Backend::Cpu, gpu::Precision::Single, 2}));
+        waitForPicture();
+        const auto measure = [&](const char* event, const std::function<void()>& act) {
+            const ui::LiveProjection& live = window().state().live;
+            QElapsedTimer clock;
+            std::optional<double> coarseMs;
+            const QObject listener;
+            QObject::connect(&live, &ui::LiveProjection::frameChanged, &listener, [&] {
+                if (live.frame().coarse && !coarseMs) coarseMs = millisecondsOn(clock);
+            });
+            clock.start();
+            act();
+            waitForPicture();
+            ASSERT_TRUE(coarseMs);
+            fmt::print("{} shapes, after {}: coarse in {:.0f} ms, exact in {:.0f} ms\n", heavy.phantom.shapes.size(),
+                       event, *coarseMs, millisecondsOn(clock));
+        };
+        app::Scene loaded = heavy;
+        measure("opening", [&] { editor().open(std::move(loaded), {}); });
+        measure("an edit", [&] { setDensity(0.7); });
+    }
+}
+
+TEST_F(ResponseTimes, OfTheListOf150000Shapes) {
+    editor().open(smallSpheres(), {});
+    auto& list = find<QListView>("shapes");
+    const auto measure = [&](double boundMs, const char* what, const std::function<void()>& act) {
+        waitForPicture();
+        const double startMs = threadMilliseconds();
+        act();
+        list.viewport()->repaint();
+        const double tookMs = threadMilliseconds() - startMs;
+        fmt::print("{}: {:.0f} ms on the window's thread\n", what, tookMs);
+        EXPECT_LT(tookMs, boundMs) << what;
+    };
+    measure(100, "scroll", [&] { list.scrollToBottom(); });
+    measure(100, "click",
+            [&] { clickOn(*list.viewport(), list.visualRect(list.model()->index(149'998, 0)).center()); });
+    measure(250, "duplicate", [&] { choose("Duplicate"); });
+    measure(250, "delete", [&] { choose("Delete"); });
+    measure(500, "select all", [&] { choose("Select All"); });
+    measure(1000, "edit all", [&] { choose("Mirror in z"); });
+}
+
+}  // namespace
+}  // namespace phantomscope::test
