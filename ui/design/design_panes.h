@@ -27,7 +27,7 @@ public:
     QMainWindow* centre() const { return centre_; }
     const QList<QDockWidget*>& docks() const { return docks_; }
     ImageSurface& surface() const { return detector_->surface(); }
-    bool slicesAreCurrent() const { return slices_->isCurrent(); }
+    bool isSettled() const { return slices_->isCurrent() && detector_->notesAreCurrent(); }
     /// Gives the keyboard to the detector, or to the list of shapes if the detector is in another window.
     void takeFocus() const;
     /// Puts the docks in their usual places.

@@ -26,8 +26,7 @@ public:
     ImageSurface& surface() const { return design_->surface(); }
     /// Every visible pane has the exact picture of the document as it stands.
     bool isSettled() const {
-        return state_.live.isSettled() && design_->slicesAreCurrent() && state_.check.isSettled() &&
-               learn_->isSettled();
+        return state_.live.isSettled() && design_->isSettled() && state_.check.isSettled() && learn_->isSettled();
     }
 
 protected:

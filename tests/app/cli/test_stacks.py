@@ -74,7 +74,7 @@ def listed(entry, names, suffix=b"", **keys):
 
     def save(name):
         write(name, header(file=entry, **keys), suffix)
-        for view, cells in zip(names, UPWARD):
+        for view, cells in zip(names, UPWARD, strict=False):
             write(view, cells)
 
     return save
@@ -241,7 +241,7 @@ def test_files_numbered_from_1_are_taken_in_order_with_a_note(cli):
 
 
 def write_series(numbers, views=range(VIEWS)):
-    for number, view in zip(numbers, views):
+    for number, view in zip(numbers, views, strict=False):
         np.save(f"v{number}.npy", STACK[view])
 
 

@@ -70,20 +70,25 @@ QWidget* DetectorPane::makeNotes() {
     label->setAlignment(Qt::AlignHCenter);
     // It always holds one line, so that a note that comes and goes while the scan plays does not move the image.
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    const auto show = [this, label] {
-        const app::Scene& scene = state_.editor().scene();
-        QStringList lines;
-        for (const std::string& note :
-             app::notesOn(scene, app::selectPosition(scene.scanner.trajectory, state_.editor().gantry().position()))) {
-            lines << sentenceOf(note);
-        }
-        label->setText(label->fontMetrics().elidedText(lines.join("  "), Qt::ElideRight, label->width() - 20));
-        label->setToolTip(lines.empty() ? "" : plainToolTip(lines.join('\n')));
+    const auto examine = [this, label] {
+        if (!notedScene_) notedScene_ = std::make_shared<const app::Scene>(state_.editor().scene());
+        notesWorker_.submit([label, scene = notedScene_,
+                             position = state_.editor().gantry().position()](const gpu::StopCheck& /*stop*/) {
+            QStringList lines;
+            for (const std::string& note :
+                 app::notesOn(*scene, app::selectPosition(scene->scanner.trajectory, position)))
+                lines << sentenceOf(note);
+            return [label, lines] {
+                label->setText(label->fontMetrics().elidedText(lines.join("  "), Qt::ElideRight, label->width() - 20));
+                label->setToolTip(lines.empty() ? "" : plainToolTip(lines.join('\n')));
+            };
+        });
     };
-    // A great many shapes take a moment to examine, so that waits for a pause in the editing.
+    connect(&state_.editor(), &Editor::sceneChanged, this, [this] { notedScene_.reset(); });
+    // A great many shapes take a moment to copy, so that waits for a pause in the editing.
     auto* pause = new QTimer(label);
     pause->setSingleShot(true);
-    connect(pause, &QTimer::timeout, label, show);
+    connect(pause, &QTimer::timeout, label, examine);
     const auto schedule = [this, pause] {
         if (!isVisible()) return;
         pause->start(state_.editor().scene().phantom.shapes.size() > 5000 ? 400 : 0);

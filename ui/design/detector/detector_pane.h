@@ -2,9 +2,11 @@
 
 #include <QBoxLayout>
 #include <QMenu>
+#include <memory>
 
 #include "ui/design/detector/detector_view.h"
 #include "ui/views/profile_plot.h"
+#include "ui/widgets/latest_job_worker.h"
 #include "ui/widgets/watched_pane.h"
 
 namespace phantomscope::ui {
@@ -25,6 +27,7 @@ public:
     const ProfilePlot& profile() const { return *profile_; }
     /// The controls that go in the pane's title bar.
     QWidget* tools() const { return tools_; }
+    bool notesAreCurrent() const { return notesWorker_.isIdle(); }
 
 private:
     QWidget* makeHeader();
@@ -43,6 +46,8 @@ private:
     ProfilePlot* profile_ = nullptr;
     QMenu* menu_;
     QWidget* tools_;
+    std::shared_ptr<const app::Scene> notedScene_;  ///< The copy that the notes are about. Null after an edit.
+    LatestJobWorker notesWorker_;
 };
 
 }  // namespace phantomscope::ui
