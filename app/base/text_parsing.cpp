@@ -74,10 +74,12 @@ std::string withPlainSigns(std::string_view text) {
     using Swap = std::pair<std::string_view, std::string_view>;
     static constexpr std::array swaps{Swap{"\u2212", "-"}, Swap{"\u2013", "-"}, Swap{"\u00A0", " "},
                                       Swap{"\u2009", " "}, Swap{"\u202F", " "}};
+    const auto isAscii = [](char letter) { return static_cast<unsigned char>(letter) <= 127; };
+    if (std::ranges::all_of(text, isAscii)) return std::string(text);
     std::string plain;
     while (!text.empty()) {
         Swap step{text.substr(0, 1), text.substr(0, 1)};
-        if (static_cast<unsigned char>(text.front()) > 127) {
+        if (!isAscii(text.front())) {
             for (const Swap& swap : swaps) step = text.starts_with(swap.first) ? swap : step;
         }
         plain += step.second;
