@@ -19,7 +19,7 @@ def scene_of(shapes, views=4, overlap="add", beam="cone", **detector):
 
 
 BEADS = scene_of([{"center_mm": center, "half_axes_mm": [0.5] * 3}
-                  for center in ([20, 5, 9], [-8, 24, -21], [3, -17, 14])])
+                  for center in ([20, 5, 9], [-8, 24, -21], [3, -17, 14])], columns=200)
 BODY = [{"half_axes_mm": [22, 33, 25]}, {"half_axes_mm": [6, 4, 5], "center_mm": [9, 12, -7]}]
 COARSE = {"columns": 32, "rows": 24, "cell_mm": [3, 3]}
 
