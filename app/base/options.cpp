@@ -77,6 +77,7 @@ std::string asFlags(const Settings& settings) {
     std::vector<std::string> flags;
     for (const Setting& setting : settings) {
         std::vector<std::string> choices;
+        choices.reserve(setting.values.size());
         for (const std::string& value : setting.values) choices.push_back(flagWith(setting, value));
         if (choices.empty()) choices.push_back(fmt::format("--{}", traitsOf(setting.option).name));
         flags.push_back(fmt::to_string(fmt::join(choices, " or ")));

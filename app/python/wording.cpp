@@ -34,6 +34,7 @@ std::string asKeywords(const Settings& settings) {
         std::string keyword(flag);
         std::ranges::replace(keyword, '-', '_');
         std::vector<std::string> literals;
+        literals.reserve(setting.values.size());
         for (const std::string& value : setting.values) literals.push_back(literalOf(value, kind));
 
         if (literals.empty()) {

@@ -7,6 +7,7 @@
 
 #include "app/base/errors.h"
 #include "app/lessons/lesson_file.h"
+#include "ui/widgets/background_task.h"
 #include "ui/widgets/widget_factory.h"
 #include "ui/widgets/window_words.h"
 
@@ -77,6 +78,11 @@ void Course::close() {
 }
 
 void Course::reload() {
+    // Another thread may be saving the lesson's scene.
+    if (isWaiting()) {
+        watch_.remindLater();
+        return;
+    }
     try {
         entries_[*entry_].lesson = app::loadLesson(current()->path.toStdString());
     } catch (const app::InputError& error) {

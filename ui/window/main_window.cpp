@@ -12,6 +12,7 @@
 #include <QToolButton>
 
 #include "ui/design/exchange/convert_dialog.h"
+#include "ui/widgets/background_task.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/widget_factory.h"
 #include "ui/window/angle_bar.h"
@@ -223,7 +224,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
     const QList<QUrl> urls = event->mimeData()->urls();
-    if (urls.empty() || !urls.front().isLocalFile()) return;
+    if (urls.empty() || !urls.front().isLocalFile() || isWaiting()) return;
     // Never a move, after which a file manager would delete the file.
     event->setDropAction(Qt::CopyAction);
     event->accept();

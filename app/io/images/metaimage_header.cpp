@@ -49,7 +49,9 @@ std::string printed(const MetaEntry& entry, std::string_view format, std::int64_
     std::string name;
     int fields = 0;
     for (std::size_t at = 0; at < format.size(); ++at) {
-        if (format[at] != '%' || format.substr(++at).starts_with('%')) {
+        const bool isEscape = format[at] == '%';
+        if (isEscape) ++at;
+        if (!isEscape || format.substr(at).starts_with('%')) {
             name += format[at];
             continue;
         }
