@@ -95,7 +95,7 @@ TEST_F(ManualPictures, Handles) {
     const app::Shape cylinder{.name = "Cylinder",
                               .type = app::ShapeType::Cylinder,
                               .halfAxesMm = {40, 40, 55},
-                              .clipPlanes = {{{0, 0.7, 0.7}, 45}}};
+                              .clipPlanes = {{0, 0.7, 0.7, 45}}};
     editor().open({.phantom = {.shapes = {cylinder}}}, {});
     auto& space = find<ui::SpaceView>();
     space.look(ui::SpaceView::Sight::Phantom);
