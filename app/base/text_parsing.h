@@ -45,7 +45,7 @@ constexpr bool isLetter(char letter) {
 
 std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> wordsOf(std::string_view text, std::string_view separators = " \t\r\n");
-/// Puts ASCII in place of the minus signs and spaces of typeset text, and drops degree signs.
+/// Puts ASCII in place of the minus signs and spaces of typeset text.
 std::string withPlainSigns(std::string_view text);
 /// Returns as much of the text as a message should quote.
 std::string_view excerpt(std::string_view text);

@@ -12,6 +12,13 @@ void printNote(const Diagnostic& note) {
     fmt::print(stderr, "note: {}\n", note.text(asFlags));
 }
 
+NoteHandler notesBeside(ProgressBar& bar) {
+    return [&bar](const Diagnostic& note) {
+        bar.clear();
+        printNote(note);
+    };
+}
+
 JobControl controlOf(const Options& options, ProgressBar& bar) {
     return {[&bar](std::size_t done, std::size_t total) { bar.show(done, total); }, options.interrupted};
 }

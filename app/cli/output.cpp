@@ -24,10 +24,7 @@ Output describeVolume(const Options& options, const VolumeSlices& slices) {
 ExportResult writeWithProgress(Options options, const ImageStream& stream, const ExportPlan& plan,
                                FallbackProjector& projector) {
     ProgressBar bar;
-    options.note = [&bar](const Diagnostic& note) {
-        bar.clear();
-        printNote(note);
-    };
+    options.note = notesBeside(bar);
     return writeOutput(options, stream, plan, projector, controlOf(options, bar));
 }
 

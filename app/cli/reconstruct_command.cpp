@@ -7,10 +7,7 @@ namespace {
 
 ExitCode reconstruct(Options options, ReconstructionOptions flags) {
     ProgressBar bar;
-    options.note = [&bar](const Diagnostic& note) {
-        bar.clear();
-        printNote(note);
-    };
+    options.note = notesBeside(bar);
     flags.axes = volumeAxesOf(options);
     RequestedReconstruction job(options, flags);
     const ReconstructedSlices volume = job.slices();

@@ -39,6 +39,15 @@ std::optional<Shortfall> gridBesidePhantom(const gpu::Model& model, const Sample
                    setting(Option::Center, fmt::format("{:.6g},{:.6g},{:.6g}", middleMm.x, middleMm.y, middleMm.z)))};
 }
 
+void refuseShortfalls(const Findings& findings) {
+    if (findings.shortfalls.empty()) return;
+    std::vector<Diagnostic> lines;
+    lines.reserve(findings.shortfalls.size());
+    for (const auto& [cause, remedy] : findings.shortfalls) lines.push_back(diagnostic("{}; {}", cause, remedy));
+    throw InputError("{}. To get the volume with its artefacts anyway, add {}", joined(lines, ". Also, "),
+                     switchedOn(Option::AllowIncomplete));
+}
+
 }  // namespace
 
 RequestedReconstruction::RequestedReconstruction(const Request& request, const ReconstructionOptions& options)
@@ -68,7 +77,7 @@ RequestedReconstruction::RequestedReconstruction(const Request& request, const R
         if (empty) phantom_.shortfalls.push_back(*empty);
     }
     // Most shortfalls show already, before the long step.
-    refuseShortfalls();
+    if (!allowIncomplete_) refuseShortfalls(findings());
     if (!source_) std::ranges::for_each(clearanceNotesOn(scene_, views), note_);
     report_ = {{"filter", filterNames.at(static_cast<std::size_t>(options.filter))},
                {"views", views.size()},
@@ -99,15 +108,6 @@ Findings RequestedReconstruction::findings() const {
     return reconstruction_->findingsOn(measured_ ? measured_->object() : phantom_);
 }
 
-void RequestedReconstruction::refuseShortfalls() const {
-    if (allowIncomplete_) return;
-    std::vector<Diagnostic> lines;
-    for (const auto& [cause, remedy] : findings().shortfalls) lines.push_back(diagnostic("{}; {}", cause, remedy));
-    if (lines.empty()) return;
-    throw InputError("{}. To get the volume with its artefacts anyway, add {}", joined(lines, ". Also, "),
-                     switchedOn(Option::AllowIncomplete));
-}
-
 void RequestedReconstruction::runUpTo(std::size_t count, FallbackProjector& projector, const JobControl& control) {
     ViewInput input = model_;
     if (measured_) input = [this](std::size_t view) { return measured_->read(*source_, view); };
@@ -117,8 +117,8 @@ void RequestedReconstruction::runUpTo(std::size_t count, FallbackProjector& proj
 
 void RequestedReconstruction::run(FallbackProjector& projector, const JobControl& control) {
     runUpTo(reconstruction_->views().size(), projector, control);
-    refuseShortfalls();
     const Findings found = findings();
+    if (!allowIncomplete_) refuseShortfalls(found);
     const std::vector<std::string> notes = found.lines();
     std::ranges::for_each(notes, note_);
     report_.update(

@@ -38,7 +38,6 @@ public:
 private:
     void openStack(const Request& request, const ReconstructionOptions& options, const ViewSelection& views);
     void checkValues(const GivenValues& values) const;
-    void refuseShortfalls() const;
 
     Scene scene_;
     std::shared_ptr<const gpu::Model> model_;

@@ -1,6 +1,7 @@
 #include "app/io/import.h"
 
 #include <fmt/ranges.h>
+#include <algorithm>
 
 #include "app/base/foreign_format.h"
 #include "app/base/text_file.h"
@@ -27,11 +28,13 @@ PhantomRules rulesFor(std::string_view text, PhantomRules asked, const PhantomRu
     return asked;
 }
 
-int chosenModel(const std::vector<LibraryModel>& models, std::optional<int> asked) {
-    if (!asked && models.size() == 1) return models.front().number;
+int chosenModel(std::string_view text, const std::vector<LibraryModel>& listed, std::optional<int> asked) {
+    if (!asked && listed.size() == 1) return listed.front().number;
+    if (asked && std::ranges::count(listed, *asked, &LibraryModel::number) > 0) return *asked;
+
+    const std::vector<LibraryModel> models = tryTomoPhantomModels(text);
     std::vector<int> usable;
     for (const LibraryModel& model : models) {
-        if (model.number == asked) return model.number;
         if (model.refusal.empty()) usable.push_back(model.number);
     }
     if (usable.empty()) throw InputError("none of its models can be opened; {}", models.at(0).refusal);
@@ -64,7 +67,7 @@ ImportedScene importFile(const std::filesystem::path& path, const ImportOptions&
     } else if (result.kind == FileKind::TomoPhantom) {
         result.rules = settled(options.rules, tomoPhantomDefaults);
         result.models = listTomoPhantom(text);
-        result.model = chosenModel(result.models, options.model);
+        result.model = chosenModel(text, result.models, options.model);
         phantom = readTomoPhantom(text, *result.model, result.rules, result.notes);
     } else if (result.kind == FileKind::Unknown) {
         throw InputError(
@@ -108,7 +111,7 @@ ImportedScene importTable(std::string_view text, const PhantomRules& rules) {
 }
 
 std::vector<LibraryModel> modelsIn(std::string_view source) {
-    return inFile(source, [&] { return listTomoPhantom(checkedText(readText(source))); });
+    return inFile(source, [&] { return tryTomoPhantomModels(checkedText(readText(source))); });
 }
 
 }  // namespace phantomscope::app

@@ -20,8 +20,8 @@ public:
 private:
     struct Column {
         double fan;  ///< In radians from the central ray, against the turn.
-        double
-            claim;  ///< The share of a line that this column gets, and not its mirror image. Negative off the detector.
+        /// The share of a line that this column gets, and not its mirror image. It is negative off the detector.
+        double claim;
     };
 
     /// The share of a line that a view gets, and not the view that measures it from the other end.

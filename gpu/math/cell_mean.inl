@@ -60,8 +60,8 @@ PS_PER_CELL Slopes<Real> slopesAt(const Shadow& shadow, const Obliquity& obliqui
 }
 
 /// The means of `runRows` cells down a column. Well inside the silhouette, the mean of the line integral f is
-/// f + laplacianShare * ∇²f at the centre, with
-/// no sub-rays. The weight's slopes enter only that small correction, so the run takes those of its middle.
+/// f + laplacianShare * ∇²f at the centre, with no sub-rays. The weight's slopes enter only that small correction, so
+/// the run takes those of its middle.
 template <class Real>
 class InteriorRun {
 public:

@@ -12,7 +12,7 @@ namespace {
 constexpr gpu::Detector bareDetector{500, 400, 1, 1, 1};
 constexpr double cellCount = 500 * 400;
 
-/// The counts of a uncovered bareDetector.
+/// The counts of a detector with nothing in the beam.
 std::vector<double> countsOf(gpu::Projector& projector, double photons, double view = 0, std::uint64_t seed = 1) {
     const auto images = projector.allocate(bareDetector, 1);
     projector.setModel({});

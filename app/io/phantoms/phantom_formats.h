@@ -29,7 +29,10 @@ Phantom readForbild(std::string_view text, const std::filesystem::path& path, Ph
 Phantom readTable(std::string_view text, PhantomRules& rules, Notes& notes);
 Phantom readTomoPhantom(std::string_view text, int model, const PhantomRules& rules, Notes& notes);
 
+/// Lists the models without reading their objects, so none has a refusal.
 std::vector<LibraryModel> listTomoPhantom(std::string_view text);
+/// Lists them, and reads each one to find out whether it would be refused.
+std::vector<LibraryModel> tryTomoPhantomModels(std::string_view text);
 /// Whether a row above the numbers names the ten columns of a table.
 bool hasTableHeader(const NumberRows& table);
 

@@ -147,11 +147,14 @@ Phantom namedPhantomOf(const Model& model, const PhantomRules& rules, Notes& not
 
 std::vector<LibraryModel> listTomoPhantom(std::string_view text) {
     std::vector<LibraryModel> list;
-    const std::vector<Model> models = modelsOf(text);
-    for (const Model& model : models) {
+    for (const Model& model : modelsOf(text)) list.push_back({model.number, std::string(model.title)});
+    return list;
+}
+
+std::vector<LibraryModel> tryTomoPhantomModels(std::string_view text) {
+    std::vector<LibraryModel> list;
+    for (const Model& model : modelsOf(text)) {
         list.push_back({model.number, std::string(model.title)});
-        // A lone model is no choice, and reading it will give its refusal. A trial would double the time.
-        if (models.size() == 1) break;
         try {
             Notes unused;
             namedPhantomOf(model, tomoPhantomDefaults, unused);

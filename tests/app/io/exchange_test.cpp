@@ -45,6 +45,13 @@ TEST(Exchange, ListsModelsBeforeOneIsChosen) {
     EXPECT_EQ(importScene(path, {.model = 1}).models.size(), 2);
 }
 
+TEST(Exchange, ALoneTomoPhantomModelIsListedWithItsRefusal) {
+    ScratchFolder folder;
+    const std::string path =
+        folder.write("one.dat", "Model : 08;\nComponents : 1;\nObject : gaussian 1 0 0 0 1 1 1 0;\n");
+    EXPECT_THAT(modelsIn(path), testing::ElementsAre(testing::FieldsAre(8, "", HasSubstr("gaussian"))));
+}
+
 TEST(Exchange, ListsEveryFileThatAPhantomIncludes) {
     ScratchFolder folder;
     const std::string tissues = folder.write("tissues", "#define BONE 2\n");

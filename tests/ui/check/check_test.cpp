@@ -286,6 +286,13 @@ TEST_F(CheckTest, WithNothingOpenItOffersAnExample) {
     EXPECT_TRUE(find<QLabel>("why nothing is compared").isVisible());
 }
 
+TEST_F(CheckTest, TheDiagnosisBringsTheCommandsNotesOnTheScan) {
+    editor().document().setField(app::fieldOf(&app::Detector::columns), 0, app::Numbers{40});
+    choose("Try an Example");
+    waitForPicture();
+    EXPECT_THAT(state().notes().join(' ').toStdString(), HasSubstr("the phantom is cut off sideways"));
+}
+
 TEST_F(CheckTest, APinnedViewShowsWhatAnEditChanged) {
     waitForPicture();
     choose("Pin This View");

@@ -17,8 +17,7 @@ namespace phantomscope::ui {
 
 DetectorPane::DetectorPane(const Editing& editing, ViewState& state, QMenu* menu)
     : state_(state), view_(new DetectorView(editing, state)), menu_(menu), tools_(makeHeader()) {
-    auto* profile = new ProfilePlot(state);
-    profile_ = profile;
+    auto* profile = profile_ = new ProfilePlot(state);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 2);
     column->setSpacing(3);

@@ -116,8 +116,7 @@ public:
         // Beside the shapes' panel, where it hides none of the panes that show the result.
         adjustSize();
         move(parentWidget()->window()->mapToGlobal(QPoint(12, parentWidget()->window()->height() / 3)));
-        const bool accepted = exec() == Accepted;
-        accepted ? editor_.document().keepDraft(windowTitle()) : editor_.document().dropDraft();
+        exec() == Accepted ? editor_.document().keepDraft(windowTitle()) : editor_.document().dropDraft();
         editor_.crosshair().moveTo(crosshairMm_);
     }
 
