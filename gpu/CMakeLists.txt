@@ -1,7 +1,7 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 find_package(hwy REQUIRED)
-find_package(kissfft REQUIRED COMPONENTS SHARED float)
 find_package(TBB REQUIRED)
 
 add_library(phantomscope_gpu STATIC
@@ -10,10 +10,12 @@ add_library(phantomscope_gpu STATIC
     host/host_projector.cpp
     host/simd_band.cpp)
 target_include_directories(phantomscope_gpu PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(phantomscope_gpu PUBLIC glm::glm fmt::fmt PRIVATE hwy::hwy kissfft::kissfft TBB::tbb)
+target_link_libraries(phantomscope_gpu PUBLIC glm::glm fmt::fmt PRIVATE Eigen3::Eigen hwy::hwy TBB::tbb)
 # Without fused multiply-adds, the reference gives the same bits on the CPU and on CUDA and under any optimisation,
 # and `stats` rounds as NumPy does.
 set_source_files_properties(host/host_images.cpp host/host_projector.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+# Without this, each complex product in the FFT is checked for infinities.
+set_source_files_properties(host/host_backprojector.cpp PROPERTIES COMPILE_OPTIONS -fcx-limited-range)
 
 if(WITH_CUDA)
     list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)

@@ -15,6 +15,16 @@ struct CudaInventory {
 
 CudaInventory cudaInventory();
 
+/// How to get a build for a card that this one has no code for. `capability` is 61 for compute capability 6.1.
+inline std::string adviceForCard(int capability, int toolkitMajor) {
+    if (capability < 60) return "the CUDA projector needs compute capability 6.0";
+    if (capability < 75 && toolkitMajor >= 13) {
+        return "CUDA 13 cannot compile for this card; use the bundle, or build with CUDA 12, as "
+               "`TOOLCHAIN=conda ./run` does";
+    }
+    return "build again with -DCMAKE_CUDA_ARCHITECTURES=" + std::to_string(capability);
+}
+
 /// The instruction set that the SIMD twin uses here, such as "AVX2".
 std::string simdTarget();
 

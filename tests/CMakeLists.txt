@@ -40,6 +40,7 @@ add_test(NAME gpu_memory COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/app/cli/a
 set_tests_properties(gpu_memory PROPERTIES ENVIRONMENT ${programs} RUN_SERIAL ON SKIP_REGULAR_EXPRESSION "SKIPPED")
 
 add_test(NAME layers COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/test_layers.py)
+add_test(NAME toolchain COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/test_toolchain.py)
 if(TARGET phantomscope_python)
     add_test(NAME python_module COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/app/python)
     set_tests_properties(python_module PROPERTIES ENVIRONMENT "${programs};PYTHONPATH=${PROJECT_BINARY_DIR}/python")

@@ -52,6 +52,12 @@ def test_a_layer_includes_nothing_that_it_must_not_know(folder, forbidden):
     assert [(source, header) for source, header in includes_under(folder) if re.match(forbidden, header)] == []
 
 
+def test_only_the_platform_file_includes_the_headers_of_linux():
+    system = r"(sys|linux)/|(fcntl|unistd|pthread|dlfcn|sched|malloc|dirent|poll|signal)\.h|csignal"
+    includes = [row for layer in ["gpu", "app", "ui"] for row in includes_under(layer)]
+    assert {source for source, header in includes if re.match(system, header)} == {"app/base/platform.cpp"}
+
+
 def test_only_the_judges_and_double_precision_use_the_reference():
     users = {
         source for layer in ["gpu", "app"] for source, header in includes_under(layer) if "gpu/reference/" in header

@@ -121,6 +121,8 @@ ExitCode run(int argc, char** argv) {
     QApplication::setOrganizationName("Phantomscope");
     QApplication::setApplicationName("Phantomscope");
     QApplication::setApplicationDisplayName("Phantomscope");
+    // Wayland finds the window's icon through the desktop entry.
+    QApplication::setDesktopFileName("phantomscope");
     // These have no window that an OpenGL widget could draw in.
     if (const QString platform = QApplication::platformName();
         QStringList{"offscreen", "minimal", "vnc"}.contains(platform)) {

@@ -2,16 +2,14 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <filesystem>
 #include <list>
-#include <optional>
 #include <set>
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
+#include "app/base/platform.h"
 
 namespace phantomscope::app {
 
@@ -20,11 +18,6 @@ void checkOutputPath(const std::filesystem::path& path);
 
 /// Whether anything has this name, even a symbolic link that leads nowhere.
 bool isNameTaken(const std::filesystem::path& path);
-
-/// A device and an inode. All the names of one file have the same, also through symbolic and hard links.
-using FileIdentity = std::pair<std::uint64_t, std::uint64_t>;
-/// Empty if there is no such file.
-std::optional<FileIdentity> identityOf(const std::filesystem::path& path);
 
 /// Throws InputError if any of the outputs is one of the inputs, under whatever name.
 void checkSparesInputs(const std::vector<std::filesystem::path>& outputs,
@@ -56,9 +49,10 @@ public:
 
     const std::filesystem::path& name() const { return name_; }
     /// The descriptor is for a library that writes by itself, and which must not close it.
-    int descriptor() const { return descriptor_; }
+    int descriptor() const { return file_.descriptor(); }
     [[noreturn]] void fail(std::string_view cause) const;
-    [[noreturn]] void failWithErrno() const;
+    /// Fails with the system's reason, if there is one.
+    void require(const std::error_code& error) const;
 
 private:
     /// The companions, and theirs, and then this file.
@@ -74,7 +68,7 @@ private:
     std::filesystem::path target_;
     std::filesystem::path temporary_;
     std::filesystem::path old_;  ///< The hidden name of an old file that has been set aside.
-    int descriptor_ = -1;
+    SystemFile file_;
     bool nameless_ = false;
     std::list<AtomicFile> companions_;
 };

@@ -1,12 +1,12 @@
 #include "app/base/text_file.h"
 
 #include <array>
-#include <cerrno>
 #include <cstdio>
 #include <memory>
 #include <system_error>
 
 #include "app/base/errors.h"
+#include "app/base/platform.h"
 
 namespace phantomscope::app {
 
@@ -15,7 +15,7 @@ std::string readText(const std::filesystem::path& path) {
         if (bytes > maxTextBytes) throw InputError("the file is larger than the limit of {} MB", maxTextBytes >> 20U);
     };
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
-    if (!file) throw InputError("cannot open the file: {}", std::generic_category().message(errno));
+    if (!file) throw InputError("cannot open the file: {}", lastSystemError().message());
     if (std::filesystem::is_regular_file(path)) checkSize(std::filesystem::file_size(path));
 
     std::string text;
@@ -24,8 +24,7 @@ std::string readText(const std::filesystem::path& path) {
         checkSize(text.size() + count);  // A pipe has no size to ask for.
         text.append(block.data(), count);
     }
-    if (std::ferror(file.get()) != 0)
-        throw InputError("cannot read the file: {}", std::generic_category().message(errno));
+    if (std::ferror(file.get()) != 0) throw InputError("cannot read the file: {}", lastSystemError().message());
     return text;
 }
 

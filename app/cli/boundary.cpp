@@ -1,9 +1,9 @@
 #include "app/cli/boundary.h"
 
 #include <cmath>
-#include <csignal>
 #include <cstdio>
 
+#include "app/base/platform.h"
 #include "app/commands/request.h"
 
 namespace phantomscope::app::cli {
@@ -53,8 +53,7 @@ bool parseFlags(CLI::App& program, int argc, char** argv) {
 }
 
 ExitCode runProgram(const std::function<ExitCode()>& program) noexcept {
-    // A limit on file size then fails the write, like a full disk, and does not kill the process.
-    std::signal(SIGXFSZ, SIG_IGN);
+    surviveFileSizeLimit();
     try {
         const ExitCode code = program();
         return std::fflush(stdout) == 0 ? code : report(MachineFailed, "cannot write to standard output");

@@ -1,7 +1,8 @@
 // phantomscope-cli: reads the flags and runs one command.
 #include <atomic>
-#include <csignal>
 
+#include <fmt/ranges.h>
+#include "app/base/platform.h"
 #include "app/cli/command_steps.h"
 #include "app/cli/flags.h"
 
@@ -9,15 +10,6 @@ namespace phantomscope::app::cli {
 namespace {
 
 std::atomic<bool> interrupted{false};
-
-/// Lets the job unwind and remove its unfinished file. A second signal ends the process at once.
-void catchSignals() {
-    struct sigaction action {};
-    action.sa_handler = [](int /*signal*/) { interrupted = true; };
-    action.sa_flags = static_cast<int>(SA_RESETHAND);
-    sigaction(SIGINT, &action, nullptr);
-    sigaction(SIGTERM, &action, nullptr);
-}
 
 ExitCode run(int argc, char** argv) {
     Options options{{.note = printNote, .interrupted = [] { return interrupted.load(); }}};
@@ -56,7 +48,8 @@ ExitCode run(int argc, char** argv) {
     if (!parseFlags(program, argc, argv)) return Done;
     if (action == nullptr) throw InputError("a command is needed\n\n{}", program.help());
 
-    catchSignals();
+    // The job then unwinds, and removes its unfinished file.
+    onFirstInterrupt([](int /*signal*/) { interrupted = true; });
     return action(options);
 }
 

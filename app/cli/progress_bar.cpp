@@ -1,17 +1,17 @@
 #include "app/cli/progress_bar.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <cstdio>
 #include <utility>
+#include "app/base/platform.h"
 
 namespace phantomscope::app::cli {
 
 void ProgressBar::show(std::size_t done, std::size_t total) {
     constexpr std::size_t width = 28;
     const Clock::time_point now = Clock::now();
-    if (done == 0 || now - lastShown_ < std::chrono::milliseconds(100) || isatty(STDERR_FILENO) == 0) return;
+    if (done == 0 || now - lastShown_ < std::chrono::milliseconds(100) || !isStandardErrorATerminal()) return;
     lastShown_ = now;
     visible_ = true;
 

@@ -1,14 +1,12 @@
 #include "app/python/call.h"
 
-#include <pthread.h>
-#include <unistd.h>
-
 #include <chrono>
 #include <future>
 #include <memory>
 #include <thread>
 #include <utility>
 
+#include "app/base/platform.h"
 #include "app/python/wording.h"
 
 namespace phantomscope::app::python {
@@ -46,7 +44,7 @@ auto sleepingAtExit(PythonCall call) {
     try {
         return call();
     } catch (...) {
-        while (true) ::pause();
+        while (true) std::this_thread::sleep_for(std::chrono::hours(1));
     }
 }
 
@@ -61,8 +59,7 @@ bool finishesSoon(const std::future<void>& work) {
 
 void stopStepsAtExit() {
     Py_AtExit(stopSteps);
-    // A forked child has none of its parent's threads.
-    pthread_atfork(nullptr, nullptr, [] { runningSteps = 0; });
+    inForkedChild([] { runningSteps = 0; });
 }
 
 Call::Call(const py::dict& keywords) : request_(requestOf(keywords)) {

@@ -1,5 +1,6 @@
 #include "app/python/wording.h"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 
 namespace phantomscope::app::python {

@@ -57,8 +57,9 @@ std::string proveUsable(int device) {
     if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion) {
         throw GpuError(fmt::format(
             "this build has no code that the {0} (compute capability {1}.{2}) can run: it was built for CUDA "
-            "architectures {3} (error {4}); build again with -DCMAKE_CUDA_ARCHITECTURES={1}{2}",
-            card.name, card.major, card.minor, PHANTOMSCOPE_ARCHITECTURES, static_cast<int>(status)));
+            "architectures {3} (error {4}); {5}",
+            card.name, card.major, card.minor, PHANTOMSCOPE_ARCHITECTURES, static_cast<int>(status),
+            adviceForCard(10 * card.major + card.minor, CUDART_VERSION / 1000)));
     }
     check(status, "launch a test kernel");
     int received = 0;

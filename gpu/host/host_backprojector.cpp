@@ -1,61 +1,67 @@
-#include <kiss_fft.h>
 #include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
-#include <cstdlib>
+#include <complex>
+#include <unsupported/Eigen/FFT>
 
+#include <oneapi/tbb/enumerable_thread_specific.h>
 #include "gpu/backprojector.h"
 
 namespace phantomscope::gpu {
 namespace {
 
-using Complexes = std::vector<kiss_fft_cpx>;
+using Complexes = std::vector<std::complex<float>>;
+
+/// The first size from `least` on that has no prime factor above 5. The FFT is fast for those.
+int fastFftSize(int least) {
+    for (int size = least;; ++size) {
+        int rest = size;
+        for (const int factor : {2, 3, 5}) {
+            while (rest % factor == 0) rest /= factor;
+        }
+        if (rest == 1) return size;
+    }
+}
 
 /// Convolves rows with the taps. These are real and even, so the real and imaginary parts can carry a row each.
+/// Eigen's FFT changes its plan while it works, so each thread needs a filter of its own.
 class RowFilter {
 public:
     explicit RowFilter(std::span<const float> taps)
-        : size_(kiss_fft_next_fast_size(2 * static_cast<int>(taps.size()))),
-          forward_(kiss_fft_alloc(size_, 0, nullptr, nullptr)),
-          inverse_(kiss_fft_alloc(size_, 1, nullptr, nullptr)),
-          response_(size_) {
-        if (!forward_ || !inverse_) throw std::bad_alloc();
+        : size_(fastFftSize(2 * static_cast<int>(taps.size()))), response_(size_), spectrum_(size_) {
+        fft_.SetFlag(Eigen::FFT<float>::Unscaled);
         Complexes wrapped(size_);
         for (std::size_t distance = 0; distance < taps.size(); ++distance) {
-            wrapped[distance].r = wrapped[(size_ - distance) % size_].r = taps[distance] / static_cast<float>(size_);
+            wrapped[distance] = wrapped[(size_ - distance) % size_] = taps[distance] / static_cast<float>(size_);
         }
-        kiss_fft(forward_.get(), wrapped.data(), response_.data());
+        fft_.fwd(response_.data(), wrapped.data(), size_);
     }
 
     int size() const { return size_; }
 
     /// `rows` is padded with zeros to `size`.
-    void apply(Complexes& rows, Complexes& scratch) const {
-        kiss_fft(forward_.get(), rows.data(), scratch.data());
-        for (int index = 0; index < size_; ++index) {
-            scratch[index].r *= response_[index].r;
-            scratch[index].i *= response_[index].r;
-        }
-        kiss_fft(inverse_.get(), scratch.data(), rows.data());
+    void apply(Complexes& rows) {
+        fft_.fwd(spectrum_.data(), rows.data(), size_);
+        for (int index = 0; index < size_; ++index) spectrum_[index] *= response_[index].real();
+        fft_.inv(rows.data(), spectrum_.data(), size_);
     }
 
 private:
-    struct Free {
-        void operator()(kiss_fft_state* plan) const { kiss_fft_free(plan); }
-    };
-
     int size_;
-    std::unique_ptr<kiss_fft_state, Free> forward_, inverse_;
-    Complexes response_;
+    Eigen::FFT<float> fft_;
+    Complexes response_, spectrum_;
 };
 
 class HostBackprojector final : public Backprojector {
 public:
     HostBackprojector(FdkSetup setup, int threads)
-        : setup_(std::move(setup)), arena_(threads), filter_(setup_.taps), volume_(setup_.grid.voxels()) {}
+        : setup_(std::move(setup)),
+          arena_(threads),
+          filters_(std::span<const float>(setup_.taps)),
+          volume_(setup_.grid.voxels()) {}
 
     void add(const FdkBatch& batch, Images& images, const StopCheck& stop) override {
         filtered_.resize(batch.views.size() * setup_.plane.cells());
@@ -92,13 +98,13 @@ private:
     void filterPairs(const FdkBatch& batch, const Value* cells, const Detector& detector, int first, int end) {
         const std::size_t columns = setup_.plane.columns;
         Complexes rows;
-        Complexes scratch(filter_.size());
+        RowFilter& filter = filters_.local();
         for (int pair = first; pair < end; ++pair) {
             const std::size_t view = pair / pairsInView();
             const int lowRow = 2 * (pair % pairsInView());
             const std::size_t low = lowRow * columns;
             const std::size_t high = lowRow + 1 < setup_.plane.rows ? low + columns : low;
-            rows.assign(filter_.size(), {});
+            rows.assign(filter.size(), {});
             bool blank = true;
             for (std::size_t column = 0; column < columns; ++column) {
                 const auto valueIn = [&](std::size_t row) {
@@ -106,13 +112,13 @@ private:
                                     setup_.sources[row + column], batch.weights[view * columns + column]);
                 };
                 rows[column] = {valueIn(low), valueIn(high)};
-                blank = blank && rows[column].r == 0 && rows[column].i == 0;
+                blank = blank && rows[column] == 0.0F;
             }
-            if (!blank) filter_.apply(rows, scratch);
+            if (!blank) filter.apply(rows);
             float* image = filtered_.data() + view * setup_.plane.cells();
             for (std::size_t column = 0; column < columns; ++column) {
-                image[high + column] = rows[column].i;
-                image[low + column] = rows[column].r;
+                image[high + column] = rows[column].imag();
+                image[low + column] = rows[column].real();
             }
         }
     }
@@ -141,7 +147,7 @@ private:
 
     FdkSetup setup_;
     tbb::task_arena arena_;
-    RowFilter filter_;
+    tbb::enumerable_thread_specific<RowFilter> filters_;
     std::vector<float> filtered_;
     std::vector<float> volume_;
 };

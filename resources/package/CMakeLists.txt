@@ -22,7 +22,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
 install(FILES ../licences.md TYPE DOC RENAME copyright)
 # These libraries are compiled in, so no package that ours depends on brings their notices.
-foreach(package libcli11-dev libglm-dev nlohmann-json3-dev)
+foreach(package libcli11-dev libeigen3-dev libglm-dev nlohmann-json3-dev)
     install(FILES /usr/share/doc/${package}/copyright TYPE DOC RENAME copyright.${package} OPTIONAL)
 endforeach()
 

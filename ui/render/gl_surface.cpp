@@ -13,6 +13,8 @@ namespace phantomscope::ui {
 
 void prepareOpenGl() {
     QSurfaceFormat format;
+    // On NVIDIA's EGL, and so on Wayland, Qt 6.8 and later would otherwise pick OpenGL ES.
+    format.setRenderableType(QSurfaceFormat::OpenGL);
     format.setVersion(3, 3);
     format.setProfile(QSurfaceFormat::CoreProfile);
     QSurfaceFormat::setDefaultFormat(format);
@@ -45,7 +47,7 @@ GlSurface::~GlSurface() {
 
 void GlSurface::release() {
     if (!drawer_) return;
-    disconnect(context(), nullptr, this, nullptr);
+    disconnect(contextEnds_);
     makeCurrent();
     drawer_ = nullptr;
     doneCurrent();
@@ -56,7 +58,7 @@ void GlSurface::initializeGL() {
     failure_.clear();
     try {
         drawer_ = makeDrawer_();
-        connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &GlSurface::release);
+        contextEnds_ = connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &GlSurface::release);
     } catch (const app::MachineError& error) {
         failure_ = sentenceOf(error);
     }

@@ -41,6 +41,7 @@ private:
     std::function<Drawer()> makeDrawer_;
     Drawer drawer_;
     QString failure_;
+    QMetaObject::Connection contextEnds_;
     bool composeAgain_ = false;
 };
 

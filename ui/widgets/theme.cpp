@@ -13,8 +13,7 @@ namespace {
 
 QByteArray resource(const QString& path) {
     QFile file(":/" + path);
-    file.open(QIODevice::ReadOnly);
-    return file.readAll();
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
 /// Fusion, with flat check boxes that show in both palettes, and sliders that jump to a click.

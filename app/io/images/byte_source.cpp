@@ -1,7 +1,4 @@
 // Random access to a file, to a zlib stream within one, and to several files as one.
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -137,31 +134,17 @@ private:
 
 }  // namespace
 
-// Without O_NONBLOCK, opening a pipe would wait for its writer.
-InputFile::InputFile(const std::filesystem::path& path)
-    : descriptor_(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-    if (descriptor_ < 0) throw InputError("cannot open the file: {}", std::generic_category().message(errno));
-    struct stat status {};
-    const bool ordinary = ::fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode);
-    size_ = status.st_size;
-    if (ordinary && size_ > 0) return;
-    ::close(descriptor_);
-    throw InputError("{}", ordinary ? "the file is empty" : "it is a folder, a pipe or a device; give a file's name");
-}
-
-InputFile::~InputFile() {
-    ::close(descriptor_);
+InputFile::InputFile(const std::filesystem::path& path) {
+    if (const auto error = file_.openToRead(path)) throw InputError("cannot open the file: {}", error.message());
+    const std::optional<std::uint64_t> size = file_.size();
+    if (!size) throw InputError("it is a folder, a pipe or a device; give a file's name");
+    if (*size == 0) throw InputError("the file is empty");
+    size_ = *size;
 }
 
 void InputFile::read(std::uint64_t offset, std::span<std::byte> bytes) {
-    while (!bytes.empty()) {
-        const ssize_t count = ::pread(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
-        if (count == 0) throw InputError("the file was cut short while it was read; try again when it is whole");
-        if (count < 0 && errno == EINTR) continue;
-        if (count < 0) throw InputError("cannot read the file: {}", std::generic_category().message(errno));
-        bytes = bytes.subspan(count);
-        offset += count;
-    }
+    if (const auto error = file_.read(offset, bytes)) throw InputError("cannot read the file: {}", error.message());
+    if (!bytes.empty()) throw InputError("the file was cut short while it was read; try again when it is whole");
 }
 
 std::string InputFile::head(std::size_t most) {

@@ -9,6 +9,7 @@
 #include <memory>
 #include <span>
 
+#include "app/base/platform.h"
 #include "app/io/images/view_source.h"
 
 namespace phantomscope::app::stacks {
@@ -63,18 +64,15 @@ public:
 class InputFile final : public Bytes {
 public:
     explicit InputFile(const std::filesystem::path& path);
-    ~InputFile() override;
-    InputFile(const InputFile&) = delete;
-    InputFile& operator=(const InputFile&) = delete;
 
     void read(std::uint64_t offset, std::span<std::byte> bytes) override;
     /// The first bytes, up to `most`.
     std::string head(std::size_t most);
     std::uint64_t size() const { return size_; }
-    int descriptor() const { return descriptor_; }
+    int descriptor() const { return file_.descriptor(); }
 
 private:
-    int descriptor_ = -1;
+    SystemFile file_;
     std::uint64_t size_ = 0;
 };
 

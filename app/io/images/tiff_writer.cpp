@@ -44,7 +44,7 @@ private:
     void require(bool succeeded) const {
         if (succeeded) return;
         // libtiff says only where it stopped. The system says why.
-        if (errno != 0) file_.failWithErrno();
+        file_.require(lastSystemError());
         file_.fail(tiff_.message());
     }
 

@@ -1,0 +1,70 @@
+# shellcheck shell=bash disable=SC2034,SC2154
+# For `./run`: the compiler and the libraries from conda-forge, which needs no root.
+
+# A shell may know these only as functions, which then name their programs in the two variables.
+conda=$(type -P micromamba "${MAMBA_EXE:-}" mamba conda "${CONDA_EXE:-}" | head -n 1 || true)
+environments=${XDG_CACHE_HOME:-$HOME/.cache}/phantomscope
+get_conda="put micromamba, mamba or conda on your PATH (https://conda-forge.org/download/), and run this again."
+
+# Whether the active environment has every package of environment.yml, whoever made it.
+is_inside_environment() {
+    local package
+    [[ -n ${CONDA_PREFIX:-} ]] || return
+    while read -r package; do
+        compgen -G "$CONDA_PREFIX/conda-meta/$package-[0-9]*.json" >/dev/null || return
+    done < <(sed -nE '/^dependencies:/,$s/^  - ([^=]+).*/\1/p' "$root/environment.yml")
+}
+
+wants_cuda() {
+    case ${CUDA:-} in
+    yes) true ;;
+    no) false ;;
+    *) nvidia-smi -L >/dev/null 2>&1 ;;
+    esac
+}
+
+# Prints the folder of the environment that the text of an environment file describes, and makes it if need be.
+environment_for() {
+    local description=$1 prefix
+    prefix=$environments/environment-$(grep -v '^ *#' <<<"$description" | cksum | cut -d ' ' -f 1)
+    if [[ ! -e $prefix/complete ]]; then
+        echo "Fetching what the build needs from conda-forge into $prefix" >&2
+        rm -rf "$prefix"
+        mkdir -p "$environments"
+        echo "$description" >"$prefix.yml"
+        "$conda" env create --yes --prefix "$prefix" --file "$prefix.yml" >&2 ||
+            fail "${conda##*/} could not make the environment. It needs a network, and 3 GB of disk."
+        touch "$prefix/complete"
+    fi
+    echo "$prefix"
+}
+
+# Runs `./run` again inside an environment, unless that is active already.
+enter_environment() {
+    local prefix=$1 flags=()
+    [[ ${CONDA_PREFIX:-} != "$prefix" ]] || return 0
+    [[ ${conda##*/} != conda ]] || flags=(--no-capture-output)
+    # Activating the compiler replaces CMAKE_ARGS, which is the user's.
+    exec "$conda" run "${flags[@]}" --prefix "$prefix" env CMAKE_ARGS="${CMAKE_ARGS:-}" "$root/run" "${arguments[@]}"
+}
+
+enter_build_environment() {
+    local files=("$root/environment.yml") prefix
+    if wants_cuda; then files+=("$root/resources/toolchain/cuda.yml"); fi
+    prefix=$(environment_for "$(cat "${files[@]}")")
+    enter_environment "$prefix"
+}
+
+enter_portable_environment() {
+    local prefix
+    [[ -n $conda ]] || fail "This is built with conda-forge's compiler, so that it runs on any Linux. Please $get_conda"
+    prefix=$(environment_for "$(cat "$root/environment.yml" "$root"/resources/toolchain/{cuda,portable}.yml)")
+    enter_environment "$prefix"
+}
+
+# Prints the path of a Python of this version, such as 3.12.
+python_of_version() {
+    local prefix
+    prefix=$(environment_for "{channels: [conda-forge, nodefaults], dependencies: [python=$1, pip]}")
+    echo "$prefix/bin/python"
+}
