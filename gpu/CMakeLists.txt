@@ -11,6 +11,7 @@ add_library(phantomscope_gpu STATIC
     host/simd_band.cpp)
 target_include_directories(phantomscope_gpu PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(phantomscope_gpu PUBLIC glm::glm fmt::fmt PRIVATE Eigen3::Eigen hwy::hwy TBB::tbb)
+optimise_when_sanitized(phantomscope_gpu -O2)
 # Without fused multiply-adds, the reference gives the same bits on the CPU and on CUDA and under any optimisation,
 # and `stats` rounds as NumPy does.
 set_source_files_properties(host/host_images.cpp host/host_projector.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)

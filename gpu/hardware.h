@@ -1,6 +1,7 @@
 // What this build and this machine offer, for `doctor`.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -27,5 +28,7 @@ inline std::string adviceForCard(int capability, int toolkitMajor) {
 
 /// The instruction set that the SIMD twin uses here, such as "AVX2".
 std::string simdTarget();
+/// Highway's number for each instruction set that both this build and this machine have.
+std::vector<std::int64_t> simdTargets();
 
 }  // namespace phantomscope::gpu

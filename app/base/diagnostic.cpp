@@ -44,4 +44,10 @@ void detail::DiagnosticWriter::insert(const Diagnostic& insertion) {
     words.clear();
 }
 
+Diagnostic detail::DiagnosticWriter::write(fmt::string_view format, fmt::format_args arguments) {
+    fmt::vformat_to(fmt::appender(words), format, arguments);
+    insert({});
+    return std::move(result);
+}
+
 }  // namespace phantomscope::app

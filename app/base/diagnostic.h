@@ -55,6 +55,8 @@ struct DiagnosticWriter {
 
     /// Adds the words written so far to the result, and then `insertion`.
     void insert(const Diagnostic& insertion);
+    /// This is no template, because each source that expands fmt's formatter takes seconds longer to compile.
+    Diagnostic write(fmt::string_view format, fmt::format_args arguments);
 };
 
 /// Takes the place of an argument that holds options. Formatting it hands them to the writer.
@@ -102,9 +104,13 @@ using DiagnosticFormat = fmt::format_string<detail::Argument<Args>...>;
 template <class... Args>
 Diagnostic diagnostic(DiagnosticFormat<Args...> format, Args&&... args) {
     detail::DiagnosticWriter writer;
-    fmt::format_to(fmt::appender(writer.words), format, detail::argumentFor(writer, std::forward<Args>(args))...);
-    writer.insert({});
-    return std::move(writer.result);
+#if FMT_VERSION >= 100000
+    const fmt::string_view text = format.get();
+#else
+    const fmt::string_view text = format;
+#endif
+    const auto write = [&](const auto&... values) { return writer.write(text, fmt::make_format_args(values...)); };
+    return write(detail::argumentFor(writer, std::forward<Args>(args))...);
 }
 
 }  // namespace phantomscope::app

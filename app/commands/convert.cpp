@@ -11,7 +11,7 @@
 namespace phantomscope::app {
 namespace {
 
-const ConvertTarget& requestedTarget(const std::filesystem::path& output, std::optional<ConvertFormat> format) {
+ConvertTarget requestedTarget(const std::filesystem::path& output, std::optional<ConvertFormat> format) {
     if (format) return convertTargets()[static_cast<std::size_t>(*format)];
     if (const ConvertTarget* target = findConvertTarget(output)) return *target;
     std::vector<std::string_view> endings;
@@ -42,7 +42,7 @@ void checkMayReplace(const Request& request, const ImportedScene& source, const 
 
 Conversion writeConverted(const Request& request, std::optional<ConvertFormat> format) {
     checkOutputPath(request.output);
-    const ConvertTarget& target = requestedTarget(request.output, format);
+    const ConvertTarget target = requestedTarget(request.output, format);
     ImportedScene source = openScene(request, target.defaults);
     checkMayReplace(request, source, target);
     Converted result =

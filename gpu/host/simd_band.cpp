@@ -8,7 +8,13 @@
 #include "gpu/hardware.h"
 
 // Lanes keeps a vector in a struct, which Arm's sizeless vectors do not allow.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#define PS_SIZELESS_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#ifdef __SANITIZE_ADDRESS__
+// Each instruction set takes long to compile with the sanitizers, and one for each width of vector is enough for them.
+#define HWY_DISABLED_TARGETS (PS_SIZELESS_TARGETS | (HWY_AVX3 - 1) | HWY_SSE4 | HWY_SSSE3)
+#else
+#define HWY_DISABLED_TARGETS PS_SIZELESS_TARGETS
+#endif
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "gpu/host/simd_band.cpp"
 #include <hwy/foreach_target.h>
@@ -235,6 +241,10 @@ float exactIntegral(const Band& band, std::span<const int> solids, int column, i
 }
 
 }  // namespace host
+
+std::vector<std::int64_t> simdTargets() {
+    return hwy::SupportedAndGeneratedTargets();
+}
 
 std::string simdTarget() {
     using namespace host;

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <hwy/targets.h>
 
+#include "gpu/hardware.h"
 #include "gpu/math/local_rays.h"
 #include "gpu/math/shadow.h"
 #include "tests/support/accuracy.h"
@@ -156,7 +157,7 @@ TEST(SimdTargets, EachTracesEveryKindOfShape) {
     const auto projector = gpu::makeCpuProjector(gpu::Precision::Single);
     app::Scene scene = mixedShapes(9);
     scene.scanner.detector = {21, 19, {9, 9}, 2, {}, {}, 900};
-    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    for (const std::int64_t target : gpu::simdTargets()) {
         hwy::SetSupportedTargetsForTest(target);
         const View view = viewOf(scene, {});
         EXPECT_TRUE(meetsBound(project(*projector, view), view, 1e-4)) << hwy::TargetName(target);

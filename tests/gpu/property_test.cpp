@@ -6,6 +6,7 @@
 #include <set>
 
 #include "app/scene/scan_geometry.h"
+#include "gpu/hardware.h"
 #include "tests/support/accuracy.h"
 #include "tests/support/random.h"
 
@@ -173,7 +174,7 @@ INSTANTIATE_FOR_PROJECTORS(Property);
 TEST(SimdTargets, EachMeetsTheBound) {
     const auto projector = gpu::makeCpuProjector(gpu::Precision::Single);
     std::set<std::string> used;
-    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    for (const std::int64_t target : gpu::simdTargets()) {
         hwy::SetSupportedTargetsForTest(target);
         used.insert(projector->description());
         for (int seed = 1; seed <= (optimised ? 100 : 8); ++seed) {
@@ -185,7 +186,7 @@ TEST(SimdTargets, EachMeetsTheBound) {
         }
     }
     hwy::SetSupportedTargetsForTest(0);
-    EXPECT_EQ(used.size(), hwy::SupportedAndGeneratedTargets().size());
+    EXPECT_EQ(used.size(), gpu::simdTargets().size());
 }
 
 }  // namespace

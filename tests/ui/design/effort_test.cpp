@@ -139,7 +139,11 @@ TEST_F(EffortTest, TenThousandRandomEditsAndUndosEndWhereTheyBeganWithoutGrowing
         ASSERT_EQ(scene(), edited) << "round " << round;
         editor().document().history().setIndex(0);
         waitForPicture();
-        const struct mallinfo2 heap = mallinfo2();
+#if __GLIBC_PREREQ(2, 33)
+        const auto heap = mallinfo2();
+#else
+        const auto heap = mallinfo();
+#endif
         heapBytes.push_back(heap.uordblks + heap.hblkhd);
     }
     EXPECT_FALSE(editor().ownDocument().isModified());

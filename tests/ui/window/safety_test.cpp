@@ -180,8 +180,12 @@ TEST_F(SafetyTest, AFileDroppedAnywhereOpens) {
         QMimeData files;
         files.setUrls({QUrl::fromLocalFile(ui::toQt(path))});
         const QPoint point = target->mapTo(&window(), target->rect().center());
+        // Qt 6.4 has only these constructors, and Qt 6.12 deprecates them.
+        QT_WARNING_PUSH
+        QT_WARNING_DISABLE_DEPRECATED
         QDragEnterEvent enter(point, Qt::CopyAction | Qt::MoveAction, &files, Qt::LeftButton, {});
         QDragMoveEvent move(point, Qt::CopyAction | Qt::MoveAction, &files, Qt::LeftButton, {});
+        QT_WARNING_POP
         QDropEvent drop(point, Qt::CopyAction | Qt::MoveAction, &files, Qt::LeftButton, {});
         for (QEvent* event : std::initializer_list<QEvent*>{&enter, &move, &drop})
             QApplication::sendEvent(window().windowHandle(), event);
