@@ -41,14 +41,6 @@ function(optimise_in_release target level)
     target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:${level}>)
 endfunction()
 
-# The same for a build with the sanitizers. The projectors run many times faster at a high level, and code that runs
-# once compiles sooner at a low one.
-function(optimise_when_sanitized target level)
-    if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
-        target_compile_options(${target} PRIVATE ${level})
-    endif()
-endfunction()
-
 # Adds every .cpp file under these folders to the target.
 function(add_folders target)
     list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)

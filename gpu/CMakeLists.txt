@@ -11,7 +11,12 @@ add_library(phantomscope_gpu STATIC
     host/simd_band.cpp)
 target_include_directories(phantomscope_gpu PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(phantomscope_gpu PUBLIC glm::glm fmt::fmt PRIVATE Eigen3::Eigen hwy::hwy TBB::tbb)
-optimise_when_sanitized(phantomscope_gpu -O2)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
+    # Most tests spend their time here. These checks would hold every small vector of the mathematics in memory, and
+    # make it several times slower. ASan still checks each access, and UBSan the arithmetic.
+    target_compile_options(phantomscope_gpu PRIVATE -O2 -fno-sanitize-address-use-after-scope
+        -fno-sanitize=null,alignment,object-size,pointer-overflow)
+endif()
 # Without fused multiply-adds, the reference gives the same bits on the CPU and on CUDA and under any optimisation,
 # and `stats` rounds as NumPy does.
 set_source_files_properties(host/host_images.cpp host/host_projector.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)

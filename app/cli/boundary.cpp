@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdio>
 
+#include <cstdlib>
 #include "app/base/platform.h"
 #include "app/commands/request.h"
 
@@ -18,9 +19,21 @@ ExitCode report(ExitCode code, const char* message) {
 
 CLI::Validator finiteNumber() {
     return {[](const std::string& text) -> std::string {
-                double number = 0;
-                if (CLI::detail::lexical_cast(text, number) && std::isfinite(number)) return {};
+                char* end = nullptr;
+                const double number = std::strtod(text.c_str(), &end);
+                if (!text.empty() && *end == 0 && std::isfinite(number)) return {};
                 return fmt::format("{:?} is not a finite number", text);
+            },
+            ""};
+}
+
+CLI::Validator wholeNumber() {
+    return {[](std::string& text) -> std::string {
+                char* end = nullptr;
+                const long long number = std::strtoll(text.c_str(), &end, text.starts_with("0x") ? 16 : 10);
+                if (text.empty() || *end != 0) return fmt::format("{:?} is not a whole number", text);
+                text = std::to_string(number);
+                return {};
             },
             ""};
 }

@@ -25,8 +25,10 @@ void addChoice(CLI::App& command, const std::string& flag, Enum& target, const s
         ->default_str(names.front());
 }
 
-/// CLI11 alone reads "nan" as a number, and nothing as 0.
+/// CLI11 alone reads "nan" as a number, nothing as 0, and in its newer versions "1,5" as 15.
 CLI::Validator finiteNumber();
+/// The same for integers, as a transform. CLI11 alone also reads "010" as 8.
+CLI::Validator wholeNumber();
 CLI::Option* addNumber(CLI::App& command, const std::string& flag, std::optional<double>& target,
                        const std::string& help);
 void addBackendFlag(CLI::App& command, Backend& target);

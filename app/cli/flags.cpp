@@ -6,8 +6,12 @@ namespace phantomscope::app::cli {
 
 void addMachineFlags(CLI::App& command, Options& options) {
     addBackendFlag(command, options.backend.backend);
-    command.add_option("--threads", options.backend.threads, "CPU threads (default: all)")->check(CLI::Range(1, 65536));
-    command.add_option("--device", options.backend.device, "Which GPU, from 0")->check(CLI::Range(0, 65536));
+    command.add_option("--threads", options.backend.threads, "CPU threads (default: all)")
+        ->transform(wholeNumber())
+        ->check(CLI::Range(1, 65536));
+    command.add_option("--device", options.backend.device, "Which GPU, from 0")
+        ->transform(wholeNumber())
+        ->check(CLI::Range(0, 65536));
 }
 
 void addSourceFlags(CLI::App& command, Options& options) {
@@ -72,6 +76,7 @@ void addVolumeFlags(CLI::App& command, Options& options) {
     };
     command.add_option_function<std::vector<int>>("--size", storeSize, "Voxels a side (default: 256)")
         ->type_name("N|NX,NY,NZ")
+        ->transform(wholeNumber())
         ->delimiter(',')
         ->allow_extra_args(false);
     addNumber(command, "--voxel", grid.voxelMm, "A voxel's side (default: the volume spans the field of view)")

@@ -31,6 +31,7 @@ ExitCode run(int argc, char** argv) {
     addSceneFlags(voxelizing, options);
     addVolumeFlags(voxelizing, options);
     voxelizing.add_option("--samples", options.grid.samples, "Samples along each side of a voxel")
+        ->transform(wholeNumber())
         ->capture_default_str();
 
     addReconstruct(program, options, action);

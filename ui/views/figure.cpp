@@ -144,11 +144,16 @@ QByteArray svgOf(const FigureSnapshot& snapshot) {
     svg.setResolution(300);
     svg.setSize(snapshot.pixels);
     svg.setViewBox(QRect({}, snapshot.pixels));
-    // Qt 6.4 writes these two as they are.
-    svg.setTitle(snapshot.name.toHtmlEscaped());
-    svg.setDescription(toQt(snapshot.metadata).toHtmlEscaped());
+    // Older versions of Qt write these two as they are, and newer ones escape them, so they are filled in afterwards.
+    svg.setTitle("TITLE");
+    svg.setDescription("DESCRIPTION");
     paintPage(svg, snapshot, {});
-    return buffer.data();
+    const auto element = [](const QByteArray& tag, const QString& text) {
+        return QByteArray("<" + tag + ">" + text.toHtmlEscaped().toUtf8() + "</" + tag + ">");
+    };
+    return QByteArray(buffer.data())
+        .replace(element("title", "TITLE"), element("title", snapshot.name))
+        .replace(element("desc", "DESCRIPTION"), element("desc", toQt(snapshot.metadata)));
 }
 
 Figure figureOfPanels(const QString& name, const QString& tag, const std::function<std::vector<Panel>()>& panels) {

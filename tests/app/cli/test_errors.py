@@ -27,6 +27,11 @@ HEAD = ["project", "preset:head"]
     ([*HEAD, "-o", "a.npy", "--views", "1", "--angle", "3"], "excludes"),
     ([*HEAD, "-o", "a.npy", "--angle", "nan"], "not a finite number"),
     ([*HEAD, "-o", "a.npy", "--angle", "1,5"], "not a finite number"),
+    ([*HEAD, "-o", "a.npy", "--angle", "1_5"], "not a finite number"),
+    ([*HEAD, "-o", "a.npy", "--threads", "1,5"], "not a whole number"),
+    (["voxelize", "preset:head", "-o", "a.npy", "--samples", "1,0"], "not a whole number"),
+    (["voxelize", "preset:head", "-o", "a.npy", "--size", "1'6"], "not a whole number"),
+    (["stats", "scan.raw", "--header-bytes", "1,024"], "not a whole number"),
     (["project", "preset:triple-helix", "-o", "a.npy", "--angle", "800"], "outside the helix"),
     ([*HEAD, "-o", "a.npy", "--threads", "0"], "--threads"),
     ([*HEAD, "-o", "a.npy", "--backend", "opencl"], "opencl"),
@@ -115,3 +120,8 @@ def test_noise_that_overflows_is_refused(cli, small):
                  "exposure.attenuation_per_mm=1e-60", *small, code=2)
     assert "the noise makes a line integral too large for float32" in result.stderr
     assert cli.files() == []
+
+
+def test_a_leading_zero_does_not_make_a_number_octal(cli):
+    cli("voxelize", "preset:head", "-o", "a.raw", "--size", "010", "--samples", "01")
+    assert (cli.folder / "a.raw").stat().st_size == 10**3 * 4

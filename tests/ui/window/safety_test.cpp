@@ -67,7 +67,8 @@ TEST_F(SafetyTest, AfterAKillTheNextStartOffersTheScene) {
     environment.insert("TMPDIR", ui::toQt(folder / ""));
     QProcess victim;
     victim.setProcessEnvironment(environment);
-    victim.start(QCoreApplication::applicationFilePath(), {"--gtest_filter=*ToBeKilled"});
+    victim.start("/proc/self/exe", {"--gtest_filter=*ToBeKilled"});
+    ASSERT_TRUE(victim.waitForStarted());
     waitFor([] { return !copies().empty(); });
     window().state().recovery.offerLeftovers(
         &window());  // It would wait for an answer if it offered a live window's copy.
