@@ -19,10 +19,10 @@ if(toolkit_version VERSION_LESS 12)
     return()
 endif()
 
-# Left to itself, nvcc takes the gcc on the path, whatever compiles the rest.
+# Left to itself, nvcc takes the gcc on the path, whatever compiles the rest. conda-forge's nvcc is told already.
 if(DEFINED ENV{CUDAHOSTCXX})
     set(CMAKE_CUDA_HOST_COMPILER $ENV{CUDAHOSTCXX})
-elseif(DEFINED ENV{CXX} AND NOT CMAKE_CUDA_HOST_COMPILER)
+elseif(DEFINED ENV{CXX} AND NOT CMAKE_CUDA_HOST_COMPILER AND NOT "$ENV{NVCC_PREPEND_FLAGS}" MATCHES "-ccbin")
     set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})
 endif()
 

@@ -26,7 +26,7 @@ __device__ std::uint32_t* writeMasks(std::uint32_t* masks, int words, int strips
 }
 
 /// A block is one warp, whose 32 solids make one word of each mask.
-__global__ void __launch_bounds__(lanes) setUp(const __grid_constant__ TileBatch batch) {
+__global__ void __launch_bounds__(lanes) setUp(const PS_GRID_CONSTANT TileBatch batch) {
     const std::size_t view = blockIdx.y;
     const int index = blockIdx.x * lanes + threadIdx.x;
     CellBox box;
@@ -56,7 +56,7 @@ __global__ void __launch_bounds__(lanes) setUp(const __grid_constant__ TileBatch
 }
 
 /// A block is one warp and one tile.
-__global__ void __launch_bounds__(lanes) findDeepest(const __grid_constant__ TileBatch batch, int view, int* deepest) {
+__global__ void __launch_bounds__(lanes) findDeepest(const PS_GRID_CONSTANT TileBatch batch, int view, int* deepest) {
     const std::uint32_t* inColumn = batch.maskOfColumn(view, blockIdx.x);
     const std::uint32_t* inRow = batch.maskOfRow(view, blockIdx.y);
     int count = 0;

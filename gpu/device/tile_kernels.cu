@@ -195,7 +195,7 @@ private:
 /// A warp sums `tilesPerWarp` tiles, one below the other. The shadows are the batch's if `few` has a negative count.
 /// One kernel serves both, so that both round alike.
 __global__ void __launch_bounds__(lanes* warpsPerBlock, 16)
-    projectTiles(const __grid_constant__ TileBatch batch, const __grid_constant__ FewShadows few, const Launch launch,
+    projectTiles(const PS_GRID_CONSTANT TileBatch batch, const PS_GRID_CONSTANT FewShadows few, const Launch launch,
                  int tilesPerWarp) {
     static_assert(sizeof batch + sizeof few < 4000 && FewShadows::maxSolids <= lanes);
     __shared__ TileMemory memory[warpsPerBlock];

@@ -118,7 +118,7 @@ private:
 
 template <Overlap overlap>
 __global__ void __launch_bounds__(lanes* warpsPerBlock, 5)
-    tracePatches(const __grid_constant__ TileBatch batch, const Launch launch, bool adds) {
+    tracePatches(const PS_GRID_CONSTANT TileBatch batch, const Launch launch, bool adds) {
     __shared__ int lists[warpsPerBlock][PatchSolids::room];
     const Detector& detector = batch.detector;
     const int view = launch.views.first + blockIdx.z;

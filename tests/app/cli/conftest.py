@@ -37,8 +37,14 @@ def cli(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def has_gpu():
-    return bool(Cli(ROOT).json("doctor", "--backend", "cpu")["gpus"])
+def machine():
+    """The report of `doctor`, which is quickest when it has no projector to check."""
+    return Cli(ROOT).json("doctor", "--backend", "cuda", "--device", 999, code=1)
+
+
+@pytest.fixture(scope="session")
+def has_gpu(machine):
+    return bool(machine["gpus"])
 
 
 @pytest.fixture(params=["cpu", "cuda"])
@@ -49,8 +55,8 @@ def backend(request, has_gpu):
 
 
 @pytest.fixture(scope="session")
-def optimised():
-    return Cli(ROOT).json("doctor", "--backend", "cpu")["build"].startswith("optimised")
+def optimised(machine):
+    return machine["build"].startswith("optimised")
 
 
 @pytest.fixture

@@ -6,14 +6,15 @@ import pytest
 
 
 @pytest.mark.parametrize("precision", ["single", "double"])
-def test_stats_equal_numpys(cli, backend, small, precision):
-    scan = ["preset:triple-helix", "--views", "100:400", "--precision", precision, *small, *backend]
+def test_stats_equal_numpys(cli, backend, small, precision, optimised):
+    step = 1 if optimised else 10
+    scan = ["preset:triple-helix", "--views", f"100:400:{step}", "--precision", precision, *small, *backend]
     cli("project", *scan, "-o", "a.npy")
     stack = np.load(cli.folder / "a.npy")
     row, column = np.indices(stack.shape[1:])
     inside = np.broadcast_to((column - 40.0) ** 2 + (row - 30.0) ** 2 < 25.0 ** 2, stack.shape)
     # A threshold that is one of the cells, typed with the few digits that NumPy prints.
-    tie = float(str(stack[140, 30, 48]))
+    tie = float(str(stack[140 // step, 30, 48]))
     for flags, expected in [
         ([], np.ones(stack.shape, bool)),
         (["--above", 0], stack > 0),
