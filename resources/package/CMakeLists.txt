@@ -8,7 +8,7 @@ if(PHANTOMSCOPE_WINDOW)
     install(FILES phantomscope.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
     install(FILES ../icons/phantomscope.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
     # No program links these, so dpkg-shlibdeps cannot see them. Qt's xcb and SVG plug-ins come with its libraries.
-    set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libgl1-mesa-dri, qt6-qpa-plugins, fonts-dejavu-core, hicolor-icon-theme")
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libgl1-mesa-dri, qt6-qpa-plugins, qt6-wayland, fonts-dejavu-core, hicolor-icon-theme")
 endif()
 install(TARGETS ${programs})
 

@@ -9,6 +9,10 @@
 #include <QScrollBar>
 #include <QToolButton>
 
+#include <QGuiApplication>
+#include <QMouseEvent>
+#include <QWindow>
+#include <utility>
 #include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
@@ -77,6 +81,23 @@ void Dock::suitTitle() {
         dock->setTitleBarWidget(wanted);
         wanted->show();
     }
+}
+
+bool Dock::event(QEvent* event) {
+    // On Wayland a window cannot place itself, so the compositor must move a floating dock.
+    if (isFloating() && QGuiApplication::platformName().startsWith("wayland")) {
+        if (event->type() == QEvent::MouseButtonPress) {
+            const auto& press = dynamic_cast<QMouseEvent&>(*event);
+            heldByBar_ = press.button() == Qt::LeftButton && bar_->geometry().contains(press.position().toPoint());
+            if (heldByBar_) return true;
+        }
+        // The move starts only now, so that a double click still docks it.
+        if (event->type() == QEvent::MouseMove && std::exchange(heldByBar_, false)) {
+            return windowHandle()->startSystemMove();
+        }
+        if (event->type() == QEvent::MouseButtonRelease) heldByBar_ = false;
+    }
+    return QDockWidget::event(event);
 }
 
 void Dock::paintEvent(QPaintEvent* /*event*/) {

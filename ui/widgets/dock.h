@@ -15,6 +15,7 @@ public:
     void hideWhenCovered();
 
 protected:
+    bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:
@@ -24,6 +25,7 @@ private:
     QWidget* noBar_ = new QWidget(this);
     QWidget* title_;
     bool hasTools_;
+    bool heldByBar_ = false;
 };
 
 /// A row of buttons for a dock's title, after `lead` if there is one.

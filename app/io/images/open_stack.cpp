@@ -32,7 +32,7 @@ class FilePages final : public Pages {
 public:
     FilePages(std::vector<fs::path> files, Opener open) : files_(std::move(files)), open_(std::move(open)) {
         for (std::size_t page = 0; page < files_.size(); ++page) withFile(page, [](Pages& /*pages*/) {});
-        storage = *common_;
+        storage = common_.value();
         storage.extents[0] = files_.size();
     }
 

@@ -62,7 +62,8 @@ def lay_out(build: Path, bundle: Path) -> None:
     (bundle / "phantomscope-cli").symlink_to("bin/phantomscope-cli")
     for notice in (bundle / "share/doc/phantomscope").glob("copyright.*"):
         notice.unlink()  # These are of the building machine's Debian packages.
-    write_licences([*libraries, *plugins.values(), FONT], set(), bundle / "licences")
+    # FreeType's licence is in another package than its library.
+    write_licences([*libraries, *plugins.values(), FONT], {"freetype"}, bundle / "licences")
 
 
 def main(build: Path, output: Path) -> None:
