@@ -42,7 +42,7 @@ environment_for() {
 # Runs `./run` again inside an environment, unless that is active already.
 enter_environment() {
     local prefix=$1 flags=()
-    [[ ${CONDA_PREFIX:-} != "$prefix" ]] || return 0
+    [[ ! ${CONDA_PREFIX:-} -ef $prefix ]] || return 0
     [[ ${conda##*/} != conda ]] || flags=(--no-capture-output)
     # Activating the compiler replaces CMAKE_ARGS, which is the user's.
     exec "$conda" run "${flags[@]}" --prefix "$prefix" env CMAKE_ARGS="${CMAKE_ARGS:-}" "$root/run" "${arguments[@]}"

@@ -10,7 +10,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from libraries import libraries_of, output_of, write_licences
+import lief
+from libraries import PREFIX, libraries_of, output_of, write_licences
 
 ROOT = Path(__file__).resolve().parents[3]
 # manylinux_2_28 promises only GCC 8's libstdc++, so ours is linked in, and hidden from the rest of the process.
@@ -22,12 +23,25 @@ def only_entry_of(folder: Path) -> Path:
     return entry
 
 
+def stage_highway(folder: Path) -> None:
+    """Copies Highway's library without its need for GCC 12's libgcc, which manylinux_2_28 does not promise.
+
+    It takes one function from there, to print 16-bit floats. We never print those, so the function becomes optional.
+    """
+    highway = lief.ELF.parse(PREFIX / "lib/libhwy.so.1")
+    highway.get_dynamic_symbol("__extendhfdf2").binding = lief.ELF.Symbol.BINDING.WEAK
+    highway.remove_version_requirement("libgcc_s.so.1")
+    folder.mkdir(parents=True, exist_ok=True)
+    highway.write(folder / "libhwy.so.1")
+
+
 def make_wheel(python: Path, build: Path, scratch: Path) -> Path:
     built, repaired, unpacked, packed = (scratch / name for name in ["built", "repaired", "unpacked", "packed"])
+    stage_highway(build / "staged")
     # Every Python shares one build folder, so only the module's own sources are compiled again.
     subprocess.run(
         [python, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", built, f"-Cbuild-dir={build}", ROOT],
-        env={**os.environ, "LDFLAGS": f"{os.environ['LDFLAGS']} {LINKER_FLAGS}"},
+        env={**os.environ, "LDFLAGS": f"-Wl,-rpath,{build}/staged {os.environ['LDFLAGS']} {LINKER_FLAGS}"},
         stdout=sys.stderr,
         check=True,
     )
@@ -35,7 +49,7 @@ def make_wheel(python: Path, build: Path, scratch: Path) -> Path:
 
     output_of(sys.executable, "-m", "wheel", "unpack", "--dest", unpacked, only_entry_of(repaired))
     (metadata,) = unpacked.glob("*/*.dist-info")
-    write_licences(libraries_of([build / "bin/phantomscope-cli"]), {"pybind11"}, metadata / "licenses")
+    write_licences(libraries_of([build / "bin/phantomscope-cli"]), {"libhwy", "pybind11"}, metadata / "licenses")
     packed.mkdir()
     output_of(sys.executable, "-m", "wheel", "pack", "--dest-dir", packed, metadata.parent)
     return only_entry_of(packed)
