@@ -38,16 +38,22 @@ Diagnostic joined(std::span<const Diagnostic> diagnostics, const char* separator
     return result;
 }
 
-void detail::DiagnosticWriter::insert(const Diagnostic& insertion) {
-    result += fmt::to_string(words);
-    result += insertion;
-    words.clear();
-}
-
 Diagnostic detail::DiagnosticWriter::write(fmt::string_view format, fmt::format_args arguments) {
-    fmt::vformat_to(fmt::appender(words), format, arguments);
-    insert({});
-    return std::move(result);
+    const std::string words = fmt::vformat(format, arguments);
+    if (insertions.empty()) return words;
+    // A user's text may hold any character, so the marks are found as the places where a second pass differs.
+    ++mark;
+    insertions.clear();
+    const std::string second = fmt::vformat(format, arguments);
+    Diagnostic result;
+    auto from = words.begin();
+    for (const Diagnostic* insertion : insertions) {
+        const auto place = std::mismatch(from, words.end(), second.begin() + (from - words.begin())).first;
+        result += std::string(from, place);
+        result += *insertion;
+        from = place + 1;
+    }
+    return result += std::string(from, words.end());
 }
 
 }  // namespace phantomscope::app

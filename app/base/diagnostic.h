@@ -50,11 +50,9 @@ namespace detail {
 
 /// Gathers a diagnostic while fmt writes its words.
 struct DiagnosticWriter {
-    fmt::memory_buffer words;
-    Diagnostic result;
+    char mark = 0;  ///< Each insertion is formatted as this character.
+    std::vector<const Diagnostic*> insertions;
 
-    /// Adds the words written so far to the result, and then `insertion`.
-    void insert(const Diagnostic& insertion);
     /// This is no template, because each source that expands fmt's formatter takes seconds longer to compile.
     Diagnostic write(fmt::string_view format, fmt::format_args arguments);
 };
@@ -88,8 +86,10 @@ template <>
 struct fmt::formatter<phantomscope::app::detail::Insertion> {
     static constexpr auto parse(format_parse_context& context) { return context.begin(); }
     static auto format(const phantomscope::app::detail::Insertion& insertion, format_context& context) {
-        insertion.writer->insert(insertion.diagnostic);
-        return context.out();
+        insertion.writer->insertions.push_back(&insertion.diagnostic);
+        auto out = context.out();
+        *out++ = insertion.writer->mark;
+        return out;
     }
 };
 

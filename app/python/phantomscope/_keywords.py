@@ -1,15 +1,15 @@
 """Turns a call's arguments into the plain values that `_core` takes."""
 
+import contextlib
 import json
 import math
 import numbers
 import operator
 import os
 import reprlib
-import sys
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -29,9 +29,10 @@ def whole(name: str, value: Any, least: int = -(2**31), most: int = 2**31 - 1) -
 
 
 def finite(name: str, value: object) -> float:
-    if not isinstance(value, numbers.Real) or not abs(cast(float, value)) <= sys.float_info.max:
-        raise refusal(name, "a finite number", value)
-    return float(value)
+    with contextlib.suppress(OverflowError):
+        if isinstance(value, numbers.Real) and math.isfinite(value):
+            return float(value)
+    raise refusal(name, "a finite number", value)
 
 
 def flag(name: str, value: object) -> bool:

@@ -45,7 +45,9 @@ def make_wheel(python: Path, build: Path, scratch: Path) -> Path:
         stdout=sys.stderr,
         check=True,
     )
-    output_of("auditwheel", "repair", "--plat", "manylinux_2_28_x86_64", "--only-plat", "-w", repaired, only_entry_of(built))
+    output_of(
+        "auditwheel", "repair", "--plat", "manylinux_2_28_x86_64", "--only-plat", "-w", repaired, only_entry_of(built)
+    )
 
     output_of(sys.executable, "-m", "wheel", "unpack", "--dest", unpacked, only_entry_of(repaired))
     (metadata,) = unpacked.glob("*/*.dist-info")

@@ -16,6 +16,12 @@ TEST(Diagnostic, OnlyItsOwnOptionsAreReworded) {
     EXPECT_FALSE(advice.names(app::Option::Order));
 }
 
+TEST(Diagnostic, NoCharacterOfAUsersTextIsTakenForAnOption) {
+    const std::string name("a\0\1b", 4);
+    const app::Diagnostic advice = app::diagnostic("{}{}{}{}", name, app::Option::Dtype, app::Option::Order, name);
+    EXPECT_EQ(advice.text(), name + "--dtype--order" + name);
+}
+
 TEST(Diagnostic, KeepsItsOptionsWhenAPlaceIsPutBeforeIt) {
     try {
         app::located([] { return "a.txt"; },

@@ -72,6 +72,7 @@ def test_a_dict_that_holds_itself_is_refused(scene: ps.Scene) -> None:
         ("project", {"views": [1, 2]}, "views must be a view's number, a range or a slice"),
         ("project", {"views": 1, "angle": 2}, "views excludes angle"),
         ("project", {"angle": float("nan")}, "angle must be a finite number"),
+        ("project", {"angle": np.float32("inf")}, "angle must be a finite number"),
         ("project", {"angle": 10**400}, "angle must be a finite number"),
         ("project", {"set": "a=1"}, "set must be a dict"),
         ("voxelize", {"size": (4, 4)}, "size must be N, or (NX, NY, NZ)"),

@@ -82,8 +82,9 @@ def test_counts_take_flat_and_dark_fields_as_numbers_arrays_or_files(scene: ps.S
 def test_incomplete_data_needs_the_keyword(scene: ps.Scene) -> None:
     with pytest.raises(ValueError, match="a wedge of directions is missing"):
         ps.reconstruct(scene, views=range(8), size=8)
-    with pytest.warns(ps.NoteWarning, match="a wedge of directions is missing"):
+    with pytest.warns(ps.NoteWarning) as notes:
         assert ps.reconstruct(scene, views=range(8), size=8, allow_incomplete=True).any()
+    assert any("a wedge of directions is missing" in str(note.message) for note in notes)
 
 
 def test_masked_cells_are_refused_and_an_empty_mask_is_harmless(scene: ps.Scene) -> None:
