@@ -9,10 +9,10 @@
 #include <QScrollBar>
 #include <QToolButton>
 
-#include <QGuiApplication>
+#include <QApplication>
+#include <QLibraryInfo>
 #include <QMouseEvent>
 #include <QWindow>
-#include <utility>
 #include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
@@ -84,20 +84,33 @@ void Dock::suitTitle() {
 }
 
 bool Dock::event(QEvent* event) {
-    // On Wayland a window cannot place itself, so the compositor must move a floating dock.
-    if (isFloating() && QGuiApplication::platformName().startsWith("wayland")) {
-        if (event->type() == QEvent::MouseButtonPress) {
-            const auto& press = dynamic_cast<QMouseEvent&>(*event);
-            heldByBar_ = press.button() == Qt::LeftButton && bar_->geometry().contains(press.position().toPoint());
-            if (heldByBar_) return true;
-        }
-        // The move starts only now, so that a double click still docks it.
-        if (event->type() == QEvent::MouseMove && std::exchange(heldByBar_, false)) {
-            return windowHandle()->startSystemMove();
-        }
-        if (event->type() == QEvent::MouseButtonRelease) heldByBar_ = false;
+    auto* mouse = dynamic_cast<QMouseEvent*>(event);
+    return (mouse != nullptr && dragOnWayland(*mouse)) || QDockWidget::event(event);
+}
+
+bool Dock::dragOnWayland(const QMouseEvent& event) {
+    // A window cannot place itself there, so the compositor moves a floating dock. An older Qt also stops taking
+    // input once a dock has been dragged to another side, so there the drag only floats it.
+    const bool qtCanDrag = !isFloating() && QLibraryInfo::version() >= QVersionNumber(6, 11);
+    if (qtCanDrag || !QGuiApplication::platformName().startsWith("wayland")) return false;
+
+    const QPoint point = event.position().toPoint();
+    if (event.type() != QEvent::MouseMove) {
+        const bool grabs = event.type() == QEvent::MouseButtonPress && event.button() == Qt::LeftButton &&
+                           titleBarWidget()->geometry().contains(point);
+        grabbedAt_ = grabs ? std::optional(point) : std::nullopt;
+        return grabs;
     }
-    return QDockWidget::event(event);
+    if (!grabbedAt_) return false;
+    // Nothing happens within a few pixels, so that a double click still floats or docks it.
+    if ((point - *grabbedAt_).manhattanLength() < QApplication::startDragDistance()) return true;
+    grabbedAt_.reset();
+    if (isFloating()) {
+        windowHandle()->startSystemMove();
+    } else if (features().testFlag(DockWidgetFloatable)) {
+        setFloating(true);
+    }
+    return true;
 }
 
 void Dock::paintEvent(QPaintEvent* /*event*/) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QDockWidget>
+#include <optional>
 
 namespace phantomscope::ui {
 
@@ -20,12 +21,14 @@ protected:
 
 private:
     void suitTitle();
+    /// Returns whether it has taken the event from Qt.
+    bool dragOnWayland(const QMouseEvent& event);
 
     QWidget* bar_ = new QWidget(this);
     QWidget* noBar_ = new QWidget(this);
     QWidget* title_;
     bool hasTools_;
-    bool heldByBar_ = false;
+    std::optional<QPoint> grabbedAt_;
 };
 
 /// A row of buttons for a dock's title, after `lead` if there is one.
