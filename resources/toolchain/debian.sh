@@ -19,7 +19,7 @@ for_core=(
 )
 for_programs=(
     "${for_core[@]}"
-    "qt6-base-dev qt6-svg-dev qt6-qpa-plugins qt6-wayland fonts-dejavu-core: Qt 6.4, for the window"
+    "qt6-base-dev libqt6opengl6-dev qt6-svg-dev qt6-qpa-plugins qt6-wayland fonts-dejavu-core: Qt 6.4, for the window"
     "libgl-dev libgl1-mesa-dri: OpenGL 3.3, in software where there is no driver"
 )
 for_tests=(
