@@ -8,7 +8,6 @@
 name: phantomscope
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - gcc_linux-64
   - gxx_linux-64

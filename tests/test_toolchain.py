@@ -23,7 +23,7 @@ prefix=$2
 shift 2
 [ "$action" != run ] || CONDA_PREFIX=$prefix CXX=x86_64-conda-linux-gnu-c++ exec "$@"
 mkdir -p "$prefix/conda-meta"
-for name in $(sed -nE 's/^  - ([^=]+).*/\\1/p' "$2"); do touch "$prefix/conda-meta/$name-1.0.json"; done
+for package in "$@"; do touch "$prefix/conda-meta/${package%%=*}-1.0.json"; done
 """
 
 
@@ -89,9 +89,9 @@ def test_elsewhere_and_without_root_the_environment_is_made_once(tmp_path, syste
     machine.add("sudo", "exit 1")
     machine.add(conda, CONDA)
     first = machine.build()
-    assert f"{conda} env create" in first and "cmake --build" in first and "apt-get" not in first
+    assert f"{conda} create" in first and "cmake --build" in first and "apt-get" not in first
     second = machine.build()
-    assert "env create" not in second and "cmake --build" in second and "--fresh" not in second
+    assert f"{conda} create" not in second and "cmake --build" in second and "--fresh" not in second
 
 
 def test_a_card_adds_cuda_to_the_environment_and_everything_is_built_again(tmp_path):

@@ -6,13 +6,18 @@ conda=$(type -P micromamba "${MAMBA_EXE:-}" mamba conda "${CONDA_EXE:-}" | head 
 environments=${XDG_CACHE_HOME:-$HOME/.cache}/phantomscope
 get_conda="put micromamba, mamba or conda on your PATH (https://conda-forge.org/download/), and run this again."
 
+# Prints the packages that these environment files list, with any versions.
+packages_in() {
+    sed -nE '/^dependencies:/,$s/^  - //p' "$@"
+}
+
 # Whether the active environment has every package of environment.yml, whoever made it.
 is_inside_environment() {
     local package
     [[ -n ${CONDA_PREFIX:-} ]] || return
     while read -r package; do
-        compgen -G "$CONDA_PREFIX/conda-meta/$package-[0-9]*.json" >/dev/null || return
-    done < <(sed -nE '/^dependencies:/,$s/^  - ([^=]+).*/\1/p' "$root/environment.yml")
+        compgen -G "$CONDA_PREFIX/conda-meta/${package%%[=<>]*}-[0-9]*.json" >/dev/null || return
+    done < <(packages_in "$root/environment.yml")
 }
 
 wants_cuda() {
@@ -23,16 +28,15 @@ wants_cuda() {
     esac
 }
 
-# Prints the folder of the environment that the text of an environment file describes, and makes it if need be.
+# Prints the folder of an environment with these packages, one to a line, and makes it if need be.
 environment_for() {
-    local description=$1 prefix
-    prefix=$environments/environment-$(grep -v '^ *#' <<<"$description" | cksum | cut -d ' ' -f 1)
+    local packages prefix
+    mapfile -t packages <<<"$1"
+    prefix=$environments/environment-$(cksum <<<"$1" | cut -d ' ' -f 1)
     if [[ ! -e $prefix/complete ]]; then
         echo "Fetching what the build needs from conda-forge into $prefix" >&2
         rm -rf "$prefix"
-        mkdir -p "$environments"
-        echo "$description" >"$prefix.yml"
-        "$conda" env create --yes --prefix "$prefix" --file "$prefix.yml" >&2 ||
+        "$conda" create --yes --override-channels --channel conda-forge --prefix "$prefix" "${packages[@]}" >&2 ||
             fail "${conda##*/} could not make the environment. It needs a network, and 3 GB of disk."
         touch "$prefix/complete"
     fi
@@ -51,20 +55,20 @@ enter_environment() {
 enter_build_environment() {
     local files=("$root/environment.yml") prefix
     if wants_cuda; then files+=("$root/resources/toolchain/cuda.yml"); fi
-    prefix=$(environment_for "$(cat "${files[@]}")")
+    prefix=$(environment_for "$(packages_in "${files[@]}")")
     enter_environment "$prefix"
 }
 
 enter_portable_environment() {
     local prefix
     [[ -n $conda ]] || fail "This is built with conda-forge's compiler, so that it runs on any Linux. Please $get_conda"
-    prefix=$(environment_for "$(cat "$root/environment.yml" "$root"/resources/toolchain/{cuda,portable}.yml)")
+    prefix=$(environment_for "$(packages_in "$root/environment.yml" "$root"/resources/toolchain/{cuda,portable}.yml)")
     enter_environment "$prefix"
 }
 
 # Prints the path of a Python of this version, such as 3.12.
 python_of_version() {
     local prefix
-    prefix=$(environment_for "{channels: [conda-forge, nodefaults], dependencies: [python=$1, pip]}")
+    prefix=$(environment_for "python=$1"$'\n'pip)
     echo "$prefix/bin/python"
 }
