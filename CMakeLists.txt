@@ -28,6 +28,12 @@ set(cxx_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wnon-virtual-dt
     -Wold-style-cast -Wno-sign-conversion -Wno-missing-field-initializers)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_warnings}>")
 
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address,undefined" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    # A bad pointer stops the program with SIGILL. A message for each use of a pointer would take a fifth of the build,
+    # and most of each program's start.
+    add_compile_options(-fsanitize-trap=null,alignment,object-size,pointer-overflow,nonnull-attribute)
+endif()
+
 # Parsing these is half of the time that a source takes.
 function(precompile_headers target)
     set(headers algorithm cmath filesystem functional map memory optional span string vector

@@ -19,12 +19,16 @@ lint() {
     desktop-file-validate resources/package/phantomscope.desktop
     shellcheck run .ci/run tests/fuzz/run tests/with-display resources/toolchain/*.sh resources/package/portable/launcher
     # clang-tidy cannot read CUDA 13, so the .cu files answer to nvcc's warnings alone.
-    # Nor can it read GCC's precompiled headers, so it gets compile commands of its own.
-    cmake --preset "$preset" -B "$build/lint" -DPHANTOMSCOPE_TESTS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
+    # Nor can it read GCC's precompiled headers, so it gets Clang's, and compile commands of its own.
+    cmake --preset "$preset" -B "$build/lint" -DPHANTOMSCOPE_TESTS=ON -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_CXX_FLAGS= \
+        -DCMAKE_COMPILE_WARNING_AS_ERROR=OFF >/dev/null
+    # Ninja would first build every library that those headers' targets link.
+    ninja -C "$build/lint" -t targets all | grep -o '^[^:]*\.pch' | xargs -n 1 ninja -C "$build/lint" -t commands -s |
+        (cd "$build/lint" && sh -e)
     # It reads what the build compiles, which is mostly a folder at a time. The sources that only other builds compile,
     # such as the stand-ins for CUDA, borrow a neighbour's command.
     local units built
-    units=$(sed -nE 's/^ *"file": "(.*\.(cpp|cxx))",?$/\1/p' "$build/lint/compile_commands.json" | grep -v _autogen | sort -u)
+    units=$(sed -nE 's/^ *"file": "(.*\.(cpp|cxx))",?$/\1/p' "$build/lint/compile_commands.json" | grep -Ev '_autogen|cmake_pch' | sort -u)
     built=$(echo "$units" && grep '\.cxx$' <<<"$units" | xargs -d '\n' sed -nE 's/^#include "(.*)"$/\1/p')
     local sources=('*.cpp')
     grep -q '^CMAKE_CUDA_COMPILER:' "$build/lint/CMakeCache.txt" || sources+=(':!gpu/device' ':!gpu/interop')

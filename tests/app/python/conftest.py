@@ -17,7 +17,8 @@ def in_own_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
 
 @pytest.fixture(scope="session")
 def has_gpu() -> bool:
-    return bool(report_of("doctor", "--backend", "cpu")["gpus"])
+    """`doctor` is quickest when it has no projector to check."""
+    return bool(report_of("doctor", "--backend", "cuda", "--device", "999")["gpus"])
 
 
 @pytest.fixture
