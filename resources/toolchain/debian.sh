@@ -26,8 +26,9 @@ for_tests=(
     "libgtest-dev libgmock-dev libbenchmark-dev: GoogleTest and Google Benchmark"
     "python3-pytest python3-numpy python3-tifffile python3-pil: pytest, NumPy, tifffile and Pillow, to read exports back"
     "python3-dev pybind11-dev: Python's headers and pybind11, for the Python module"
-    "xvfb locales: a display for the window's tests, and a German locale"
+    "xvfb xauth locales: a display for the window's tests, and a German locale"
 )
+for_window_bench=("xdotool: a mouse for the window's benchmark")
 for_lint=(
     "clang-format clang-tidy-22 shellcheck git desktop-file-utils: the linters"
     "python3-venv ca-certificates: pip, to fetch ruff and mypy"

@@ -12,6 +12,8 @@ build:
   script:
     # Activating nvcc lists every architecture, where the project's own few serve all cards.
     - unset CUDAARCHS
+    # The default here is Make, on one core.
+    - export CMAKE_GENERATOR=Ninja
     - $PYTHON -m pip install . --no-deps --no-build-isolation -v -Ccmake.define.PHANTOMSCOPE_WINDOW=ON
 
 requirements:
