@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
 #include "app/base/platform.h"
 
 namespace phantomscope::app {

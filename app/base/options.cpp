@@ -1,4 +1,5 @@
 #include "app/base/options.h"
+
 #include <fmt/ranges.h>
 
 namespace phantomscope::app {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 #include <cstdio>
-
 #include <cstdlib>
+
 #include "app/base/platform.h"
 #include "app/commands/request.h"
 

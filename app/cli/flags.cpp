@@ -1,7 +1,5 @@
 #include "app/cli/flags.h"
 
-#include <charconv>
-
 namespace phantomscope::app::cli {
 
 void addMachineFlags(CLI::App& command, Options& options) {
@@ -25,13 +23,9 @@ void addSourceFlags(CLI::App& command, Options& options) {
                       "A table's centres (default: turned, as in phantom3d)");
     addOptionalChoice(command, "--forbild-overlap", rules.overlap, overlapNames,
                       "A FORBILD file's overlap rule (default: last)");
-    // CLI11 would read the library's "08" as octal.
-    const auto storeModel = [&options](const std::string& text) {
-        const char* last = text.data() + text.size();
-        const auto [end, error] = std::from_chars(text.data(), last, options.import.model.emplace());
-        if (error != std::errc() || end != last) throw CLI::ValidationError("--model", "write a whole number");
-    };
-    command.add_option_function<std::string>("--model", storeModel, "Which model of a TomoPhantom library")
+    const auto storeModel = [&options](int model) { options.import.model = model; };
+    command.add_option_function<int>("--model", storeModel, "Which model of a TomoPhantom library")
+        ->transform(wholeNumber())
         ->type_name("N");
     const auto storeGeometry = [&options](const std::string& path) { options.geometry = path; };
     command

@@ -1,7 +1,8 @@
 // phantomscope-cli: reads the flags and runs one command.
+#include <fmt/ranges.h>
+
 #include <atomic>
 
-#include <fmt/ranges.h>
 #include "app/base/platform.h"
 #include "app/cli/command_steps.h"
 #include "app/cli/flags.h"

@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <utility>
+
 #include "app/base/platform.h"
 
 namespace phantomscope::app::cli {

@@ -1,6 +1,7 @@
 #include "app/io/import.h"
 
 #include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "app/base/foreign_format.h"

@@ -1,6 +1,7 @@
 #include "app/python/wording.h"
 
 #include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace phantomscope::app::python {
