@@ -5,6 +5,9 @@ find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
 
 add_library(phantomscope_gpu STATIC
+    convex_bodies.cpp
+    nesting.cpp
+    projector.cpp
     host/host_backprojector.cpp
     host/host_images.cpp
     host/host_projector.cpp
@@ -22,6 +25,10 @@ endif()
 set_source_files_properties(host/host_images.cpp host/host_projector.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 # Without this, each complex product in the FFT is checked for infinities.
 set_source_files_properties(host/host_backprojector.cpp PROPERTIES COMPILE_OPTIONS -fcx-limited-range)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    # GCC would otherwise copy a struct of vectors in halves, and each load of a whole one then waits for both.
+    set_source_files_properties(host/simd_band.cpp PROPERTIES COMPILE_OPTIONS -mprefer-vector-width=256)
+endif()
 
 if(WITH_CUDA)
     list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
@@ -32,8 +39,10 @@ if(WITH_CUDA)
     set_source_files_properties(device/image_kernels.cu device/reference_kernel.cu device/voxel_kernel.cu
         PROPERTIES COMPILE_OPTIONS --fmad=false)
     target_sources(phantomscope_gpu PRIVATE
+        device/deep_kernels.cu
         device/device_backprojector.cpp
         device/device_images.cpp
+        device/device_model.cpp
         device/device_projector.cpp
         device/devices.cpp
         device/fdk_kernels.cu

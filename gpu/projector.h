@@ -25,16 +25,10 @@ public:
     virtual std::unique_ptr<Images> allocate(const Detector& detector, int views) = 0;
 
     /// Copies the model, for all later work.
-    void setModel(const Model& model) {
-        sharedModel_.reset();
-        loadModel(model);
-    }
-    /// Does the same, unless the projector already holds this very object.
-    void useModel(const std::shared_ptr<const Model>& model) {
-        if (sharedModel_.lock() == model) return;
-        setModel(*model);
-        sharedModel_ = model;
-    }
+    void setModel(const Model& model);
+    /// Does the same, unless the projector already holds this very object. If it holds the one that this was `revised`
+    /// from, it copies only the solids that changed.
+    void useModel(const std::shared_ptr<const Model>& model);
 
     /// Fills images from this projector's `allocate`, one view for each pose, and returns when they are whole.
     /// Throws Cancelled when `stop` says so.
@@ -44,9 +38,16 @@ public:
 
 private:
     virtual void loadModel(const Model& model) = 0;
+    /// The model differs from the last one only in this range of its solids.
+    virtual void reviseModel(const Model& model, std::size_t /*firstSolid*/, std::size_t /*endSolid*/) {
+        loadModel(model);
+    }
 
     std::weak_ptr<const Model> sharedModel_;
 };
+
+/// Shares `model` as the successor of `before`, which may be null. Returns `before` itself if the two are equal.
+std::shared_ptr<const Model> revised(const std::shared_ptr<const Model>& before, Model model);
 
 /// `threads` of 0 uses every core.
 std::unique_ptr<Projector> makeCpuProjector(Precision precision, int threads = 0);

@@ -57,6 +57,8 @@ VoxelizedPhantom::VoxelizedPhantom(const Scene& scene, const gpu::Volume& volume
     for (gpu::Solid& solid : model_.solids) {
         solid.centerMm = rotation * (solid.centerMm - volume.centerMm);
         solid.axes = rotation * solid.axes;
+        const double reachMm = gpu::reachAlong(solid, {0, 0, 1});
+        heightsMm_.emplace_back(solid.centerMm.z - reachMm, solid.centerMm.z + reachMm);
     }
 }
 
@@ -69,10 +71,10 @@ void VoxelizedPhantom::fill(gpu::Projector& projector, std::size_t first, gpu::I
     const double highestMm = slab.centerOf(0, 0, images.views()).z;
 
     gpu::Model inSlab{{}, model_.planes, model_.overlap};
-    std::ranges::copy_if(model_.solids, std::back_inserter(inSlab.solids), [&](const gpu::Solid& solid) {
-        const double reachMm = gpu::reachAlong(solid, {0, 0, 1});
-        return solid.centerMm.z + reachMm >= lowestMm && solid.centerMm.z - reachMm <= highestMm;
-    });
+    for (std::size_t index = 0; index < heightsMm_.size(); ++index) {
+        const auto [bottomMm, topMm] = heightsMm_[index];
+        if (topMm >= lowestMm && bottomMm <= highestMm) inSlab.solids.push_back(model_.solids[index]);
+    }
     projector.setModel(inSlab);
     projector.voxelize(slab, images, stop);
 }

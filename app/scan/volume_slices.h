@@ -62,6 +62,8 @@ public:
 
 private:
     gpu::Model model_;  ///< In the volume's own axes, with the volume's centre as the origin.
+    /// Each solid's bottom and top. They stand apart, since each slab reads them all.
+    std::vector<std::pair<double, double>> heightsMm_;
     int samples_;
 };
 

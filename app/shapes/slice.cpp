@@ -47,7 +47,9 @@ std::vector<float> sliceOf(const gpu::Model& model, const SliceGrid& grid, const
     std::vector<float> pixels(static_cast<std::size_t>(grid.columns) * grid.rows);
     // What is left of densities that cancel is 0, not their rounding.
     double dust = 0;
-    for (const Crossing& crossing : crossings) dust = std::max(dust, 1e-14 * std::abs(crossing.solid->density));
+    for (const Crossing& crossing : crossings) {
+        if (model.overlap == Overlap::Add) dust = std::max(dust, 1e-14 * std::abs(crossing.solid->density));
+    }
     std::vector<double> line;
     std::vector<double> sums;
     for (int row = 0; row < grid.rows; ++row) {
@@ -67,9 +69,11 @@ std::vector<float> sliceOf(const gpu::Model& model, const SliceGrid& grid, const
                     line[sample] = gpu::painted(line[sample], *crossing.solid, model.overlap);
                 }
             }
-            for (int sample = 0; sample < length; ++sample) {
-                if (model.overlap == Overlap::Replace || std::abs(line[sample]) > dust)
-                    sums[sample / grid.samples] += line[sample];
+            for (int subColumn = 0; subColumn < grid.samples; ++subColumn) {
+                for (int column = 0; column < grid.columns; ++column) {
+                    const double density = line[column * grid.samples + subColumn];
+                    sums[column] += std::abs(density) > dust ? density : 0;
+                }
             }
         }
         std::ranges::transform(sums, pixels.begin() + static_cast<std::ptrdiff_t>(row) * grid.columns,

@@ -1,6 +1,7 @@
 // The per-cell formulas of math/, compiled for one CUDA thread.
 #pragma once
 
+#include "gpu/device/warp.cuh"
 #include "gpu/math/local_rays.h"
 #include "gpu/math/shadow.h"
 
@@ -61,9 +62,20 @@ PS_PER_CELL bool anyLess(float a, float b) {
     return a < b;
 }
 
+/// A patch is one warp, all of which must ask together.
+PS_PER_CELL bool anyLessInPatch(float a, float b) {
+    return __any_sync(allLanes, a < b);
+}
+
+PS_PER_CELL float roundedDown(float value) {
+    return floorf(value);
+}
+
 #include "gpu/math/cell_mean.inl"
 #include "gpu/math/solids.inl"
 
+#include "gpu/math/faces.inl"
 #include "gpu/math/per_ray.inl"
+#include "gpu/math/smooth_cells.inl"
 
 }  // namespace phantomscope::gpu::device

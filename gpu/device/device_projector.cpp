@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "gpu/device/device_images.h"
+#include "gpu/device/device_model.h"
 #include "gpu/device/devices.h"
 #include "gpu/device/kernels.h"
-#include "gpu/device/staged_upload.h"
 #include "gpu/projector.h"
 
 namespace phantomscope::gpu {
@@ -33,31 +33,29 @@ public:
 
     void loadModel(const Model& model) override {
         stream_.activate();
-        overlap_ = model.overlap;
-        solidCount_ = 0;
-        planes_.upload(model.planes, stream_);
-        // Defer the upload: small models travel as kernel arguments.
-        few_.clear();
-        fewAreSent_ = false;
-        if (model.solids.size() <= FewShadows::maxSolids) {
-            few_ = model.solids;
-        } else {
-            uploadMany_(std::span(model.solids), solids_, stream_);
-        }
-        solidCount_ = static_cast<int>(model.solids.size());
+        model_.load(model, stream_);
+    }
+
+    void reviseModel(const Model& model, std::size_t firstSolid, std::size_t endSolid) override {
+        stream_.activate();
+        model_.revise(model, firstSolid, endSolid, stream_);
     }
 
     void voxelize(const Slab& slab, Images& slices, const StopCheck& stop) override {
         stream_.activate();
         auto& target = dynamic_cast<DeviceImages<Value>&>(slices);
-        const ModelView model = sentModel();
+        const ModelView model = model_.sent(stream_);
         double* sums = voxelSums_.reserve(slices.detector().cells());
-        const double testsPerSample = static_cast<double>(slices.detector().cells()) * (solidCount_ + 1);
+        const double testsPerSample = static_cast<double>(slices.detector().cells()) * (model.solidCount + 1);
         const auto samplesPerLaunch = static_cast<int>(std::ceil(float64RaysPerLaunch / 4 / testsPerSample));
+        StripMasks masks{dividedUp(slab.volume.columns, StripMasks::columns),
+                         dividedUp(slab.volume.rows, StripMasks::rows), dividedUp(model.solidCount, solidsPerWord)};
+        masks.bits = stripMasks_.reserve(masks.size());
         for (int slice = 0; slice < slices.views(); ++slice) {
+            launchStripMasks(model, slab, slice, masks, stream_);
             for (int sample = 0; sample < slab.samples(); sample += samplesPerLaunch) {
-                launchVoxels(model, slab, slice, sample, std::min(slab.samples(), sample + samplesPerLaunch), sums,
-                             target.view(slice), stream_);
+                const Range samples{sample, std::min(slab.samples(), sample + samplesPerLaunch)};
+                launchVoxels(model, slab, slice, masks, samples, sums, target.view(slice), stream_);
                 finishLaunch(stop);
             }
         }
@@ -72,21 +70,7 @@ public:
 
 protected:
     const Stream& stream() const { return stream_; }
-    int solidCount() const { return solidCount_; }
-    Overlap overlap() const { return overlap_; }
-    /// The model's solids if they are few, and otherwise none.
-    const std::vector<Solid>& fewSolids() const { return few_; }
-
-    ModelView sentModel() {
-        if (!fewAreSent_) solids_.upload(few_, stream_);
-        fewAreSent_ = true;
-        return {solids_.get(), solidCount_, planes_.get(), overlap_};
-    }
-
-    /// What one cell costs if every sub-ray is traced through every solid.
-    double raysPerCell(const Detector& detector) const {
-        return std::max(1.0, static_cast<double>(solidCount()) * detector.subsamples * detector.subsamples);
-    }
+    DeviceModel& model() { return model_; }
 
     void finishLaunch(const StopCheck& stop) const {
         stream_.finish("finish a projection");
@@ -98,24 +82,14 @@ private:
 
     std::string name_;
     Stream stream_;
-    std::vector<Solid> few_;
-    bool fewAreSent_ = false;
-    StagedUpload uploadMany_;
-    DeviceArray<Solid> solids_;
-    DeviceArray<Plane> planes_;
+    DeviceModel model_;
     DeviceArray<double> voxelSums_;
-    int solidCount_ = 0;
-    Overlap overlap_ = Overlap::Add;
+    DeviceArray<std::uint32_t> stripMasks_;
 };
 
 class TunedProjector final : public DeviceProjector<float> {
 public:
     using DeviceProjector::DeviceProjector;
-
-    void loadModel(const Model& model) override {
-        DeviceProjector::loadModel(model);
-        planes_.upload(roundedPlanes(model), stream());
-    }
 
 private:
     void projectViews(std::span<const Pose> poses, DeviceImages<float>& images, const StopCheck& stop) override {
@@ -123,16 +97,17 @@ private:
         TileBatch batch{.detector = detector,
                         .sampling = samplingOf(detector),
                         .grid = gridOf(detector),
-                        .planes = planes_.get(),
+                        .planes = model().roundedPlanes(),
                         .tilesAcross = tilesAcrossOf(detector),
                         .tilesDown = tilesDownOf(detector),
                         .images = images.view(0)};
         if (poses.size() == 1 && launchFew(batch, poses.front())) return finishLaunch(stop);
 
-        batch.model = sentModel();
-        batch.maskWords = dividedUp(solidCount(), solidsPerWord);
+        batch.model = model().sentLayered(stream());
+        const int solidCount = batch.model.solidCount;
+        batch.maskWords = dividedUp(solidCount, solidsPerWord);
         const auto wordsPerView = static_cast<std::size_t>(batch.tilesAcross + batch.tilesDown) * batch.maskWords;
-        const std::size_t bytesPerView = sizeof(ViewFrame) + solidCount() * (sizeof(Shadow) + sizeof(LocalRays)) +
+        const std::size_t bytesPerView = sizeof(ViewFrame) + solidCount * (sizeof(Shadow) + sizeof(LocalRays)) +
                                          wordsPerView * sizeof(std::uint32_t);
         const std::size_t batchViews = std::clamp<std::size_t>(scratchBytes / bytesPerView, 1, maxGridViews);
 
@@ -142,8 +117,8 @@ private:
             frames.reserve(views);
             for (const Pose& pose : poses.subspan(first, views)) frames.push_back(frameOf(pose, detector));
             batch.frames = frames_.upload(frames, stream());
-            batch.shadows = shadows_.reserve(views * solidCount());
-            batch.rays = rays_.reserve(views * solidCount());
+            batch.shadows = shadows_.reserve(views * solidCount);
+            batch.rays = rays_.reserve(views * solidCount);
             batch.masks = masks_.reserve(views * wordsPerView);
             batch.loads = loads_.reserve(views);
             batch.images = images.view(first);
@@ -153,13 +128,14 @@ private:
 
     /// Returns false, with nothing launched, unless the view fits FewShadows and one launch.
     bool launchFew(const TileBatch& batch, const Pose& pose) {
-        if (fewSolids().empty()) return false;
+        const std::optional<LayeredView> small = model().smallLayered();
+        if (!small || small->solidCount > FewShadows::maxSolids || small->hasLayers()) return false;
         const Detector& detector = batch.detector;
         const ViewFrame frame = frameOf(pose, detector);
         FewShadows few{frame.obliquity};
         std::uint64_t work = 0;
-        for (const Solid& solid : fewSolids()) {
-            const Shadow shadow = shadowOf(solid, frame, detector, overlap());
+        for (const Solid& solid : std::span(small->solids, small->solidCount)) {
+            const Shadow shadow = shadowOf(solid, frame, detector);
             if (shadow.box.empty()) continue;
             if (shadow.method != Method::Shortcut) return false;
             few.shadows[few.count++] = shadow;
@@ -185,25 +161,63 @@ private:
             });
         }
         if (!traces) return;
-        const auto deepestIn = [&](int view) {
-            int deepest = 0;
-            launchDeepest(batch, view, deepest_.reserve(1), stream());
-            download(deepest_.get(), std::span(&deepest, 1), stream());
-            return deepest;
-        };
-        planTracing(loads, batch.detector, batch.maskWords, overlap(), deepestIn, [&](const Launch& launch) {
-            launchTracing(batch, launch, tiles || launch.follows(), stream());
+        const EdgeQueue queue{queueCounts_.reserve(1), queueWords_.reserve(EdgeQueue::wordRoom),
+                              queueGroups_.reserve(EdgeQueue::groupRoom)};
+        planTracing(loads, batch.detector, batch.maskWords, batch.model.hasLayers(), [&](const Launch& launch) {
+            launchTracing(batch, launch, queue, tiles || launch.follows(), stream());
             finishLaunch(stop);
         });
+
+        // A small model has no deep cells. So where there are any, all solids are layers, and are traced.
+        static_assert(DeviceModel::mostSmallSolids <= (Layers::capacity - 1) * std::size_t{limit::roundsOfARay - 1});
+        if (!batch.model.hasLayers() || model().smallLayered()) return;
+        download(batch.loads, std::span(loads), stream());
+        for (int view = 0; view < views; ++view) {
+            if (loads[view].hasDeepCells != 0) traceDeepCells(batch, view, stop);
+        }
     }
 
-    DeviceArray<ClipPlane<float>> planes_;
+    void traceDeepCells(const TileBatch& batch, int view, const StopCheck& stop) {
+        const int cellsInView = static_cast<int>(batch.detector.cells());
+        const int subRays = batch.grid.subsamples * batch.grid.subsamples;
+        std::vector<float> values;
+        std::vector<int> indices;
+        for (int first = 0; first < cellsInView; first += limit::deepRays) {
+            values.resize(std::min(limit::deepRays, cellsInView - first));
+            download(batch.images + view * batch.detector.cells() + first, std::span(values), stream());
+            for (int cell = first; cell < first + std::ssize(values); ++cell) {
+                if (std::isnan(values[cell - first])) indices.push_back(cell);
+                if (std::ssize(indices) < limit::deepRays / subRays && cell < cellsInView - 1) continue;
+                traceDeepCells(batch, view, indices, stop);
+                indices.clear();
+            }
+        }
+    }
+
+    void traceDeepCells(const TileBatch& batch, int view, std::span<const int> indices, const StopCheck& stop) {
+        if (indices.empty()) return;
+        const DeepCells cells{deepIndices_.upload(indices, stream()), static_cast<int>(indices.size()),
+                              deepRays_.reserve(limit::deepRays), anyUnfinished_.reserve(1)};
+        for (int launches = 0, anyUnfinished = 1; anyUnfinished != 0; ++launches) {
+            launchDeepRays(batch, view, cells, launches == 0, stream());
+            download(cells.anyUnfinished, std::span(&anyUnfinished, 1), stream());
+            throwIfStopped(stop);
+        }
+        launchDeepMeans(batch, view, cells, stream());
+        finishLaunch(stop);
+    }
+
     DeviceArray<ViewFrame> frames_;
     DeviceArray<Shadow> shadows_;
     DeviceArray<LocalRays> rays_;
     DeviceArray<std::uint32_t> masks_;
     DeviceArray<ViewLoad> loads_;
-    DeviceArray<int> deepest_;
+    DeviceArray<EdgeQueue::Counts> queueCounts_;
+    DeviceArray<int> queueWords_;
+    DeviceArray<EdgeGroup> queueGroups_;
+    DeviceArray<int> deepIndices_;
+    DeviceArray<DeepRay> deepRays_;
+    DeviceArray<int> anyUnfinished_;
 };
 
 class ReferenceProjector final : public DeviceProjector<double> {
@@ -215,12 +229,14 @@ private:
         const Detector& detector = images.detector();
         const int cells = static_cast<int>(detector.cells());
         // Under Overlap::Replace a ray meets the solids again at each surface.
-        const double rounds = overlap() == Overlap::Replace ? 16 : 4;
-        const auto cellsPerLaunch = static_cast<int>(std::ceil(float64RaysPerLaunch / rounds / raysPerCell(detector)));
+        const double rounds = model().overlap() == Overlap::Replace ? 16 : 4;
+        const double raysPerCell =
+            std::max(1.0, 1.0 * model().solidCount() * detector.subsamples * detector.subsamples);
+        const auto cellsPerLaunch = static_cast<int>(std::ceil(float64RaysPerLaunch / rounds / raysPerCell));
         for (std::size_t view = 0; view < poses.size(); ++view) {
             for (int cell = 0; cell < cells; cell += cellsPerLaunch) {
-                launchReference(sentModel(), poses[view], detector, cell, std::min(cells, cell + cellsPerLaunch),
-                                images.view(view), stream());
+                launchReference(model().sent(stream()), poses[view], detector, cell,
+                                std::min(cells, cell + cellsPerLaunch), images.view(view), stream());
                 finishLaunch(stop);
             }
         }

@@ -25,7 +25,7 @@ struct TileBatch {
     Detector detector;
     Sampling sampling;
     RayGrid grid;
-    ModelView model;
+    LayeredView model;
     const ClipPlane<float>* planes;
     int tilesAcross, tilesDown;
     int maskWords;
@@ -53,13 +53,52 @@ struct FewShadows {
     Shadow shadows[maxSolids];
 };
 
+/// Some of the edge cells of one patch, which one warp traces.
+struct EdgeGroup {
+    unsigned patch;  ///< Its place among the queue's words.
+    std::uint8_t first, size;
+};
+
+/// The edge cells that the per-ray path's first pass leaves to its second. Their order varies, and changes no value.
+struct EdgeQueue {
+    static constexpr unsigned wordRoom = 1U << 21U;
+    static constexpr int wordsPerGroup = 4;
+    static constexpr unsigned groupRoom = wordRoom / wordsPerGroup;
+
+    struct Counts {
+        unsigned words, groups, taken;
+    };
+
+    Counts* counts;
+    int* words;  ///< The patches, each with its list of solids.
+    EdgeGroup* groups;
+};
+
+/// A sub-ray that takes several launches, as it stands between them.
+struct DeepRay {
+    exact::LineIntegral integral;
+    int word;                ///< The word of the masks that it has reached, going down.
+    std::uint32_t bits = 0;  ///< The solids of that word that are still to meet.
+    bool finished = false;
+};
+
+/// Some of the cells of one view that `launchTracing` left as NaN.
+struct DeepCells {
+    const int* indices;
+    int count;
+    DeepRay* rays;  ///< [cell][sub-ray]
+    int* anyUnfinished;
+};
+
 void launchSetUp(const TileBatch& batch, int views, const Stream& stream);
-/// Writes the most solids that any one tile of the view holds.
-void launchDeepest(const TileBatch& batch, int view, int* deepest, const Stream& stream);
 void launchTiles(const TileBatch& batch, const Launch& launch, const Stream& stream);
 /// Takes only the detector and the image from the batch.
 void launchTiles(const TileBatch& batch, const FewShadows& few, const Stream& stream);
-void launchTracing(const TileBatch& batch, const Launch& launch, bool adds, const Stream& stream);
+void launchTracing(const TileBatch& batch, const Launch& launch, const EdgeQueue& queue, bool adds,
+                   const Stream& stream);
+void launchDeepRays(const TileBatch& batch, int view, const DeepCells& cells, bool starts, const Stream& stream);
+/// Writes the cells, once all their rays are finished.
+void launchDeepMeans(const TileBatch& batch, int view, const DeepCells& cells, const Stream& stream);
 
 void launchReference(const ModelView& model, const Pose& pose, const Detector& detector, int firstCell, int endCell,
                      double* image, const Stream& stream);
@@ -71,9 +110,25 @@ void launchStatistics(const Value* cells, std::size_t count, const Detector& det
 template <class Value>
 void launchExposure(Value* cells, int count, const Exposure& exposure, std::uint64_t view, const Stream& stream);
 
+/// For each strip of a slice's columns, and then of its rows, one bit for each solid that may touch it.
+struct StripMasks {
+    static constexpr int columns = 32;
+    static constexpr int rows = 4;
+
+    constexpr std::size_t size() const { return static_cast<std::size_t>(across + down) * words; }
+    constexpr std::uint32_t* ofColumn(int strip) const { return bits + static_cast<std::size_t>(strip) * words; }
+    constexpr std::uint32_t* ofRow(int strip) const { return ofColumn(across + strip); }
+
+    int across, down, words;
+    std::uint32_t* bits;
+};
+
+void launchStripMasks(const ModelView& model, const Slab& slab, int slice, const StripMasks& masks,
+                      const Stream& stream);
+
 /// Adds some of one slice's samples to `sums`, and writes the voxels as they then stand.
 template <class Value>
-void launchVoxels(const ModelView& model, const Slab& slab, int slice, int firstSample, int endSample, double* sums,
-                  Value* voxels, const Stream& stream);
+void launchVoxels(const ModelView& model, const Slab& slab, int slice, const StripMasks& masks, Range samples,
+                  double* sums, Value* voxels, const Stream& stream);
 
 }  // namespace phantomscope::gpu::device

@@ -32,10 +32,15 @@ namespace limit {
 /// In the units of shortcutWorkOf.
 inline constexpr std::uint64_t shortcutWork = std::uint64_t{1} << 34U;
 /// What one warp would do if all of a launch's shapes had their silhouettes all over its tile.
-inline constexpr int shortcutWorkOfATile = 1 << 28;
+inline constexpr int shortcutWorkOfATile = 1 << 26;
 /// Meetings of a sub-ray and a solid: in all, and for one thread.
 inline constexpr std::uint64_t hits = std::uint64_t{1} << 29U;
 inline constexpr int hitsOfACell = 1 << 12;
+/// A cell with more layers than hitsOfACell, or with a float64 ray that needs more rounds of Layers than this, is deep.
+/// Its rays are left to launches of their own, which take this many rays, and this many solids or mask words for each.
+inline constexpr int roundsOfARay = 8;
+inline constexpr int deepRays = 1 << 16;
+inline constexpr int stepsOfADeepRay = 1 << 11;
 }  // namespace limit
 
 /// What the set-up counts in each view.
@@ -44,7 +49,13 @@ struct ViewLoad {
     unsigned long long shortcutWork;
     unsigned long long tracedCells;
     unsigned long long tracedSolids;
+    int deepest;       ///< The most solids that any one tile holds. It is counted only if `mayBeDeep`.
+    int hasDeepCells;  ///< The per-ray path sets this.
 };
+
+constexpr bool mayBeDeep(int solids, const Detector& detector) {
+    return solids * detector.subsamples * detector.subsamples > limit::hitsOfACell;
+}
 
 /// Roughly what a shadow costs, in sub-rays of the silhouette.
 PS_HOST_DEVICE_INLINE std::uint64_t shortcutWorkOf(const CellBox& box, int subsamples) {
@@ -106,36 +117,41 @@ void cutUp(Range views, const Detector& detector, int maskWords, const LaunchSiz
 template <class Launcher>
 void planShortcuts(std::span<const ViewLoad> loads, const Detector& detector, int maskWords, Launcher launch) {
     const int subRays = detector.subsamples * detector.subsamples;
-    const int words = limit::shortcutWorkOfATile / (solidsPerWord * tileColumns * tileRows * (subRays + 4));
+    // Fetching a shadow costs as much as forty sub-rays in each cell.
+    const int mostSolids = limit::shortcutWorkOfATile / (tileColumns * tileRows * (subRays + 40));
     const auto workOf = [&](int view) { return loads[view].shortcutWork + detector.cells(); };
+    const auto shallow = [&](int view) { return loads[view].deepest <= mostSolids; };
     for (int first = 0, end = 0; first < std::ssize(loads); first = end) {
         std::uint64_t work = workOf(end++);
-        while (end < std::ssize(loads) && work + workOf(end) <= limit::shortcutWork) work += workOf(end++);
+        while (end < std::ssize(loads) && shallow(first) && shallow(end) && work + workOf(end) <= limit::shortcutWork) {
+            work += workOf(end++);
+        }
+        const int words = shallow(first) ? maskWords : mostSolids / solidsPerWord;
         const std::uint64_t rows = std::max<std::uint64_t>(1, tilesDownOf(detector) * limit::shortcutWork / work);
         cutUp({first, end}, detector, maskWords, {rows * tilesAcrossOf(detector), words, subRays}, launch);
     }
 }
 
-/// The launches of the per-ray path. `deepestIn(view)` is the most solids that any one tile of that view holds.
-/// Under Overlap::Replace, a sub-ray must meet all of its solids in one launch.
-template <class Deepest, class Launcher>
-void planTracing(std::span<const ViewLoad> loads, const Detector& detector, int maskWords, Overlap overlap,
-                 Deepest deepestIn, Launcher launch) {
+/// The launches of the per-ray path. A sub-ray must meet all of its layers in one launch.
+template <class Launcher>
+void planTracing(std::span<const ViewLoad> loads, const Detector& detector, int maskWords, bool hasLayers,
+                 Launcher launch) {
     const int subRays = detector.subsamples * detector.subsamples;
     // A patch with no solids costs a little too.
     const auto hitsOf = [&](int view) { return loads[view].tracedCells * subRays + detector.cells() / 16; };
-    const auto shallow = [&](int view) { return loads[view].tracedSolids * subRays <= limit::hitsOfACell; };
+    const auto deepestIn = [&](int view) {
+        const auto traced = static_cast<int>(loads[view].tracedSolids);
+        return std::max(1, loads[view].deepest > 0 ? std::min(loads[view].deepest, traced) : traced);
+    };
+    const auto shallow = [&](int view) { return !mayBeDeep(deepestIn(view), detector); };
     for (int first = 0, end = 0; first < std::ssize(loads); first = end) {
         LaunchSize most{allTiles, maskWords, subRays};
         std::uint64_t hits = hitsOf(end++);
         if (shallow(first) && hits <= limit::hits) {
             while (end < std::ssize(loads) && shallow(end) && hits + hitsOf(end) <= limit::hits) hits += hitsOf(end++);
         } else {
-            int deepest = std::max(1, std::min(deepestIn(first), static_cast<int>(loads[first].tracedSolids)));
-            if (deepest > limit::hitsOfACell && overlap == Overlap::Add) {
-                deepest = limit::hitsOfACell;
-                most.words = deepest / solidsPerWord;
-            }
+            const int deepest = std::min(deepestIn(first), limit::hitsOfACell);
+            if (deepestIn(first) > deepest && !hasLayers) most.words = deepest / solidsPerWord;
             most.subRays = std::clamp(limit::hitsOfACell / deepest, 1, subRays);
             if (loads[first].tracedCells * most.subRays > limit::hits) {
                 most.tiles = limit::hits / deepest / most.subRays / tileColumns / tileRows;

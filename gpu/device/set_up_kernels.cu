@@ -7,7 +7,7 @@ namespace phantomscope::gpu::device {
 namespace {
 
 __device__ void addOverWarp(unsigned long long& total, unsigned long long value) {
-    for (int step = lanes / 2; step > 0; step /= 2) value += __shfl_down_sync(allLanes, value, step);
+    value = sumOverWarp(value);
     if (threadIdx.x == 0 && value != 0) atomicAdd(&total, value);
 }
 
@@ -34,7 +34,7 @@ __global__ void __launch_bounds__(lanes) setUp(const PS_GRID_CONSTANT TileBatch 
     if (index < batch.model.solidCount) {
         const Solid& solid = batch.model.solids[index];
         const ViewFrame& frame = batch.frames[view];
-        const Shadow shadow = shadowOf(solid, frame, batch.detector, batch.model.overlap);
+        const Shadow shadow = shadowOf(solid, frame, batch.detector, batch.model.overlapOf(index));
         const std::size_t place = view * batch.model.solidCount + index;
         if (!shadow.box.empty()) {
             batch.shadows[place] = shadow;
@@ -42,7 +42,7 @@ __global__ void __launch_bounds__(lanes) setUp(const PS_GRID_CONSTANT TileBatch 
             if (shadow.method == Method::Shortcut) {
                 load.shortcutWork = shortcutWorkOf(box, batch.detector.subsamples);
             } else {
-                batch.rays[place] = localRaysOf(solid, batch.model.planes, frame, batch.detector, box);
+                batch.rays[place] = localRaysOf(batch.model, index, frame, batch.detector, box);
                 load = {0, tracedCellsOf(box), 1};
             }
         }
@@ -56,13 +56,14 @@ __global__ void __launch_bounds__(lanes) setUp(const PS_GRID_CONSTANT TileBatch 
 }
 
 /// A block is one warp and one tile.
-__global__ void __launch_bounds__(lanes) findDeepest(const PS_GRID_CONSTANT TileBatch batch, int view, int* deepest) {
+__global__ void __launch_bounds__(lanes) findDeepest(const PS_GRID_CONSTANT TileBatch batch) {
+    const int view = blockIdx.z;
     const std::uint32_t* inColumn = batch.maskOfColumn(view, blockIdx.x);
     const std::uint32_t* inRow = batch.maskOfRow(view, blockIdx.y);
     int count = 0;
     for (int word = threadIdx.x; word < batch.maskWords; word += lanes) count += __popc(inColumn[word] & inRow[word]);
-    for (int step = lanes / 2; step > 0; step /= 2) count += __shfl_down_sync(allLanes, count, step);
-    if (threadIdx.x == 0) atomicMax(deepest, count);
+    count = sumOverWarp(count);
+    if (threadIdx.x == 0 && count > batch.loads[view].deepest) atomicMax(&batch.loads[view].deepest, count);
 }
 
 }  // namespace
@@ -72,11 +73,8 @@ void launchSetUp(const TileBatch& batch, int views, const Stream& stream) {
     if (batch.model.solidCount == 0) return;
     setUp<<<dim3(batch.maskWords, views), lanes, 0, stream.get()>>>(batch);
     checkLaunch("launch the projector's set-up");
-}
-
-void launchDeepest(const TileBatch& batch, int view, int* deepest, const Stream& stream) {
-    check(cudaMemsetAsync(deepest, 0, sizeof(int), stream.get()), "count the shapes of each tile");
-    findDeepest<<<dim3(batch.tilesAcross, batch.tilesDown), lanes, 0, stream.get()>>>(batch, view, deepest);
+    if (!mayBeDeep(batch.model.solidCount, batch.detector)) return;
+    findDeepest<<<dim3(batch.tilesAcross, batch.tilesDown, views), lanes, 0, stream.get()>>>(batch);
     checkLaunch("count the shapes of each tile");
 }
 

@@ -1,7 +1,7 @@
-// The per-ray path: one warp for each patch of cells, whose sub-rays meet the solids together.
-#include "gpu/device/cell_math.cuh"
-#include "gpu/device/kernels.h"
-#include "gpu/device/warp.cuh"
+// The per-ray path, in two passes. In the first each warp sums the smooth cells of one patch, and queues its edge cells
+// in groups. The second deals out those groups, since edge cells lie along lines and a few warps would have all the
+// work.
+#include "gpu/device/patch_solids.cuh"
 
 namespace phantomscope::gpu::device {
 namespace {
@@ -10,142 +10,181 @@ constexpr int warpsPerBlock = tileColumns / patchColumns;
 constexpr int patchesDown = tileRows / patchRows;
 static_assert(patchColumns * patchRows == lanes && patchesDown * patchRows == tileRows);
 
-/// The solids that a patch may meet, from the last to the first. The whole warp must call its members together.
-/// Their list is in shared memory. If it has no room for them all, every pass goes through the masks again.
-class PatchSolids {
+/// Sets how many registers a thread may have.
+constexpr int blocksPerMultiprocessor = 5;
+/// How many lanes share the sub-rays of one edge cell, if it has enough of them.
+constexpr int lanesPerCell = 16;
+
+constexpr int wordsOfAQueuedPatch = sizeof(QueuedPatch) / sizeof(int);
+
+enum class Pass : std::uint8_t { WriteSmoothCells, AddSmoothCells, AddQueuedCells };
+
+/// Moves on to the next group of a patch's edge cells, or from an empty group to the first. Returns false after the
+/// last.
+__device__ bool advance(EdgeGroup& group, const Patch& patch, int subRays) {
+    // Small groups spread better, but each lane should have a few sub-rays.
+    const int largest = lanes >> (31 - __clz(min(lanesPerCell, max(1, subRays / 4))));
+    group.first += group.size;
+    const int left = __popc(patch.edgeCells) - group.first;
+    if (left <= 0) return false;
+    group.size = left >= largest ? largest : groupSizeFor(left, subRays, lanes);
+    return true;
+}
+
+/// Takes a group that no other warp has, and loads its patch. Returns false if none is left.
+__device__ bool take(const EdgeQueue& queue, EdgeGroup& group, Patch& patch) {
+    const unsigned index = claim(queue.counts->taken, 1);
+    if (index >= queue.counts->groups) return false;
+    group = queue.groups[index];
+    const int* record = queue.words + group.patch;
+    const QueuedPatch queued = *reinterpret_cast<const QueuedPatch*>(record);
+    __syncwarp();
+    if (threadIdx.x == 0) static_cast<QueuedPatch&>(patch) = queued;
+    for (int place = threadIdx.x; place < queued.count; place += lanes)
+        patch.list[place] = record[wordsOfAQueuedPatch + place];
+    __syncwarp();
+    return true;
+}
+
+/// One warp's work on one patch.
+template <bool withLayers>
+class PatchTracer {
 public:
-    static constexpr int room = 512;
+    __device__ PatchTracer(const TileBatch& batch, const Launch& launch, Patch& patch)
+        : batch_(batch), launch_(launch), patch_(patch) {}
 
-    __device__ PatchSolids(const TileBatch& batch, Range words, int view, int firstColumn, int firstRow, int* list)
-        : batch_(batch), words_(words), view_(view), firstColumn_(firstColumn), firstRow_(firstRow), list_(list) {
-        whole_ = fill(words.end) == words.first;
-        if (whole_ && batch.grid.subsamples > 1) dropThoseThatMiss();
+    /// Writes the patch but for the sub-rays of its edge cells. Returns whether it has any, and notes them.
+    __device__ __forceinline__ bool sumSmoothCells(bool adds) const {
+        const int lane = threadIdx.x;
+        const bool inImage =
+            patch_.columnOf(lane) < batch_.detector.columns && patch_.rowOf(lane) < batch_.detector.rows;
+        if (!__any_sync(allLanes, inImage)) return false;
+        PatchSolids solids(batch_, launch_.words, patch_);
+        if (withLayers && batch_.model.solidCount > limit::hitsOfACell && solids.depth() > limit::hitsOfACell) {
+            if (inImage) cellAt(lane) = solids.giveUp();
+            return false;
+        }
+        solids.find();
+        float mean = 0;
+        unsigned edgeCells = 0;
+        if (!patch_.whole || patch_.count > 0) {
+            SolidSummary summary{};
+            solids.forEach(summary);
+            bool isEdge = true;
+            if (patch_.whole && batch_.grid.subsamples > 1) {
+                SmoothSum<float, withLayers> smooth(batch_.grid, batch_.planes, summary, float(patch_.columnOf(lane)),
+                                                    float(patch_.rowOf(lane)));
+                solids.keepTraced(smooth);
+                isEdge = smooth.edgeCells() > 0;
+                if (launch_.subRays.first == 0) mean = smooth.mean();
+            }
+            edgeCells = __ballot_sync(allLanes, inImage && isEdge);
+            if (lane == 0) {
+                patch_.edgeCells = edgeCells;
+                patch_.summary = summary;
+            }
+        } else if (adds) {
+            return false;
+        }
+        if (inImage) cellAt(lane) = __fadd_rn(adds ? cellAt(lane) : 0, mean);
+        __syncwarp();
+        return edgeCells != 0;
     }
 
-    __device__ int column() const { return firstColumn_ + threadIdx.x % patchColumns; }
-    __device__ int row() const { return firstRow_ + threadIdx.x / patchColumns; }
-    __device__ bool empty() const { return whole_ && count_ == 0; }
-
-    template <class Visit>
-    __device__ void forEach(Visit& visit) {
-        forEachIndex([&](int solid) { visit(raysOf(solid)); });
+    /// Returns false, with nothing queued, if the queue is full.
+    __device__ __forceinline__ bool queueEdgeCells(const EdgeQueue& queue) const {
+        const int lane = threadIdx.x;
+        EdgeGroup mine{};
+        int groups = 0;
+        for (EdgeGroup group{}; advance(group, patch_, launch_.subRays.size()); ++groups) {
+            if (groups == lane) mine = group;
+        }
+        // A patch also pays for its groups in words, so that the words are the first to run out.
+        const unsigned words = max(wordsOfAQueuedPatch + patch_.count, EdgeQueue::wordsPerGroup * groups);
+        mine.patch = claim(queue.counts->words, words);
+        if (mine.patch + words > EdgeQueue::wordRoom) return false;
+        const unsigned firstGroup = claim(queue.counts->groups, groups);
+        if (lane < groups) queue.groups[firstGroup + lane] = mine;
+        int* record = queue.words + mine.patch;
+        if (lane == 0) *reinterpret_cast<QueuedPatch*>(record) = patch_;
+        for (int place = lane; place < patch_.count; place += lanes)
+            record[wordsOfAQueuedPatch + place] = patch_.list[place];
+        return true;
     }
 
-    __device__ float settle(int subRay, float excess, float integral) const {
-        if (!__any_sync(allLanes, excess > 0)) return integral;
-        const float exact = exactIntegral(*this, subRay, excess > 0);
-        return excess > 0 ? exact : integral;
+    /// Traces `size` of the patch's edge cells. Spare lanes repeat the last one.
+    __device__ __forceinline__ void addGroup(int first, int size) const {
+        const int lane = threadIdx.x;
+        const int count = __popc(patch_.edgeCells);
+        const int member = first + (lane & (size - 1));
+        const int cell = count == lanes ? member : __fns(patch_.edgeCells, 0, min(member, count - 1) + 1);
+        const int sizeBits = __ffs(size) - 1;
+        const SubRayShare<float> share{float(patch_.columnOf(cell)), float(patch_.rowOf(cell)), float(lane >> sizeBits),
+                                       launch_.subRays.first,        launch_.subRays.end,       lanes >> sizeBits};
+        PatchSolids solids(batch_, launch_.words, patch_);
+        constexpr int room = withLayers ? thresholds::maxCutsOnDevice : 0;
+        const SolidSummary summary = patch_.summary;
+        float mean = tracedShare<room>(solids, batch_.planes, batch_.grid, summary, share);
+        for (int step = size; step < lanes; step *= 2) mean += __shfl_xor_sync(allLanes, mean, step);
+        if (lane < size && member < count) cellAt(cell) = __fadd_rn(cellAt(cell), mean);
     }
 
 private:
-    __device__ const LocalRays& raysOf(int solid) const {
-        return batch_.rays[static_cast<std::size_t>(view_) * batch_.model.solidCount + solid];
-    }
-
-    template <class Visit>
-    __device__ void forEachIndex(Visit visit) {
-        int end = whole_ ? words_.first : words_.end;
-        do {
-            if (!whole_) end = fill(end);
-            for (int place = 0; place < count_; ++place) visit(list_[place]);
-        } while (end > words_.first);
-    }
-
-    /// Lists solids from the words of the masks before `end`, last first. Returns the end of those still to do.
-    __device__ int fill(int end) {
-        const std::uint32_t* inColumn = batch_.maskOfColumn(view_, firstColumn_ / tileColumns);
-        const std::uint32_t* inRow = batch_.maskOfRow(view_, firstRow_ / tileRows);
-        const Shadow* shadows = batch_.shadows + static_cast<std::size_t>(view_) * batch_.model.solidCount;
-        const CellBox patch{firstColumn_, firstColumn_ + patchColumns, firstRow_, firstRow_ + patchRows};
-        const int lane = threadIdx.x;
-        __syncwarp();
-        count_ = 0;
-        for (; end > words_.first; end -= lanes) {
-            const int mine = end - 1 - lane;
-            const unsigned present = mine >= words_.first ? __brev(inColumn[mine] & inRow[mine]) : 0;
-            for (unsigned holders = __ballot_sync(allLanes, present != 0); holders != 0; holders &= holders - 1) {
-                const int holder = __ffs(holders) - 1;
-                if (count_ > room - lanes) {
-                    __syncwarp();
-                    return end - holder;
-                }
-                const int solid = (end - holder) * lanes - 1 - lane;
-                const bool meets = (__shfl_sync(allLanes, present, holder) >> lane & 1) != 0 &&
-                                   shadows[solid].method == Method::PerRay && shadows[solid].box.meets(patch);
-                const unsigned others = __ballot_sync(allLanes, meets);
-                if (meets) list_[count_ + __popc(others & ((1U << lane) - 1))] = solid;
-                count_ += __popc(others);
-            }
-        }
-        __syncwarp();
-        return words_.first;
-    }
-
-    __device__ void dropThoseThatMiss() {
-        int kept = 0;
-        for (int place = 0; place < count_; ++place) {
-            const int solid = list_[place];
-            const float meets = mayMeet(raysOf(solid), batch_.planes, batch_.grid, float(column()), float(row()));
-            __syncwarp();
-            if (!__any_sync(allLanes, meets > 0)) continue;
-            if (threadIdx.x == 0) list_[kept] = solid;
-            ++kept;
-        }
-        count_ = kept;
-        __syncwarp();
-    }
-
-    /// Out of line and on a copy, so that the rare path does not claim the common one's registers.
-    static __device__ __noinline__ float exactIntegral(PatchSolids solids, int subRay, bool needed) {
-        const TileBatch& batch = solids.batch_;
-        exact::SubRay ray(batch.model, batch.frames[solids.view_], batch.detector, solids.column(), solids.row(),
-                          subRay);
-        do {
-            solids.forEachIndex([&](int solid) {
-                if (needed) ray.meet(solid);
-            });
-        } while (__any_sync(allLanes, ray.finishRound()));
-        return float(ray.integral());
+    __device__ float& cellAt(int cell) const {
+        const Detector& detector = batch_.detector;
+        return batch_
+            .images[patch_.view * detector.cells() + patch_.rowOf(cell) * detector.columns + patch_.columnOf(cell)];
     }
 
     const TileBatch& batch_;
-    Range words_;
-    int view_, firstColumn_, firstRow_;
-    int* list_;
-    int count_;
-    bool whole_;
+    const Launch& launch_;
+    Patch& patch_;
 };
 
-template <Overlap overlap>
-__global__ void __launch_bounds__(lanes* warpsPerBlock, 5)
-    tracePatches(const PS_GRID_CONSTANT TileBatch batch, const Launch launch, bool adds) {
-    __shared__ int lists[warpsPerBlock][PatchSolids::room];
-    const Detector& detector = batch.detector;
-    const int view = launch.views.first + blockIdx.z;
-    const int firstColumn = (launch.tileColumns.first + blockIdx.x) * tileColumns + threadIdx.y * patchColumns;
-    const int firstRow = launch.tileRows.first * tileRows + blockIdx.y * patchRows;
-    if (firstColumn >= detector.columns || firstRow >= detector.rows) return;
-
-    PatchSolids solids(batch, launch.words, view, firstColumn, firstRow, lists[threadIdx.y]);
-    if (solids.empty() && adds) return;
-    constexpr int room = overlap == Overlap::Replace ? thresholds::maxCutsOnDevice : 1;
-    const float mean = solids.empty()
-                           ? 0
-                           : tracedMean<overlap, room>(solids, batch.planes, batch.grid, float(solids.column()),
-                                                       float(solids.row()), launch.subRays.first, launch.subRays.end);
-    if (solids.column() >= detector.columns || solids.row() >= detector.rows) return;
-    float& cell = batch.images[view * detector.cells() + solids.row() * detector.columns + solids.column()];
-    cell = __fadd_rn(adds ? cell : 0, mean);
+/// In the first pass a block takes one row of patches in a tile, and itself traces the edge cells that it cannot queue.
+/// Both passes do that with the same instructions, so a full queue changes no value.
+template <bool withLayers>
+__global__ void __launch_bounds__(lanes* warpsPerBlock, blocksPerMultiprocessor)
+    tracePatches(const PS_GRID_CONSTANT TileBatch batch, const PS_GRID_CONSTANT Launch launch,
+                 const PS_GRID_CONSTANT EdgeQueue queue, Pass pass) {
+    __shared__ Patch patches[warpsPerBlock];
+    Patch& patch = patches[threadIdx.y];
+    if (threadIdx.x == 0) {
+        patch.view = launch.views.first + blockIdx.z;
+        patch.firstColumn = (launch.tileColumns.first + blockIdx.x) * tileColumns + threadIdx.y * patchColumns;
+        patch.firstRow = launch.tileRows.first * tileRows + blockIdx.y * patchRows;
+        patch.whole = true;
+    }
+    __syncwarp();
+    const PatchTracer<withLayers> tracer(batch, launch, patch);
+    const bool fromQueue = pass == Pass::AddQueuedCells;
+    if (!fromQueue) {
+        if (!tracer.sumSmoothCells(pass == Pass::AddSmoothCells)) return;
+        if (patch.whole && batch.grid.subsamples > 1 && tracer.queueEdgeCells(queue)) return;
+    }
+    EdgeGroup group{};
+    while (fromQueue ? take(queue, group, patch) : advance(group, patch, launch.subRays.size())) {
+        tracer.addGroup(group.first, group.size);
+    }
 }
 
 }  // namespace
 
-void launchTracing(const TileBatch& batch, const Launch& launch, bool adds, const Stream& stream) {
-    const auto kernel =
-        batch.model.overlap == Overlap::Add ? tracePatches<Overlap::Add> : tracePatches<Overlap::Replace>;
-    const dim3 grid(launch.tileColumns.size(), launch.tileRows.size() * patchesDown, launch.views.size());
-    kernel<<<grid, dim3(lanes, warpsPerBlock), 0, stream.get()>>>(batch, launch, adds);
-    checkLaunch("launch the projector");
+void launchTracing(const TileBatch& batch, const Launch& launch, const EdgeQueue& queue, bool adds,
+                   const Stream& stream) {
+    const auto kernel = batch.model.hasLayers() ? tracePatches<true> : tracePatches<false>;
+    const auto launchPass = [&](dim3 grid, Pass pass) {
+        kernel<<<grid, dim3(lanes, warpsPerBlock), 0, stream.get()>>>(batch, launch, queue, pass);
+        checkLaunch("launch the projector");
+    };
+    check(cudaMemsetAsync(queue.counts, 0, sizeof(EdgeQueue::Counts), stream.get()), "launch the projector");
+    launchPass(dim3(launch.tileColumns.size(), launch.tileRows.size() * patchesDown, launch.views.size()),
+               adds ? Pass::AddSmoothCells : Pass::WriteSmoothCells);
+    if (batch.grid.subsamples == 1) return;
+    int multiprocessors = 0;
+    check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, stream.device()),
+          "launch the projector");
+    launchPass(multiprocessors * blocksPerMultiprocessor, Pass::AddQueuedCells);
 }
 
 }  // namespace phantomscope::gpu::device

@@ -1,4 +1,5 @@
 #include <oneapi/tbb/blocked_range.h>
+#include <oneapi/tbb/enumerable_thread_specific.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
@@ -7,7 +8,6 @@
 #include <complex>
 #include <unsupported/Eigen/FFT>
 
-#include <oneapi/tbb/enumerable_thread_specific.h>
 #include "gpu/backprojector.h"
 
 namespace phantomscope::gpu {

@@ -9,6 +9,7 @@
 #include "gpu/host/host_images.h"
 #include "gpu/host/host_voxelizer.h"
 #include "gpu/host/simd_band.h"
+#include "gpu/nesting.h"
 #include "gpu/projector.h"
 #include "gpu/reference/reference.h"
 
@@ -33,7 +34,15 @@ public:
         return std::make_unique<HostImages<Value>>(detector, views, arena_);
     }
 
-    void loadModel(const Model& model) override { model_ = model; }
+    void loadModel(const Model& model) override {
+        forgetModel();
+        model_ = model;
+    }
+
+    void reviseModel(const Model& model, std::size_t firstSolid, std::size_t endSolid) override {
+        forgetModel();
+        std::copy(model.solids.data() + firstSolid, model.solids.data() + endSolid, model_.solids.data() + firstSolid);
+    }
 
     void voxelize(const Slab& slab, Images& slices, const StopCheck& stop) override {
         Value* voxels = dynamic_cast<HostImages<Value>&>(slices).view(0);
@@ -53,6 +62,8 @@ public:
 
 private:
     virtual std::string method() const = 0;
+    /// Drops what was worked out from the model.
+    virtual void forgetModel() {}
     virtual void projectView(const Model& model, const Pose& pose, const Detector& detector, Value* image,
                              const StopCheck& stop) = 0;
 
@@ -65,12 +76,26 @@ public:
     using HostProjector::HostProjector;
 
 private:
+    /// Nesting this many takes about as long as one view of them.
+    static constexpr std::size_t mostNestedSolids = 4096;
+
     std::string method() const override { return simdTarget(); }
+    void forgetModel() override { layered_.reset(); }
+
+    const LayeredView& layeredViewFor(const Model& model) {
+        if (!layered_) {
+            nested_ = nested(model, mostNestedSolids);
+            layered_ =
+                nested_ ? nested_->view(nested_->solids.data(), model.planes.data()) : layeredViewOf(model.view());
+        }
+        return *layered_;
+    }
 
     void projectView(const Model& model, const Pose& pose, const Detector& detector, float* image,
                      const StopCheck& stop) override {
         const ViewFrame frame = frameOf(pose, detector);
-        const std::vector<Solid>& solids = model.solids;
+        const LayeredView& layered = layeredViewFor(model);
+        const std::span solids(layered.solids, layered.solidCount);
         const std::vector<ClipPlane<float>> planes = roundedPlanes(model);
         const RayGrid grid = gridOf(detector);
         const Sampling sampling = samplingOf(detector);
@@ -87,11 +112,12 @@ private:
         // A task owns one word of every band's mask, so no two tasks write the same word.
         tbb::parallel_for(std::size_t{0}, words, [&](std::size_t word) {
             for (std::size_t solid = word * 64; solid < std::min(solids.size(), (word + 1) * 64); ++solid) {
-                shadows_[solid] = shadowOf(solids[solid], frame, detector, model.overlap);
+                const auto index = static_cast<int>(solid);
+                shadows_[solid] = shadowOf(solids[solid], frame, detector, layered.overlapOf(index));
                 const CellBox& box = shadows_[solid].box;
                 if (box.empty()) continue;
                 if (shadows_[solid].method == Method::PerRay) {
-                    rays_[solid] = localRaysOf(solids[solid], model.planes.data(), frame, detector, box);
+                    rays_[solid] = localRaysOf(layered, index, frame, detector, box);
                 }
                 for (int band = box.firstRow / bandRows; band * bandRows < box.endRow; ++band) {
                     present_[band * words + word] |= std::uint64_t{1} << (solid % 64);
@@ -99,12 +125,14 @@ private:
             }
         });
         tbb::parallel_for(0, bands, [&](int band) {
-            projectBand({detector, sampling, grid, frame, model.view(), planes.data(), shadows_, rays_.get(),
+            projectBand({detector, sampling, grid, frame, layered, planes.data(), shadows_, rays_.get(),
                          std::span(present_).subspan(band * words, words), band * bandRows,
                          std::min(detector.rows, (band + 1) * bandRows), image, stop});
         });
     }
 
+    std::optional<NestedModel> nested_;
+    std::optional<LayeredView> layered_;
     std::vector<Shadow> shadows_;
     std::unique_ptr<LocalRays[]> rays_;
     std::size_t raysRoom_ = 0;

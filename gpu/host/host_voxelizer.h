@@ -3,6 +3,8 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "gpu/errors.h"
@@ -11,33 +13,35 @@
 
 namespace phantomscope::gpu::host {
 
+/// A solid that may touch a slice, with the voxels that it may touch there.
+struct SolidInSlice {
+    const Solid* solid;
+    CellBox box;
+};
+
+/// Returns the first and the end of the voxels along an axis that a solid may touch. Its centre is measured from that
+/// of the first voxel. A sample lies less than half a voxel from its centre, and the rest of the margin is for
+/// rounding.
+inline std::pair<int, int> voxelsInReach(double centerMm, double reachMm, double voxelMm, int size) {
+    return {detail::clampedIndex((centerMm - reachMm) / voxelMm + 0.49, size),
+            detail::clampedIndex((centerMm + reachMm) / voxelMm + 1.51, size)};
+}
+
 /// Paints one row of voxels, solid by solid, for each of their samples.
 template <class Value>
-void voxelizeRow(const Model& model, const std::vector<Vec3>& reaches, const Slab& slab, int row, int slice,
+void voxelizeRow(const Model& model, std::span<const SolidInSlice> inRow, const Slab& slab, int row, int slice,
                  Value* voxels, const StopCheck& stop) {
     const int columns = slab.volume.columns;
-    const double voxelMm = slab.voxelMm();
-    const Vec3 first = slab.centerOf(0, row, slice);
-    const Vec3 last = slab.centerOf(columns - 1, row, slice);
-    std::vector<std::size_t> inRow;
-    for (std::size_t index = 0; index < model.solids.size(); ++index) {
-        if (mayTouch(model.solids[index], reaches[index], first, last, voxelMm)) inRow.push_back(index);
-    }
-
     std::vector<double> sums(columns);
     std::vector<double> densities;
     for (int sample = 0; sample < slab.samples() && !inRow.empty(); ++sample) {
         throwIfStopped(stop);
         const Vec3 offset = slab.offsetOf(sample);
         densities.assign(columns, 0);
-        for (const std::size_t index : inRow) {
-            const Solid& solid = model.solids[index];
-            const double center = (solid.centerMm.x - first.x) / voxelMm;
-            const double reach = reaches[index].x / voxelMm + 2;
-            const int end = detail::clampedIndex(center + reach, columns);
-            for (int column = detail::clampedIndex(center - reach, columns); column < end; ++column) {
-                if (contains(solid, model.planes.data(), slab.centerOf(column, row, slice) + offset)) {
-                    densities[column] = painted(densities[column], solid, model.overlap);
+        for (const auto& [solid, box] : inRow) {
+            for (int column = box.firstColumn; column < box.endColumn; ++column) {
+                if (contains(*solid, model.planes.data(), slab.centerOf(column, row, slice) + offset)) {
+                    densities[column] = painted(densities[column], *solid, model.overlap);
                 }
             }
         }
@@ -46,14 +50,34 @@ void voxelizeRow(const Model& model, const std::vector<Vec3>& reaches, const Sla
     std::ranges::transform(sums, voxels, [&](double sum) { return static_cast<Value>(sum / slab.samples()); });
 }
 
+/// Sorts the solids into slices, and each slice's into its rows, so that a row sees only those that may touch it.
 template <class Value>
 void voxelize(const Model& model, const Slab& slab, int slices, Value* voxels, const StopCheck& stop) {
-    std::vector<Vec3> reaches(model.solids.size());
-    std::ranges::transform(model.solids, reaches.begin(), reachOf);
+    const int columns = slab.volume.columns;
     const int rows = slab.volume.rows;
-    tbb::parallel_for(0, slices * rows, [&](int line) {
-        voxelizeRow(model, reaches, slab, line % rows, line / rows,
-                    voxels + static_cast<std::size_t>(line) * slab.volume.columns, stop);
+    std::vector<SolidInSlice> placed;
+    std::vector<std::pair<int, int>> slicesOf;
+    for (const Solid& solid : model.solids) {
+        const Vec3 center = solid.centerMm - slab.centerOf(0, 0, 0);
+        const Vec3 reach = reachOf(solid);
+        const auto [firstColumn, endColumn] = voxelsInReach(center.x, reach.x, slab.voxelMm(), columns);
+        const auto [firstRow, endRow] = voxelsInReach(center.y, reach.y, slab.voxelMm(), rows);
+        placed.push_back({&solid, {firstColumn, endColumn, firstRow, endRow}});
+        slicesOf.push_back(voxelsInReach(center.z, reach.z, slab.voxelMm(), slices));
+    }
+    tbb::parallel_for(0, slices, [&](int slice) {
+        std::vector<SolidInSlice> inSlice;
+        for (std::size_t index = 0; index < placed.size(); ++index) {
+            if (slice >= slicesOf[index].first && slice < slicesOf[index].second) inSlice.push_back(placed[index]);
+        }
+        tbb::parallel_for(0, rows, [&](int row) {
+            std::vector<SolidInSlice> inRow;
+            std::ranges::copy_if(inSlice, std::back_inserter(inRow), [&](const SolidInSlice& entry) {
+                return entry.box.meets({0, columns, row, row + 1});
+            });
+            voxelizeRow(model, inRow, slab, row, slice,
+                        voxels + (static_cast<std::size_t>(slice) * rows + row) * columns, stop);
+        });
     });
 }
 

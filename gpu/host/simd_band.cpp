@@ -9,12 +9,16 @@
 
 // Lanes keeps a vector in a struct, which Arm's sizeless vectors do not allow.
 #define PS_SIZELESS_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+// The variants of AVX-512 have nothing more for these formulas, and a CPU without SSE4 takes the fallback.
+#define HWY_DISABLED_TARGETS (PS_SIZELESS_TARGETS | (HWY_AVX3 - 1) | HWY_SSSE3 | PS_UNSANITIZED_TARGETS)
 #ifdef __SANITIZE_ADDRESS__
-// Each instruction set takes long to compile with the sanitizers, and one for each width of vector is enough for them.
-#define HWY_DISABLED_TARGETS (PS_SIZELESS_TARGETS | (HWY_AVX3 - 1) | HWY_SSE4 | HWY_SSSE3)
+// Each instruction set takes long to compile with the sanitizers.
+#define PS_UNSANITIZED_TARGETS HWY_SSE4
 #else
-#define HWY_DISABLED_TARGETS PS_SIZELESS_TARGETS
+#define PS_UNSANITIZED_TARGETS 0
 #endif
+// The fallback then has one lane. With emulated vectors each operation is a loop, and Clang all but never finishes.
+#define HWY_BROKEN_EMU128 1
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "gpu/host/simd_band.cpp"
 #include <hwy/foreach_target.h>
@@ -34,11 +38,12 @@ namespace {
 #include "gpu/math/cell_mean.inl"
 #include "gpu/math/solids.inl"
 
+#include "gpu/math/faces.inl"
 #include "gpu/math/per_ray.inl"
+#include "gpu/math/smooth_cells.inl"
 #undef PS_PER_CELL
 
-using Floats = Lanes<float>;
-
+#include "gpu/host/block_survey.inl"
 #include "gpu/host/traced_band.inl"
 
 struct Span {
@@ -64,7 +69,7 @@ HWY_INLINE Span spanAbove(const CircleMap<double>& map, const CellBox& box, int 
 class BandSum {
 public:
     BandSum(const Band& band, std::vector<float>& sums)
-        : band_(band), stride_(band.detector.columns + Floats::count), sums_(sums) {
+        : band_(band), stride_(band.detector.columns + Lanes::count), sums_(sums) {
         sums_.assign(stride_ * (bandRows + runRows), 0.0F);
     }
 
@@ -96,10 +101,10 @@ public:
         const Obliquity obliquity = band_.frame.obliquity;
         for (int row = band_.firstRow; row < band_.endRow; ++row) {
             float* sums = sumsOfRow(row);
-            for (int column = summed_.first; column < summed_.end; column += Floats::count) {
-                const Floats secant =
-                    secantAt(obliquity, Floats::ramp() + static_cast<float>(column), Floats(static_cast<float>(row)));
-                (Floats::load(sums + column) * secant).store(sums + column);
+            for (int column = summed_.first; column < summed_.end; column += Lanes::count) {
+                const Lanes secant =
+                    secantAt(obliquity, Lanes::ramp() + static_cast<float>(column), Lanes(static_cast<float>(row)));
+                (Lanes::load(sums + column) * secant).store(sums + column);
             }
             std::copy_n(sums, columns, band_.image + row * columns);
         }
@@ -122,21 +127,21 @@ private:
         const float laplacianShare = band_.sampling.laplacianShare;
         const std::size_t stride = stride_;
         float* const top = sumsOfRow(firstRow);
-        for (int column = inAny.first; column < inAny.end; column += Floats::count) {
-            using Run = InteriorRun<Floats>;
-            const Floats columns = Floats::ramp() + static_cast<float>(column);
-            const CellCenter<Floats> middle = Run::middleOf(shadow, columns, Floats(static_cast<float>(firstRow)));
+        for (int column = inAny.first; column < inAny.end; column += Lanes::count) {
+            using Run = InteriorRun<Lanes>;
+            const Lanes columns = Lanes::ramp() + static_cast<float>(column);
+            const CellCenter<Lanes> middle = Run::middleOf(shadow, columns, Lanes(static_cast<float>(firstRow)));
             const Run run(shadow, obliquity, laplacianShare, middle);
-            const bool whole = column >= inAll.first && column + Floats::count <= inAll.end;
+            const bool whole = column >= inAll.first && column + Lanes::count <= inAll.end;
 #pragma GCC unroll 8
             for (int row = 0; row < runRows; ++row) {
-                Floats mean = run.meanInRow(row, Run::qInRow(shadow.map, middle, row));
+                Lanes mean = run.meanInRow(row, Run::qInRow(shadow.map, middle, row));
                 if (!whole) {
-                    mean = ifLess(columns, Floats(static_cast<float>(spans[row].first)), Floats(0), mean);
-                    mean = ifLess(columns, Floats(static_cast<float>(spans[row].end)), mean, Floats(0));
+                    mean = ifLess(columns, Lanes(static_cast<float>(spans[row].first)), Lanes(0), mean);
+                    mean = ifLess(columns, Lanes(static_cast<float>(spans[row].end)), mean, Lanes(0));
                 }
                 float* sums = top + row * stride + column;
-                (Floats::load(sums) + mean * shadow.scale).store(sums);
+                (Lanes::load(sums) + mean * shadow.scale).store(sums);
             }
         }
     }
@@ -151,9 +156,9 @@ private:
     }
 
     void addQueued(const Shadow& shadow) {
-        for (int first = 0; first < queued_; first += Floats::count) {
-            std::array<std::array<float, Floats::count>, 5> terms;
-            for (int lane = 0; lane < Floats::count; ++lane) {
+        for (int first = 0; first < queued_; first += Lanes::count) {
+            std::array<std::array<float, Lanes::count>, 5> terms;
+            for (int lane = 0; lane < Lanes::count; ++lane) {
                 const auto cell = centerOf(map_, queuedColumns_[first + lane], queuedRows_[first + lane]);
                 terms[0][lane] = static_cast<float>(cell.column);
                 terms[1][lane] = static_cast<float>(cell.row);
@@ -161,9 +166,9 @@ private:
                 terms[3][lane] = static_cast<float>(cell.y);
                 terms[4][lane] = static_cast<float>(cell.q);
             }
-            const CellCenter<Floats> cells{Floats::load(terms[0].data()), Floats::load(terms[1].data()),
-                                           Floats::load(terms[2].data()), Floats::load(terms[3].data()),
-                                           Floats::load(terms[4].data())};
+            const CellCenter<Lanes> cells{Lanes::load(terms[0].data()), Lanes::load(terms[1].data()),
+                                          Lanes::load(terms[2].data()), Lanes::load(terms[3].data()),
+                                          Lanes::load(terms[4].data())};
             silhouetteMean(shadow, band_.frame.obliquity, band_.sampling, cells).store(&means_[first]);
         }
         for (int i = 0; i < queued_; ++i) {
@@ -232,10 +237,10 @@ void projectBand(const Band& band) {
 }
 
 float exactIntegral(const Band& band, std::span<const int> solids, int column, int row, int subRay) {
-    exact::SubRay ray(band.model, band.frame, band.detector, column, row, subRay);
+    exact::LineIntegral integral(exact::subRayOf(band.frame, band.detector, column, row, subRay));
     for (;;) {
-        for (const int solid : solids) ray.meet(solid);
-        if (!ray.finishRound()) return static_cast<float>(ray.integral());
+        for (const int solid : solids) integral.meet(band.model, band.frame, solid);
+        if (!integral.finishRound()) return static_cast<float>(integral.value());
         throwIfStopped(band.stop);
     }
 }

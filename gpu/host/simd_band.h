@@ -17,7 +17,7 @@ struct Band {
     const Sampling& sampling;
     const RayGrid& grid;
     const ViewFrame& frame;
-    ModelView model;
+    LayeredView model;
     const ClipPlane<float>* planes;
     std::span<const Shadow> shadows;
     const LocalRays* rays;                   ///< Set for the solids that take Method::PerRay and reach the detector.

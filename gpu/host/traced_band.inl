@@ -1,9 +1,9 @@
-// The SIMD twin of the per-ray path. Included once for each instruction set, after per_ray.inl.
+// The SIMD twin of the per-ray path. Included once for each instruction set, after block_survey.inl.
 
 /// Adds a band's per-ray solids to the image, one patch at a time. A patch is a vector of cells, about square.
 class TracedBand {
 public:
-    explicit TracedBand(const Band& band) : band_(band), tiles_((band.detector.columns - 1) / tileColumns + 1) {
+    explicit TracedBand(const Band& band) : band_(band), tiles_((band.detector.columns - 1) / tileSide + 1) {
         for (std::size_t word = band.present.size(); word-- > 0;) {
             for (std::uint64_t bits = band.present[word]; bits != 0;) {
                 const int bit = 63 - std::countl_zero(bits);
@@ -11,7 +11,7 @@ public:
                 const std::size_t solid = word * 64 + bit;
                 if (band.shadows[solid].method != Method::PerRay) continue;
                 const CellBox& box = band.shadows[solid].box;
-                for (int tile = box.firstColumn / tileColumns; tile * tileColumns < box.endColumn; ++tile) {
+                for (int tile = box.firstColumn / tileSide; tile * tileSide < box.endColumn; ++tile) {
                     tiles_[tile].push_back({box, static_cast<int>(solid)});
                 }
             }
@@ -19,12 +19,19 @@ public:
     }
 
     void add() {
-        for (int column = 0; column < band_.detector.columns; column += patchColumns) {
-            const std::vector<Entry>& inTile = tiles_[column / tileColumns];
-            for (int row = band_.firstRow; row < band_.endRow && !inTile.empty(); row += patchRows) {
-                patch_ = {column, std::min(band_.detector.columns, column + patchColumns), row,
-                          std::min(band_.endRow, row + patchRows)};
-                addPatch(inTile);
+        static_assert(bandRows == tileSide);
+        for (std::size_t tile = 0; tile < tiles_.size(); ++tile) {
+            std::vector<Entry>& inTile = tiles_[tile];
+            if (inTile.empty()) continue;
+            const int firstColumn = static_cast<int>(tile) * tileSide;
+            const int endColumn = std::min(band_.detector.columns, firstColumn + tileSide);
+            survey(inTile, firstColumn);
+            for (int row = band_.firstRow; row < band_.endRow; row += patchRows) {
+                for (int column = firstColumn; column < endColumn; column += patchColumns) {
+                    patch_ = {column, std::min(endColumn, column + patchColumns), row,
+                              std::min(band_.endRow, row + patchRows)};
+                    addPatch(inTile);
+                }
             }
         }
     }
@@ -35,62 +42,144 @@ public:
         countHits(inReach_.size());
     }
 
-    HWY_INLINE Floats settle(int subRay, Floats excess, Floats integrals) {
-        if (!anyLess(Floats(0), excess)) return integrals;
-        std::array<float, Floats::count> values = integrals.values();
-        settleLanes(subRay, excess.values(), values);
-        return Floats::load(values.data());
+    HWY_INLINE Cells settle(const SubRayShare<Cells>& share, Cells subRays, Cells excess, Cells integrals) {
+        if (!anyLess(Cells(0), excess)) return integrals;
+        Values values = integrals.values();
+        settleLanes(share.column.values(), share.row.values(), subRays.values(), excess.values(), values);
+        return Cells::load(values.data());
     }
 
 private:
-    static constexpr int tileColumns = 16;
-    static constexpr int patchColumns = std::min(Floats::count, 4);
-    static constexpr int patchRows = Floats::count / patchColumns;
+    static constexpr int patchColumns = std::min(Cells::count, 4);
+    static constexpr int patchRows = Cells::count / patchColumns;
+
+    using Values = std::array<float, Cells::count>;
 
     struct Entry {
         CellBox box;
         int solid;
+        int survey = -1;  ///< Its place in `surveys_`, if it has one.
     };
 
-    void addPatch(const std::vector<Entry>& inTile) {
-        std::array<float, Floats::count> across, down;
-        for (int lane = 0; lane < Floats::count; ++lane) {
-            across[lane] = static_cast<float>(columnOf(lane));
-            down[lane] = static_cast<float>(rowOf(lane));
-        }
-        const Floats columns = Floats::load(across.data());
-        const Floats rows = Floats::load(down.data());
-        inReach_.clear();
-        for (const Entry& entry : inTile) {
-            if (entry.box.meets(patch_) &&
-                anyLess(Floats(0), mayMeet(band_.rays[entry.solid], band_.planes, band_.grid, columns, rows))) {
-                inReach_.push_back(entry.solid);
-            }
-        }
-        countHits(inTile.size());
-        if (inReach_.empty()) return;
-
-        const RayGrid grid = band_.grid;
-        const int subRays = grid.subsamples * grid.subsamples;
-        const Floats means = band_.model.overlap == Overlap::Add
-                                 ? tracedMean<Overlap::Add, 1>(*this, band_.planes, grid, columns, rows, 0, subRays)
-                                 : tracedMean<Overlap::Replace, thresholds::maxCutsOnHost>(*this, band_.planes, grid,
-                                                                                           columns, rows, 0, subRays);
-        const std::array<float, Floats::count> values = means.values();
-        for (int lane = 0; lane < Floats::count; ++lane) {
-            if (columnOf(lane) >= patch_.endColumn || rowOf(lane) >= patch_.endRow) continue;
-            band_.image[static_cast<std::size_t>(rowOf(lane)) * band_.detector.columns + columnOf(lane)] +=
-                values[lane];
+    void survey(std::vector<Entry>& inTile, int firstColumn) {
+        surveys_.clear();
+        for (Entry& entry : inTile) {
+            const LocalRays& rays = band_.rays[entry.solid];
+            if (!BlockSurvey::suits(rays, band_.grid)) continue;
+            entry.survey = static_cast<int>(surveys_.size());
+            // NOLINTNEXTLINE(modernize-use-emplace): the library's code is not compiled for this instruction set.
+            surveys_.push_back(BlockSurvey(rays, band_.planes, band_.grid, firstColumn, band_.firstRow));
+            countHits(1);
         }
     }
 
-    int columnOf(int lane) const { return patch_.firstColumn + lane % patchColumns; }
-    int rowOf(int lane) const { return patch_.firstRow + lane / patchColumns; }
+    void addPatch(const std::vector<Entry>& inTile) {
+        const Cells down = roundedDown(Cells::ramp() * (1.0F / patchColumns));
+        const Cells columns = Cells::ramp() - down * patchColumns + static_cast<float>(patch_.firstColumn);
+        const Cells rows = down + static_cast<float>(patch_.firstRow);
+        const int block =
+            patch_.firstRow % tileSide / blockSide * (tileSide / blockSide) + patch_.firstColumn % tileSide / blockSide;
+        inReach_.clear();
+        summary_ = {};
+        Cells sum(0);
+        bool anyMet = false;
+        for (const Entry& entry : inTile) {
+            const Block kind = entry.survey < 0 ? Block::Other : surveys_[entry.survey][block];
+            if (kind == Block::Missed || !entry.box.meets(patch_)) continue;
+            const LocalRays& rays = band_.rays[entry.solid];
+            summary_(rays);
+            anyMet = true;
+            if (kind == Block::Other) {
+                inReach_.push_back(entry.solid);
+            } else {
+                const CellRay<Cells> cell(rays, band_.planes, band_.grid, {columns, rows, Cells(0), Cells(0)});
+                sum = sum + (cell.lengthMmOf(cell.chord()) + surveys_[entry.survey].correctionMm(block)) * rays.density;
+            }
+        }
+        countHits(inTile.size());
+        if (!anyMet) return;
+        if (!inReach_.empty()) {
+            const Values others = band_.grid.subsamples == 1 ? traced({columns, rows, Cells(0), 0, 1, 1})
+                                  : reachesLayers()          ? meansOf<true>(columns, rows)
+                                                             : meansOf<false>(columns, rows);
+            sum = sum + Cells::load(others.data());
+        }
+        addToImage(sum.values());
+    }
 
-    HWY_NOINLINE void settleLanes(int subRay, const std::array<float, Floats::count>& excess,
-                                  std::array<float, Floats::count>& integrals) const {
-        for (int lane = 0; lane < Floats::count; ++lane) {
-            if (excess[lane] > 0) integrals[lane] = exactIntegral(band_, inReach_, columnOf(lane), rowOf(lane), subRay);
+    HWY_INLINE void addToImage(const Values& means) const {
+        float* cells =
+            band_.image + static_cast<std::size_t>(patch_.firstRow) * band_.detector.columns + patch_.firstColumn;
+        const hn::CappedTag<float, patchColumns> tag;
+        for (int row = 0; row < patch_.rows(); ++row, cells += band_.detector.columns) {
+            const float* inRow = &means[static_cast<std::size_t>(row) * patchColumns];
+            if (patch_.columns() == patchColumns && hn::Lanes(tag) == patchColumns) {
+                hn::StoreU(hn::Add(hn::LoadU(tag, cells), hn::LoadU(tag, inRow)), tag, cells);
+            } else {
+                std::transform(cells, cells + patch_.columns(), inRow, cells, std::plus());
+            }
+        }
+    }
+
+    /// The layers are the model's last solids, and so the list's first.
+    bool reachesLayers() const { return inReach_.front() >= band_.model.firstLayer; }
+
+    template <bool withLayers>
+    HWY_NOINLINE Values meansOf(Cells columns, Cells rows) {
+        SmoothSum<Cells, withLayers> smooth(band_.grid, band_.planes, summary_, columns, rows);
+        std::size_t kept = 0;
+        for (const int solid : inReach_) {
+            if (smooth.add(band_.rays[solid])) inReach_[kept++] = solid;
+        }
+        inReach_.resize(kept);
+        Values means = smooth.mean().values();
+        if (kept > 0) addEdgeCells(smooth.edgeCells().values(), means);
+        return means;
+    }
+
+    HWY_NOINLINE void addEdgeCells(const Values& isEdge, Values& means) {
+        std::array<int, Cells::count> cells{};
+        int count = 0;
+        for (int cell = 0; cell < Cells::count; ++cell) {
+            cells[count] = cell;
+            count += isEdge[cell] > 0 && cell % patchColumns < patch_.columns() && cell / patchColumns < patch_.rows();
+        }
+        const int subRays = band_.grid.subsamples * band_.grid.subsamples;
+        for (int first = 0, size = 0; first < count; first += size) {
+            size = groupSizeFor(count - first, subRays, Cells::count);
+            const int stride = Cells::count / size;
+            Values columns, rows, places;
+            for (int lane = 0; lane < Cells::count; ++lane) {
+                // Spare lanes repeat the last cell.
+                const int cell = cells[std::min(count - 1, first + (lane & (size - 1)))];
+                const int row = patch_.firstRow + cell / patchColumns;
+                columns[lane] = static_cast<float>(patch_.firstColumn + cell % patchColumns);
+                rows[lane] = static_cast<float>(row);
+                places[lane] = static_cast<float>(lane >> std::countr_zero(static_cast<unsigned>(size)));
+            }
+            const Values shares = traced({Cells::load(columns.data()), Cells::load(rows.data()),
+                                          Cells::load(places.data()), 0, subRays, stride});
+            for (int member = 0; member < std::min(size, count - first); ++member) {
+                float sum = 0;
+                for (int lane = member; lane < Cells::count; lane += size) sum += shares[lane];
+                means[cells[first + member]] += sum;
+            }
+        }
+    }
+
+    HWY_NOINLINE Values traced(const SubRayShare<Cells>& share) {
+        const RayGrid grid = band_.grid;
+        return (reachesLayers() ? tracedShare<thresholds::maxCutsOnHost>(*this, band_.planes, grid, summary_, share)
+                                : tracedShare<0>(*this, band_.planes, grid, summary_, share))
+            .values();
+    }
+
+    HWY_NOINLINE void settleLanes(const Values& columns, const Values& rows, const Values& subRays,
+                                  const Values& excess, Values& integrals) const {
+        for (int lane = 0; lane < Cells::count; ++lane) {
+            if (excess[lane] <= 0) continue;
+            integrals[lane] = exactIntegral(band_, inReach_, static_cast<int>(columns[lane]),
+                                            static_cast<int>(rows[lane]), static_cast<int>(subRays[lane]));
         }
     }
 
@@ -104,7 +193,9 @@ private:
 
     const Band& band_;
     std::vector<std::vector<Entry>> tiles_;
+    std::vector<BlockSurvey> surveys_;
     CellBox patch_;
-    std::vector<int> inReach_;
+    std::vector<int> inReach_;  ///< From the last solid to the first.
+    SolidSummary summary_;
     std::size_t hitsSinceCheck_ = 0;
 };

@@ -81,40 +81,41 @@ PS_HOST_DEVICE_INLINE Hit hitOf(const Solid& solid, const Plane* planes, const V
     return {centered.middle, inside[0]};
 }
 
-/// The line integral along one sub-ray. Give it the solids from the last to the first, until `finishRound` says no.
-class SubRay {
-public:
-    /// `index` counts a cell's sub-rays, row by row.
-    PS_HOST_DEVICE SubRay(const ModelView& model, const ViewFrame& frame, const Detector& detector, int column, int row,
-                          int index)
-        : model_(model),
-          frame_(frame),
-          ray_(rayTo(frame, detector, placeOf(detector, column + offsetOf(index % detector.subsamples, detector)),
-                     row + offsetOf(index / detector.subsamples, detector))) {}
+/// One of a cell's sub-rays, which `index` counts row by row.
+PS_HOST_DEVICE_INLINE Ray subRayOf(const ViewFrame& frame, const Detector& detector, int column, int row, int index) {
+    const int n = detector.subsamples;
+    const int subRow = index / n;
+    return rayTo(frame, detector, placeOf(detector, column + ((index % n + 0.5) / n - 0.5)),
+                 row + ((subRow + 0.5) / n - 0.5));
+}
 
-    PS_HOST_DEVICE void meet(int index) {
-        const Solid& solid = model_.solids[index];
-        const Hit hit = hitOf(solid, model_.planes, frame_.anchorMm, ray_);
-        if (model_.overlap == Overlap::Add) {
-            added_ += hit.near.length() * solid.density;
-        } else {
+/// The line integral along one ray. Give it the solids from the last to the first, until `finishRound` says no.
+class LineIntegral {
+public:
+    PS_HOST_DEVICE explicit LineIntegral(const Ray& ray) : ray_(ray) {}
+
+    PS_HOST_DEVICE void meet(const LayeredView& model, const ViewFrame& frame, int index) {
+        const Solid& solid = model.solids[index];
+        const Hit hit = hitOf(solid, model.planes, frame.anchorMm, ray_);
+        if (model.overlapOf(index) == Overlap::Replace) {
             layers_.add(hit.middle + hit.near.enter, hit.middle + hit.near.leave, solid.density);
+        } else if (firstRound_) {
+            added_ += hit.near.length() * solid.density;
         }
     }
 
     /// Returns whether the solids must be given again.
-    PS_HOST_DEVICE bool finishRound() { return layers_.finishRound(); }
-    PS_HOST_DEVICE double integral() const { return (added_ + layers_.integral()) * glm::length(ray_.step); }
-
-private:
-    static PS_HOST_DEVICE double offsetOf(int place, const Detector& detector) {
-        return (place + 0.5) / detector.subsamples - 0.5;
+    PS_HOST_DEVICE bool finishRound() {
+        firstRound_ = false;
+        return layers_.finishRound();
     }
 
-    const ModelView& model_;
-    const ViewFrame& frame_;
+    PS_HOST_DEVICE double value() const { return (added_ + layers_.integral()) * glm::length(ray_.step); }
+
+private:
     Ray ray_;
     double added_ = 0;
+    bool firstRound_ = true;
     Layers layers_;
 };
 

@@ -19,9 +19,23 @@ inline constexpr double maxLengthRatio = 30;
 inline constexpr double maxRayRounding = 0.1;
 /// The mean error bound allowed to a cell's sub-rays, as a share of the peak. Those that exceed it use float64.
 inline constexpr float maxError = 5e-5F;
+/// A ray grazes a solid if its chord through the shrunk solid is less than this share of that through the grown one.
+inline constexpr float grazingChordRatio = 0.8F;
 /// The most solids that one ray can meet in float32 under Overlap::Replace. On the CPU, a vector of rays shares them.
 inline constexpr int maxCutsOnDevice = 64;
 inline constexpr int maxCutsOnHost = 256;
+
+// The conditions of a smooth cell. tests/gpu/smooth_cell_test.cpp checks them.
+/// The error allowed to the mean from one ray, as a share of the solid's longest chord.
+inline constexpr float maxTruncation = 7e-6F;
+/// One over the squared distance to a silhouette, in cells. Nearer than this, the estimate of that error fails.
+inline constexpr float maxSharpness = 1;
+/// How far a ray, or a curved detector, may turn from cell to cell, in radians.
+inline constexpr float maxCellAngle = 0.1F;
+/// The most layers along a smooth cell's ray. On the CPU, a vector of rays shares them.
+inline constexpr int maxSmoothLayers = 16;
+/// A solid this many times smaller than a cell is not even searched for: all cells in its box are edge cells.
+inline constexpr float maxCellGrowth = 2e3F;
 }  // namespace thresholds
 
 struct Float3 {
@@ -42,17 +56,23 @@ struct alignas(16) LocalRays {
     float start;  ///< The least τ that counts.
     /// Rounding moves a point of a ray by less than rounding + roundingPerStep * |τ|.
     float rounding, roundingPerStep;
-    float cellGrowth;      ///< Within the solid, no sub-ray is further than this from its cell's middle one.
-    float peakLowerBound;  ///< Some cell has at least this magnitude from this solid alone.
+    /// Within the solid, the view's t is at most `farthest`. There, a ray moves by at most `largestShift` when its
+    /// place moves by up to a cell each way, and a curved detector takes it at most `largestSag` off its tangent within
+    /// a cell.
+    float farthest, largestShift, largestSag;
+    float longChordMm;  ///< In some cell, the mean chord through this solid is at least as long.
     float density;
     Body<float> body;
-    bool needsFloat64;  ///< The solid fails a threshold, and only the box is set.
+    bool isLayer;
+    bool needsFloat64;  ///< The solid fails a threshold, and only the box and `isLayer` are set.
 };
 
 /// What float32 sub-rays need of the detector.
 struct RayGrid {
     int subsamples;
     float halfSpacing;      ///< Half the distance between sub-rays, in cells.
+    float reach;            ///< How far the outermost lie from the middle one.
+    float laplacianShare;   ///< As in Sampling.
     float anglePerColumn;   ///< 0 on a flat detector.
     float columnMm, rowMm;  ///< How a ray's step changes from cell to cell: not at all in a parallel beam.
 };
@@ -61,9 +81,22 @@ inline RayGrid gridOf(const Detector& detector) {
     const double spreads = detector.beam == Beam::Cone ? 1 : 0;
     const double angle = detector.curveRadiusMm > 0 ? detector.cellWidthMm / detector.curveRadiusMm : 0;
     // A detector that curves more than this leaves every solid to float64.
-    return {detector.subsamples, 0.5F / static_cast<float>(detector.subsamples),
+    const Sampling sampling = samplingOf(detector);
+    return {sampling.count,
+            sampling.halfSpacing,
+            static_cast<float>(subRayReach(detector)),
+            sampling.laplacianShare,
             static_cast<float>(std::fmin(angle, 2 * thresholds::maxHalfArc)),
-            static_cast<float>(spreads * detector.cellWidthMm), static_cast<float>(spreads * detector.cellHeightMm)};
+            static_cast<float>(spreads * detector.cellWidthMm),
+            static_cast<float>(spreads * detector.cellHeightMm)};
+}
+
+/// Edge cells are traced in groups, whose sub-rays are dealt out to the lanes of a vector or a warp. Returns the size
+/// of the next group, which is a power of two. It exceeds the cells that are left only where few lanes would be idle.
+PS_HOST_DEVICE_INLINE int groupSizeFor(int cellsLeft, int subRays, int lanes) {
+    int size = lanes;
+    while (size / 2 >= cellsLeft || (4 * cellsLeft <= 3 * size && lanes / size < subRays)) size /= 2;
+    return size;
 }
 
 namespace detail {
@@ -75,11 +108,11 @@ PS_HOST_DEVICE_INLINE Float3 rounded(const Vec3& vector) {
     return {static_cast<float>(vector.x), static_cast<float>(vector.y), static_cast<float>(vector.z)};
 }
 
-/// Finds a value that some cell is sure to reach. Each sub-ray of a cell is at least as long in the solid as the
+/// Finds a chord that some cell is sure to reach. Each sub-ray of a cell is at least as long in the solid as the
 /// cell's middle ray is in the solid shrunk by `cellGrowth`.
 /// The box's middle is tried, and then its quarters, since a clip plane may have taken the middle away.
-PS_HOST_DEVICE_INLINE double peakLowerBoundOf(const Solid& solid, const Plane* planes, const ViewFrame& frame,
-                                              const Detector& detector, const CellBox& box, double cellGrowth) {
+PS_HOST_DEVICE_INLINE double longChordOf(const Solid& solid, const Plane* planes, const ViewFrame& frame,
+                                         const Detector& detector, const CellBox& box, double cellGrowth) {
     double longestMm = 0;
     for (int probe = 0; probe < 5 && cellGrowth < 1; ++probe) {
         const int column = box.firstColumn + box.columns() * (probe == 0 ? 4 : probe % 2 == 0 ? 3 : 5) / 8;
@@ -89,15 +122,16 @@ PS_HOST_DEVICE_INLINE double peakLowerBoundOf(const Solid& solid, const Plane* p
         longestMm = exact::greater(longestMm, length * glm::length(ray.step));
         if (length > 0 && solid.firstPlane == solid.endPlane) break;
     }
-    return longestMm * std::fabs(solid.density);
+    return longestMm;
 }
 
 }  // namespace detail
 
-/// `box` holds the solid's shadow, and is not empty. `planes` is the model's whole list.
-PS_HOST_DEVICE_INLINE LocalRays localRaysOf(const Solid& solid, const Plane* planes, const ViewFrame& frame,
+/// `box` holds the shadow of the solid with this index, and is not empty.
+PS_HOST_DEVICE_INLINE LocalRays localRaysOf(const LayeredView& model, int index, const ViewFrame& frame,
                                             const Detector& detector, const CellBox& box) {
     using namespace detail;
+    const Solid& solid = model.solids[index];
     const double halfColumns = box.columns() / 2.0;
     const double halfRows = box.rows() / 2.0;
     LocalRays rays{};
@@ -105,6 +139,7 @@ PS_HOST_DEVICE_INLINE LocalRays localRaysOf(const Solid& solid, const Plane* pla
     rays.originRow = static_cast<float>(box.firstRow + halfRows - 0.5);
     rays.halfColumns = static_cast<float>(halfColumns);
     rays.halfRows = static_cast<float>(halfRows);
+    rays.isLayer = model.overlapOf(index) == Overlap::Replace;
     rays.needsFloat64 = true;
 
     const bool curved = detector.curveRadiusMm > 0;
@@ -137,12 +172,13 @@ PS_HOST_DEVICE_INLINE LocalRays localRaysOf(const Solid& solid, const Plane* pla
 
     const double acrossShift = glm::length(perColumn) + (curved ? halfArc * glm::length(perSag) : 0);
     const double downShift = glm::length(perRow);
-    const double largestShift = acrossShift * halfColumns + downShift * halfRows;
-    const double rounding = roundingOfTerms * (glm::length(point) + std::fabs(lever) * largestShift + 2);
-    const double roundingPerStep = roundingOfTerms * (1 + turn * largestShift);
+    const double boxShift = acrossShift * halfColumns + downShift * halfRows;
+    const double rounding = roundingOfTerms * (glm::length(point) + std::fabs(lever) * boxShift + 2);
+    const double roundingPerStep = roundingOfTerms * (1 + turn * boxShift);
     if (!(rounding + roundingPerStep <= thresholds::maxRayRounding)) return rays;
     const double farthest = frame.parallel ? 1 : (glm::length(toCenter) + glm::length(solid.halfAxesMm)) / shortestMm;
     const double cellGrowth = (acrossShift + downShift) * subRayReach(detector) * farthest;
+    const double cellArc = curved ? detector.cellWidthMm / detector.curveRadiusMm : 0;
 
     rays.point = rounded(point);
     rays.step = rounded(step * unit);
@@ -158,8 +194,10 @@ PS_HOST_DEVICE_INLINE LocalRays localRaysOf(const Solid& solid, const Plane* pla
     rays.start = frame.parallel ? -exact::endless<float> : static_cast<float>(-depth / unit);
     rays.rounding = static_cast<float>(rounding);
     rays.roundingPerStep = static_cast<float>(roundingPerStep);
-    rays.cellGrowth = static_cast<float>(cellGrowth);
-    rays.peakLowerBound = static_cast<float>(peakLowerBoundOf(solid, planes, frame, detector, box, cellGrowth));
+    rays.farthest = static_cast<float>(farthest);
+    rays.largestShift = static_cast<float>((acrossShift + downShift) * farthest);
+    rays.largestSag = static_cast<float>((glm::length(perColumn) + glm::length(perSag)) * cellArc / 8 * farthest);
+    rays.longChordMm = static_cast<float>(longChordOf(solid, model.planes, frame, detector, box, cellGrowth));
     rays.density = static_cast<float>(solid.density);
     rays.body = bodyOf<float>(solid);
     rays.needsFloat64 = false;

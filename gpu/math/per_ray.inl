@@ -1,5 +1,5 @@
-// The per-ray path: every sub-ray of any scanner, through any solid, in float32. Included after solids.inl, and it
-// also needs anyLess(a, b).
+// The sub-rays of edge cells: from any scanner, through any solid, in float32. Included after solids.inl, and it also
+// needs anyLess(a, b) and roundedDown.
 //
 // Each ray meets its solid twice: grown, and shrunk, by as much as rounding may have moved the ray. The true chord
 // lies between the two, so their difference bounds the error. A sub-ray whose bound is too large is traced in float64.
@@ -8,7 +8,7 @@
 template <class Real>
 struct RayPlace {
     Real column, row;
-    float across, down;
+    Real across, down;
 };
 
 /// One sub-ray of each cell, as one solid sees it.
@@ -29,13 +29,15 @@ public:
         return {growth, Real(rays.start) - centered.middle - growth * mostSteps, Real(endless<Real>)};
     }
 
+    /// The place's offset from the middle of the box, in cells: across, down, and along a curved detector's normal.
+    Triple<Real> offset;
     CenteredRay<Real> centered;
-    Real mostSteps;  ///< An upper bound on the τ that covers a length of 1. It needs no square root.
-    Real rounding;   ///< How far rounding may have moved the ray, in the scaled frame.
-    Real squareMm;   ///< The squared length of the ray's step, in the world.
+    Real mostSteps;            ///< An upper bound on the τ that covers a length of 1. It needs no square root.
+    Real rounding;             ///< How far rounding may have moved the ray, in the scaled frame.
+    Triple<Real> worldStepMm;  ///< The ray's step, in the axes of LocalRays::worldStepMm.
+    Real squareMm;             ///< Its squared length.
 
 private:
-    /// The place's offset from the middle of the box, in cells: across, down, and along a curved detector's normal.
     static PS_PER_CELL Triple<Real> fromOrigin(const LocalRays& rays, const RayGrid& grid,
                                                const RayPlace<Real>& place) {
         const Real arc = (place.column - rays.originColumn) + place.across;
@@ -58,43 +60,33 @@ private:
     }
 
     PS_PER_CELL LocalRay(const LocalRays& rays, const RayGrid& grid, const Triple<Real>& at)
-        : centered(centeredAt(rays, at)),
+        : offset(at),
+          centered(centeredAt(rays, at)),
           mostSteps(centered.perSquare * 0.5F + 0.5F),
-          rounding((mostSteps * 2.0F + magnitude(centered.middle)) * rays.roundingPerStep + rays.rounding) {
-        const Triple<Real> step{at.x * grid.columnMm + rays.worldStepMm.x, at.y * grid.rowMm + rays.worldStepMm.y,
-                                at.z * grid.columnMm + rays.worldStepMm.z};
-        squareMm = step.dot(step);
-    }
+          rounding((mostSteps * 2.0F + magnitude(centered.middle)) * rays.roundingPerStep + rays.rounding),
+          worldStepMm{at.x * grid.columnMm + rays.worldStepMm.x, at.y * grid.rowMm + rays.worldStepMm.y,
+                      at.z * grid.columnMm + rays.worldStepMm.z},
+          squareMm(worldStepMm.dot(worldStepMm)) {}
 };
 
-/// Returns a positive number for each cell that has a sub-ray which may meet the solid. It costs less than one sub-ray.
-template <class Real>
-PS_PER_CELL Real mayMeet(const LocalRays& rays, const ClipPlane<float>* planes, const RayGrid& grid, Real column,
-                         Real row) {
-    const RayPlace<Real> place{column, row, 0, 0};
-    const Real inBox = LocalRay<Real>::depthInBox(rays, place);
-    if (rays.needsFloat64 || grid.subsamples == 1 || rays.cellGrowth > 1e3F) return inBox;
-    const LocalRay<Real> ray(rays, grid, place);
-    Interval<Real> grown[] = {ray.whole(rays, ray.rounding + rays.cellGrowth)};
-    keepInside(grown, rays.body, planes, ray.centered);
-    return ifLess(grown[0].enter, grown[0].leave, inBox, Real(0));
-}
-
-/// The figures that a group of cells needs about all the solids that it may meet. Call it with each solid.
+/// The figures that a group of cells needs about all the solids that it may meet. Start it at {}, and call it with
+/// each.
 struct SolidSummary {
-    float peakLowerBound = 0;
-    float largestDensity = 0;
-    float depth = 0;  ///< The depth of the last solid given. Under Overlap::Replace, depths count from here.
+    float peakLowerBound;  ///< Some cell has at least this magnitude from one solid alone.
+    float largestDensity;  ///< Among the layers.
+    float depth;           ///< The depth of the last layer given. The layers' depths count from here.
 
     PS_PER_CELL void operator()(const LocalRays& rays) {
-        peakLowerBound = rays.peakLowerBound > peakLowerBound ? rays.peakLowerBound : peakLowerBound;
-        largestDensity = std::fabs(rays.density) > largestDensity ? std::fabs(rays.density) : largestDensity;
+        const float density = std::fabs(rays.density);
+        peakLowerBound = rays.longChordMm * density > peakLowerBound ? rays.longChordMm * density : peakLowerBound;
+        if (!rays.isLayer) return;
+        largestDensity = density > largestDensity ? density : largestDensity;
         depth = rays.depth;
     }
 };
 
-/// Under Overlap::Replace, each solid's interval is cut out of the ray, and the rest closes up. What remains of an
-/// earlier solid's interval, after those cuts, is where it counts. That needs no sorting and no branch.
+/// Each layer's interval is cut out of the ray, from the last layer on, and the rest closes up. What remains of an
+/// earlier layer's interval, after those cuts, is where it counts. That needs no sorting and no branch.
 template <class Real>
 struct Cut {
     Real place, length;
@@ -102,9 +94,22 @@ struct Cut {
     PS_PER_CELL Real moved(Real point) const { return lesser(point, greater(place, point - length)); }
 };
 
-/// Sums one sub-ray of each cell, given the solids from the last to the first. With more than `capacity` of them along
-/// the ray under Overlap::Replace, the error bound is infinite.
-template <class Real, Overlap overlap, int capacity>
+/// Returns the length of an interval that none of the `count` cuts took, and adds it to them if there is room.
+template <class Real>
+PS_PER_CELL Real cutOut(Cut<Real>* cuts, int& count, int room, Real enter, Real leave) {
+    for (int index = 0; index < count; ++index) {
+        const Cut<Real> cut = cuts[index];
+        enter = cut.moved(enter);
+        leave = cut.moved(leave);
+    }
+    const Real uncovered = leave - enter;
+    if (count < room && anyLess(Real(0), uncovered)) cuts[count++] = {enter, uncovered};
+    return uncovered;
+}
+
+/// Sums one sub-ray in each lane, given the solids from the last to the first. With more than `room` layers along the
+/// ray, the error bound is infinite. A room of 0 is for solids that all add.
+template <class Real, int room>
 class RaySum {
 public:
     PS_PER_CELL RaySum(const RayGrid& grid, const ClipPlane<float>* planes, const SolidSummary& summary,
@@ -125,16 +130,29 @@ public:
         if (!anyLess(zero, outer)) return;
         const Real inner = ifLess(zero, outer, both[1].length(), zero);
         squareMm_ = ifLess(zero, outer, ray.squareMm, squareMm_);
-        const Real length = ifLess(zero, inner, (outer + inner) * (0.5F * rays.unit), zero);
+        Real chord = ifLess(zero, inner, (outer + inner) * 0.5F, zero);
+        Real enter = (both[0].enter + both[1].enter) * 0.5F;
+        // Where a ray grazes the solid, its chord is far from the middle of the two.
+        const Real grazes = outer * thresholds::grazingChordRatio - inner;
+        if (anyLess(zero, grazes)) {
+            Interval<Real> plain[] = {ray.whole(rays, zero)};
+            keepInside(plain, rays.body, planes_, ray.centered);
+            chord = ifLess(zero, grazes, plain[0].length(), chord);
+            enter = ifLess(zero, grazes, plain[0].enter, enter);
+        }
+        const Real length = chord * rays.unit;
         const Real error = (outer - inner) * rays.unit;
-        if constexpr (overlap == Overlap::Add) {
+        if (room == 0 || !rays.isLayer) {
             total_ = total_ + length * rays.density;
             errorBound_ = errorBound_ + error * std::fabs(rays.density);
         } else {
-            const Real enter = (both[0].enter + both[1].enter) * 0.5F + ray.centered.middle;
-            const Real depth = ifLess(zero, inner, enter * rays.unit + (rays.depth - summary_.depth), zero);
+            const Real depth =
+                ifLess(zero, chord, (enter + ray.centered.middle) * rays.unit + (rays.depth - summary_.depth), zero);
             errorBound_ = errorBound_ + (error + (magnitude(depth) + length) * 0x1p-22F) * summary_.largestDensity;
-            total_ = total_ + cutOut(depth, depth + length) * rays.density;
+            const bool full = count_ == room;
+            const Real uncovered = cutOut(cuts_, count_, room, depth, depth + length);
+            if (full) needFloat64Where(uncovered);
+            total_ = total_ + uncovered * rays.density;
         }
     }
 
@@ -146,22 +164,6 @@ private:
         errorBound_ = ifLess(Real(0), positive, Real(std::numeric_limits<float>::infinity()), errorBound_);
     }
 
-    /// Returns the length that no earlier cut took.
-    PS_PER_CELL Real cutOut(Real enter, Real leave) {
-        for (int index = 0; index < count_; ++index) {
-            const Cut<Real> cut = cuts_[index];
-            enter = cut.moved(enter);
-            leave = cut.moved(leave);
-        }
-        const Real uncovered = leave - enter;
-        if (count_ == capacity) {
-            needFloat64Where(uncovered);
-        } else if (anyLess(Real(0), uncovered)) {
-            cuts_[count_++] = {enter, uncovered};
-        }
-        return uncovered;
-    }
-
     const RayGrid& grid_;
     const ClipPlane<float>* planes_;
     SolidSummary summary_;
@@ -171,41 +173,47 @@ private:
     Real total_{0}, errorBound_{0}, squareMm_{1};
 };
 
-/// The share of the cells' values that comes from a range of their sub-rays. `solids` offers:
-/// - forEach(visit), which passes it the LocalRays of each solid in reach, from the last to the first;
-/// - settle(subRay, excess, integral), which returns `integral` with float64's in place wherever `excess` is positive.
-template <Overlap overlap, int capacity, class Real, class Solids>
-PS_PER_CELL Real tracedMean(Solids& solids, const ClipPlane<float>* planes, const RayGrid& grid, Real column, Real row,
-                            int firstSubRay, int endSubRay) {
-    SolidSummary summary;
-    solids.forEach(summary);
-    const int n = grid.subsamples;
-    // Each sub-ray may be in error by a share of its own integral. Any more comes out of the cell's allowance.
-    Real allowance(thresholds::maxError * summary.peakLowerBound * static_cast<float>(endSubRay - firstSubRay));
-    Cut<Real> cuts[capacity];
+/// The sub-rays that each lane traces in its cell: from `first + lane` on, every `stride`th before `end`.
+template <class Real>
+struct SubRayShare {
+    Real column, row;
+    Real lane;  ///< Its place among the `stride` lanes that share a cell.
+    int first, end, stride;
+};
+
+/// What each lane's sub-rays add to the mean of their cell. A sub-ray meets all of its solids before the next begins.
+/// `solids` offers:
+/// - forEach(visit), which passes it the LocalRays of each solid to trace, from the last to the first;
+/// - settle(share, subRay, excess, integral), which returns `integral` with float64's wherever `excess` is positive.
+template <int room, class Real, class Solids>
+PS_PER_CELL Real tracedShare(Solids& solids, const ClipPlane<float>* planes, const RayGrid& grid,
+                             const SolidSummary& summary, const SubRayShare<Real>& share) {
+    const auto n = static_cast<float>(grid.subsamples);
+    const float perN = 2 * grid.halfSpacing;
+    const Real zero(0), end(static_cast<float>(share.end));
+    // Each sub-ray may be in error by a share of its own integral. Any more comes out of the lane's allowance.
+    Real allowance(thresholds::maxError * summary.peakLowerBound * static_cast<float>(share.end - share.first) /
+                   static_cast<float>(share.stride));
+    Cut<Real> cuts[room > 0 ? room : 1];
     Real total(0), lost(0);
-    int i = firstSubRay % n;
-    int j = firstSubRay / n;
-    for (int subRay = firstSubRay; subRay < endSubRay; ++subRay) {
-        const RayPlace<Real> place{column, row, static_cast<float>(2 * i + 1 - n) * grid.halfSpacing,
-                                   static_cast<float>(2 * j + 1 - n) * grid.halfSpacing};
-        RaySum<Real, overlap, capacity> sum(grid, planes, summary, place, cuts);
+    for (int first = share.first; first < share.end; first += share.stride) {
+        const Real subRay = share.lane + static_cast<float>(first);
+        const Real subRow = roundedDown((subRay + 0.5F) * perN);
+        const RayPlace<Real> place{share.column, share.row, ((subRay - subRow * n) * 2.0F + (1 - n)) * grid.halfSpacing,
+                                   (subRow * 2.0F + (1 - n)) * grid.halfSpacing};
+        RaySum<Real, room> sum(grid, planes, summary, place, cuts);
         solids.forEach(sum);
-        const Real integral = sum.integral();
-        const Real drawn = sum.errorBound() - magnitude(integral) * thresholds::maxError;
+        const Real integral = ifLess(subRay, end, sum.integral(), zero);
+        const Real drawn = ifLess(subRay, end, sum.errorBound(), zero) - magnitude(integral) * thresholds::maxError;
         // Written so that a NaN exceeds the allowance too.
-        const Real excess = ifLess(drawn, allowance + std::numeric_limits<float>::min(), Real(0), Real(1));
-        allowance = ifLess(Real(0), excess, allowance, allowance - greater(drawn, Real(0)));
+        const Real excess = ifLess(drawn, allowance + std::numeric_limits<float>::min(), zero, Real(1));
+        allowance = ifLess(zero, excess, allowance, allowance - greater(drawn, zero));
 
         // Kahan's sum, since there may be a thousand terms.
-        const Real term = solids.settle(subRay, excess, integral) - lost;
+        const Real term = solids.settle(share, subRay, excess, integral) - lost;
         const Real next = total + term;
         lost = (next - total) - term;
         total = next;
-        if (++i == n) {
-            i = 0;
-            ++j;
-        }
     }
-    return total * (1.0F / static_cast<float>(n * n));
+    return total * (1 / (n * n));
 }

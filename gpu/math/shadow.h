@@ -6,7 +6,7 @@
 //     sqrt(1 + tangents²) * weight * sqrt(q),    weight = scale / (slant² - perspective * q),
 //
 // where slant is affine in x and y, `perspective` is a constant that falls to 0 for a distant source, and the tangents
-// are those of Obliquity. docs/architecture.md derives it.
+// are those of Obliquity. In a parallel beam they are 0, and the weight is constant. docs/architecture.md derives it.
 #pragma once
 
 #include <cmath>
@@ -32,7 +32,7 @@ inline constexpr double maxInteriorRounding = 3e-5;
 
 enum class Method : std::uint8_t {
     Shortcut,  ///< A closed form for interior cells, and sub-rays near the silhouette.
-    PerRay,    ///< Every sub-ray of every cell that the shape may cover: see local_rays.h.
+    PerRay,    ///< One ray for each smooth cell, and every sub-ray of each edge cell: see local_rays.h.
 };
 
 /// x = xAtOrigin + xPerColumn * (column - originColumn) + xPerRow * (row - originRow), and likewise y.
@@ -234,6 +234,31 @@ PS_HOST_DEVICE_INLINE double setWeight(Shadow& shadow, const Solid& solid, const
     return 1.5 * square(slope) + 2 * perspective * square(ellipse.steepness) * perDenominator + square(frame.cellAngle);
 }
 
+/// The conditions that do not depend on the beam.
+PS_HOST_DEVICE_INLINE bool allowsShortcut(const Solid& solid, Overlap overlap, const Ellipse& ellipse,
+                                          const CellBox& box) {
+    // Under 1e-12, float32 could not hold the map.
+    return overlap == Overlap::Add && solid.firstPlane == solid.endPlane && !box.empty() &&
+           ellipse.steepness <= thresholds::maxSteepness && ellipse.steepness > 1e-12;
+}
+
+PS_HOST_DEVICE_INLINE Shadow parallelShadowOf(const Solid& solid, const ViewFrame& frame, const Detector& detector,
+                                              Overlap overlap) {
+    LinearRange column = rangeOver(frame.toColumn, solid, frame.anchorMm);
+    LinearRange row = rangeOver(frame.toRow, solid, frame.anchorMm);
+    column.center += (detector.columns - 1) / 2.0;
+    row.center += (detector.rows - 1) / 2.0;
+    const Ellipse ellipse = ellipseOf(column, row, {1, Vec3(0)}, 1);
+    Shadow shadow = perRayInBox(boxOf(ellipse, detector));
+    if (!allowsShortcut(solid, overlap, ellipse, shadow.box)) return shadow;
+    const double longestChordMm =
+        2 * glm::length(frame.direction) / glm::length((frame.direction * solid.axes) / solid.halfAxesMm);
+    shadow.scale = static_cast<float>(solid.density * longestChordMm);
+    mapCells(shadow, ellipse, detector);
+    shadow.method = Method::Shortcut;
+    return shadow;
+}
+
 }  // namespace detail
 
 /// Sets up one solid for one view.
@@ -241,9 +266,10 @@ PS_HOST_DEVICE_INLINE Shadow shadowOf(const Solid& solid, const ViewFrame& frame
                                       Overlap overlap = Overlap::Add) {
     using namespace detail;
     const CellBox wholeDetector{0, detector.columns, 0, detector.rows};
-    if (solid.kind != SolidKind::Ellipsoid || frame.parallel || detector.curveRadiusMm > 0 || frame.grazing) {
+    if (solid.kind != SolidKind::Ellipsoid || detector.curveRadiusMm > 0 || frame.grazing) {
         return perRayInBox(boundsOf(solid, frame, detector));
     }
+    if (frame.parallel) return parallelShadowOf(solid, frame, detector, overlap);
 
     const LinearRange column = rangeOver(frame.toColumn, solid, frame.anchorMm);
     const LinearRange row = rangeOver(frame.toRow, solid, frame.anchorMm);
@@ -258,11 +284,7 @@ PS_HOST_DEVICE_INLINE Shadow shadowOf(const Solid& solid, const ViewFrame& frame
     const double depthProduct = square(depth.center) - square(halfDepth);
     const Ellipse ellipse = ellipseOf(column, row, depth, depthProduct);
     Shadow shadow = perRayInBox(boxOf(ellipse, detector));
-    const bool whole = overlap == Overlap::Add && solid.firstPlane == solid.endPlane;
-    // Under 1e-12, float32 could not hold the map.
-    if (!whole || shadow.box.empty() || !(ellipse.steepness <= thresholds::maxSteepness && ellipse.steepness > 1e-12)) {
-        return shadow;
-    }
+    if (!allowsShortcut(solid, overlap, ellipse, shadow.box)) return shadow;
     const double weightCurvature = setWeight(shadow, solid, frame, ellipse, depth.center, depthProduct);
     if (detector.subsamples == 1 || weightCurvature <= thresholds::maxWeightCurvature) {
         mapCells(shadow, ellipse, detector);

@@ -10,6 +10,22 @@
 
 namespace phantomscope::gpu {
 
+/// A model as the tuned projectors take it. The solids before `firstLayer` add. Among the others, the layers, the last
+/// one at each point wins, and adds to that sum.
+struct LayeredView {
+    const Solid* solids;
+    int solidCount;
+    const Plane* planes;
+    int firstLayer;
+
+    PS_HOST_DEVICE bool hasLayers() const { return firstLayer < solidCount; }
+    PS_HOST_DEVICE Overlap overlapOf(int solid) const { return solid < firstLayer ? Overlap::Add : Overlap::Replace; }
+};
+
+inline LayeredView layeredViewOf(const ModelView& model) {
+    return {model.solids, model.solidCount, model.planes, model.overlap == Overlap::Add ? model.solidCount : 0};
+}
+
 /// The radius of a cylinder or a cone, in the scaled frame, is `middle + slope * z`.
 struct Taper {
     double middle, slope;

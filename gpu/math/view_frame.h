@@ -55,15 +55,15 @@ struct ViewFrame {
     Vec3 right, up, normal, direction;
     bool parallel;
 
-    // The rest is for a cone beam on a flat detector.
-    /// The ray from the source to a cell is first + column * perColumn + row * perRow.
+    // The rest is for a flat detector.
+    /// A cone beam's ray from the source to a cell is first + column * perColumn + row * perRow.
     Vec3 first, perColumn, perRow;
-    /// The inverse. With these, a vector from the source gives (column * depth, row * depth, depth),
-    /// where depth is 1 on the detector.
+    /// The inverse. With these, a vector from the source gives (column * depth, row * depth, depth), where depth is 1
+    /// on the detector. In a parallel beam, a vector from the anchor gives the column and row from the middle one.
     Vec3 toColumn, toRow, toDepth;
     double planeDistanceMm;  ///< The distance from the source to the detector's plane.
     double cellAngle;        ///< The most that one cell subtends at the source, in radians.
-    bool grazing;            ///< The source is almost in the detector's plane, and the inverse is left unset.
+    bool grazing;            ///< Rays run almost in the detector's plane, and the inverse is left unset.
     Obliquity obliquity;
 };
 
@@ -79,7 +79,16 @@ PS_HOST_DEVICE_INLINE ViewFrame frameOf(const Pose& pose, const Detector& detect
     frame.right = pose.right;
     frame.up = pose.up;
     frame.direction = pose.direction;
-    if (frame.parallel || detector.curveRadiusMm > 0) return frame;
+    if (detector.curveRadiusMm > 0) return frame;
+    if (frame.parallel) {
+        const double approach = glm::dot(pose.direction, normal);
+        frame.grazing = !(glm::length(pose.direction) < grazingRatio * std::fabs(approach));
+        if (frame.grazing) return frame;
+        frame.toColumn =
+            (pose.right - normal * (glm::dot(pose.direction, pose.right) / approach)) / detector.cellWidthMm;
+        frame.toRow = (normal * (glm::dot(pose.direction, pose.up) / approach) - pose.up) / detector.cellHeightMm;
+        return frame;
+    }
 
     frame.perColumn = pose.right * detector.cellWidthMm;
     frame.perRow = pose.up * -detector.cellHeightMm;

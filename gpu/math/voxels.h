@@ -30,7 +30,7 @@ PS_HOST_DEVICE_INLINE Vec3 reachOf(const Solid& solid) {
     return {reachAlong(solid, {1, 0, 0}), reachAlong(solid, {0, 1, 0}), reachAlong(solid, {0, 0, 1})};
 }
 
-/// Whether a solid may touch the row of voxels between these two centres.
+/// Whether a solid may touch the voxels between these two centres, the least and the greatest.
 PS_HOST_DEVICE_INLINE bool mayTouch(const Solid& solid, const Vec3& reach, const Vec3& first, const Vec3& last,
                                     double voxelMm) {
     const Vec3 least = solid.centerMm - reach - voxelMm;

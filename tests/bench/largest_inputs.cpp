@@ -50,6 +50,17 @@ app::Scene heapOf(const app::Shape& shape, app::Overlap overlap = app::Overlap::
     return onTheLargestDetector({.phantom = {"Heap", overlap, app::Shapes(mostShapes, shape)}});
 }
 
+/// Few cells, so that the launches for its deep ones come within the time that is watched.
+app::Scene rowOfPlates(int count) {
+    app::Scene scene{.phantom = {"Plates", app::Overlap::Replace}};
+    for (int plate = 0; plate < count; ++plate) {
+        scene.phantom.shapes.push_back(
+            {"", app::ShapeType::Box, true, 1, {100.0 * plate / count, 0, 0}, {25.0 / count, 90, 90}});
+    }
+    scene.scanner.detector = {64, 32, {1, 1}, 6};
+    return scene;
+}
+
 void addLongest(const std::string& title, const std::function<app::Scene()>& sceneOf) {
     benchmark::RegisterBenchmark(("cuda/longest launch/" + title).c_str(), timeLongestLaunch, sceneOf)
         ->Unit(benchmark::kMillisecond)
@@ -66,6 +77,14 @@ void addLargestInputs() {
     addLongest("heap of ellipsoids", [] { return heapOf({}); });
     addLongest("heap of cones", [] { return heapOf({.type = app::ShapeType::Cone, .halfAxesMm = {200, 200, 200}}); });
     addLongest("heap of boxes, replace", [] { return heapOf({.type = app::ShapeType::Box}, app::Overlap::Replace); });
+    addLongest("heap of ellipsoids, one ray", [] {
+        app::Scene scene = heapOf({});
+        scene.scanner.detector.subsamples = 1;
+        return scene;
+    });
+    for (const int count : {100, 4000, mostShapes}) {
+        addLongest(fmt::format("{} plates, replace", count), [count] { return rowOfPlates(count); });
+    }
 }
 
 }  // namespace phantomscope::bench

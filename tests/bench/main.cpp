@@ -11,6 +11,7 @@
 #include "tests/bench/work.h"
 #include "tests/support/forbild_head.h"
 #include "tests/support/heavy_scenes.h"
+#include "tests/support/insert_phantoms.h"
 
 #ifdef WITH_CUDA
 #include "app/io/import.h"
@@ -28,6 +29,25 @@ void timeWithSolidsSent(benchmark::State& state, const Work& work) {
     projector->setModel(work.model);
     projector->project(work.poses, *images, {});
     while (state.KeepRunning()) projector->project(work.poses, *images, {});
+    state.SetLabel(fmt::format("sum {:.6e}", images->statistics({}).sum));
+}
+
+/// The projector is given a model in which one solid has changed. Making that model is not timed.
+void timeEditOfOneSolid(benchmark::State& state, const Work& work) {
+    const auto projector = app::chooseProjector({app::Backend::Cuda}).projector;
+    const auto images = projector->allocate(work.detector, work.viewCount());
+    std::shared_ptr<const gpu::Model> model = gpu::revised(nullptr, work.model);
+    projector->useModel(model);
+    projector->project(work.poses, *images, {});
+    while (state.KeepRunning()) {
+        state.PauseTiming();
+        gpu::Model edited = *model;
+        edited.solids[edited.solids.size() / 2].centerMm.x += 0.01;
+        model = gpu::revised(model, std::move(edited));
+        state.ResumeTiming();
+        projector->useModel(model);
+        projector->project(work.poses, *images, {});
+    }
     state.SetLabel(fmt::format("sum {:.6e}", images->statistics({}).sum));
 }
 
@@ -98,8 +118,10 @@ void addBenchmarks() {
     const app::Scene helix = app::loadScene("preset:triple-helix");
     std::vector heavy{std::pair("300 mixed shapes, replace", Work(test::mixedShapes(), "60")),
                       std::pair("150,000 spheres", Work(test::smallSpheres(), "60"))};
-    if (const auto forbild = test::forbildHead()) {
+    if (auto forbild = test::forbildHead()) {
         heavy.emplace_back("FORBILD head", Work(*forbild, "60"));
+        forbild->scanner.detector.subsamples = 10;
+        heavy.emplace_back("FORBILD head, 10 x 10", Work(*forbild, "60"));
     } else {
         fmt::print("The FORBILD head is skipped, because PHANTOMSCOPE_FORBILD_HEAD names no file.\n");
     }
@@ -110,6 +132,12 @@ void addBenchmarks() {
             add(fmt::format("cuda/{}/tuned", title), timeProjector, work, app::BackendOptions{app::Backend::Cuda});
             add(fmt::format("cuda/{}/solids sent", title), timeWithSolidsSent, work);
         }
+        add("cuda/150,000 spheres/one edited", timeEditOfOneSolid, Work(test::smallSpheres(), "60"));
+        for (const auto& [title, scene] : test::everydayScenes()) {
+            const app::BackendOptions cuda{app::Backend::Cuda};
+            add(fmt::format("cuda/{}/tuned", title), timeProjector, Work(scene, "60"), cuda);
+            add(fmt::format("cuda/{}/100 views", title), timeProjector, Work(scene, "0:700:7"), cuda);
+        }
         addReconstructionOnCuda();
         addScalingBenchmarks("cuda", {app::Backend::Cuda});
         addExportBenchmarks();
@@ -117,6 +145,9 @@ void addBenchmarks() {
     } else {
         fmt::print("The CUDA benchmarks are skipped, because {}.\n", why);
     }
+    addCpuBenchmarks("cpu/head", head);
+    for (const auto& [title, scene] : test::everydayScenes())
+        addCpuBenchmarks(fmt::format("cpu/{}", title), Work(scene, "60"));
     for (const auto& [title, work] : heavy) addCpuBenchmarks(fmt::format("cpu/{}", title), work);
     const Work centred(helix, "240");
     const std::string name = "cpu/triple-helix, view 240";

@@ -1,6 +1,7 @@
 // Whether cost grows no faster than the work: each scene again with ten times its shapes, its cells and its views.
 #include <cmath>
 
+#include "app/scan/volume_slices.h"
 #include "tests/bench/work.h"
 #include "tests/support/heavy_scenes.h"
 
@@ -15,6 +16,25 @@ app::Scene withTenTimesTheCells(app::Scene scene) {
     detector.rows = static_cast<int>(detector.rows * finer);
     detector.cellMm = {detector.cellMm[0] / finer, detector.cellMm[1] / finer};
     return scene;
+}
+
+/// 256³ voxels, eight slices at a time, with the samples that `voxelize` takes by default.
+void timeVoxelizer(benchmark::State& state, int spheres, const app::BackendOptions& options) {
+    const app::Scene scene = test::smallSpheres(spheres);
+    const app::VolumeOptions grid{.size = {256, 256, 256}};
+    const app::VoxelizedPhantom phantom(scene, app::volumeOf(scene.scanner, grid, app::VolumeAxes::Native),
+                                        grid.samples);
+    const auto projector = app::chooseProjector(options).projector;
+    const auto slices = phantom.allocate(*projector, 8);
+    double sum = 0;
+    while (state.KeepRunning()) {
+        sum = 0;
+        for (std::size_t first = 0; first < 256; first += 8) {
+            phantom.fill(*projector, first, *slices, {});
+            sum += slices->statistics({}).sum;
+        }
+    }
+    state.SetLabel(fmt::format("sum {:.6e}", sum));
 }
 
 }  // namespace
@@ -34,6 +54,8 @@ void addScalingBenchmarks(const std::string& name, const app::BackendOptions& op
     };
     addScene("spheres", test::smallSpheres, 15'000);
     addScene("mixed shapes", test::mixedShapes, 30);
+    add(name + "/voxelize, 20000 spheres/tuned", timeVoxelizer, 20'000, options);
+    add(name + "/voxelize, 20000 spheres/10 x shapes", timeVoxelizer, 200'000, options);
 }
 
 }  // namespace phantomscope::bench

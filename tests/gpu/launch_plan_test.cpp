@@ -16,12 +16,12 @@ std::uint64_t sizeOf(const Launch& launch) {
            launch.words.size() * launch.subRays.size();
 }
 
-std::vector<Launch> tracingOf(const std::vector<ViewLoad>& loads, const gpu::Detector& detector, int deepest,
-                              gpu::Overlap overlap = gpu::Overlap::Add) {
+std::vector<Launch> tracingOf(std::vector<ViewLoad> loads, const gpu::Detector& detector, int deepest,
+                              bool hasLayers = false) {
+    for (ViewLoad& load : loads) load.deepest = deepest;
     std::vector<Launch> launches;
-    const auto deepestIn = [&](int /*view*/) { return deepest; };
     const auto keep = [&](const Launch& launch) { launches.push_back(launch); };
-    planTracing(loads, detector, (deepest + solidsPerWord - 1) / solidsPerWord, overlap, deepestIn, keep);
+    planTracing(loads, detector, (deepest + solidsPerWord - 1) / solidsPerWord, hasLayers, keep);
     return launches;
 }
 
@@ -38,7 +38,8 @@ TEST(LaunchPlan, LightViewsShareOneLaunch) {
 
 TEST(LaunchPlan, TheLargestShortcutsAreCutBetweenRowsAndShapes) {
     const std::uint64_t words = 200'000 / solidsPerWord;
-    const std::vector<ViewLoad> loads{{200'000 * shortcutWorkOf({0, 8192, 0, 8192}, largest.subsamples)}};
+    const std::vector<ViewLoad> loads{
+        {200'000 * shortcutWorkOf({0, 8192, 0, 8192}, largest.subsamples), 0, 0, 200'000}};
     std::uint64_t covered = 0;
     std::uint64_t greatest = 0;
     planShortcuts(loads, largest, words, [&](const Launch& launch) {
@@ -49,19 +50,34 @@ TEST(LaunchPlan, TheLargestShortcutsAreCutBetweenRowsAndShapes) {
     EXPECT_LE(loads[0].shortcutWork / (covered / greatest), limit::shortcutWork);
 }
 
+TEST(LaunchPlan, ShortcutsAreCutBetweenShapesOnlyWhereOneTileHoldsMany) {
+    const ViewLoad spread{1'000'000, 0, 0, 300};
+    const ViewLoad heap{1'000'000, 0, 0, 160'000};
+    std::vector<int> launchesOf(3);
+    planShortcuts(std::vector{spread, heap, spread}, usual, 5000, [&](const Launch& launch) {
+        EXPECT_EQ(launch.views.size(), 1);
+        ++launchesOf.at(launch.views.first);
+    });
+    EXPECT_THAT(launchesOf, testing::ElementsAre(1, testing::Gt(10), 1));
+}
+
 TEST(LaunchPlan, DeepTracingIsCutBetweenTilesSubRaysAndShapesThatAdd) {
     const gpu::Detector wide{16384, 24, 1, 1, 4};
     for (const int solids : {1024, 4096, 4128, 200'000}) {
-        for (const gpu::Overlap overlap : {gpu::Overlap::Add, gpu::Overlap::Replace}) {
+        for (const bool hasLayers : {false, true}) {
             const std::uint64_t count = solids;
             std::uint64_t covered = 0;
             for (const Launch& launch :
-                 tracingOf({{0, count * tracedCellsOf({0, 16384, 0, 24}), count}}, wide, solids, overlap)) {
+                 tracingOf({{0, count * tracedCellsOf({0, 16384, 0, 24}), count}}, wide, solids, hasLayers)) {
                 covered += sizeOf(launch) * solidsPerWord;
-                const int hitsOfACell = launch.subRays.size() * launch.words.size() * solidsPerWord;
-                ASSERT_LE(hitsOfACell, std::max(limit::hitsOfACell, overlap == gpu::Overlap::Add ? 0 : solids));
-                ASSERT_TRUE(overlap == gpu::Overlap::Add || launch.words.size() * solidsPerWord == solids);
-                ASSERT_LE(sizeOf(launch) * solidsPerWord * tileRows * tileColumns, limit::hits);
+                // The kernel leaves a cell with more layers than the limit to launches of its own.
+                const int met = launch.words.size() * solidsPerWord;
+                const std::uint64_t hitsOfACell =
+                    std::uint64_t{1} * launch.subRays.size() * (hasLayers ? std::min(met, limit::hitsOfACell) : met);
+                ASSERT_LE(hitsOfACell, limit::hitsOfACell);
+                ASSERT_TRUE(!hasLayers || met == solids);
+                ASSERT_LE(hitsOfACell * launch.tileRows.size() * launch.tileColumns.size() * tileRows * tileColumns,
+                          limit::hits);
             }
             EXPECT_EQ(covered, count * 512 * 3 * 16);
         }

@@ -25,7 +25,8 @@ gpu::LocalRays raysIn(const View& view) {
     const gpu::ViewFrame frame = gpu::frameOf(view.pose, view.detector);
     const gpu::Solid& solid = view.solids.front();
     const gpu::CellBox box = gpu::shadowOf(solid, frame, view.detector, view.overlap).box;
-    return gpu::localRaysOf(solid, view.planes.data(), frame, view.detector, box);
+    const gpu::Model model = view.model();
+    return gpu::localRaysOf(gpu::layeredViewOf(model.view()), 0, frame, view.detector, box);
 }
 
 bool takesFloat32(const View& view) {
@@ -119,6 +120,23 @@ TEST_P(PerRay, AHeapOfShapesOnOneTile) {
     EXPECT_THAT(project(projector(), view), testing::Each(testing::DoubleNear(1400, 0.05)));
 }
 
+/// On a card, the rays through these take several launches: the first have too many separate layers, and the second too
+/// many in all. The cells beside them do not.
+TEST_P(PerRay, CellsWithTooManyLayersForOneLaunch) {
+    for (const auto [plates, copies] : {std::array{150, 1}, std::array{20, optimised ? 220 : 2}}) {
+        app::Shapes shapes{{"", ShapeType::Box, true, 1, {}, {200, 90, 90}}};
+        for (int plate = 0; plate < plates * copies; ++plate) {
+            shapes.push_back({"", ShapeType::Box, true, 3, {1.0 * (plate % plates), -19, 0}, {0.25, 1.5, 9}});
+        }
+        const std::vector<double> cells =
+            project(projector(), viewOfShapes(shapes, {40, 2, {1, 1}, 2}, {app::Beam::Parallel}));
+        for (int cell = 0; cell < 80; ++cell) {
+            const double covered = std::clamp(2.5 - cell % 40, 0.0, 1.0);
+            EXPECT_NEAR(cells[cell], 400 + covered * plates, 0.01) << plates << " plates, cell " << cell;
+        }
+    }
+}
+
 /// So deep and wide that a card cuts it between tiles of one row, and between shapes.
 TEST_P(PerRay, AHeapOfShapesOnAWideDetector) {
     if (!projector().onDevice() || projector().precision() == gpu::Precision::Double) {
@@ -165,34 +183,13 @@ TEST(SimdTargets, EachTracesEveryKindOfShape) {
     hwy::SetSupportedTargetsForTest(0);
 }
 
-/// With a card, every cell of eight views. Without one, the reference is fast enough only for a sample of one view.
 void expectEveryCellMeetsTheBound(app::Scene scene) {
-    const auto reference = projectorIfPresent({app::Backend::Cuda, gpu::Precision::Double});
     if (!optimised) scene.scanner.detector = {48, 38, {5.08, 5.08}, 2};
-    std::vector<std::unique_ptr<gpu::Projector>> projectors;
-    projectors.push_back(gpu::makeCpuProjector(gpu::Precision::Single));
-    if (reference) projectors.push_back(gpu::makeCudaProjector(gpu::Precision::Single));
-    std::vector<double> worst(projectors.size());
-    for (int angle = 0; angle < (reference ? 360 : 1); angle += 45) {
-        const View view = viewOf(scene, {static_cast<double>(angle), 0});
-        const int stride = reference ? 1 : optimised ? 211 : 37;
-        std::vector<double> expected =
-            reference ? project(*reference, view) : std::vector<double>(view.detector.cells());
-        for (int cell = 0; cell < std::ssize(expected) && !reference; cell += stride) {
-            expected[cell] = view.referenceAt(cell % view.detector.columns, cell / view.detector.columns);
+    for (const app::Backend backend : {app::Backend::Cpu, app::Backend::Cuda}) {
+        const auto projector = projectorIfPresent({backend});
+        if (projector) {
+            EXPECT_LE(largestErrorOfThePeak(*projector, scene, optimised ? 421 : 73), 1e-4);
         }
-        const double peak = std::ranges::max(expected);
-        for (std::size_t which = 0; which < projectors.size(); ++which) {
-            const std::vector<double> cells = project(*projectors[which], view);
-            for (std::size_t cell = 0; cell < cells.size(); cell += stride) {
-                const double error = std::abs(cells[cell] - expected[cell]) / peak;
-                ASSERT_LE(error, 1e-4) << projectors[which]->description() << ", " << angle << "°, cell " << cell;
-                worst[which] = std::max(worst[which], error);
-            }
-        }
-    }
-    for (std::size_t which = 0; which < projectors.size(); ++which) {
-        std::cout << projectors[which]->description() << ": largest error " << worst[which] << " of the peak\n";
     }
 }
 

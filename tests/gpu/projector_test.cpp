@@ -80,10 +80,10 @@ TEST_P(Promises, TheMostSubRays) {
 }
 
 TEST_P(Promises, HeavyWorkIsCutUpAndCanBeStopped) {
-    // The source is inside each of these, so every sub-ray is traced.
-    const View view{std::vector(6, app::solidOf({.halfAxesMm = {2000, 2000, 2000}})),
-                    app::poseOf({}, {}),
-                    {960, 768, 0.254, 0.254, 20}};
+    // Each plate is seen nearly edge-on and makes a row of edge cells, whose sub-rays are all traced.
+    View view{{}, app::poseOf({}, {}), {960, 768, 0.254, 0.254, gpu::maxSubsamples}};
+    for (int plate = -1000; plate < 1000; ++plate)
+        view.solids.push_back(app::solidOf({"", app::ShapeType::Box, true, 1, {0, 0, 0.07 * plate}, {5, 99, 0.02}}));
     const auto images = projector().allocate(view.detector, 1);
     projector().setModel(view.model());
     std::atomic<int> asked = 0;

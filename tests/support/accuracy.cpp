@@ -64,6 +64,24 @@ double largestError(const std::vector<double>& cells, const std::vector<double>&
     return largest;
 }
 
+double largestErrorOfThePeak(gpu::Projector& projector, const app::Scene& scene, int stride) {
+    const auto reference = projectorIfPresent({app::Backend::Cuda, gpu::Precision::Double});
+    double largest = 0;
+    for (int angle = 0; angle < (reference ? 360 : 90); angle += 45) {
+        const View view = viewOf(scene, {static_cast<double>(angle), 0});
+        const std::vector<double> cells = project(projector, view);
+        std::vector<double> expected = reference ? project(*reference, view) : cells;
+        for (int cell = 0; cell < std::ssize(expected) && !reference; cell += stride) {
+            expected[cell] = view.referenceAt(cell % view.detector.columns, cell / view.detector.columns);
+        }
+        const double error = largestError(cells, expected) / std::ranges::max(expected);
+        if (std::isnan(error)) return error;
+        largest = std::max(largest, error);
+    }
+    std::cout << projector.description() << ": largest error " << largest << " of the peak\n";
+    return largest;
+}
+
 std::unique_ptr<gpu::Projector> projectorIfPresent(const app::BackendOptions& options) {
     try {
         return app::chooseProjector(options).projector;

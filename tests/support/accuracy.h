@@ -37,6 +37,10 @@ testing::AssertionResult meetsBound(const std::vector<double>& cells, const View
 /// The largest difference, or NaN if there is one.
 double largestError(const std::vector<double>& cells, const std::vector<double>& expected);
 
+/// The largest error of a cell, as a share of the peak, which it also prints. With a card, that is over every cell of
+/// eight views. Without one, the reference is fast enough only for every `stride`th cell of two.
+double largestErrorOfThePeak(gpu::Projector& projector, const app::Scene& scene, int stride);
+
 /// Null where there is no GPU. A GPU that is present and fails is an error.
 std::unique_ptr<gpu::Projector> projectorIfPresent(const app::BackendOptions& options);
 

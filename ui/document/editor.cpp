@@ -7,6 +7,7 @@
 
 #include "app/scene/transforms.h"
 #include "app/shapes/pick.h"
+#include "gpu/projector.h"
 
 namespace phantomscope::ui {
 
@@ -31,7 +32,7 @@ const std::shared_ptr<const gpu::Model>& Editor::model() const {
     gpu::Model model = isolated.empty()
                            ? app::modelOf(phantom)
                            : app::modelOf(app::Phantom{{}, phantom.overlap, app::shapesAt(shapes(), isolated)});
-    if (!model_ || model != *model_) model_ = std::make_shared<const gpu::Model>(std::move(model));
+    model_ = gpu::revised(model_, std::move(model));
     return model_;
 }
 

@@ -4,13 +4,16 @@
 #include <QWidget>
 
 namespace phantomscope::ui {
+namespace {
+
+/// The window waits up to twice this long for a frame that it expects within this time.
+constexpr double quickMilliseconds = 3;
+
+}  // namespace
 
 LiveProjection::LiveProjection(Editor& editor, app::ChosenProjector projector)
     : editor_(editor), worker_(std::move(projector), [this] {
-          const auto take = [this] {
-              if (worker_.exchange(frame_)) Q_EMIT frameChanged();
-          };
-          QMetaObject::invokeMethod(this, take, Qt::QueuedConnection);
+          QMetaObject::invokeMethod(this, &LiveProjection::takeFrame, Qt::QueuedConnection);
       }) {
     connect(&editor, &Editor::sceneChanged, this, &LiveProjection::requestIfChanged);
     connect(&editor.gantry(), &Gantry::moved, this, &LiveProjection::requestIfChanged);
@@ -72,6 +75,19 @@ void LiveProjection::requestIfChanged() {
 void LiveProjection::submit() {
     ++request_.number;
     worker_.submit(request_);
+    if (!frame_.images || frame_.coarse || frame_.milliseconds > quickMilliseconds) return;
+    // Qt delivers this before it repaints. The edit and its picture then share one repaint, and the picture does not
+    // wait behind a repaint that shows the old one.
+    const auto await = [this, number = request_.number] {
+        if (number != request_.number || number == frame_.request) return;
+        worker_.awaitFrame(RenderWorker::Milliseconds(2 * quickMilliseconds));
+        takeFrame();
+    };
+    QMetaObject::invokeMethod(this, await, Qt::QueuedConnection);
+}
+
+void LiveProjection::takeFrame() {
+    if (worker_.exchange(frame_)) Q_EMIT frameChanged();
 }
 
 }  // namespace phantomscope::ui

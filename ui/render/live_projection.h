@@ -40,6 +40,7 @@ protected:
 private:
     void requestIfChanged();
     void submit();
+    void takeFrame();
 
     Editor& editor_;
     RenderRequest request_;

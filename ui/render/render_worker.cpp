@@ -1,7 +1,6 @@
 #include "ui/render/render_worker.h"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <utility>
 
@@ -9,10 +8,9 @@ namespace phantomscope::ui {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using Milliseconds = std::chrono::duration<double, std::milli>;
 
 /// A scene that takes longer than this is heavy, and shows a coarse picture first.
-constexpr Milliseconds patience{50};
+constexpr RenderWorker::Milliseconds patience{50};
 /// With more shapes than this, even finding out would delay the coarse picture.
 constexpr std::size_t manyShapes = 20'000;
 constexpr double coarseCells = 240 * 192;
@@ -55,6 +53,11 @@ void RenderWorker::submit(RenderRequest request) {
     waiting_ = std::move(request);
     superseded_ = true;
     changed_.notify_all();
+}
+
+void RenderWorker::awaitFrame(Milliseconds longest) {
+    std::unique_lock lock(mutex_);
+    changed_.wait_for(lock, longest, [&] { return ready_.has_value(); });
 }
 
 bool RenderWorker::exchange(Frame& shown) {
@@ -143,7 +146,14 @@ double RenderWorker::render(const RenderRequest& request, bool coarse, const gpu
     app::simulateViews(scene, {&view, 1}, projector, *canvas_, stop);
     const double milliseconds = Milliseconds(Clock::now() - start).count();
     const gpu::Statistics range = canvas_->statistics({});
-    publish({request.number, std::move(canvas_), {}, range, coarse, milliseconds, request.position, request.pose});
+    publish({request.number,
+             std::exchange(canvas_, nullptr),
+             {},
+             range,
+             coarse,
+             milliseconds,
+             request.position,
+             request.pose});
     return milliseconds;
 }
 
@@ -154,6 +164,7 @@ void RenderWorker::publish(Frame frame) {
         const std::scoped_lock lock(mutex_);
         ready_ = std::move(frame);
     }
+    changed_.notify_all();
     onFrame_();
 }
 

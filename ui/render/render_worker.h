@@ -1,7 +1,8 @@
-// The thread that projects the live picture, so that the window never waits for it.
+// The thread that projects the live picture, so that a slow picture does not hold up the window.
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <functional>
 #include <mutex>
@@ -41,11 +42,15 @@ struct Frame {
 /// There are two images: the worker fills one while the window shows the other.
 class RenderWorker {
 public:
+    using Milliseconds = std::chrono::duration<double, std::milli>;
+
     /// `onFrame` is called on the worker's thread when `exchange` has something new.
     RenderWorker(app::ChosenProjector projector, std::function<void()> onFrame);
 
     /// Replaces any request that is waiting, and cancels a slow one that is running.
     void submit(RenderRequest request);
+    /// Returns when `exchange` has something new, or after this long.
+    void awaitFrame(Milliseconds longest);
     /// Swaps the newest frame into `shown` and takes the old image back. False if there is none.
     bool exchange(Frame& shown);
     /// Projects every later request on the CPU.

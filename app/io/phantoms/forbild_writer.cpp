@@ -7,7 +7,8 @@
 #include "app/io/phantoms/overlap_rules.h"
 #include "app/io/phantoms/phantom_formats.h"
 #include "app/scene/fields.h"
-#include "app/shapes/convex_bodies.h"
+#include "app/scene/scan_geometry.h"
+#include "gpu/convex_bodies.h"
 #include "gpu/math/solids.h"
 
 namespace phantomscope::app {
@@ -83,7 +84,7 @@ Form formOf(const gpu::Solid& solid) {
 }
 
 std::string blockOf(const Shape& shape, bool& clippedBox) {
-    const Body body(shape);
+    const gpu::ConvexBody body(modelOf(shape), 0);
     const Form form = formOf(body.solid);
     const auto planes = std::span(body.faces).subspan(form.needsFaces ? 0 : body.ownFaces);
     if (const std::size_t limit = fieldOf(&Shape::clipPlanes).maxEntries; planes.size() > limit) {

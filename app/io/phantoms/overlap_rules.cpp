@@ -5,7 +5,8 @@
 
 #include "app/base/text_parsing.h"
 #include "app/io/phantoms/file_frame.h"
-#include "app/shapes/convex_bodies.h"
+#include "app/scene/scan_geometry.h"
+#include "gpu/convex_bodies.h"
 
 namespace phantomscope::app {
 namespace {
@@ -13,16 +14,23 @@ namespace {
 /// Of a body's extent: a point this near to its surface is on it.
 constexpr double surfaceShare = 1e-11;
 
+std::vector<gpu::ConvexBody> bodiesOf(const std::vector<Shape>& shapes) {
+    std::vector<gpu::ConvexBody> bodies;
+    bodies.reserve(shapes.size());
+    for (const Shape& shape : shapes) bodies.emplace_back(modelOf(shape), 0);
+    return bodies;
+}
+
 /// Names two shapes that are in the way, or rewrites the densities and returns nothing.
 std::string changeRule(std::vector<Shape>& shapes, Overlap to) {
-    const std::vector<Body> bodies(shapes.begin(), shapes.end());
-    const Neighbours neighbours(bodies);
+    const std::vector<gpu::ConvexBody> bodies = bodiesOf(shapes);
+    const gpu::Neighbours neighbours(bodies);
     std::vector<double> inside;  // The whole density in each shape, before later ones are drawn.
     for (std::size_t index = 0; index < shapes.size(); ++index) {
         double background = 0;
         std::vector<std::size_t> crossed;
         for (const std::size_t earlier : neighbours.earlierNear(index)) {
-            if (!overlap(bodies[index], bodies[earlier])) continue;
+            if (!shareVolume(bodies[index], bodies[earlier])) continue;
             if (encloses(bodies[earlier], bodies[index])) {
                 background = inside[earlier];
                 break;
@@ -54,10 +62,10 @@ struct Beneath {
     double surfaceGapMm = 0;  ///< Above 0 if the centre is about this near to a surface.
 };
 
-Beneath beneath(std::span<const Body> bodies, const Neighbours& neighbours, std::size_t index) {
+Beneath beneath(std::span<const gpu::ConvexBody> bodies, const gpu::Neighbours& neighbours, std::size_t index) {
     Beneath sum;
     for (const std::size_t earlier : neighbours.earlierAtCenter(index)) {
-        const Body& body = bodies[earlier];
+        const gpu::ConvexBody& body = bodies[earlier];
         const double toleranceMm = surfaceShare * body.extentMm();
         const double surfaceMm = body.beyondSurfaceMm(bodies[index].solid.centerMm);
         const double clipsMm = body.beyondClipsMm(bodies[index].solid.centerMm);
@@ -92,8 +100,8 @@ Phantom withOverlap(Phantom phantom, Overlap overlap, const Diagnostic& advice, 
 }
 
 void fromRtkDensities(std::vector<Shape>& shapes, Notes& notes) {
-    std::vector<Body> bodies(shapes.begin(), shapes.end());
-    const Neighbours neighbours(bodies);
+    std::vector<gpu::ConvexBody> bodies = bodiesOf(shapes);
+    const gpu::Neighbours neighbours(bodies);
     bool noted = false;
     for (std::size_t index = 0; index < shapes.size(); ++index) {
         const Beneath sum = beneath(bodies, neighbours, index);
@@ -107,8 +115,8 @@ void fromRtkDensities(std::vector<Shape>& shapes, Notes& notes) {
 }
 
 void toRtkDensities(std::vector<Shape>& shapes, Notes& notes) {
-    std::vector<Body> bodies(shapes.begin(), shapes.end());
-    const Neighbours neighbours(bodies);
+    std::vector<gpu::ConvexBody> bodies = bodiesOf(shapes);
+    const gpu::Neighbours neighbours(bodies);
     std::size_t moved = 0;
     double furthestMm = 0;
     for (std::size_t index = 0; index < shapes.size(); ++index) {
@@ -119,7 +127,7 @@ void toRtkDensities(std::vector<Shape>& shapes, Notes& notes) {
             // Each attempt goes another way, so that no surface lies along them all.
             const gpu::Vec3 way(std::cos(attempt), std::sin(attempt), std::cos(2.5 * attempt));
             shape.centerMm = asTriple(startMm + 100 * sum.surfaceGapMm * attempt * way);
-            bodies[index] = Body(shape);
+            bodies[index] = gpu::ConvexBody(modelOf(shape), 0);
             sum = beneath(bodies, neighbours, index);
         }
         const double distanceMm = glm::distance(startMm, vectorOf(shape.centerMm));

@@ -1,11 +1,15 @@
 // How soon the window answers. `./run bench-window` runs these, through the fixture of the window's tests.
 #include <algorithm>
+#include <cmath>
 #include <ctime>
+#include <set>
 
 #include <QElapsedTimer>
 #include <QListView>
+#include <QProcess>
 
 #include "tests/support/heavy_scenes.h"
+#include "tests/support/insert_phantoms.h"
 #include "tests/ui/window_fixture.h"
 
 namespace phantomscope::test {
@@ -44,7 +48,42 @@ TEST_F(ResponseTimes, FromAnEditOfHeadToItsTexture) {
     }
     std::ranges::sort(times);
     fmt::print("median {:.3f} ms, 99th percentile {:.3f} ms, worst {:.3f} ms\n", times[500], times[990], times.back());
-    EXPECT_LT(times[990], 2);
+    EXPECT_LT(times[990], 1.5);
+}
+
+/// The mouse reports through the X server, 125 times a second. A picture counts once the detector's pane has drawn it.
+TEST_F(ResponseTimes, OfDraggingARodOnTheCpu) {
+    openWindow(app::chooseProjector({app::Backend::Cpu, gpu::Precision::Single, 2}));
+    editor().open(rods(), {});
+    editor().selection().select({1});
+    waitForPicture();
+    auto& pane = find<ui::SliceView>("slice z");
+    ASSERT_TRUE(pane.isVisible() && find<ui::SpaceView>().isVisible());
+    const QPoint start =
+        pane.mapToGlobal(pane.pixelOf(app::vectorOf(shapes()[1].centerMm)).value().toPoint() + pane.canvas().topLeft());
+    QString script = QString("mousemove %1 %2 mousedown 1").arg(start.x()).arg(start.y());
+    for (int report = 0; report < 500; ++report) {
+        const QPoint place = start + QPointF(std::cos(report * 0.08) * 12 - 12, std::sin(report * 0.08) * 12).toPoint();
+        script += QString(" mousemove %1 %2 sleep 0.008").arg(place.x()).arg(place.y());
+    }
+
+    std::set<std::uint64_t> exact, coarse;
+    const QObject listener;
+    QObject::connect(&window().surface(), &QOpenGLWidget::frameSwapped, &listener, [&] {
+        const ui::Frame& frame = window().state().live.frame();
+        (frame.coarse ? coarse : exact).insert(frame.request);
+    });
+    QProcess mouse;
+    mouse.start("xdotool", (script + " mouseup 1").split(' '));
+    if (!mouse.waitForStarted()) GTEST_SKIP() << "no xdotool";
+    QElapsedTimer clock;
+    clock.start();
+    waitFor([&] { return mouse.state() == QProcess::NotRunning; });
+    const double perSecond = 1000 / millisecondsOn(clock);
+    EXPECT_NE(shapes()[1], rods().phantom.shapes[1]);
+    fmt::print("{:.1f} exact and {:.1f} coarse pictures a second\n", static_cast<double>(exact.size()) * perSecond,
+               static_cast<double>(coarse.size()) * perSecond);
+    EXPECT_GE(static_cast<double>(exact.size()) * perSecond, 20);
 }
 
 TEST_F(ResponseTimes, ToTheCoarseAndTheExactPictureOfAHeavySceneOnTheCpu) {

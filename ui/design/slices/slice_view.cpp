@@ -26,6 +26,7 @@ SliceView::SliceView(const Editing& editing, SliceState& state, int normal)
     setObjectName("slice " + worldAxes()[normal].name);
     setAccessibleName(tr("Slice across %1").arg(worldAxes()[normal].name));
     setMinimumSize(110, 90);
+    measureAxes();
     connect(&editor(), &Editor::sceneChanged, this, &SliceView::request);
     connect(&editor().crosshair(), &Crosshair::moved, this, &SliceView::request);
     connect(&editor().markedRay(), &MarkedRay::changed, this, &SliceView::updateMarks);
@@ -46,9 +47,9 @@ QFont SliceView::smallFont() const {
     return small;
 }
 
-QRect SliceView::canvas() const {
+void SliceView::measureAxes() {
     const QFontMetrics metrics(smallFont());
-    return rect() - QMargins(metrics.horizontalAdvance("−000") + 8, 1, 2, metrics.height() + 5);
+    axisMargins_ = QMargins(metrics.horizontalAdvance("−000") + 8, 1, 2, metrics.height() + 5);
 }
 
 std::optional<QPointF> SliceView::pixelOf(const gpu::Vec3& pointMm) const {
@@ -132,6 +133,7 @@ void SliceView::wheelEvent(QWheelEvent* event) {
 }
 
 bool SliceView::event(QEvent* event) {
+    if (event->type() == QEvent::FontChange) measureAxes();
     if (event->type() == QEvent::Resize || event->type() == QEvent::Show) request();
     if (event->type() == QEvent::Hide) {
         state_.setRange(normal_, std::nullopt);

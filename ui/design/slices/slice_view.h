@@ -18,7 +18,7 @@ public:
     bool isCurrent() const { return worker_.isIdle(); }
     QSize sizeHint() const override { return {190, 160}; }
 
-    QRect canvas() const override;
+    QRect canvas() const override { return rect() - axisMargins_; }
     std::optional<QPointF> pixelOf(const gpu::Vec3& pointMm) const override;
     app::Ray rayAt(const QPointF& pixel) const override { return {placeAt(pixel), -screenAxes()[2], true}; }
     gpu::Mat3 screenAxes() const override;
@@ -44,6 +44,7 @@ private:
     /// The same, to about a pixel, so that its numbers are short.
     gpu::Vec3 roundPlaceAt(const QPointF& pixel) const;
     QFont smallFont() const;
+    void measureAxes();
     void request();
     void drawCrosshair(QPainter& painter) const;
     void drawRay(QPainter& painter, const Segment& ray) const;
@@ -51,6 +52,7 @@ private:
 
     SliceState& state_;
     int normal_;
+    QMargins axisMargins_;
     std::shared_ptr<const gpu::Model> askedModel_;
     app::SliceGrid askedGrid_;
     app::SliceGrid shownGrid_;

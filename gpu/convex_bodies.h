@@ -1,36 +1,36 @@
-// Shapes as convex bodies in the world: how they lie to a point, and to each other.
+// Solids as convex bodies in the world: how they lie to a point, and to each other.
 #pragma once
 
 #include <span>
 #include <vector>
 
-#include "app/scene/scene.h"
+#include "gpu/geometry.h"
 
-namespace phantomscope::app {
+namespace phantomscope::gpu {
 
-struct Body {
-    explicit Body(const Shape& shape);
+struct ConvexBody {
+    ConvexBody(const Model& model, std::size_t index);
 
     /// The length that rounding errors in its place and size are proportional to.
     double extentMm() const;
-    /// Distances outward, which are exact only near 0: from the shape's own surface, and from its clip planes.
-    double beyondSurfaceMm(const gpu::Vec3& pointMm) const;
-    double beyondClipsMm(const gpu::Vec3& pointMm) const;
+    /// Distances outward, which are exact only near 0: from the solid's own surface, and from its clip planes.
+    double beyondSurfaceMm(const Vec3& pointMm) const;
+    double beyondClipsMm(const Vec3& pointMm) const;
 
-    gpu::Solid solid;
-    std::vector<gpu::Plane> faces;  ///< In the world: the shape's own flat faces, and then its clip planes.
+    Solid solid;
+    std::vector<Plane> faces;  ///< In the world: the solid's own flat faces, and then its clip planes.
     std::size_t ownFaces = 0;
 };
 
 /// Whether they share a volume. Bodies that only touch do not.
-bool overlap(const Body& one, const Body& other);
+bool shareVolume(const ConvexBody& one, const ConvexBody& other);
 /// Against a curved surface the inner body is taken without its clip planes, so a "no" may be too careful.
-bool encloses(const Body& outer, const Body& inner);
+bool encloses(const ConvexBody& outer, const ConvexBody& inner);
 
 /// A tree of bounding boxes, so that a foam costs n log n and not n².
 class Neighbours {
 public:
-    explicit Neighbours(std::span<const Body> bodies);
+    explicit Neighbours(std::span<const ConvexBody> bodies);
 
     /// The bodies before this one in the list whose boxes meet its box, or its centre. The last comes first.
     std::vector<std::size_t> earlierNear(std::size_t body) const;
@@ -38,7 +38,7 @@ public:
 
 private:
     struct Box {
-        gpu::Vec3 low, high;
+        Vec3 low, high;
     };
 
     void build(std::size_t first, std::size_t end);
@@ -50,4 +50,4 @@ private:
     std::vector<Box> bounds_;
 };
 
-}  // namespace phantomscope::app
+}  // namespace phantomscope::gpu

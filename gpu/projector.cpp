@@ -1,0 +1,56 @@
+#include "gpu/projector.h"
+
+#include <algorithm>
+
+namespace phantomscope::gpu {
+namespace {
+
+/// How a shared model differs from the one before it. This is the pointer's deleter, so that a copy of the model, which
+/// may be changed further, does not carry it along.
+struct Revision {
+    std::weak_ptr<const Model> before;
+    std::size_t firstSolid, endSolid;
+
+    void operator()(const Model* model) const { delete model; }
+};
+
+/// This holds even when the model is gone.
+bool isSame(const std::weak_ptr<const Model>& one, const std::weak_ptr<const Model>& other) {
+    return !one.owner_before(other) && !other.owner_before(one);
+}
+
+}  // namespace
+
+std::shared_ptr<const Model> revised(const std::shared_ptr<const Model>& before, Model model) {
+    const std::vector<Solid>& solids = model.solids;
+    if (!before || before->solids.size() != solids.size() || before->planes != model.planes ||
+        before->overlap != model.overlap) {
+        return std::make_shared<const Model>(std::move(model));
+    }
+    const auto first = std::ranges::mismatch(solids, before->solids).in1;
+    if (first == solids.end()) return before;
+    const auto end = std::mismatch(solids.rbegin(), solids.rend(), before->solids.rbegin()).first.base();
+    const Revision revision{before, static_cast<std::size_t>(first - solids.begin()),
+                            static_cast<std::size_t>(end - solids.begin())};
+    return {new Model(std::move(model)), revision};
+}
+
+void Projector::setModel(const Model& model) {
+    sharedModel_.reset();
+    loadModel(model);
+}
+
+void Projector::useModel(const std::shared_ptr<const Model>& model) {
+    if (isSame(sharedModel_, model)) return;
+    const auto* revision = std::get_deleter<Revision>(model);
+    const bool follows = revision != nullptr && isSame(sharedModel_, revision->before);
+    sharedModel_.reset();
+    if (follows) {
+        reviseModel(*model, revision->firstSolid, revision->endSolid);
+    } else {
+        loadModel(*model);
+    }
+    sharedModel_ = model;
+}
+
+}  // namespace phantomscope::gpu
