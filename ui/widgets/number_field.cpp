@@ -5,6 +5,7 @@
 #include <QPainter>
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "ui/widgets/viewpoint.h"
 #include "ui/widgets/widget_factory.h"
@@ -35,9 +36,13 @@ void NumberField::setValue(double value) {
     value_ = value;
     // Fewer digits are honest, where a clipped number is not.
     const int room = width() - textMargins().left() - textMargins().right() - frameRoom;
-    int digits = hasFocus() ? 15 : 6;
-    while (digits > 1 && fontMetrics().horizontalAdvance(formatNumber(value, digits)) > room) --digits;
-    display(mixed_ ? QString() : options_.whole ? QString::number(value, 'f', 0) : formatNumber(value, digits));
+    const Fit wanted{value, room, hasFocus() ? 15 : 6};
+    // Each edit sets every field, and measuring their texts would be most of its time.
+    if (std::exchange(fit_, wanted) != wanted) {
+        digits_ = wanted.mostDigits;
+        while (digits_ > 1 && fontMetrics().horizontalAdvance(formatNumber(value, digits_)) > room) --digits_;
+    }
+    display(mixed_ ? QString() : options_.whole ? QString::number(value, 'f', 0) : formatNumber(value, digits_));
 }
 
 void NumberField::setMixed(bool mixed) {
@@ -83,6 +88,7 @@ double NumberField::settled(double value, double step) const {
 }
 
 bool NumberField::event(QEvent* event) {
+    if (event->type() == QEvent::FontChange) fit_.reset();
     if (event->type() == QEvent::Resize) setValue(value_);
     // Until typing starts, a key that cannot begin a number is the window's shortcut.
     if (event->type() == QEvent::ShortcutOverride && !isModified()) {

@@ -55,6 +55,15 @@ private:
         bool moved = false;
     };
 
+    /// What decides how many digits are shown.
+    struct Fit {
+        double value;
+        int room;
+        int mostDigits;
+
+        bool operator==(const Fit&) const = default;
+    };
+
     void parse(const QString& text);
     double stepFor(Qt::KeyboardModifiers modifiers) const;
     /// Rounds to the step's last decimal, within the range.
@@ -64,6 +73,8 @@ private:
     Options options_;
     double value_ = 0;
     bool mixed_ = false;
+    std::optional<Fit> fit_;
+    int digits_ = 0;
     std::optional<Drag> drag_;
     Gesture gesture_ = 0;
 };

@@ -198,7 +198,9 @@ void MainWindow::showTitle() {
     // Qt replaces [*] with the mark for unsaved changes, and reads a doubled one as text.
     setWindowTitle(state_.editor.document().title().simplified().left(200).replace("[*]", "[*][*]") +
                    (state_.editor.showsLesson() ? tr(" (lesson)") : "") + " [*]");
-    setWindowModified(state_.editor.ownDocument().isModified() && !state_.editor.showsLesson());
+    const bool modified = state_.editor.ownDocument().isModified() && !state_.editor.showsLesson();
+    // Qt sends the title to the display again even if the mark stays the same.
+    if (modified != isWindowModified()) setWindowModified(modified);
 }
 
 bool MainWindow::event(QEvent* event) {

@@ -20,13 +20,18 @@ StatusBar::StatusBar(ViewState& state)
 
     connect(&state, &ViewState::cursorChanged, this, &StatusBar::showProbe);
     connect(&state, &ViewState::lookChanged, this, &StatusBar::showProbe);
-    connect(&state.editor(), &Editor::sceneChanged, this, &StatusBar::showProbe);
+    connect(&state.editor(), &Editor::sceneChanged, this, [this] {
+        // Otherwise a frame is on its way, and reading the old one from the card would only delay it.
+        if (state_.live().isSettled()) showProbe();
+    });
     connect(&state.live(), &LiveProjection::frameChanged, this, [this] {
         const double milliseconds = state_.live().frame().milliseconds;
         time_->setText(tr("%1 ms").arg(milliseconds, 0, 'f', milliseconds < 1 ? 2 : milliseconds < 100 ? 1 : 0));
         showProbe();
     });
-    connect(&state.texture(), &LiveTexture::changed, this, &StatusBar::showPath);
+    connect(&state.texture(), &LiveTexture::changed, this, [this] {
+        if (pathText() != shownPath_) showPath();
+    });
 }
 
 void StatusBar::resizeEvent(QResizeEvent* event) {
@@ -60,13 +65,18 @@ void StatusBar::showProbe() {
                         .arg(formatNumber(mm.x()), formatNumber(mm.y())));
 }
 
-void StatusBar::showPath() {
+QString StatusBar::pathText() const {
     const LiveTexture& texture = state_.texture();
-    if (!texture.path()) return;
-    QString text = QString("%1 · %2").arg(nameOf(*texture.path()), toQt(state_.live().frame().hardware));
-    if (!texture.reason().isEmpty()) text += " · " + texture.reason();
+    if (!texture.path()) return {};
+    const QString text = QString("%1 · %2").arg(nameOf(*texture.path()), toQt(state_.live().frame().hardware));
+    return texture.reason().isEmpty() ? text : text + " · " + texture.reason();
+}
+
+void StatusBar::showPath() {
+    QString text = shownPath_ = pathText();
+    if (text.isEmpty()) return;
     path_->setText(fontMetrics().elidedText(text, Qt::ElideRight, width() / 2));
-    if (texture.path() == DisplayPath::CudaCopy) {
+    if (state_.texture().path() == DisplayPath::CudaCopy) {
         text +=
             tr("\nEach picture is copied through the host, which is a little slower. On a laptop with two GPUs, "
                "start with __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia to avoid that.");

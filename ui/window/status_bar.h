@@ -25,9 +25,11 @@ protected:
 
 private:
     void showProbe();
+    QString pathText() const;
     void showPath();
 
     ViewState& state_;
+    QString shownPath_;  ///< Before it was shortened to fit.
     std::optional<QString> otherProbe_;
     QLabel* probe_;
     QLabel* path_;
