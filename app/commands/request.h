@@ -22,7 +22,6 @@ inline constexpr std::array<std::string_view, 3> backendNames{"auto", "cuda", "c
 inline constexpr std::array<std::string_view, 2> precisionNames{"single", "double"};
 inline constexpr std::array<std::string_view, 2> quantityNames{"line-integral", "transmission"};
 inline constexpr std::array<std::string_view, 3> rawTypeNames{"float32", "float64", "uint16"};
-inline constexpr std::array<std::string_view, 2> arrayOrderNames{"view-row-column", "row-view-column"};
 
 using Paths = std::vector<std::filesystem::path>;
 

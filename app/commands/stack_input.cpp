@@ -12,7 +12,7 @@ std::shared_ptr<ViewSource> openStackFor(Scene& scene, const ViewSelection& view
                                          const Request& request) {
     std::shared_ptr<ViewSource> source = stack.opened;
     if (stack.array) {
-        source = openArray(*stack.array, stack.layout);
+        source = openArray(*stack.array, stack.layout, scene.scanner.detector, views.size());
     } else if (!source) {
         source =
             openStack(stack.path, scene.scanner.detector, stack.layout, views, scene.scanner.trajectory.viewCount());
@@ -26,6 +26,7 @@ std::shared_ptr<ViewSource> openStackFor(Scene& scene, const ViewSelection& view
                          ? detectorNote(shape)
                          : diagnostic("{}, except where {} differs", detectorNote(shape), Option::Set));
     }
+    refuseOtherOrder(shape, stack.layout.order, scene.scanner.detector, static_cast<int>(views.size()));
     checkFit(shape, scene.scanner.detector, views);
     if (!shape.numbers.empty() && !std::ranges::equal(shape.numbers, views, {}, {}, &SelectedView::number)) {
         request.note(fmt::format("the files numbered {} to {} are taken, in order, for views {} to {}",

@@ -13,14 +13,15 @@ std::shared_ptr<ViewSource> openFrames(Option option, const GivenStack& frames, 
     const auto open = [&](ArrayOrder order) -> std::shared_ptr<ViewSource> {
         RawLayout own = !frames.array && isHeaderless(frames.path) ? layout : RawLayout();
         own.order = order;
-        return frames.array ? openArray(*frames.array, own) : openStack(frames.path, detector, own);
+        return frames.array ? openArray(*frames.array, own, detector) : openStack(frames.path, detector, own);
     };
     const auto fits = [&](const ViewSource& source) {
         return source.shape().columns == detector.columns && source.shape().rows == detector.rows;
     };
-    // One picture has no order, and flat fields often keep the usual order beside projections that do not.
+    // One picture can only be transposed, and flat fields often keep the usual order beside projections that do not.
     std::shared_ptr<ViewSource> source = open(ArrayOrder::ViewRowColumn);
-    if (layout.order != ArrayOrder::ViewRowColumn && (source->shape().views > 1 || !fits(*source))) {
+    if (layout.order != ArrayOrder::ViewRowColumn && (frames.array || mayHaveOrder(frames.path, layout.order)) &&
+        (source->shape().views > 1 || !fits(*source) || hasColumnsBeforeRows(layout.order))) {
         if (std::shared_ptr<ViewSource> ordered = open(layout.order); fits(*ordered)) return ordered;
     }
     if (fits(*source)) return source;

@@ -129,12 +129,13 @@ void readGeometry(std::string_view bytes) {
     checkScene(scene, notes);
 }
 
-void readStack(const std::string& name, std::string_view bytes, ArrayOrder order = ArrayOrder::ViewRowColumn) {
+void readStack(const std::string& name, std::string_view bytes, ArrayOrder order = ArrayOrder::ViewRowColumn,
+               const Detector& detector = {}) {
     const std::filesystem::path path = folder().write(name, std::string(bytes));
     for (const std::filesystem::path& file : filesOfStack(path)) {
         if (file.parent_path() != path.parent_path()) throw InputError("it names a file outside the scratch folder");
     }
-    const std::unique_ptr<ViewSource> stack = openStack(path, {}, {.order = order});
+    const std::unique_ptr<ViewSource> stack = openStack(path, detector, {.order = order});
     const StackShape& shape = stack->shape();
     require(shape.views > 0 && shape.cells() > 0, "a stack has cells");
     if (shape.stated) {
@@ -149,6 +150,17 @@ void readStack(const std::string& name, std::string_view bytes, ArrayOrder order
     }
     for (const RecordedView& view : geometryInDescriptions(*stack).views) {
         require(view.place < shape.views, "a recorded view is one of the stack's");
+    }
+}
+
+/// As it is, and as a sinogram in the order that the input's length picks.
+void readStackTwice(const std::string& name, std::string_view bytes) {
+    readStack(name, bytes);
+    try {
+        readStack(name, bytes, static_cast<ArrayOrder>(bytes.size() % arrayOrderNames.size()),
+                  {.columns = 4, .rows = 1});
+    } catch (const InputError& error) {
+        checkMessage(error.what());  // Not every stack may have an order.
     }
 }
 
@@ -182,13 +194,9 @@ std::span<const FuzzTarget> fuzzTargets() {
         FuzzTarget{"table", readPastedTable},
         FuzzTarget{"tomophantom", readPhantom},
         FuzzTarget{"geometry", readGeometry},
-        FuzzTarget{"metaimage", [](std::string_view bytes) { readStack("stack.mha", bytes); }},
-        FuzzTarget{"npy",
-                   [](std::string_view bytes) {
-                       readStack("stack.npy", bytes);
-                       readStack("stack.npy", bytes, ArrayOrder::RowViewColumn);
-                   }},
-        FuzzTarget{"tiff", [](std::string_view bytes) { readStack("stack.tif", bytes); }},
+        FuzzTarget{"metaimage", [](std::string_view bytes) { readStackTwice("stack.mha", bytes); }},
+        FuzzTarget{"npy", [](std::string_view bytes) { readStackTwice("stack.npy", bytes); }},
+        FuzzTarget{"tiff", [](std::string_view bytes) { readStackTwice("stack.tif", bytes); }},
         FuzzTarget{"lesson", readLesson},
     };
     return targets;

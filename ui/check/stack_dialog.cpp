@@ -105,7 +105,9 @@ public:
             addCount(tr("Header bytes"), 0, std::numeric_limits<int>::max(), static_cast<int>(layout.headerBytes),
                      [&layout](int bytes) { layout.headerBytes = bytes; });
         }
-        addChoice(tr("Order"), {tr("View, row, column"), tr("Row, view, column (ASTRA)")},
+        addChoice(tr("Order"),
+                  {tr("View, row, column"), tr("Row, view, column (ASTRA)"), tr("View, column, row"),
+                   tr("Row, column, view"), tr("Column, view, row"), tr("Column, row, view")},
                   static_cast<int>(layout.order),
                   [&layout](int index) { layout.order = static_cast<app::ArrayOrder>(index); });
         app::Detector& detector = scene_.scanner.detector;

@@ -1,5 +1,8 @@
 #include "app/io/images/array_reader.h"
 
+#include <algorithm>
+#include <cstdlib>
+
 #include "app/base/errors.h"
 
 namespace phantomscope::app {
@@ -7,7 +10,22 @@ namespace {
 
 class ArrayPages final : public stacks::Pages {
 public:
-    explicit ArrayPages(const StridedArray& array) : array_(array) { storage = {array.extents, array.type}; }
+    /// `axisOf` has the array's axes that count views, rows and columns. Lines follow the one whose numbers lie closest
+    /// together, and a page is a view unless that is the view's axis.
+    ArrayPages(const StridedArray& array, const std::array<int, 3>& axisOf) : array_(array) {
+        const auto strideOf = [&](int counted) { return std::abs(array.strideBytes[axisOf[counted]]); };
+        std::array<int, 3> slowestFirst{0, 1, 2};
+        if (strideOf(1) < strideOf(2)) slowestFirst = {0, 2, 1};
+        if (strideOf(0) < strideOf(slowestFirst[2])) std::ranges::rotate(slowestFirst, slowestFirst.begin() + 1);
+        for (int axis = 0; axis < 3; ++axis) {
+            storage.axisOf[slowestFirst[axis]] = axis;
+            storage.extents[axis] = array_.extents[axis] = array.extents[axisOf[slowestFirst[axis]]];
+            array_.strideBytes[axis] = array.strideBytes[axisOf[slowestFirst[axis]]];
+        }
+        storage.type = array.type;
+    }
+
+    bool readsWholeLines() const override { return false; }
 
     std::vector<double> read(int page, const gpu::CellBox& box) override {
         const auto [perPage, perLine, perNumber] = array_.strideBytes;
@@ -29,7 +47,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<ViewSource> openArray(const StridedArray& array, const RawLayout& layout) {
+std::unique_ptr<ViewSource> openArray(const StridedArray& array, const RawLayout& layout, const Detector& detector,
+                                      std::size_t views) {
     const auto name = [] { return "the array"; };
     return located(name, [&] {
         if (layout != RawLayout{.order = layout.order}) {
@@ -37,12 +56,8 @@ std::unique_ptr<ViewSource> openArray(const StridedArray& array, const RawLayout
                              Option::HeaderBytes);
         }
         if (!stacks::isReadable(array.type)) throw InputError("its type is not a real number; make it float32");
-        StridedArray ordered = array;
-        if (layout.order == ArrayOrder::RowViewColumn) {
-            std::swap(ordered.extents[0], ordered.extents[1]);
-            std::swap(ordered.strideBytes[0], ordered.strideBytes[1]);
-        }
-        return stacks::viewsOf(std::make_unique<ArrayPages>(ordered), {.name = "the array"});
+        const stacks::Storage storage = stacks::arranged({array.extents, array.type}, layout.order, detector, views);
+        return stacks::viewsOf(std::make_unique<ArrayPages>(array, storage.axisOf), {.name = "the array"});
     });
 }
 

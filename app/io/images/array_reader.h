@@ -14,7 +14,9 @@ struct StridedArray {
     std::array<std::ptrdiff_t, 3> strideBytes{};  ///< Any may be negative or 0.
 };
 
-/// Reads the array where it lies, so that must outlive the source. Throws InputError.
-std::unique_ptr<ViewSource> openArray(const StridedArray& array, const RawLayout& layout);
+/// Reads the array where it lies, so that must outlive the source. The detector and the number of views, if that is
+/// known, tell a sinogram from one view. Throws InputError.
+std::unique_ptr<ViewSource> openArray(const StridedArray& array, const RawLayout& layout, const Detector& detector,
+                                      std::size_t views = 0);
 
 }  // namespace phantomscope::app

@@ -84,8 +84,7 @@ void place(const MetaHeader& header, std::size_t dimensions, Storage& storage) {
         // What is left of a centred Offset after its digits were rounded.
         stated.centerMm[along] = std::abs(centerMm) < 1e-6 * std::abs(firstMm[along]) ? 0 : centerMm;
         storage.axisOf[2 - along] = static_cast<int>(2 - axis);
-        if (along == 0) storage.columnsReversed = stepMm < 0;
-        if (along == 1) storage.rowsReversed = stepMm > 0;
+        storage.reversed[2 - along] = along == 0 ? stepMm < 0 : stepMm > 0;
     }
     storage.stated = stated;
 }

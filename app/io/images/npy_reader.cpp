@@ -42,8 +42,10 @@ std::vector<std::uint64_t> shapeOf(std::string_view text) {
     while (sides.size() > 3 && sides.back() == 1) sides.pop_back();
     while (sides.size() > 3 && std::ranges::find(sides, 1) != sides.end()) sides.erase(std::ranges::find(sides, 1));
     if (sides.size() != 2 && sides.size() != 3) {
-        throw InputError("its shape is {:?}; save (views, rows, columns), or (rows, columns) for one view",
-                         std::string(tuple.substr(0, 80)) + ")");
+        throw InputError(
+            "its shape is {:?}; save (views, rows, columns), (rows, columns) for one view, or (views, columns) for one "
+            "row",
+            std::string(tuple.substr(0, 80)) + ")");
     }
     if (sides.size() == 2) sides.insert(sides.begin(), 1);
     return sides;

@@ -81,11 +81,13 @@ Opener openerOfFormat(std::string_view title, Opener read) {
     };
 }
 
+[[noreturn]] void refuseOrder() {
+    throw InputError("this {} is for one .raw, .npy or .tif file that holds every view; leave it out", Option::Order);
+}
+
 Opener openerOf(const fs::path& path, const Detector& detector, const RawLayout& layout, std::size_t views) {
     if (!isStackName(path)) stacks::refuseEnding(path);
-    if (layout.order != ArrayOrder::ViewRowColumn && (isMetaImage(path) || isSeries(path))) {
-        throw InputError("{} is for one .raw, .npy or .tif file that holds every view; leave it out", Option::Order);
-    }
+    if (isSeries(path) && !mayHaveOrder(path, layout.order)) refuseOrder();
     if (isHeaderless(path)) {
         return [=](const fs::path& file) {
             // Whoever skips a header knows that there is one.
@@ -144,6 +146,11 @@ bool isHeaderless(const fs::path& path) {
     return endingOf(path) == ".raw" || endingOf(path) == ".proj";
 }
 
+bool mayHaveOrder(const fs::path& path, ArrayOrder order) {
+    if (order == ArrayOrder::ViewRowColumn) return true;
+    return !isMetaImage(path) && (order == ArrayOrder::ViewColumnRow || !isSeries(path));
+}
+
 std::vector<fs::path> filesOfStack(const fs::path& path) {
     std::vector<fs::path> files;
     for (const auto& match : isSeries(path) ? filesOfSeries(path) : std::map<int, fs::path>{{0, path}}) {
@@ -166,7 +173,10 @@ std::unique_ptr<ViewSource> openStack(const fs::path& path, const Detector& dete
         if (!series) requireOneMeaning(path);
         const Opener open = openerOf(path, detector, layout, series ? 1 : views.size());
         std::unique_ptr<Pages> pages = series ? openSeries(path, views, scanViews, open, shape.numbers) : open(path);
-        if (layout.order == ArrayOrder::RowViewColumn) std::swap(pages->storage.axisOf[0], pages->storage.axisOf[1]);
+        stacks::Storage& storage = pages->storage;
+        if (!mayHaveOrder(path, layout.order) && !stacks::mayBeSinogram(storage, detector)) refuseOrder();
+        storage = series || shape.headerless ? stacks::reordered(storage, layout.order)
+                                             : stacks::arranged(storage, layout.order, detector, views.size());
         return stacks::viewsOf(std::move(pages), std::move(shape));
     } catch (const InputError& error) {
         throw InputError("{:?}: {}", path.string(), error.diagnostic());

@@ -54,7 +54,7 @@ void refuseOtherContent(const fs::path& path, std::string_view expected) {
 void refuseEnding(const fs::path& path) {
     refuseOtherContent(path);
     const std::string_view format = formatByName(path);
-    throw InputError("a stack's name ends in .proj, .raw, .npy, .tif, .mha or .mhd, and not in {:?}{}",
+    throw InputError("a stack's name ends in .proj, .raw, .bin, .npy, .tif, .mha or .mhd, and not in {:?}{}",
                      path.extension().string(),
                      format.empty() ? "" : fmt::format("; {} files are not read, so {}", format, conversion));
 }

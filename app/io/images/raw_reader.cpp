@@ -54,8 +54,8 @@ std::unique_ptr<Pages> readRaw(const std::filesystem::path& path, const RawLayou
                          views == 1 ? "one view" : fmt::format("{} views", views), columns, rows, named.name,
                          views * viewBytes, adviceOn(file->size(), layout, rows * columns, count));
     }
-    Storage storage{{views, rows, columns}, {named.type.kind, named.type.bytes, layout.bigEndian}};
-    if (layout.order == ArrayOrder::RowViewColumn) std::swap(storage.extents[0], storage.extents[1]);
+    const Storage storage{extentsIn(layout.order, {views, rows, columns}),
+                          {named.type.kind, named.type.bytes, layout.bigEndian}};
     return packedPages(std::move(file), layout.headerBytes, storage);
 }
 

@@ -23,6 +23,7 @@ std::span<const StackFormat> stackFormats() {
 const StackFormat* findStackFormat(const std::filesystem::path& path) {
     std::string extension = lowerCase(path.extension().string());
     if (extension == ".tiff") extension = ".tif";
+    if (extension == ".bin") extension = ".raw";
     const auto formats = stackFormats();
     const auto found = std::ranges::find(formats, extension, &StackFormat::extension);
     return found == formats.end() ? nullptr : &*found;

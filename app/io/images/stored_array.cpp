@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/base/errors.h"
+#include "app/base/memory.h"
 
 namespace phantomscope::app::stacks {
 namespace {
@@ -38,10 +39,13 @@ private:
     std::vector<std::byte> block_;
 };
 
+/// A view that is spread over every page costs a sweep of the file, so its neighbours are read along with it, as a
+/// slab. `Kept` holds the stored numbers exactly.
+template <class Kept>
 class StoredViews final : public ViewSource {
 public:
     StoredViews(std::unique_ptr<Pages> pages, StackShape shape)
-        : ViewSource(std::move(shape)), pages_(std::move(pages)) {}
+        : ViewSource(std::move(shape)), pages_(std::move(pages)), slabViews_(viewsInSlab()) {}
 
     std::vector<float> read(int view) override { return cellsOf<float>(view); }
     std::vector<double> readExact(int view) override { return cellsOf<double>(view); }
@@ -52,60 +56,76 @@ public:
     }
 
 private:
-    static constexpr std::size_t maxSlabCells = std::size_t{16} << 20U;
+    static constexpr std::uint64_t usualSlabBytes = std::uint64_t{64} << 20U;
+    static constexpr std::uint64_t largestSlabBytes = std::uint64_t{4} << 30U;
+
+    /// Where the view is a file's fastest axis, every slab reads all of the file, so there should be few of them.
+    int viewsInSlab() const {
+        const int axis = pages_->storage.axisOf[0];
+        if (axis == 0) return 1;
+        const std::uint64_t bytes = axis == 2 && pages_->readsWholeLines()
+                                        ? std::clamp(availableMemory().bytes / 4, usualSlabBytes, largestSlabBytes)
+                                        : usualSlabBytes;
+        return static_cast<int>(std::clamp<std::uint64_t>(bytes / (shape().cells() * sizeof(Kept)), 1, shape().views));
+    }
 
     template <class Value>
     std::vector<Value> cellsOf(int view) {
         if (view < 0 || view >= shape().views) throw std::out_of_range("the stack has no such view");
-        if (view < first_ || view >= end_) load(view);
         const Storage& storage = pages_->storage;
-        std::array<std::size_t, 3> sides{storage.extents[0], storage.extents[1], storage.extents[2]};
-        sides[storage.axisOf[0]] = end_ - first_;
-        const std::array<std::size_t, 3> strides{sides[1] * sides[2], sides[2], 1};
+        if (storage.reversed[0]) view = shape().views - 1 - view;
+        if (view < first_ || view >= end_) {
+            located([this] { return fmt::format("{:?}", shape().name); }, [&] { load(view); });
+        }
         const std::size_t rows = shape().rows;
         const std::size_t columns = shape().columns;
-        const std::size_t perColumn = strides[storage.axisOf[2]];
+        const bool byRows = storage.axisOf[1] < storage.axisOf[2];
+        const std::size_t perRow = byRows ? columns : 1;
+        const std::size_t perColumn = byRows ? 1 : rows;
 
         std::vector<Value> cells(rows * columns);
         for (std::size_t row = 0; row < rows; ++row) {
-            const double* from =
-                &slab_[(view - first_) * strides[storage.axisOf[0]] + row * strides[storage.axisOf[1]]];
-            Value* to = &cells[(storage.rowsReversed ? rows - 1 - row : row) * columns];
+            const Kept* from = &slab_[(view - first_) * cells.size() + row * perRow];
+            Value* to = &cells[(storage.reversed[1] ? rows - 1 - row : row) * columns];
             for (std::size_t column = 0; column < columns; ++column) {
                 to[column] = static_cast<Value>(from[column * perColumn]);
             }
-            if (storage.columnsReversed) std::reverse(to, to + columns);
+            if (storage.reversed[2]) std::reverse(to, to + columns);
         }
         return cells;
     }
 
-    /// A view that is spread over every page costs a sweep of the file, so its neighbours are taken along.
     void load(int view) {
         const Storage& storage = pages_->storage;
         const int axis = storage.axisOf[0];
-        const auto count = axis == 0 ? 1 : static_cast<int>(std::max<std::size_t>(maxSlabCells / shape().cells(), 1));
-        const int first = view / count * count;
-        const int end = std::min(first + count, shape().views);
+        const int first = view / slabViews_ * slabViews_;
+        const int end = std::min(first + slabViews_, shape().views);
+        const std::size_t views = end - first;
         gpu::CellBox box{0, static_cast<int>(storage.extents[2]), 0, static_cast<int>(storage.extents[1])};
         if (axis == 1) box = {0, box.endColumn, first, end};
         if (axis == 2) box = {first, end, 0, box.endRow};
+        const int pages = axis == 0 ? 1 : static_cast<int>(storage.extents[0]);
+        const std::size_t share = shape().cells() / pages;  // The cells of one view in one page.
+        const std::size_t perView = axis == 2 ? 1 : share;
+        const std::size_t perCell = axis == 2 ? views : 1;
+
         end_ = 0;
-        try {
-            if (axis == 0) slab_ = pages_->read(view, box);
-            if (axis != 0) slab_.resize(shape().cells() * (end - first));
-            for (int page = 0; axis != 0 && page < static_cast<int>(storage.extents[0]); ++page) {
-                const std::vector<double> part = pages_->read(page, box);
-                std::ranges::copy(part, &slab_[page * part.size()]);
+        slab_.resize(shape().cells() * views);
+        for (int page = 0; page < pages; ++page) {
+            const std::vector<double> part = pages_->read(axis == 0 ? view : page, box);
+            for (std::size_t place = 0; place < views; ++place) {
+                const double* from = &part[place * perView];
+                Kept* to = &slab_[place * shape().cells() + page * share];
+                for (std::size_t cell = 0; cell < share; ++cell) to[cell] = static_cast<Kept>(from[cell * perCell]);
             }
-        } catch (const InputError& error) {
-            throw InputError("{:?}: {}", shape().name, error.diagnostic());
         }
         first_ = first;
         end_ = end;
     }
 
     std::unique_ptr<Pages> pages_;
-    std::vector<double> slab_;  ///< The views from first_ to just before end_, in the stored order.
+    int slabViews_;
+    std::vector<Kept> slab_;  ///< The views from first_ to just before end_, each with its cells in the stored order.
     int first_ = 0;
     int end_ = 0;
 };
@@ -153,7 +173,8 @@ std::unique_ptr<ViewSource> viewsOf(std::unique_ptr<Pages> pages, StackShape sha
         throw InputError("its views of {} columns × {} rows are past the limits of {} a side and {} cells",
                          shape.columns, shape.rows, maxDetectorSide, maxDetectorCells);
     }
-    return std::make_unique<StoredViews>(std::move(pages), std::move(shape));
+    if (shape.float32) return std::make_unique<StoredViews<float>>(std::move(pages), std::move(shape));
+    return std::make_unique<StoredViews<double>>(std::move(pages), std::move(shape));
 }
 
 }  // namespace phantomscope::app::stacks

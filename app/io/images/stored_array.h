@@ -36,8 +36,7 @@ struct Storage {
     Extents extents{};
     NumberType type;
     std::array<int, 3> axisOf{0, 1, 2};  ///< The axis that counts views, rows and columns.
-    bool rowsReversed = false;
-    bool columnsReversed = false;
+    std::array<bool, 3> reversed{};      ///< Whether the views, the rows and the columns are stored last first.
     std::optional<StatedCells> stated;
     std::optional<std::string> content;
 
@@ -50,6 +49,8 @@ public:
     /// Part of a page, line by line. The box's rows are lines.
     virtual std::vector<double> read(int page, const gpu::CellBox& box) = 0;
     virtual std::string descriptionOf(int /*page*/) { return {}; }
+    /// Whether a few numbers of each line cost as much to read as the whole page, as they do in a file.
+    virtual bool readsWholeLines() const { return true; }
 
     Storage storage;
 };

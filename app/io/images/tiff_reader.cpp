@@ -234,8 +234,7 @@ private:
         const int orientation = field<std::uint16_t>(TIFFTAG_ORIENTATION);
         const int corner = (orientation - 1) % 4;  // Where the first cell lies, clockwise from the top left.
         if (orientation > ORIENTATION_BOTLEFT) found.axisOf = {0, 2, 1};
-        found.columnsReversed = corner == 1 || corner == 2;
-        found.rowsReversed = corner >= 2;
+        found.reversed = {false, corner >= 2, corner == 1 || corner == 2};
         return found;
     }
 

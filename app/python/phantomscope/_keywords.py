@@ -120,7 +120,8 @@ def stack(name: str, value: object) -> object:
     cells = np.asarray(value)
     if cells.ndim not in (2, 3):
         raise ValueError(
-            f"{name}: its shape is {cells.shape}; give (views, rows, columns), or (rows, columns) for one view"
+            f"{name}: its shape is {cells.shape}; give (views, rows, columns), (rows, columns) for one view, "
+            "or (views, columns) for one row"
         )
     return cells if cells.ndim == 3 else cells[np.newaxis]
 

@@ -42,7 +42,9 @@ class StackKeywords(JobKeywords, total=False):
     dtype: Literal["float32", "float64", "uint16"]
     big_endian: bool
     header_bytes: int
-    order: Literal["view-row-column", "row-view-column"]
+    order: Literal[
+        "view-row-column", "row-view-column", "view-column-row", "row-column-view", "column-view-row", "column-row-view"
+    ]
 
 
 class Cause(TypedDict):

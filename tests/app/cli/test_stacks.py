@@ -359,7 +359,7 @@ def npy_with(text):
         ),
         ("a.npy", lambda name: np.save(name, STACK[..., 1:]), [], ["--set scanner.detector.columns=35"]),
         ("a.npy", lambda name: np.save(name, STACK.swapaxes(0, 1)), [], ["--order row-view-column"]),
-        ("a.npy", lambda name: np.save(name, STACK.T), [], ["its last axis counts the views"]),
+        ("a.npy", lambda name: np.save(name, STACK.T), [], ["--order column-row-view"]),
         ("a.npy", lambda name: np.save(name, STACK), ["--big-endian"], ["leave out --dtype, --big-endian"]),
         ("a.npy", lambda name: np.save(name, STACK.astype("c8")), [], ['"<c8" is not a real number']),
         ("a.npy", lambda name: np.save(name, STACK.astype(object)), [], ["is not a real number"]),

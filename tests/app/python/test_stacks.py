@@ -1,6 +1,7 @@
 """Other people's projections, as arrays and as files."""
 
 from collections.abc import Callable
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -62,6 +63,34 @@ def test_one_view_astras_order_and_headerless_files(scene: ps.Scene) -> None:
     with open("stack.raw", "wb") as file:
         file.write(b"header" + stack.astype(">f8").tobytes())
     assert ps.compare(scene, "stack.raw", dtype="float64", big_endian=True, header_bytes=6)["max_error"] == 0
+
+
+@pytest.mark.parametrize("axes", permutations(range(3)), ids=str)
+def test_an_array_may_have_any_order(scene: ps.Scene, axes: tuple[int, ...]) -> None:
+    order: Any = "-".join(["view", "row", "column"][axis] for axis in axes)
+    stack = ps.project(scene, views=range(3)).transpose(axes)
+    for cells in (stack, stack.copy(), np.asfortranarray(stack)):
+        assert ps.compare(scene, cells, views=range(3), order=order)["max_error"] == 0
+
+
+def test_a_square_flat_field_has_the_order_of_the_projections(scene: ps.Scene) -> None:
+    scene["scanner"]["detector"]["rows"] = 61
+    flat = np.broadcast_to(np.linspace(900, 1100, 61), (61, 61))
+    exact = ps.project(scene)
+    counts = flat * np.exp(-scene["exposure"]["attenuation_per_mm"] * exact)
+    volume = ps.reconstruct(
+        scene, projections=counts.T, order="column-row-view", input="counts", flat=flat.T, size=8, voxel=4
+    )
+    np.testing.assert_allclose(volume, ps.reconstruct(scene, projections=exact, size=8, voxel=4), atol=1e-4)
+
+
+def test_a_sinogram_is_reconstructed_either_way_round(scene: ps.Scene) -> None:
+    scene["scanner"]["detector"]["rows"] = 1
+    stack = ps.project(scene)
+    expected = ps.reconstruct(scene, projections=stack, size=(8, 8, 1))
+    assert expected.any()
+    for sinogram in (stack[:, 0], stack[:, 0].T, stack[:, 0].T.copy()):
+        assert np.array_equal(ps.reconstruct(scene, projections=sinogram, size=(8, 8, 1)), expected)
 
 
 def test_counts_take_flat_and_dark_fields_as_numbers_arrays_or_files(scene: ps.Scene) -> None:
