@@ -1,4 +1,4 @@
-// TomoPhantom's library of 3D models.
+// TomoPhantom's libraries of 2D and 3D models.
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -63,31 +63,51 @@ std::vector<Model> modelsOf(std::string_view text) {
     return models;
 }
 
+/// The numbers after the object's type. Any that are left out are 0.
+std::array<double, 10> numbersAfterType(const std::vector<std::string_view>& words) {
+    std::array<double, 10> numbers{};
+    for (std::size_t index = 1; index < words.size(); ++index) {
+        const std::optional<double> number = numberIn(words[index]);
+        if (!number) throw InputError("{:?} is not a number with a decimal point", excerpt(words[index]));
+        numbers.at(index - 1) = *number;
+    }
+    return numbers;
+}
+
+/// A 2D object is drawn out along z, through the whole cube from -1 to 1.
+Shape extrudedShapeIn(const std::vector<std::string_view>& words, bool isEllipse) {
+    if (words.size() != 7) {
+        throw InputError("the 2D object has {} numbers; write C0 x0 y0 a b and one angle, then a semicolon",
+                         words.size() - 1);
+    }
+    const std::array<double, 10> n = numbersAfterType(words);
+    // As in 3D, x0 and y0 are exchanged, and doubled for a rectangle. That also turns the other way, and has a along y.
+    return {.type = isEllipse ? ShapeType::Cylinder : ShapeType::Box,
+            .density = n[0],
+            .centerMm = isEllipse ? Triple{n[2], n[1], 0} : Triple{2 * n[2], 2 * n[1], 0},
+            .halfAxesMm = isEllipse ? Triple{n[3], n[4], 1} : Triple{n[4] / 2, n[3] / 2, 1},
+            .rotationDeg = anglesOf(aboutZ(isEllipse ? n[5] : -n[5]))};
+}
+
 Shape shapeIn(const Entry& entry, std::vector<int>& idleAngleLines) {
     const std::vector<std::string_view> words = wordsOf(entry.value);
     if (words.empty()) throw InputError("the object has no type; is the file cut short?");
     const std::string type = lowerCase(words.front());
-    if (type == "ellipse" || type == "rectangle" || type.starts_with("parabola") ||
-        (words.size() == 7 && entry.closed)) {
-        throw InputError("this {:?} is a 2D object; use a model of the 3D library", excerpt(type));
-    }
-    if (type == "gaussian" || type == "paraboloid" || type == "cone") {
+    if (type == "ellipse" || type == "rectangle") return extrudedShapeIn(words, type == "ellipse");
+    if (std::ranges::count(wordsOf("gaussian paraboloid parabola parabola1 cone"), type) > 0) {
         throw InputError("TomoPhantom's {} is not of constant density, and our shapes are; choose another model", type);
     }
     if (type != "ellipsoid" && type != "cuboid" && type != "elliptical_cylinder") {
-        throw InputError("the object {:?} is unknown; use ellipsoid, cuboid or elliptical_cylinder", excerpt(type));
+        throw InputError(
+            "the object {:?} is unknown; use ellipsoid, cuboid or elliptical_cylinder, or in 2D ellipse or rectangle",
+            excerpt(type));
     }
     // Angles may be left out, but then only the semicolon shows that the line is whole.
     if (words.size() > 11 || words.size() < (entry.closed ? 8 : 11)) {
         throw InputError("the object has {} numbers; write C0 x0 y0 z0 a b c and three angles, then a semicolon",
                          words.size() - 1);
     }
-    std::array<double, 10> n{};
-    for (std::size_t index = 1; index < words.size(); ++index) {
-        const std::optional<double> number = numberIn(words[index]);
-        if (!number) throw InputError("{:?} is not a number with a decimal point", excerpt(words[index]));
-        n.at(index - 1) = *number;
-    }
+    const std::array<double, 10> n = numbersAfterType(words);
 
     // TomoPhantom exchanges x0 and y0, and doubles them for a cuboid, whose sizes are whole edges.
     Shape shape{.density = n[0], .centerMm = {n[2], n[1], n[3]}, .halfAxesMm = {n[4], n[5], n[6]}};

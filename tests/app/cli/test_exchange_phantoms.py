@@ -144,6 +144,8 @@ FAULTS = [
     (MODEL[:-6], "line 4: the object has 8 numbers"),
     (MODEL.replace(".5", "0,5"), 'line 4: "0,5" is not a number'),
     (MODEL.replace("ellipsoid", "gaussian"), "line 4: TomoPhantom's gaussian is not of constant density"),
+    (MODEL.replace("ellipsoid", "parabola1"), "line 4: TomoPhantom's parabola1 is not of constant density"),
+    (MODEL.replace("ellipsoid", "rectangle"), "line 4: the 2D object has 10 numbers"),
     (MODEL + MODEL.replace("Model : 1", "Model : 08"), "choose one of 1, 8 with --model"),
 ]
 

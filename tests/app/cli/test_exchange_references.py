@@ -139,7 +139,19 @@ def test_each_tomophantom_model_opens_or_is_refused_by_name(cli, shared):
     for model in [100, 101, 102]:
         assert "time steps" in refusal(cli, path, "--model", model)
     assert f"choose one of {', '.join(map(str, counts))} with --model" in refusal(cli, path)
-    assert "2D object" in refusal(cli, path.with_name("Phantom2DLibrary.dat"))
+
+
+def test_a_2d_model_fills_tomophantoms_pixels_at_any_height(cli):
+    theirs = np.load(OTHER / "tomophantom_2d.npy")
+    cli("voxelize", OTHER / "tomophantom_2d.dat", "--scale", 24, "--size", "48,48,47", "--voxel", 1,
+        "--center=-0.5,-0.5,0", "-o", "v.npy")
+    assert theirs.any() and (np.load(cli.folder / "v.npy") == theirs).all()
+
+
+def test_each_2d_model_opens_or_is_refused_by_name(cli, shared):
+    path = shared / "data/tomophantom/Phantom2DLibrary.dat"
+    assert "choose one of 1, 3, 4, 6, 11, 12, 13, 15 with --model" in refusal(cli, path)
+    assert "gaussian is not of constant density" in refusal(cli, path, "--model", 2)
 
 
 def test_rtks_documented_geometry_is_tangent_at_the_images_centre(cli, shared):
