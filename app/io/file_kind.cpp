@@ -76,6 +76,7 @@ FileKind kindOfText(std::string_view text) {
     if (content.starts_with('{')) return opensBlock(content.substr(1)) ? FileKind::Forbild : FileKind::Scene;
     if (content.starts_with('<')) return FileKind::Geometry;
     if (text.find('\0') != std::string_view::npos) return FileKind::Unknown;
+    if (isNikonScan(text) || isNikonAngles(text)) return FileKind::Geometry;
     if (looksLikeForbild(text)) return FileKind::Forbild;
     if (looksLikeTomoPhantom(text)) return FileKind::TomoPhantom;
     // A scene that is broken at its start gets the JSON reader's message.

@@ -45,14 +45,25 @@ std::string_view courseOf(const Trajectory& trajectory) {
     return trajectory.pitchMm == 0 ? "on a circle" : "on a helix";
 }
 
-/// A geometry file's text, and its rows unless it is XML.
+/// A geometry file's text, and its rows if it is a table.
 struct GeometryText {
     explicit GeometryText(const std::filesystem::path& path) {
-        constexpr std::string_view wanted = "RTK's XML, ASTRA's vectors or a list of angles";
+        constexpr std::string_view wanted = "RTK's XML, ASTRA's vectors, a Nikon file or a list of angles";
         if (const auto foreign = foreignFormatOf(path)) throw InputError("this is {}, and not {}", *foreign, wanted);
-        text = checkedText(readText(path));
+        const std::string bytes = readText(path);
+        if (isNikonScan(withoutByteOrderMark(bytes))) {
+            text = withoutByteOrderMark(bytes);
+            format = GeometryFormat::NikonScan;
+            return;
+        }
+        text = checkedText(bytes);
         if (trimmed(text).empty()) throw InputError("the file is empty");
         if (trimmed(text).starts_with('<')) return;
+        if (isNikonAngles(text)) {
+            table = angleListInNikonLog(text);
+            format = GeometryFormat::Angles;
+            return;
+        }
         const FileKind kind = kindOfText(text);
         if (kind == FileKind::Unknown)
             throw InputError("this is not RTK's XML, and has no line that is mostly numbers");
@@ -62,6 +73,18 @@ struct GeometryText {
         table = readRows(text, maxViews);
         if (hasTableHeader(table)) throw InputError("this is {}, and not {}", titleOf(kind), wanted);
         format = startsWithVectors(table) ? GeometryFormat::AstraVectors : GeometryFormat::Angles;
+    }
+
+    /// The array as a file would hold it, so that both meet the same checks.
+    explicit GeometryText(const GeometryArray& array)
+        : format(array.at(0).size() == 1 ? GeometryFormat::Angles : GeometryFormat::AstraVectors) {
+        if (array.size() > maxViews) throw InputError("there are more views than the limit of {}", maxViews);
+        table.bracketed = true;
+        for (const std::vector<double>& numbers : array) {
+            Row& row = table.rows.emplace_back();
+            row.line = static_cast<int>(table.rows.size());
+            for (const double number : numbers) row.cells.push_back(fmt::format("{}", number));
+        }
     }
 
     std::string text;
@@ -77,6 +100,11 @@ std::string applyText(Scanner& scanner, const GeometryText& file, const Geometry
         scanner.trajectory.poses.clear();
         return fmt::format("a list of angles in {}", list.unitName);
     }
+    if (file.format == GeometryFormat::NikonScan) {
+        if (options.angleUnit) throw InputError("{} has no effect on a Nikon scan; leave it out", Option::AngleUnit);
+        readNikonScan(file.text, scanner, notes);
+        return "a Nikon scan";
+    }
     const bool isRtks = file.format == GeometryFormat::Rtk;
     if (options.angleUnit) {
         throw InputError("{} has no effect on {}; leave it out", Option::AngleUnit,
@@ -89,6 +117,15 @@ std::string applyText(Scanner& scanner, const GeometryText& file, const Geometry
     return fmt::format("ASTRA vectors ({})", astraNameOf(scanner.beam, scanner.detector.curveRadiusMm));
 }
 
+/// The same, except that a refusal leaves the scanner as it was.
+std::string applyWhole(Scanner& scanner, const GeometryText& file, const GeometryOptions& options, Notes& notes) {
+    Scanner changed = scanner;
+    std::string format = applyText(changed, file, options, notes);
+    checkLimits(changed);
+    scanner = std::move(changed);
+    return format;
+}
+
 }  // namespace
 
 GeometryFormat geometryFormatOf(const std::filesystem::path& path) {
@@ -98,15 +135,18 @@ GeometryFormat geometryFormatOf(const std::filesystem::path& path) {
 Notes applyGeometry(Scanner& scanner, const std::filesystem::path& path, const GeometryOptions& options) {
     return inFile(path.string(), [&] {
         Notes notes;
-        Scanner changed = scanner;
-        const std::string format = applyText(changed, GeometryText(path), options, notes);
-        checkLimits(changed);
-        scanner = std::move(changed);
+        const std::string format = applyWhole(scanner, GeometryText(path), options, notes);
         const int views = scanner.trajectory.viewCount();
         notes.insert(notes.begin(), fmt::format("read {:?} as {}: {} view{}, {}", path.string(), format, views,
                                                 views == 1 ? "" : "s", courseOf(scanner.trajectory)));
         return notes;
     });
+}
+
+Notes applyGeometry(Scanner& scanner, const GeometryArray& array, const GeometryOptions& options) {
+    Notes notes;
+    located([] { return "the geometry array"; }, [&] { applyWhole(scanner, GeometryText(array), options, notes); });
+    return notes;
 }
 
 }  // namespace phantomscope::app

@@ -7,6 +7,7 @@
 #include "app/base/foreign_format.h"
 #include "app/base/text_file.h"
 #include "app/base/text_parsing.h"
+#include "app/io/geometry/geometry_formats.h"
 #include "app/io/phantoms/phantom_formats.h"
 #include "app/io/scene/presets.h"
 #include "app/io/scene/scene_file.h"
@@ -59,6 +60,11 @@ ImportedScene importFile(const std::filesystem::path& path, const ImportOptions&
     ImportedScene result;
     result.kind = kindOfText(bytes);
     if (result.kind == FileKind::Scene) return {sceneFromText(bytes)};
+
+    if (const std::string_view start = withoutByteOrderMark(bytes); isNikonScan(start) || isNikonAngles(start)) {
+        throw InputError("this is not a scene or a phantom, but Nikon's geometry, which goes after {}",
+                         Option::Geometry);
+    }
 
     const std::string_view text = checkedText(bytes);
     Phantom& phantom = result.scene.phantom;

@@ -36,6 +36,14 @@ AngleList readAngleList(const NumberRows& table, std::optional<AngleUnit> asked,
 /// Whether a header with separators calls a column "angle".
 bool hasAngleHeader(const NumberRows& table);
 
+/// These two tell Nikon's .xtekct, and its .ang and _ctdata.txt, by their beginnings.
+bool isNikonScan(std::string_view text);
+bool isNikonAngles(std::string_view text);
+/// It sets all of the scanner but its subsamples. The text need not be UTF-8.
+void readNikonScan(std::string_view text, Scanner& scanner, Notes& notes);
+/// The log's column of angles, for `readAngleList`.
+NumberRows angleListInNikonLog(std::string_view text);
+
 /// Gives the scanner these views: as distances, offsets and angles if they fit one circle or helix, else as poses.
 void fitTrajectory(Scanner& scanner, std::span<const gpu::Pose> poses, Notes& notes);
 
