@@ -29,7 +29,8 @@ void addSourceFlags(CLI::App& command, Options& options) {
         ->type_name("N");
     const auto storeGeometry = [&options](const std::string& path) { options.geometry = path; };
     command
-        .add_option_function<std::string>("--geometry", storeGeometry, "RTK XML, ASTRA vectors, or a list of angles")
+        .add_option_function<std::string>("--geometry", storeGeometry,
+                                          "RTK XML, ASTRA vectors, a Nikon file, or a list of angles")
         ->type_name("FILE");
     addOptionalChoice(command, "--angle-unit", options.angleUnit, angleUnitNames,
                       "The unit of a list of angles that does not state it");
@@ -47,9 +48,10 @@ void addSceneFlags(CLI::App& command, Options& options) {
 
 void addScanFlags(CLI::App& command, Options& options) {
     addSceneFlags(command, options);
-    CLI::Option* views =
-        command.add_option("--views", options.views, "One view, or a range as in Python (default: all)")
-            ->type_name("A:B[:STEP]");
+    CLI::Option* views = command
+                             .add_option("--views", options.views,
+                                         "One view, a range as in Python, or several with commas (default: all)")
+                             ->type_name("A:B[:STEP]");
     addNumber(command, "--angle", options.angleDeg, "The one fractional view at this angle")
         ->type_name("DEG")
         ->excludes(views);

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "app/io/geometry_file.h"
 #include "app/io/images/array_reader.h"
 #include "app/io/images/open_stack.h"
 #include "app/io/import.h"
@@ -31,7 +32,8 @@ struct Request {
     std::shared_ptr<const Scene> sceneInMemory;  ///< The window's scene, in place of either.
     ImportOptions import;
     std::optional<std::string> geometry;
-    std::optional<AngleUnit> angleUnit;  ///< The unit of the angles in `geometry`.
+    std::optional<GeometryArray> geometryArray;  ///< In place of `geometry`.
+    std::optional<AngleUnit> angleUnit;          ///< The unit of the angles in `geometry`.
     std::vector<std::string> overrides;
     std::string views = ":";
     std::optional<double> angleDeg;

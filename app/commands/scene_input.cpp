@@ -20,7 +20,7 @@ void refuseIdleFlags(const Request& request, const ImportedScene& source, const 
     refuseIf(isIdle(&PhantomRules::centers), Option::Centers);
     refuseIf(isIdle(&PhantomRules::overlap), Option::ForbildOverlap);
     refuseIf(request.import.model && !source.model, Option::Model);
-    if (request.angleUnit && !request.geometry) {
+    if (request.angleUnit && !request.geometry && !request.geometryArray) {
         throw InputError("{} has no effect without a list of angles after {}; leave it out", Option::AngleUnit,
                          Option::Geometry);
     }
@@ -43,10 +43,13 @@ ImportedScene readScene(const Request& request, const PhantomRules& written, boo
     refuseIdleFlags(request, source, written);
     std::ranges::copy(source.files, std::back_inserter(request.filesRead));
     const Scanner ofScene = source.scene.scanner;
-    if (request.geometry) {
-        request.filesRead.emplace_back(*request.geometry);
+    if (request.geometry) request.filesRead.emplace_back(*request.geometry);
+    if (request.geometry || request.geometryArray) {
         const GeometryOptions options{request.angleUnit, beamSetBy(request.overrides), ordersStack};
-        std::ranges::move(applyGeometry(source.scene.scanner, *request.geometry, options), std::back_inserter(notes));
+        Scanner& scanner = source.scene.scanner;
+        std::ranges::move(request.geometry ? applyGeometry(scanner, *request.geometry, options)
+                                           : applyGeometry(scanner, *request.geometryArray, options),
+                          std::back_inserter(notes));
     }
     for (const std::string& note : notes) request.note(note);
     if (request.overrides.empty()) return source;

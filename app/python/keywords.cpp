@@ -61,7 +61,11 @@ Request requestOf(const py::dict& keywords) {
     rules.centers = choiceOf<Centers>(keywords, "centers", centersNames);
     rules.overlap = choiceOf<ForbildOverlap>(keywords, "forbild_overlap", overlapNames);
     take(keywords, "model", request.import.model);
-    take(keywords, "geometry", request.geometry);
+    if (keywords.contains("geometry") && py::isinstance<py::list>(keywords["geometry"])) {
+        take(keywords, "geometry", request.geometryArray);
+    } else {
+        take(keywords, "geometry", request.geometry);
+    }
     request.angleUnit = choiceOf<AngleUnit>(keywords, "angle_unit", angleUnitNames);
     take(keywords, "set", request.overrides);
     take(keywords, "views", request.views);

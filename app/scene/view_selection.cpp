@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "app/base/errors.h"
+#include "app/base/text_parsing.h"
 
 namespace phantomscope::app {
 namespace {
@@ -18,8 +19,10 @@ std::vector<std::optional<int>> partsOf(std::string_view range) {
         int number = 0;
         const auto [end, error] = std::from_chars(part.begin(), part.end(), number);
         if (range.empty() || parts.size() == 3 || (!part.empty() && (error != std::errc() || end != part.end()))) {
-            throw InputError("the views {:?} cannot be read; write one view such as 240, or a range A:B or A:B:STEP",
-                             range);
+            throw InputError(
+                "the views {:?} cannot be read; write one view such as 240, a range A:B or A:B:STEP, or a list such as "
+                "0,3,5",
+                range);
         }
         parts.push_back(part.empty() ? std::nullopt : std::optional(number));
         start += part.size() + 1;
@@ -27,9 +30,7 @@ std::vector<std::optional<int>> partsOf(std::string_view range) {
     return parts;
 }
 
-}  // namespace
-
-ViewSelection selectViews(const Trajectory& trajectory, std::string_view range) {
+ViewSelection viewsInRange(const Trajectory& trajectory, std::string_view range) {
     const auto parts = partsOf(range);
     const std::int64_t step = parts.size() == 3 ? parts[2].value_or(1) : 1;
     if (step == 0) throw InputError("the views {:?} have a step of 0", range);
@@ -47,6 +48,23 @@ ViewSelection selectViews(const Trajectory& trajectory, std::string_view range) 
         selection.push_back({static_cast<int>(view), positionOfView(trajectory, static_cast<double>(view))});
     }
     if (selection.empty()) throw InputError("the views {:?} are empty: A:B runs from A to just before B", range);
+    return selection;
+}
+
+}  // namespace
+
+ViewSelection selectViews(const Trajectory& trajectory, std::string_view ranges) {
+    ViewSelection selection;
+    std::vector<bool> taken(trajectory.viewCount());
+    for (std::size_t start = 0; start <= ranges.size();) {
+        const std::string_view range = ranges.substr(start, ranges.find(',', start) - start);
+        for (const SelectedView& view : viewsInRange(trajectory, trimmed(range))) {
+            if (taken[view.number]) throw InputError("view {} is listed twice; name each view once", view.number);
+            taken[view.number] = true;
+            selection.push_back(view);
+        }
+        start += range.size() + 1;
+    }
     return selection;
 }
 

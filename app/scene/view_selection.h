@@ -15,8 +15,9 @@ struct SelectedView {
 
 using ViewSelection = std::vector<SelectedView>;
 
-/// `range` is "K", or "A:B[:STEP]" as in Python, where ":" is every view. Throws InputError.
-ViewSelection selectViews(const Trajectory& trajectory, std::string_view range);
+/// Commas part the `ranges`, which must not overlap. Each is "K", or "A:B[:STEP]" as in Python, where ":" is every
+/// view. Throws InputError.
+ViewSelection selectViews(const Trajectory& trajectory, std::string_view ranges);
 
 /// One view, which may be fractional, numbered as the nearest whole one.
 ViewSelection selectPosition(const Trajectory& trajectory, const ScanPosition& position);

@@ -7,7 +7,7 @@ import numbers
 import operator
 import os
 import reprlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -52,7 +52,12 @@ def views(name: str, value: Any) -> str:
         return ":".join("" if end is None else str(whole(name, end)) for end in (value.start, value.stop, value.step))
     if isinstance(value, str | numbers.Integral):
         return str(value)
-    raise refusal(name, "a view's number, a range or a slice", value)
+    listed = value.tolist() if isinstance(value, np.ndarray) and value.ndim == 1 else value
+    if not isinstance(listed, Sequence) or isinstance(listed, bytes) or not listed:
+        raise refusal(name, "a view's number, a list of them, a range or a slice", value)
+    if any(isinstance(view, bool | np.bool_) for view in listed):
+        raise refusal(name, "the views' numbers, which numpy.flatnonzero takes from a mask", value)
+    return ",".join(str(whole(f"each of {name}", view)) for view in listed)
 
 
 def size(name: str, value: Any) -> list[int]:
@@ -130,6 +135,27 @@ def field(name: str, value: object) -> object:
     return finite(name, value) if isinstance(value, numbers.Real) else stack(name, value)
 
 
+def geometry(name: str, value: Any) -> object:
+    """A path, or a row of numbers for each view."""
+    if isinstance(value, str | os.PathLike):
+        return path(name, value)
+    wanted = "a path, or an array of angles or of ASTRA's vectors"
+    try:
+        rows = np.asarray(value)
+    except ValueError:
+        raise refusal(name, f"{wanted} with rows of one length", value) from None
+    if rows.dtype.kind not in "fiu" or rows.ndim == 0:
+        raise refusal(name, wanted, value)
+    if rows.size == 0 or rows.shape[1:] not in ((), (1,), (12,), (13,)):
+        raise ValueError(f"{name}: its shape is {rows.shape}; give (views,) for angles, or (views, 12) for vectors")
+    rows = rows.reshape(len(rows), -1).astype(float)
+    if has_masked_cells(value):
+        raise ValueError(f"{name} is a masked array, and every view needs its values")
+    if (faulty := np.flatnonzero(~np.isfinite(rows).all(axis=1))).size:
+        raise ValueError(f"{name}: view {faulty[0]} holds NaN or an infinity")
+    return rows.tolist()
+
+
 # A keyword that is not here is a choice, and `_core` knows its spellings.
 CONVERTERS: dict[str, Callable[[str, Any], object]] = {
     "allow_incomplete": flag,
@@ -140,7 +166,7 @@ CONVERTERS: dict[str, Callable[[str, Any], object]] = {
     "device": partial(whole, least=0, most=65536),
     "flat": field,
     "force": flag,
-    "geometry": path,
+    "geometry": geometry,
     "header_bytes": partial(whole, least=0, most=2**40),
     "model": whole,
     "output": path,

@@ -1,16 +1,16 @@
 """The types in the package's signatures."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NotRequired, SupportsIndex, TypeAlias, TypedDict
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Scene: TypeAlias = dict[str, Any]
 Path: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = Mapping[str, Any] | Path
-Views: TypeAlias = SupportsIndex | range | slice | str
+Views: TypeAlias = SupportsIndex | Sequence[SupportsIndex] | NDArray[np.integer[Any]] | slice | str
 Cells: TypeAlias = NDArray[np.floating[Any]]
 
 
@@ -22,7 +22,7 @@ class SourceKeywords(TypedDict, total=False):
     centers: Literal["turned", "as-written"] | None
     forbild_overlap: Literal["last", "rtk"] | None
     model: int | None
-    geometry: Path | None
+    geometry: Path | ArrayLike | None
     angle_unit: Literal["deg", "rad"] | None
     set: Mapping[str, object] | None
 
