@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
@@ -12,7 +13,7 @@ add_folders(phantomscope_app base scene shapes io scan reconstruction compare le
 target_compile_definitions(phantomscope_app PUBLIC PHANTOMSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(phantomscope_app
     PUBLIC phantomscope_gpu nlohmann_json::nlohmann_json
-    PRIVATE phantomscope_presets PNG::PNG pugixml::pugixml TIFF::TIFF Threads::Threads ZLIB::ZLIB)
+    PRIVATE phantomscope_presets Eigen3::Eigen PNG::PNG pugixml::pugixml TIFF::TIFF Threads::Threads ZLIB::ZLIB)
 precompile_headers(phantomscope_app nlohmann/json.hpp)
 compile_by_folder(phantomscope_app)
 

@@ -19,6 +19,8 @@ std::string flagWith(const Setting& setting, const std::string& value) {
 OptionTraits traitsOf(Option option) {
     using enum ValueKind;
     switch (option) {
+        case Option::Accept:
+            return {"accept", Word};
         case Option::AllowIncomplete:
             return {"allow-incomplete", Switch};
         case Option::AngleUnit:
@@ -51,6 +53,8 @@ OptionTraits traitsOf(Option option) {
             return {"model", Number};
         case Option::Order:
             return {"order", Word};
+        case Option::PerView:
+            return {"per-view", Switch};
         case Option::PhantomAxes:
             return {"phantom-axes", Word};
         case Option::Projections:

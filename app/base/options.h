@@ -12,6 +12,7 @@
 namespace phantomscope::app {
 
 enum class Option : std::uint8_t {
+    Accept,
     AllowIncomplete,
     AngleUnit,
     Backend,
@@ -28,6 +29,7 @@ enum class Option : std::uint8_t {
     Input,
     Model,
     Order,
+    PerView,
     PhantomAxes,
     Projections,
     Samples,

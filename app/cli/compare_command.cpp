@@ -7,13 +7,16 @@ namespace {
 
 struct CompareFlags {
     GivenStack stack;
+    GivenValues values;
     std::optional<double> tolerance;
+    std::vector<std::string> accepted;
 };
 
 std::string textOf(const Comparison& result) {
     std::string text =
         fmt::format("{}: the error is {:.3g} at most and {:.3g} rms; the tolerance is {:.3g}, for a peak of {:.4g}\n",
-                    result.passed ? "Passed" : "Failed", result.found.max, result.found.rms, result.bound, result.peak);
+                    result.passed ? "Passed" : (result.differsByMethodAlone() ? "The geometry is right" : "Failed"),
+                    result.found.max, result.found.rms, result.bound, result.peak);
     if (result.excusedCells > 0) {
         text += fmt::format(
             "Cells outside the tolerance: {}, all of which rounding explains, as where a ray grazes a surface\n",
@@ -23,18 +26,24 @@ std::string textOf(const Comparison& result) {
     for (const Cause& cause : result.causes)
         text += fmt::format("{}: {}\n", nameOf(cause.id), cause.message.text(asFlags));
     if (result.left.rms != result.found.rms) {
-        text += fmt::format("After undoing, the error is {:.3g} at most and {:.3g} rms\n", result.left.max,
-                            result.left.rms);
+        text +=
+            fmt::format("After undoing, the error is {:.3g} at most and {:.3g} rms, so {:.3g}% of it is explained\n",
+                        result.left.max, result.left.rms, 100 * result.shareRemoved());
     }
+    const Convention& convention = result.convention;
+    if (!convention.tool.empty())
+        text += fmt::format("This is the convention of {}. {}\n", convention.tool, convention.advice);
+    if (!convention.numpy.empty()) text += fmt::format("To convert the array a: {}\n", convention.numpy);
     return text;
 }
 
 ExitCode compareStack(const Options& options, const CompareFlags& flags) {
-    RequestedComparison comparison(options, flags.stack);
+    CompareOptions rules{flags.tolerance.value_or(CompareOptions().tolerance)};
+    accept(rules, flags.accepted);
+    RequestedComparison comparison(options, flags.stack, flags.values);
     FallbackProjector projector = requestedProjector(options);
     ProgressBar bar;
-    const Comparison& result =
-        comparison.run(flags.tolerance.value_or(CompareOptions().tolerance), projector, controlOf(options, bar));
+    const Comparison& result = comparison.run(rules, projector, controlOf(options, bar));
     bar.clear();
 
     std::string text = textOf(result);
@@ -56,16 +65,16 @@ void addCompare(CLI::App& program, Options& options, Action& chosen) {
         addCommand(program, options, chosen, "compare", "Check a stack of projections, and say why it is wrong",
                    [flags](const Options& given) { return compareStack(given, *flags); });
     addSceneFlags(command, options);
-    command.add_option("STACK", flags->stack.path, ".npy, .tif, .mha, .mhd, .raw or .proj; #### is the view's number")
-        ->required();
-    command.add_option("--views", options.views, "The scene's views that the stack holds (default: all)")
-        ->type_name("A:B[:STEP]");
+    addStackFlags(command, options, flags->stack, flags->values);
     addNumber(command, "--tolerance", flags->tolerance, "The error that every cell must keep within (default: 0.001)")
         ->type_name("FRACTION_OF_PEAK");
+    command.add_option("--accept", flags->accepted, "Pass a stack that differs only by these: voxels, noise or both")
+        ->type_name("voxels,noise")
+        ->delimiter(',')
+        ->allow_extra_args(false);
     command.add_option("-o,--output", options.output, "Write the stack minus ours, in a form that project writes")
         ->type_name("DIFFERENCE");
     command.add_flag("--force", options.force, "Replace existing files");
-    addLayoutFlags(command, flags->stack.layout);
 }
 
 }  // namespace phantomscope::app::cli

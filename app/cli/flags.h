@@ -33,6 +33,7 @@ CLI::App& addCommand(CLI::App& program, Options& options, Action& chosen, const 
                      Action action);
 
 /// Each of these adds one command with its flags.
+void addCalibrate(CLI::App& program, Options& options, Action& chosen);
 void addCompare(CLI::App& program, Options& options, Action& chosen);
 void addConvert(CLI::App& program, Options& options, Action& chosen);
 void addReconstruct(CLI::App& program, Options& options, Action& chosen);

@@ -26,7 +26,7 @@ ExitCode run(int argc, char** argv) {
 
     CLI::App& projecting = add("project", "Write projections to files", project);
     addScanFlags(projecting, options);
-    addOutputFlags(projecting, options, ".tif, .npy, .raw, .proj, .png, .mha or .mhd; #### is the view's number");
+    addOutputFlags(projecting, options, ".tif, .npy, .raw, .bin, .proj, .png, .mha or .mhd; #### is the view's number");
 
     CLI::App& voxelizing = add("voxelize", "Write the phantom as a volume of voxels", voxelize);
     addSceneFlags(voxelizing, options);
@@ -38,6 +38,7 @@ ExitCode run(int argc, char** argv) {
     addReconstruct(program, options, action);
     addConvert(program, options, action);
     addCompare(program, options, action);
+    addCalibrate(program, options, action);
     addStats(program, options, action);
 
     if (argc > 1 && argv[1][0] != '-' &&

@@ -24,12 +24,6 @@ ExitCode reconstruct(Options options, ReconstructionOptions flags) {
     return reportOutput(options, plan, result, projector.current(), std::move(output));
 }
 
-void addFieldFlag(CLI::App& command, const std::string& flag, std::optional<GivenField>& field,
-                  const std::string& help) {
-    const auto store = [&field](const std::string& text) { field = fieldFromText(text); };
-    command.add_option_function<std::string>(flag, store, help)->type_name("NUMBER|STACK");
-}
-
 }  // namespace
 
 void addReconstruct(CLI::App& program, Options& options, Action& chosen) {
@@ -47,10 +41,7 @@ void addReconstruct(CLI::App& program, Options& options, Action& chosen) {
         ->check([](const std::string& name) { return name.empty() ? "the name is empty" : ""; });
     command.add_option("--views", options.views, "The scene's views to use, or that the stack holds (default: all)")
         ->type_name("A:B[:STEP]");
-    addOptionalChoice(command, "--input", flags->values.input, inputNames,
-                      "What the stack's cells hold (default: line-integral)");
-    addFieldFlag(command, "--flat", flags->values.flat, "The intensity without the object");
-    addFieldFlag(command, "--dark", flags->values.dark, "The intensity without the beam (default: 0)");
+    addValueFlags(command, flags->values);
     command.add_flag("--allow-incomplete", flags->allowIncomplete,
                      "Reconstruct data that cannot determine the volume, with its artefacts");
     addLayoutFlags(command, flags->stack.layout);

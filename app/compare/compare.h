@@ -4,6 +4,7 @@
 
 #include "app/base/diagnostic.h"
 #include "app/compare/mistakes.h"
+#include "app/io/images/array_order.h"
 #include "app/io/images/view_source.h"
 #include "app/scan/export.h"
 #include "app/scene/view_selection.h"
@@ -12,12 +13,25 @@ namespace phantomscope::app {
 
 struct CompareOptions {
     double tolerance = 1e-3;  ///< The largest error allowed, as a share of our peak.
+    /// A stack then also passes if it differs only as a voxel projector's does, or only by noise.
+    bool acceptsVoxels = false;
+    bool acceptsNoise = false;
+    ArrayOrder order = ArrayOrder::ViewRowColumn;  ///< The order in which the source reads their array.
+    bool isOrderWrong = false;                     ///< It is not the one that the user gave, so it is a cause.
 };
 
 struct Cause {
     CauseId id;
-    std::vector<double> value;  ///< None, one, or for a shift the columns and rows.
+    std::vector<double> value;  ///< None, one, or several as docs/check.md lists them.
     Diagnostic message;
+    std::vector<double> uncertainty;  ///< One standard deviation of each value that was fitted.
+};
+
+/// What the mistakes amount to together. Any part may be empty.
+struct Convention {
+    std::string tool;    ///< Such as "ASTRA's cone".
+    std::string advice;  ///< How to call that tool, so that its stack is ours.
+    std::string numpy;   ///< An expression in their array `a` that is ours.
 };
 
 /// In our units, over the cells that are finite and, after undoing, written.
@@ -34,15 +48,25 @@ struct ViewErrors {
 
 struct Comparison {
     bool passed = false;
-    double peak = 0;   ///< The largest size of any of our cells.
-    double bound = 0;  ///< The tolerance times the peak.
+    double peak = 0;    ///< The largest size of any of our cells.
+    double bound = 0;   ///< The tolerance times the peak.
+    double spread = 0;  ///< The rms of our cells.
     Errors found;
     Errors left;
     std::uint64_t excusedCells = 0;  ///< In a stack that passes, those outside the bound that rounding explains.
-    std::vector<Cause> causes;       ///< In the order of CauseId. Empty when it passed.
+    std::vector<Cause> causes;       ///< In the order of CauseId. Empty when every cell is right.
     std::vector<ViewErrors> views;   ///< One for each view of the stack.
+    std::vector<int> showingViews;   ///< The places of their views that show something.
     Mistakes mistakes;               ///< Those of the causes that can be undone.
     bool ownNoise = false;           ///< The stack has the very noise that the scene's seed gives, so ours has it too.
+    ArrayOrder order = ArrayOrder::ViewRowColumn;  ///< The order that the mistakes are undone in.
+    Convention convention;
+
+    bool names(CauseId id) const;
+    /// Whether there are causes, and they are only those of voxels and noise.
+    bool differsByMethodAlone() const;
+    /// The share of the rms error that undoing the mistakes removes.
+    double shareRemoved() const;
 };
 
 /// A stack passes if every cell is finite, and within the bound of a value that rounding allows it (grazing.h).

@@ -100,44 +100,77 @@ std::uint64_t leaveOutBlocks(Image& theirs, std::vector<char> missing, const Due
     return count;
 }
 
+void undoValues(const MistakenScan& scan, const Mistakes& mistakes, Image& theirs) {
+    const double perGain = 1 / scan.gainOf(mistakes);
+    const double offset = mistakes[Parameter::AddedValue];
+    if (mistakes.has(CauseId::Transmission)) std::ranges::transform(theirs.cells, theirs.cells.begin(), attenuationOf);
+    if (perGain == 1 && offset == 0) return;
+    for (float& cell : theirs.cells) cell = static_cast<float>((cell - offset) * perGain);
+}
+
+void evenOut(const CellFaults& faults, const Image& ours, Image& theirs) {
+    for (std::size_t cell = 0; cell < faults.offsets.size(); ++cell) theirs.cells[cell] -= faults.offsets[cell];
+    for (std::size_t cell = 0; cell < faults.extraGains.size(); ++cell)
+        theirs.cells[cell] -= faults.extraGains[cell] * ours.cells[cell];
+}
+
 }  // namespace
 
 float attenuationOf(float intensity) {
     return intensity >= std::numeric_limits<float>::min() ? -std::log(intensity) : leftOut;
 }
 
+ViewPair pairAsFound(MistakenScan& scan, const SelectedView& view, std::vector<float> stored, bool noisy) {
+    Image ours = scan.image(scan.forced(), view, noisy);
+    return {std::move(ours), scan.arranged(scan.forced(), std::move(stored))};
+}
+
+ViewPair withValuesUndone(const MistakenScan& scan, const Mistakes& mistakes, Image ours, std::vector<float> stored) {
+    Image theirs = scan.arranged(mistakes, std::move(stored));
+    undoValues(scan, mistakes, theirs);
+    return {std::move(ours), std::move(theirs)};
+}
+
 Undone undo(const MistakenScan& scan, const Mistakes& mistakes, Image ours, std::vector<float> stored, double bound) {
     Image theirs = scan.arranged(mistakes, std::move(stored));
     const bool intensities = mistakes.has(CauseId::Transmission);
-    const double gain = mistakes.valueScale * (intensities ? scan.scene().exposure.attenuationPerMm : 1);
+    const double gain = scan.gainOf(mistakes);
+    const double offset = mistakes[Parameter::AddedValue];
+    const double brightness = mistakes.brightness();
     const Due due = [&](int cell) {
-        return intensities ? mistakes.brightness * gpu::transmissionOf(ours.cells[cell], gain)
-                           : gain * ours.cells[cell];
+        return intensities ? brightness * gpu::transmissionOf(ours.cells[cell], gain)
+                           : gain * ours.cells[cell] + offset;
     };
+    if (mistakes.cells) {
+        for (const std::size_t cell : mistakes.cells->bad) theirs.cells[cell] = leftOut;
+    }
 
     const std::size_t total = theirs.cells.size();
     std::vector<char> missing(total);
-    std::size_t zeros = 0;
-    float largestMissing = 0;
+    int zeros = 0;
+    int misses = 0;
+    const float* theirCells = theirs.cells.data();
+    const float* ourCells = ours.cells.data();
+    const auto least = static_cast<float>(bound);
     for (std::size_t cell = 0; cell < total; ++cell) {
-        if (theirs.cells[cell] != 0) continue;
-        ++zeros;
-        missing[cell] = intensities || ours.cells[cell] != 0 ? 1 : 0;
-        largestMissing = std::max(largestMissing, std::abs(ours.cells[cell]));
+        const int isZero = theirCells[cell] == 0 ? 1 : 0;
+        zeros += isZero;
+        misses += isZero * (std::abs(ourCells[cell]) > least ? 1 : 0);
     }
+    const bool mayLack = intensities ? zeros > 0 : misses > 0;
+    for (std::size_t cell = 0; mayLack && cell < total; ++cell)
+        missing[cell] = theirCells[cell] == 0 && (intensities || ourCells[cell] != 0) ? 1 : 0;
+    const bool isBlank = std::cmp_equal(zeros, total);
     std::uint64_t unwritten = 0;
-    if (intensities || largestMissing > bound) {
+    if (mayLack) {
         // Behind much matter, a count of zero is a true one.
-        const double leastDue = intensities ? 0.01 * mistakes.brightness : std::abs(gain) * bound;
-        unwritten = zeros == total ? total : leaveOutBlocks(theirs, std::move(missing), due, leastDue);
-        if (zeros == total) std::ranges::fill(theirs.cells, leftOut);
+        const double leastDue = intensities ? 0.01 * brightness : std::abs(gain) * bound;
+        unwritten = isBlank ? total : leaveOutBlocks(theirs, std::move(missing), due, leastDue);
+        if (isBlank) std::ranges::fill(theirs.cells, leftOut);
     }
 
-    const double offset = std::log(mistakes.brightness);
-    if (intensities || gain != 1) {
-        for (float& cell : theirs.cells)
-            cell = static_cast<float>((intensities ? attenuationOf(cell) + offset : cell) / gain);
-    }
+    undoValues(scan, mistakes, theirs);
+    if (mistakes.cells) evenOut(*mistakes.cells, ours, theirs);
     return {{std::move(ours), std::move(theirs)}, unwritten};
 }
 

@@ -20,6 +20,12 @@ struct Undone {
 /// exceed `bound`.
 Undone undo(const MistakenScan& scan, const Mistakes& mistakes, Image ours, std::vector<float> stored, double bound);
 
+/// The same without leaving out any cell that has a value.
+ViewPair withValuesUndone(const MistakenScan& scan, const Mistakes& mistakes, Image ours, std::vector<float> stored);
+
+/// Nothing is undone, but for a transposition that the stack's sides force. `noisy` gives ours the scene's own noise.
+ViewPair pairAsFound(MistakenScan& scan, const SelectedView& view, std::vector<float> stored, bool noisy);
+
 /// Minus the logarithm. NaN for a cell too dark to have one.
 float attenuationOf(float intensity);
 

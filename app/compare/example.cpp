@@ -25,17 +25,14 @@ public:
           scan_(scene_, shape(), *projector_, std::move(stop)) {}
 
     std::vector<float> read(int view) override {
-        Image image = scan_.image(mistakes_, views_.at(view));
-        if (mistakes_.has(CauseId::Transposed)) image = diagnosis::transposed(image);
-        diagnosis::flip(image, mistakes_);
-        const bool intensities = mistakes_.has(CauseId::Transmission);
-        for (float& cell : image.cells) {
-            const double value = mistakes_.valueScale * cell;
-            cell = static_cast<float>(intensities ? mistakes_.brightness *
-                                                        gpu::transmissionOf(value, scene_.exposure.attenuationPerMm)
-                                                  : value);
+        std::vector<float> cells = diagnosis::asStored(mistakes_, scan_.image(mistakes_, views_.at(view)));
+        const double gain = scan_.gainOf(mistakes_);
+        for (float& cell : cells) {
+            cell = static_cast<float>(mistakes_.has(CauseId::Transmission)
+                                          ? mistakes_.brightness() * gpu::transmissionOf(cell, gain)
+                                          : gain * cell + mistakes_[Parameter::AddedValue]);
         }
-        return std::move(image.cells);
+        return cells;
     }
 
 private:
@@ -50,7 +47,7 @@ private:
 
 Mistakes exampleMistakes() {
     Mistakes mistakes = Mistakes().with(CauseId::FlipRows).with(CauseId::StartAngle);
-    mistakes.startDeg = 30;
+    mistakes[Parameter::StartDeg] = 30;
     return mistakes;
 }
 

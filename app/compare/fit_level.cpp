@@ -2,13 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/mat4x4.hpp>
-#include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
-#include <limits>
 #include <numeric>
 
-#include "app/compare/correction.h"
 #include "app/compare/thumbnails.h"
 
 namespace phantomscope::app::diagnosis {
@@ -16,14 +12,43 @@ namespace {
 
 using enum CauseId;
 
-/// The mistake that each of the four parameters belongs to.
-constexpr std::array owners{StartAngle, DetectorShift, DetectorShift, SizeScale};
-/// One step of any parameter moves the picture by up to this many of the level's cells.
-constexpr double stepCells = 0.1;
+/// One step of a fit moves no parameter by more units than this.
+constexpr double longestStep = 3;
 
-double dot(const std::vector<float>& a, const std::vector<float>& b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0, std::plus(),
-                              [](double x, double y) { return x * y; });
+bool isValueParameter(Parameter parameter) {
+    return parameter == Parameter::ExtraGain || parameter == Parameter::AddedValue;
+}
+
+/// The picture is proportional to these, so a step in them may have any length.
+bool isLinear(Parameter parameter) {
+    return isValueParameter(parameter) || parameter == Parameter::ShapeExtraDensity;
+}
+
+void subtract(Column& from, double factor, const Column& column) {
+    const auto share = static_cast<float>(factor);
+    for (std::size_t cell = 0; cell < from.size(); ++cell) from[cell] -= share * column[cell];
+}
+
+Column scaled(Column column, double factor) {
+    for (float& cell : column) cell *= static_cast<float>(factor);
+    return column;
+}
+
+void flipEach(Column& views, const gpu::Detector& grid, bool rows, bool columns) {
+    const auto size = static_cast<std::ptrdiff_t>(grid.cells());
+    for (auto view = views.begin(); view != views.end(); view += size) {
+        Image image{grid.columns, grid.rows, {view, view + size}};
+        flip(image, rows, columns);
+        std::ranges::copy(image.cells, view);
+    }
+}
+
+/// Keeps the scanner one that can be projected.
+bool isSane(const Mistakes& mistakes) {
+    using enum Parameter;
+    return std::ranges::all_of(std::array{LogRadius, LogSourceToAxis, LogSourceToDetector, LogSize},
+                               [&](Parameter length) { return std::abs(mistakes[length]) < 8; }) &&
+           std::abs(mistakes[TiltDeg]) < 60 && std::abs(mistakes[SlantDeg]) < 60;
 }
 
 }  // namespace
@@ -33,7 +58,6 @@ Level::Level(MistakenScan& scan, const Probes& probes, Kind kind, double side)
 
 gpu::Detector Level::gridOf(const Mistakes& mistakes) const {
     const gpu::Detector whole = scan_.gridOf(mistakes);
-    if (kind_ == Kind::Whole) return whole;
     const double longest = std::max(whole.columns, whole.rows);
     const double bin = std::max({1.0, std::sqrt(static_cast<double>(whole.cells())) / side_, longest / side_ / 2});
     gpu::Detector grid = whole;
@@ -41,140 +65,258 @@ gpu::Detector Level::gridOf(const Mistakes& mistakes) const {
     grid.rows = static_cast<int>(std::ceil(whole.rows / bin));
     grid.cellWidthMm = whole.widthMm() / grid.columns;
     grid.cellHeightMm = whole.heightMm() / grid.rows;
-    grid.subsamples = static_cast<int>(std::min(kind_ == Kind::Blurred ? 2.0 : 3.0, std::ceil(whole.subsamples * bin)));
+    const double most = kind_ == Kind::Exact || whole.rows == 1 ? 4 : 2;
+    grid.subsamples =
+        static_cast<int>(std::clamp(std::ceil(scan_.scene().scanner.detector.subsamples * bin), 2.0, most));
     return grid;
 }
 
-const std::vector<float>& Level::theirs(const Mistakes& mistakes) {
-    const int orientation =
-        mistakes.formOf(FlipRows) + 2 * mistakes.formOf(FlipColumns) + 4 * mistakes.formOf(Transposed);
-    if (const auto found = theirs_.find(orientation); found != theirs_.end()) return found->second;
-    const gpu::Detector grid = gridOf(mistakes);
-    std::vector<float> all;
-    for (const std::vector<float>& stored : probes_.cells) {
-        scan_.throwIfStopped();
-        Image image = scan_.arranged(mistakes, stored);
-        for (float& cell : image.cells) {
-            if (mistakes.has(Transmission)) cell = attenuationOf(cell);
-            if (!std::isfinite(cell)) cell = leftOut;
-        }
-        if (kind_ != Kind::Whole && !mistakes.has(Transmission)) markBlocks(image);
-        if (kind_ != Kind::Whole) image.cells = binned(image, grid.columns, grid.rows);
-        all.insert(all.end(), image.cells.begin(), image.cells.end());
-    }
-    if (kind_ == Kind::Blurred) {
-        blur(all, grid.columns, grid.rows);
-    } else if (!mistakes.has(Transmission)) {
-        // Once the shadows overlap, the background says little, and any zero may be unwritten.
-        std::ranges::replace(all, 0.0F, leftOut);
-    }
-    if (kind_ == Kind::Whole) theirs_.clear();
-    return theirs_[orientation] = std::move(all);
-}
-
-std::vector<float> Level::ours(const Mistakes& mistakes, std::span<const SelectedView> views) {
-    const gpu::Detector grid = gridOf(mistakes);
-    std::vector<float> cells = scan_.project(mistakes, grid, views);
-    if (kind_ == Kind::Blurred) blur(cells, grid.columns, grid.rows);
-    return cells;
-}
-
-Fit Level::fitValues(const Mistakes& mistakes, std::span<const float> ours) {
-    const std::span<const float> given = theirs(mistakes);
-    double count = 1e-9, sumX = 0, sumY = 0, xx = 0, xy = 0, yy = 0;
-    for (std::size_t cell = 0; cell < given.size(); ++cell) {
-        const double x = ours[cell];
-        const double y = given[cell];
-        if (std::isnan(y)) continue;
-        ++count;
-        sumX += x;
-        sumY += y;
-        xx += x * x;
-        xy += x * y;
-        yy += y * y;
-    }
-    const bool intensities = mistakes.has(Transmission);
-    if (intensities) {
-        xx -= sumX * sumX / count;
-        xy -= sumX * sumY / count;
-        yy -= sumY * sumY / count;
-    }
-    const double unit = intensities ? scan_.scene().exposure.attenuationPerMm : 1;
-    Fit fit{mistakes};
-    const bool scaled = mistakes.has(ValueScale) && xx > 0 && (intensities ? xy > 0 : xy != 0);
-    fit.mistakes.valueScale = scaled ? xy / xx / unit : 1;
-    const double gain = fit.mistakes.valueScale * unit;
-    if (intensities) fit.mistakes.brightness = std::exp(std::clamp((gain * sumX - sumY) / count, -200.0, 200.0));
-    // Below this share, the difference of the sums is only rounding.
-    fit.loss = std::max(yy - 2 * gain * xy + gain * gain * xx, 1e-12 * yy) / count;
-    return fit;
-}
-
-Fit Level::measure(const Mistakes& mistakes) {
-    return fitValues(mistakes, ours(mistakes, probes_.views));
-}
-
-Fit Level::measure(const Mistakes& mistakes, std::vector<float>& difference) {
-    difference = ours(mistakes, probes_.views);
-    const Fit fit = fitValues(mistakes, difference);
-    const std::span<const float> given = theirs(mistakes);
-    const double gain =
-        fit.mistakes.valueScale * (mistakes.has(Transmission) ? scan_.scene().exposure.attenuationPerMm : 1);
-    const double offset = std::log(fit.mistakes.brightness);
-    for (std::size_t cell = 0; cell < given.size(); ++cell) {
-        difference[cell] =
-            std::isnan(given[cell]) ? 0 : static_cast<float>(given[cell] + offset - gain * difference[cell]);
-    }
-    return fit;
-}
-
-Mistakes Level::moved(Mistakes mistakes, int parameter, double steps) const {
+double Level::unitOf(const Mistakes& mistakes, Parameter parameter) const {
     const gpu::Detector whole = scan_.gridOf(mistakes);
     const gpu::Detector grid = gridOf(mistakes);
-    const double cells = steps * stepCells;
-    const double share = 2 * cells / std::max(grid.columns, grid.rows);
-    if (parameter == 0) mistakes.startDeg += glm::degrees(share);
-    if (parameter == 1) mistakes.shiftCells[0] += cells * whole.columns / grid.columns;
-    if (parameter == 2) mistakes.shiftCells[1] += cells * whole.rows / grid.rows;
-    if (parameter == 3) mistakes.sizeScale = std::clamp(mistakes.sizeScale * std::exp(share), 0.01, 100.0);
-    return mistakes;
+    const Scanner gantry = scan_.scanner().gantryOf(mistakes);
+    const double share = 2.0 / std::max({grid.columns, grid.rows, 8});
+    const double binMm = grid.cellWidthMm * cellScaleOf(mistakes) / magnificationOf(gantry);
+    const double fanRadians = std::max(grid.widthMm() / 2 / sourceToDetectorMm(gantry), 0.1);
+    double turnedDeg = 1e-3;
+    double turns = 1e-3;
+    for (const SelectedView& view : probes_.views) {
+        turnedDeg = std::max(turnedDeg, std::abs(view.position.angleDeg - scan_.scanner().first().angleDeg));
+        turns = std::max(turns, std::abs(scan_.scanner().turnsAt(view.position)));
+    }
+    using enum Parameter;
+    switch (parameter) {
+        case ExtraGain:
+        case AddedValue:
+            return 1;
+        case StartDeg:
+        case RollDeg:
+            return glm::degrees(share);
+        case ExtraArc:
+            return glm::degrees(share) / turnedDeg;
+        case ExtraPitchMm:
+            return binMm / turns;
+        case ShiftColumns:
+            return static_cast<double>(whole.columns) / grid.columns;
+        case ShiftRows:
+            return static_cast<double>(whole.rows) / grid.rows;
+        case TiltDeg:
+        case SlantDeg:
+            return std::min(glm::degrees(share) / fanRadians, 5.0);
+        case LogRadius:
+            return 0.3;
+        case LogSourceToAxis:
+        case LogSourceToDetector:
+        case LogSize:
+            return share;
+        case ShapeExtraDensity:
+            return std::max(std::abs(scan_.model().solids[mistakes.shapes.back().solid].density), 1e-3);
+        case ShapeXMm:
+        case ShapeYMm:
+        case ShapeZMm:
+            return binMm / phantomScaleOf(mistakes);
+        case AxisOffsetMm:
+        case PhantomXMm:
+        case PhantomYMm:
+        case PhantomZMm:
+            break;
+    }
+    return binMm;
 }
 
-Fit Level::refine(const Mistakes& mistakes, int steps) {
-    std::vector<float> difference;
-    Fit fit = measure(mistakes, difference);
-    std::array<std::vector<float>, owners.size()> slopes;
-    for (int step = 0; step < steps; ++step) {
-        glm::dmat4 normal(0);
-        glm::dvec4 pull(0);
-        for (int a = 0; a < 4; ++a) {
-            if (!mistakes.has(owners[a])) continue;
-            measure(moved(fit.mistakes, a, step % 2 == 0 ? 1 : -1), slopes[a]);
-            for (std::size_t cell = 0; cell < difference.size(); ++cell) slopes[a][cell] -= difference[cell];
-            pull[a] = (step % 2 == 0 ? -1 : 1) * dot(slopes[a], difference);
-            for (int b = 0; b <= a; ++b)
-                normal[a][b] = normal[b][a] = slopes[b].empty() ? 0 : dot(slopes[a], slopes[b]);
+const Level::Target& Level::unflipped(const Mistakes& mistakes) {
+    Target& target = theirs_[4 * mistakes.formOf(Transposed)];
+    if (!target.cells.empty()) return target;
+    const Mistakes layout = Mistakes().with(Transposed, mistakes.formOf(Transposed));
+    const gpu::Detector whole = scan_.gridOf(layout);
+    const gpu::Detector grid = gridOf(layout);
+    Target made;
+    for (const std::vector<float>& stored : probes_.cells) {
+        scan_.throwIfStopped();
+        Column cells = scan_.arranged(layout, stored).cells;
+        Column known(cells.size());
+        for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+            known[cell] = std::isnan(cells[cell]) ? 0 : 1;
+            cells[cell] = std::isnan(cells[cell]) ? 0 : cells[cell];
         }
-        const double trace = normal[0][0] + normal[1][1] + normal[2][2] + normal[3][3];
-        if (!(trace > 0) || !std::isfinite(trace)) break;
-        // The damping holds still what the picture does not show, such as the angle of a ball.
-        glm::dvec4 move = glm::inverse(normal / trace + glm::dmat4(1e-5)) * (pull / trace);
-        move *= std::min(1.0, 3 / stepCells / glm::length(move));
-
-        const double before = fit.loss;
-        for (const double share : {1.0, 0.3}) {
-            Mistakes tried = fit.mistakes;
-            for (int a = 0; a < 4; ++a) tried = moved(tried, a, share * move[a]);
-            std::vector<float> left;
-            if (const Fit next = measure(tried, left); next.loss < fit.loss) {
-                fit = next;
-                difference = std::move(left);
-                break;
-            }
-        }
-        if (fit.loss > 0.98 * before || glm::length(move) < (kind_ == Kind::Whole ? 0.002 : 0.05)) break;
+        appendBinned(cells, whole, grid, made.cells);
+        appendBinned(known, whole, grid, made.shares);
+        if (kind_ == Kind::Exact) made.known.insert(made.known.end(), known.begin(), known.end());
     }
-    return fit;
+    if (std::ranges::find(made.known, 0.0F) == made.known.end()) made.known = Column();
+    made.constant = made.shares;
+    blur(made.cells, grid);
+    blur(made.constant, grid);
+    return target = std::move(made);
+}
+
+const Level::Target& Level::theirs(const Mistakes& mistakes) {
+    const int orientation =
+        mistakes.formOf(FlipRows) + 2 * mistakes.formOf(FlipColumns) + 4 * mistakes.formOf(Transposed);
+    const Target& plain = unflipped(mistakes);
+    const auto [place, isNew] = theirs_.try_emplace(orientation, plain);
+    if (!isNew) return place->second;
+    // Their flips come before any transposition.
+    const bool rows = mistakes.has(mistakes.has(Transposed) ? FlipColumns : FlipRows);
+    const bool columns = mistakes.has(mistakes.has(Transposed) ? FlipRows : FlipColumns);
+    Target& target = place->second;
+    for (Column* bins : {&target.cells, &target.shares, &target.constant})
+        flipEach(*bins, gridOf(mistakes), rows, columns);
+    flipEach(target.known, scan_.gridOf(mistakes), rows, columns);
+    return target;
+}
+
+Column Level::sketch(const Mistakes& mistakes, std::span<const SelectedView> views) {
+    const gpu::Detector grid = gridOf(mistakes);
+    Column bins = scan_.project(mistakes, grid, views);
+    blur(bins, grid);
+    return bins;
+}
+
+Column Level::rough(const Mistakes& mistakes) {
+    const gpu::Detector grid = gridOf(mistakes);
+    Column bins = scan_.project(mistakes, grid, probes_.views);
+    std::ranges::transform(bins, theirs(mistakes).shares, bins.begin(), std::multiplies());
+    blur(bins, grid);
+    return bins;
+}
+
+Column Level::exact(const Mistakes& mistakes) {
+    const gpu::Detector whole = scan_.gridOf(mistakes);
+    const gpu::Detector grid = gridOf(mistakes);
+    const Column& known = theirs(mistakes).known;
+    Column bins;
+    for (std::size_t view = 0; view < probes_.views.size(); ++view) {
+        Column cells = scan_.project(mistakes, whole, {&probes_.views[view], 1});
+        if (!known.empty()) {
+            std::ranges::transform(cells, std::span(known).subspan(view * cells.size()), cells.begin(),
+                                   std::multiplies());
+        }
+        appendBinned(cells, whole, grid, bins);
+    }
+    blur(bins, grid);
+    return bins;
+}
+
+Measured Level::measure(const Mistakes& mistakes, const Parameters& free) {
+    const Target& target = theirs(mistakes);
+    const gpu::Detector grid = gridOf(mistakes);
+    Measured measured{{mistakes}, kind_ == Kind::Exact ? exact(mistakes) : rough(mistakes), target.cells};
+    Mistakes& fitted = measured.fit.mistakes;
+    const auto isFree = [&](Parameter parameter) { return std::ranges::find(free, parameter) != free.end(); };
+    const bool gains = isFree(Parameter::ExtraGain);
+    const bool offsets = isFree(Parameter::AddedValue);
+    // A gain that has not been fitted yet may be so far off that it would drown their cells in rounding.
+    const double gain = gains && mistakes[Parameter::ExtraGain] == 0 ? 0 : scan_.gainOf(mistakes);
+    subtract(measured.residual, mistakes[Parameter::AddedValue], target.constant);
+    subtract(measured.residual, gain, measured.ours);
+
+    std::vector<Column> columns{bendsOf(measured.ours, grid, Along::Rows),
+                                bendsOf(measured.ours, grid, Along::Columns)};
+    if (offsets) columns.push_back(target.constant);
+    if (gains) columns.push_back(measured.ours);
+    std::vector<std::size_t> all(columns.size());
+    std::iota(all.begin(), all.end(), 0);
+    std::vector<double> factors(columns.size());
+    NormalEquations(columns, measured.residual).solve(all, factors);
+    for (const std::size_t column : all) subtract(measured.residual, factors[column], columns[column]);
+
+    if (offsets) fitted[Parameter::AddedValue] += factors[2];
+    if (gains && gain + factors.back() != 0) {
+        fitted[Parameter::ExtraGain] = 0;
+        fitted[Parameter::ExtraGain] = (gain + factors.back()) / scan_.gainOf(fitted) - 1;
+    }
+    measured.fit.loss = dotOf(measured.residual, measured.residual);
+    if (!std::isfinite(measured.fit.loss)) measured.fit = {mistakes, HUGE_VAL};
+    return measured;
+}
+
+Slopes Level::slopesAt(const Measured& measured, const Parameters& free) {
+    const Mistakes& mistakes = measured.fit.mistakes;
+    const double gain = scan_.gainOf(mistakes);
+    // A slope is a central difference over the spacing of the rays, so that no edge can slip between them.
+    const double span = 1.0 / gridOf(mistakes).subsamples;
+    Slopes slopes{free};
+    for (const Parameter parameter : free) {
+        const double unit = slopes.units.emplace_back(unitOf(mistakes, parameter));
+        if (parameter == Parameter::ExtraGain) {
+            slopes.columns.push_back(scaled(measured.ours, scan_.gainOf(mistakes.with(ValueScale, 0))));
+        } else if (parameter == Parameter::AddedValue) {
+            slopes.columns.push_back(theirs(mistakes).constant);
+        } else {
+            const auto movedBy = [&](double units) {
+                Mistakes moved = mistakes;
+                moved[parameter] += units * unit;
+                return rough(moved);
+            };
+            Column rise = movedBy(span / 2);
+            subtract(rise, 1, movedBy(-span / 2));
+            slopes.columns.push_back(scaled(std::move(rise), gain / span));
+        }
+    }
+    for (const Along along : {Along::Rows, Along::Columns})
+        slopes.columns.push_back(bendsOf(measured.ours, gridOf(mistakes), along));
+    slopes.equations = NormalEquations(slopes.columns, measured.residual);
+    return slopes;
+}
+
+Measured Level::refine(const Mistakes& mistakes, const Parameters& free, int rounds) {
+    Measured best = measure(mistakes, free);
+    if (std::ranges::all_of(free, isValueParameter)) return best;
+    // A gain below this is rounding, or too small a part of the loss to matter.
+    const Column& target = theirs(mistakes).cells;
+    const double rounding = 1e-14 * dotOf(target, target);
+    const double leastShare = kind_ == Kind::Exact ? 0.5 / static_cast<double>(target.size()) : 0.01;
+    std::vector<std::size_t> all(free.size() + 2);
+    std::iota(all.begin(), all.end(), 0);
+    double caution = 1e-4;
+    for (int round = 0; round < rounds && std::isfinite(best.fit.loss); ++round) {
+        Slopes slopes = slopesAt(best, free);
+        double steepest = 0;
+        for (std::size_t column = 0; column < free.size(); ++column) {
+            if (!isLinear(free[column])) steepest = std::max(steepest, slopes.equations.powerOf(column));
+        }
+        const double before = best.fit.loss;
+        // The same slopes serve for as long as each step gains much.
+        for (int failures = 0, steps = 0; failures < 3 && steps < 5;) {
+            std::vector<double> step(all.size());
+            std::vector<double> damping(all.size());
+            for (std::size_t column = 0; column < free.size(); ++column)
+                damping[column] = isLinear(free[column]) ? 0 : caution * steepest;
+            const double predicted = slopes.equations.solve(all, step, damping);
+            if (predicted < leastShare * best.fit.loss + rounding) break;
+            double longest = longestStep;
+            for (std::size_t column = 0; column < free.size(); ++column) {
+                if (!isLinear(free[column])) longest = std::max(longest, std::abs(step[column]));
+            }
+            const auto after = [&](double share) {
+                Mistakes tried = best.fit.mistakes;
+                for (std::size_t column = 0; column < free.size(); ++column)
+                    tried[free[column]] += share * step[column] * slopes.units[column];
+                return isSane(tried) ? measure(tried, free) : best;
+            };
+            Measured next = after(longestStep / longest);
+            // Detail that is finer than the rays makes the slopes too steep, and so the step too short.
+            if (const double ratio = (best.fit.loss - next.fit.loss) / predicted; ratio > 1.3) {
+                Measured further = after(std::min(1 / std::max(2 - ratio, 0.1), longestStep / longest * 10));
+                if (further.fit.loss < next.fit.loss) next = std::move(further);
+            }
+            if (!(next.fit.loss < best.fit.loss)) {
+                if (steps > 0) break;
+                caution = std::max(30 * caution, 1e-4);
+                ++failures;
+                continue;
+            }
+            const bool gainedMuch = next.fit.loss < 0.5 * best.fit.loss;
+            best = std::move(next);
+            caution = std::max(caution / 30, 1e-8);
+            if (!gainedMuch) break;
+            slopes.equations.setResidual(slopes.columns, best.residual);
+            ++steps;
+        }
+        if (before - best.fit.loss < 10 * leastShare * best.fit.loss + rounding) break;
+    }
+    return best;
 }
 
 }  // namespace phantomscope::app::diagnosis

@@ -1,57 +1,82 @@
 // A few views of their stack at one resolution, and how well a set of mistakes fits them.
 #pragma once
 
-#include <map>
-
+#include "app/compare/least_squares.h"
 #include "app/compare/mistaken_scan.h"
+#include "app/compare/probes.h"
 
 namespace phantomscope::app::diagnosis {
 
-/// The views that the search works on.
-struct Probes {
-    ViewSelection views;
-    std::vector<std::vector<float>> cells;  ///< As they were read.
-};
-
 struct Fit {
     Mistakes mistakes;
-    double loss = 0;  ///< The mean square of the difference, in their units after any logarithm.
+    double loss = 0;  ///< The sum of squares of the difference, in their units after any logarithm.
 };
 
+/// A fit, and what is left of their views.
+struct Measured {
+    Fit fit;
+    Column ours, residual;
+};
+
+/// How the loss changes near a fit.
+struct Slopes {
+    Parameters parameters;
+    std::vector<double> units;  ///< The change in each parameter that its column stands for.
+    /// One for each parameter, and then two for a blur along the rows and the columns.
+    std::vector<Column> columns;
+    NormalEquations equations;
+};
+
+/// Both stacks are binned and smoothed before they are compared, which removes most of what voxels and noise add.
+/// Every fit may also blur ours a little more or less, so that a projector's own blur is not taken for a mistake.
 class Level {
 public:
     enum class Kind : std::uint8_t {
-        Blurred,  ///< So that a guess which is some way off still overlaps.
-        Binned,
-        Whole,
+        Rough,  ///< Ours are projected onto the bins, with few rays.
+        Exact,  ///< Ours are projected onto the whole detector, and binned as theirs are.
     };
 
-    /// Unless it is whole, a view has about `side` × `side` cells. One level serves mistakes that all have
-    /// Transmission, or all lack it.
-    Level(MistakenScan& scan, const Probes& probes, Kind kind, double side = 0);
+    /// A view gets about `side` × `side` bins. The probes have had any logarithm taken, and their NaN cells are left
+    /// out. They must outlive the level.
+    Level(MistakenScan& scan, const Probes& probes, Kind kind, double side);
 
+    MistakenScan& scan() const { return scan_; }
     const ViewSelection& views() const { return probes_.views; }
     gpu::Detector gridOf(const Mistakes& mistakes) const;
-    /// View after view, arranged and with any logarithm taken. Cells that may be unwritten are NaN.
-    const std::vector<float>& theirs(const Mistakes& mistakes);
-    std::vector<float> ours(const Mistakes& mistakes, std::span<const SelectedView> views);
+    /// The change that moves the picture by up to about one bin.
+    double unitOf(const Mistakes& mistakes, Parameter parameter) const;
 
-    /// Sets the brightness and the value scale, where the mistakes have them, by least squares.
-    Fit fitValues(const Mistakes& mistakes, std::span<const float> ours);
-    Fit measure(const Mistakes& mistakes);
-    /// Moves the angle, shift and size too, by Gauss-Newton steps.
-    Fit refine(const Mistakes& mistakes, int steps);
+    /// View after view, arranged and smoothed. Cells that are left out count as 0 in both.
+    struct Target {
+        Column cells;
+        Column shares;    ///< The share of each bin that is not left out, before smoothing.
+        Column constant;  ///< What a 1 in every cell would give.
+        Column known;     ///< For an exact level that leaves cells out, 1 or 0 for each cell of the detector.
+    };
+    const Target& theirs(const Mistakes& mistakes);
+    /// Ours for any views, with few rays, smoothed, and with nothing left out.
+    Column sketch(const Mistakes& mistakes, std::span<const SelectedView> views);
+
+    /// Sets those of the gain and the offset that are among `free` by least squares.
+    Measured measure(const Mistakes& mistakes, const Parameters& free);
+    Fit measure(const Mistakes& mistakes) { return measure(mistakes, scan_.parametersOf(mistakes)).fit; }
+    Slopes slopesAt(const Measured& measured, const Parameters& free);
+    /// Moves the `free` parameters by Levenberg-Marquardt steps, and takes the slopes at most `rounds` times.
+    Measured refine(const Mistakes& mistakes, const Parameters& free, int rounds);
+    Fit refine(const Mistakes& mistakes, int rounds) {
+        return refine(mistakes, scan_.parametersOf(mistakes), rounds).fit;
+    }
 
 private:
-    /// `difference` becomes theirs minus ours, and 0 where theirs is left out.
-    Fit measure(const Mistakes& mistakes, std::vector<float>& difference);
-    Mistakes moved(Mistakes mistakes, int parameter, double steps) const;
+    Column rough(const Mistakes& mistakes);
+    Column exact(const Mistakes& mistakes);
+    const Target& unflipped(const Mistakes& mistakes);
 
     MistakenScan& scan_;
     const Probes& probes_;
     Kind kind_;
     double side_;
-    std::map<int, std::vector<float>> theirs_;  ///< Their cells, in each orientation.
+    std::map<int, Target> theirs_;  ///< In each orientation that has been asked for.
 };
 
 }  // namespace phantomscope::app::diagnosis

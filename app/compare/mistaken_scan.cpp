@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/io/images/stack_fit.h"
 #include "app/scene/detector_rays.h"
 #include "gpu/math/solids.h"
 
@@ -55,29 +54,31 @@ gpu::Model beforeDetector(const gpu::Model& model, const gpu::Pose& pose, const 
     return cut;
 }
 
-double cellScale(const Mistakes& mistakes) {
-    return mistakes.formOf(SizeScale) == form::plain ? 1 / mistakes.sizeScale : 1;
+gpu::Model changed(gpu::Model model, const std::vector<ShapeChange>& changes) {
+    std::vector<std::size_t> missing;
+    for (const ShapeChange& change : changes) {
+        model.solids[change.solid].density += change.extraDensity;
+        model.solids[change.solid].centerMm += vectorOf(change.moveMm);
+        if (change.kind == ShapeChange::Kind::Missing) missing.push_back(change.solid);
+    }
+    std::ranges::sort(missing, std::greater());
+    for (const std::size_t solid : missing)
+        model.solids.erase(model.solids.begin() + static_cast<std::ptrdiff_t>(solid));
+    return model;
+}
+
+bool leavesPlane(Parameter parameter) {
+    using enum Parameter;
+    return parameter == ExtraPitchMm || parameter == ShiftRows || parameter == TiltDeg || parameter == RollDeg ||
+           parameter == PhantomZMm || parameter == ShapeZMm;
 }
 
 }  // namespace
 
-Scanner withDistances(Scanner scanner, int how) {
-    const double source = scanner.sourceToAxisMm;
-    const double detector = scanner.axisToDetectorMm;
-    const std::array<Pair, 5> taken{{{source, detector},
-                                     {source, source + detector},
-                                     {source, detector - source},
-                                     {detector, source},
-                                     {source + detector, -detector}}};
-    scanner.sourceToAxisMm = taken.at(how)[0];
-    scanner.axisToDetectorMm = taken.at(how)[1];
-    return scanner;
-}
-
-void flip(Image& image, const Mistakes& mistakes) {
+void flip(Image& image, bool rows, bool columns) {
     // Reversing all the cells flips both ways.
-    if (mistakes.has(FlipRows)) std::ranges::reverse(image.cells);
-    if (mistakes.has(FlipRows) == mistakes.has(FlipColumns)) return;
+    if (rows) std::ranges::reverse(image.cells);
+    if (rows == columns) return;
     for (auto row = image.cells.begin(); row != image.cells.end(); row += image.columns) {
         std::reverse(row, row + image.columns);
     }
@@ -95,63 +96,99 @@ Image transposed(const Image& image) {
     return result;
 }
 
+std::vector<float> asStored(const Mistakes& mistakes, Image image) {
+    if (mistakes.has(Transposed)) image = transposed(image);
+    flip(image, mistakes.has(FlipRows), mistakes.has(FlipColumns));
+    return std::move(image.cells);
+}
+
 MistakenScan::MistakenScan(const Scene& scene, StackShape stack, gpu::Projector& projector, gpu::StopCheck stop)
     : scene_(scene),
+      scanner_(scene.scanner),
       stack_(std::move(stack)),
       projector_(projector),
       stop_(std::move(stop)),
-      model_(modelOf(scene.phantom)),
-      gantry_{scene.scanner.beam, scene.scanner.sourceToAxisMm, scene.scanner.axisToDetectorMm,
-              scene.scanner.detector} {}
+      model_(modelOf(scene.phantom)) {}
 
 bool MistakenScan::detectorCuts() const {
     const Trajectory& trajectory = scene_.scanner.trajectory;
     for (int step = 0; step < 17; ++step) {
         const int view = step * trajectory.viewCount() / 17;
         const gpu::Pose pose = app::poseOf(scene_.scanner, positionOfView(trajectory, view));
-        if (beforeDetector(model_, pose, detectorOf(gantry_)).planes.size() > model_.planes.size()) return true;
+        if (beforeDetector(model_, pose, detectorOf(scene_.scanner)).planes.size() > model_.planes.size()) return true;
     }
     return false;
 }
 
-Mistakes MistakenScan::forced() const {
-    return Mistakes().with(Transposed, stack_.columns == gantry_.detector.columns ? 0 : form::plain);
-}
-
-std::vector<int> MistakenScan::formsOf(CauseId id) const {
-    const Trajectory& trajectory = scene_.scanner.trajectory;
-    const bool posed = !trajectory.poses.empty();
-    int count = 1;
-    if (id == ReversedTurn || id == EndAngleRepeated) count = trajectory.pitchMm != 0 && !posed ? 2 : 1;
-    if (id == EndAngleRepeated && (posed || trajectory.viewCount() == 1)) count = 0;
-    if (id == DetectorShift && gantry_.detector.curveRadiusMm > 0) count = 2;
-    if (id == SizeScale) count = 2;
-    if (id == Distances) count = posed || gantry_.beam != Beam::Cone ? 0 : (gantry_.axisToDetectorMm > 0 ? 4 : 1);
-    if (id == RaysEndAtDetector && !detectorCuts()) count = 0;
-    if (id == OneRayPerCell && gantry_.detector.subsamples == 1) count = 0;
-    std::vector<int> forms;
-    for (int how = 1; how <= count; ++how) forms.push_back(how);
-    return forms;
-}
-
-ScanPosition MistakenScan::positionOf(const Mistakes& mistakes, const SelectedView& view) const {
-    const Trajectory& trajectory = scene_.scanner.trajectory;
-    const ScanPosition first = positionOfView(trajectory, 0);
-    ScanPosition position = view.position;
-    const auto stretch = [&](CauseId id, double factor) {
-        if (mistakes.has(id)) position.angleDeg = first.angleDeg + (position.angleDeg - first.angleDeg) * factor;
-        if (mistakes.formOf(id) == form::withTable) {
-            position.heightMm = first.heightMm + (position.heightMm - first.heightMm) * factor;
-        }
+bool MistakenScan::hasFacesAlongGrid() const {
+    const auto isAlongGrid = [](const gpu::Vec3& axis) {
+        return std::max({std::abs(axis.x), std::abs(axis.y), std::abs(axis.z)}) > 0.999;
     };
-    stretch(ReversedTurn, -1);
-    stretch(EndAngleRepeated, trajectory.viewCount() / std::max(trajectory.viewCount() - 1.0, 1.0));
-    position.angleDeg += mistakes.startDeg;
-    return position;
+    return std::ranges::any_of(model_.solids, [&](const gpu::Solid& solid) {
+        if (solid.kind == gpu::SolidKind::Box && (isAlongGrid(solid.axes[0]) || isAlongGrid(solid.axes[1])))
+            return true;
+        return solid.kind != gpu::SolidKind::Ellipsoid && !scanner_.hasOneRow() && isAlongGrid(solid.axes[2]);
+    });
+}
+
+Mistakes MistakenScan::forced() const {
+    return Mistakes().with(Transposed, stack_.columns == scene_.scanner.detector.columns ? 0 : form::plain);
+}
+
+bool MistakenScan::allows(const Mistakes& mistakes, CauseId id) const {
+    const bool isCone = scanner_.gantryOf(mistakes).beam == Beam::Cone;
+    const bool hasSteps = !scanner_.hasPoses() && scene_.scanner.trajectory.viewCount() > 1;
+    switch (id) {
+        case ValueOffset:
+            return !mistakes.has(Transmission);
+        case FlipRows:
+            return !scanner_.hasOneRow() || mistakes.has(Transposed);
+        case Transposed:
+            // Otherwise the stack's sides already show that it is not.
+            return !scanner_.hasOneRow() && (stack_.headerless || stack_.stated || stack_.rows == stack_.columns);
+        case DetectorRoll:
+            return !scanner_.hasOneRow();
+        case EndAngleRepeated:
+        case Arc:
+            return hasSteps;
+        case Pitch:
+            return hasSteps && !scanner_.hasOneRow();
+        case AxisOffset:
+        case DetectorTilt:
+        case CurvedDetector:
+            return isCone;
+        case OtherBeam:
+            return !scanner_.hasPoses();
+        case Distances:
+            return isCone && !scanner_.hasPoses();
+        case RaysEndAtDetector:
+            if (!detectorCuts_) detectorCuts_ = detectorCuts();
+            return *detectorCuts_;
+        case OneRayPerCell:
+            return scene_.scanner.detector.subsamples > 1;
+        default:
+            return true;
+    }
+}
+
+Parameters MistakenScan::parametersOf(const Mistakes& mistakes, CauseId id) const {
+    Parameters parameters = mistakes.parametersOf(id);
+    if (scanner_.hasOneRow()) std::erase_if(parameters, leavesPlane);
+    return parameters;
+}
+
+Parameters MistakenScan::parametersOf(const Mistakes& mistakes) const {
+    Parameters all;
+    for (const CauseId id : mistakes.ids()) std::ranges::copy(parametersOf(mistakes, id), std::back_inserter(all));
+    return all;
+}
+
+double MistakenScan::gainOf(const Mistakes& mistakes) const {
+    return mistakes.valueScale() * (mistakes.has(Transmission) ? scene_.exposure.attenuationPerMm : 1);
 }
 
 gpu::Detector MistakenScan::gridOf(const Mistakes& mistakes) const {
-    gpu::Detector grid = detectorOf(gantry_);
+    gpu::Detector grid = detectorOf(scanner_.gantryOf(mistakes));
     // A header that gave the scene its sides has them exchanged along with the cells.
     if (mistakes.has(Transposed) && !stack_.headerless && stack_.columns != grid.rows) {
         std::swap(grid.columns, grid.rows);
@@ -162,21 +199,17 @@ gpu::Detector MistakenScan::gridOf(const Mistakes& mistakes) const {
 }
 
 gpu::Pose MistakenScan::poseOf(const Mistakes& mistakes, const SelectedView& view) const {
-    const ScanPosition position = positionOf(mistakes, view);
-    gpu::Pose pose{};
-    if (scene_.scanner.trajectory.poses.empty()) {
-        pose = app::poseOf(withDistances(gantry_, mistakes.formOf(Distances)), position);
-    } else {
-        const gpu::Mat3 turn = rotationOf({0, 0, position.angleDeg - view.position.angleDeg});
-        pose = app::poseOf(scene_.scanner, position);
-        pose = {turn * pose.sourceMm, turn * pose.detectorCenterMm, turn * pose.right, turn * pose.up,
-                turn * pose.direction};
+    return scanner_.poseOf(mistakes, gridOf(mistakes), view);
+}
+
+const std::shared_ptr<const gpu::Model>& MistakenScan::modelWith(const Mistakes& mistakes) {
+    const gpu::Mat3 map = mistakes.axes * phantomScaleOf(mistakes);
+    if (!theirModel_ || map != map_ || mistakes.shapes != changes_) {
+        theirModel_ = std::make_shared<const gpu::Model>(mapped(changed(model_, mistakes.shapes), map));
+        map_ = map;
+        changes_ = mistakes.shapes;
     }
-    // The picture moves one way when the detector moves the other.
-    const gpu::Detector grid = gridOf(mistakes);
-    const Pair moveMm{-mistakes.shiftCells[0] * grid.cellWidthMm * cellScale(mistakes),
-                      mistakes.shiftCells[1] * grid.cellHeightMm * cellScale(mistakes)};
-    return movedAlong(pose, mistakes.formOf(DetectorShift) == form::alongArc ? grid.curveRadiusMm : 0, moveMm);
+    return theirModel_;
 }
 
 void MistakenScan::render(const CompiledScene& scene, std::span<const PosedView> views, const gpu::Detector& detector,
@@ -192,23 +225,19 @@ void MistakenScan::render(const CompiledScene& scene, std::span<const PosedView>
 std::vector<float> MistakenScan::project(const Mistakes& mistakes, const gpu::Detector& grid,
                                          std::span<const SelectedView> views, bool noisy) {
     gpu::Detector detector = grid;
-    detector.cellWidthMm *= cellScale(mistakes);
-    detector.cellHeightMm *= cellScale(mistakes);
+    detector.cellWidthMm *= cellScaleOf(mistakes);
+    detector.cellHeightMm *= cellScaleOf(mistakes);
     std::vector<PosedView> posed;
     for (const SelectedView& view : views) posed.push_back({poseOf(mistakes, view), view.position.view});
     const gpu::Exposure exposure = noisy ? exposureOf(scene_.exposure, Quantity::LineIntegral) : gpu::Exposure();
 
-    const gpu::Mat3 map = mistakes.axes * (mistakes.formOf(SizeScale) == form::ofPhantom ? mistakes.sizeScale : 1);
-    if (!mappedModel_ || map != map_) mappedModel_ = std::make_shared<const gpu::Model>(mapped(model_, map));
-    map_ = map;
-
     std::vector<float> cells;
     if (!mistakes.has(RaysEndAtDetector)) {
-        render({mappedModel_, exposure}, posed, detector, cells);
+        render({modelWith(mistakes), exposure}, posed, detector, cells);
         return cells;
     }
     for (const PosedView& view : posed) {
-        const auto cut = std::make_shared<const gpu::Model>(beforeDetector(*mappedModel_, view.pose, detector));
+        const auto cut = std::make_shared<const gpu::Model>(beforeDetector(*modelWith(mistakes), view.pose, detector));
         render({cut, exposure}, {&view, 1}, detector, cells);
     }
     return cells;
@@ -223,7 +252,7 @@ Image MistakenScan::arranged(const Mistakes& mistakes, std::vector<float> cells)
     const gpu::Detector grid = gridOf(mistakes);
     Image image{grid.columns, grid.rows, std::move(cells)};
     if (mistakes.has(Transposed)) std::swap(image.columns, image.rows);
-    flip(image, mistakes);
+    flip(image, mistakes.has(FlipRows), mistakes.has(FlipColumns));
     if (mistakes.has(Transposed)) return transposed(image);
     return image;
 }

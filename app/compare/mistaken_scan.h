@@ -3,10 +3,9 @@
 
 #include <span>
 
-#include "app/compare/mistakes.h"
+#include "app/compare/mistaken_scanner.h"
 #include "app/io/images/view_source.h"
 #include "app/scan/forward_model.h"
-#include "app/scene/view_selection.h"
 #include "gpu/projector.h"
 
 namespace phantomscope::app::diagnosis {
@@ -16,15 +15,27 @@ public:
     MistakenScan(const Scene& scene, StackShape stack, gpu::Projector& projector, gpu::StopCheck stop);
 
     const Scene& scene() const { return scene_; }
+    const MistakenScanner& scanner() const { return scanner_; }
+    const gpu::Model& model() const { return model_; }
     void throwIfStopped() const { gpu::throwIfStopped(stop_); }
+
+    /// Whether a flat face lies along the axes. Voxels move it as a whole, by up to half their size.
+    bool hasFacesAlongGrid() const;
 
     /// The least that makes the stack's sides fit: nothing, or a transposition.
     Mistakes forced() const;
-    /// The ways in which this scanner allows the mistake to be made: none, if it could make no difference.
-    std::vector<int> formsOf(CauseId id) const;
-    ScanPosition positionOf(const Mistakes& mistakes, const SelectedView& view) const;
+    /// Whether this mistake, beside those, could make a difference on this scanner.
+    bool allows(const Mistakes& mistakes, CauseId id) const;
+    /// The numbers of one mistake, or of all, that a fit may move. A single row shows none that leave its plane.
+    Parameters parametersOf(const Mistakes& mistakes, CauseId id) const;
+    Parameters parametersOf(const Mistakes& mistakes) const;
+    /// The factor from our line integrals to their values, after any logarithm.
+    double gainOf(const Mistakes& mistakes) const;
     /// The cells that the stack's views stand for, once they are arranged.
     gpu::Detector gridOf(const Mistakes& mistakes) const;
+    gpu::Pose poseOf(const Mistakes& mistakes, const SelectedView& view) const;
+    /// Their phantom, but for its shift.
+    const std::shared_ptr<const gpu::Model>& modelWith(const Mistakes& mistakes);
 
     /// Line integrals with the mistakes of geometry, view after view. `grid` is `gridOf`, or other cells on the same
     /// area. `noisy` adds the scene's own noise.
@@ -36,25 +47,25 @@ public:
 
 private:
     bool detectorCuts() const;
-    gpu::Pose poseOf(const Mistakes& mistakes, const SelectedView& view) const;
     void render(const CompiledScene& scene, std::span<const PosedView> views, const gpu::Detector& detector,
                 std::vector<float>& cells);
 
     const Scene& scene_;
+    MistakenScanner scanner_;
     StackShape stack_;
     gpu::Projector& projector_;
     gpu::StopCheck stop_;
     gpu::Model model_;
-    Scanner gantry_;                                 ///< The scanner without its trajectory, which may be long to copy.
-    std::shared_ptr<const gpu::Model> mappedModel_;  ///< The model under `map_`, kept from one call to the next.
+    mutable std::optional<bool> detectorCuts_;
+    std::shared_ptr<const gpu::Model> theirModel_;  ///< It has `map_` and `changes_`, and is kept between calls.
     gpu::Mat3 map_{};
+    std::vector<ShapeChange> changes_;
     std::unique_ptr<gpu::Images> images_;
 };
 
-/// The scanner with the two distances that this form of the mistake takes.
-Scanner withDistances(Scanner scanner, int how);
-
-void flip(Image& image, const Mistakes& mistakes);
+/// The reverse of `MistakenScan::arranged`.
+std::vector<float> asStored(const Mistakes& mistakes, Image image);
+void flip(Image& image, bool rows, bool columns);
 Image transposed(const Image& image);
 
 }  // namespace phantomscope::app::diagnosis

@@ -1,5 +1,6 @@
 #include "app/compare/residual.h"
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 
@@ -43,30 +44,13 @@ Grounds groundsOf(const Image& image) {
     return grounds;
 }
 
-/// Whether their cell lies among the values of ours at and around it, as it does if it is only slightly misplaced.
-bool isAmongNeighbours(const ViewPair& pair, std::size_t cell, double bound) {
-    const auto columns = static_cast<std::size_t>(pair.ours.columns);
-    const std::size_t row = cell / columns;
-    const std::size_t column = cell % columns;
-    bool above = false, below = false;
-    for (std::size_t y = std::max<std::size_t>(row, 1) - 1; y < std::min<std::size_t>(row + 2, pair.ours.rows); ++y) {
-        for (std::size_t x = std::max<std::size_t>(column, 1) - 1; x < std::min(column + 2, columns); ++x) {
-            const double excess = pair.theirs.cells[cell] - pair.ours.cells[y * columns + x];
-            above |= excess >= -bound;
-            below |= excess <= bound;
-        }
-    }
-    return above && below;
-}
-
-/// The noise's standard deviation, from the median step between neighbours, in the background if there is enough.
-double scatterOf(const Image& difference, const Grounds& grounds) {
+/// The standard deviation of what differs from cell to cell on that ground, from the median step between neighbours.
+double scatterOf(const Image& difference, const Grounds& grounds, Ground ground) {
     const std::size_t total = difference.cells.size();
-    const Ground quiet = grounds.shaded < 0.9 * static_cast<double>(total) ? Ground::Background : Ground::Interior;
     std::vector<float> steps;
     for (std::size_t cell = 1; cell < total; cell += total / 4099 + 1) {
         const float step = std::abs(difference.cells[cell] - difference.cells[cell - 1]);
-        if (grounds.cells[cell] == quiet && std::isfinite(step)) steps.push_back(step);
+        if (grounds.cells[cell] == ground && std::isfinite(step)) steps.push_back(step);
     }
     if (steps.empty()) return 0;
     const auto middle = steps.begin() + std::ssize(steps) / 2;
@@ -105,81 +89,92 @@ double sizeAfterSmoothing(const Image& difference, double shaded, double scatter
     return size;
 }
 
-/// The sum of squares at the edges that a shift, a turn and a stretch of the picture account for, by least squares.
-double powerOfMotion(const Image& ours, const Image& difference, const Grounds& grounds) {
-    constexpr std::size_t terms = 6;
-    std::array<std::array<double, terms + 1>, terms> normal{};
-    const std::size_t columns = ours.columns;
-    for (std::size_t cell = columns; cell + columns < ours.cells.size(); ++cell) {
-        if (grounds.cells[cell] != Ground::Edge || !std::isfinite(difference.cells[cell])) continue;
-        const double across = ours.cells[cell + 1] - ours.cells[cell - 1];
-        const double down = ours.cells[cell + columns] - ours.cells[cell - columns];
-        const std::size_t row = cell / columns;
-        const double x = static_cast<double>(cell % columns) / ours.columns - 0.5;
-        const double y = static_cast<double>(row) / ours.rows - 0.5;
-        const std::array<double, terms + 1> term{
-            across, down, across * x, across * y, down * x, down * y, difference.cells[cell]};
-        for (std::size_t a = 0; a < terms; ++a) {
-            for (std::size_t b = a; b <= terms; ++b) normal[a][b] += term[a] * term[b];
-        }
-    }
-    // Each step of the elimination gives what one more term accounts for.
-    const double negligible = 1e-9 * (normal[0][0] + normal[1][1]);
-    double power = 0;
-    for (std::size_t pivot = 0; pivot < terms; ++pivot) {
-        const auto& own = normal[pivot];
-        if (own[pivot] <= negligible) continue;
-        power += own[terms] * own[terms] / own[pivot];
-        for (std::size_t a = pivot + 1; a < terms; ++a) {
-            for (std::size_t b = a; b <= terms; ++b) normal[a][b] -= own[a] * own[b] / own[pivot];
-        }
-    }
-    return power;
-}
-
 }  // namespace
 
-Errors Residual::add(const ViewPair& pair) {
+double beyondNeighbours(const ViewPair& pair, std::size_t cell) {
+    const auto columns = static_cast<std::size_t>(pair.ours.columns);
+    const std::size_t row = cell / columns;
+    const std::size_t column = cell % columns;
+    float least = HUGE_VALF, most = -HUGE_VALF;
+    for (std::size_t y = std::max<std::size_t>(row, 1) - 1; y < std::min<std::size_t>(row + 2, pair.ours.rows); ++y) {
+        for (std::size_t x = std::max<std::size_t>(column, 1) - 1; x < std::min(column + 2, columns); ++x) {
+            least = std::min(least, pair.ours.cells[y * columns + x]);
+            most = std::max(most, pair.ours.cells[y * columns + x]);
+        }
+    }
+    return std::max({least - pair.theirs.cells[cell], pair.theirs.cells[cell] - most, 0.0F});
+}
+
+Errors errorsOf(const ViewPair& pair, SquareSum* total) {
+    using Stretch = Eigen::Map<const Eigen::ArrayXf>;
+    constexpr std::size_t stretch = 1024;
+    const std::size_t count = pair.ours.cells.size();
+    SquareSum squares;
+    Errors errors;
+    for (std::size_t first = 0; first < count; first += stretch) {
+        const std::size_t end = std::min(first + stretch, count);
+        const auto size = static_cast<Eigen::Index>(end - first);
+        const auto difference = Stretch(&pair.theirs.cells[first], size) - Stretch(&pair.ours.cells[first], size);
+        // Most stretches are finite, and do not hold the largest error so far.
+        if (const float sum = difference.square().sum();
+            std::isfinite(sum) && difference.abs().maxCoeff() <= errors.max) {
+            squares.merge({sum, static_cast<double>(size)});
+            continue;
+        }
+        for (std::size_t cell = first; cell < end; ++cell) {
+            if (!std::isfinite(pair.theirs.cells[cell])) continue;
+            const double error = std::abs(static_cast<double>(pair.theirs.cells[cell]) - pair.ours.cells[cell]);
+            squares.add(error);
+            if (error > errors.max) errors = {.max = error, .worstCell = cell};
+        }
+    }
+    errors.rms = std::sqrt(squares.mean());
+    if (total != nullptr) total->merge(squares);
+    return errors;
+}
+
+void Residual::add(const ViewPair& pair) {
     Image difference = pair.theirs;
     for (std::size_t cell = 0; cell < difference.cells.size(); ++cell) difference.cells[cell] -= pair.ours.cells[cell];
     const Grounds grounds = groundsOf(pair.ours);
-    const double scatter = scatterOf(difference, grounds);
+    // Only the air shows noise apart from what voxels add.
+    const bool hasAir = grounds.shaded < 0.92 * static_cast<double>(difference.cells.size());
+    const double scatter = hasAir ? scatterOf(difference, grounds, Ground::Background) : 0;
+    roughness_.add(scatterOf(difference, grounds, Ground::Interior));
 
     std::array<SquareSum, 3> byGround;
-    Errors errors;
     double strays = 0;
     for (std::size_t cell = 0; cell < difference.cells.size(); ++cell) {
         const double error = std::abs(difference.cells[cell]);
         if (!std::isfinite(error)) continue;
-        if (error > errors.max) errors = {.max = error, .worstCell = cell};
+        max_ = std::max(max_, error);
         sizes_ += error;
         byGround[static_cast<std::size_t>(grounds.cells[cell])].add(error);
         ours_.add(pair.ours.cells[cell]);
         if (error > bound_) {
             ++strays;
-            hasLocalFault_ = hasLocalFault_ || !isAmongNeighbours(pair, cell, bound_);
+            const double beyond = beyondNeighbours(pair, cell);
+            hasLocalFault_ = hasLocalFault_ || beyond > bound_;
+            unplaced_ += std::pow(std::max(beyond - 2 * scatter, 0.0), 2);
         }
         excess_ += std::max(error - 2 * scatter, 0.0);
+        if (grounds.cells[cell] == Ground::Background) continue;
+        const double perPhoton = error * std::exp(-attenuationPerMm_ * pair.ours.cells[cell] / 2);
+        shadowPerPhoton_.add(perPhoton);
         if (grounds.cells[cell] != Ground::Edge) continue;
-        wrongEdges_ += error > std::max(bound_ / 4, 2 * scatter) ? 1 : 0;
-        edgesPerPhoton_.add(error * std::exp(-attenuationPerMm_ * pair.ours.cells[cell] / 2));
+        wrongEdges_ += error > bound_ / 4 ? 1 : 0;
+        edgesPerPhoton_.add(perPhoton);
     }
     background_.merge(byGround[0]);
     interior_.merge(byGround[1]);
     edges_.merge(byGround[2]);
-    SquareSum view;
-    for (const SquareSum& part : byGround) view.merge(part);
-    all_.merge(view);
-    max_ = std::max(max_, errors.max);
+    for (const SquareSum& part : byGround) all_.merge(part);
     shaded_ += grounds.shaded;
     strays_ += strays;
     hasLocalFault_ = hasLocalFault_ || strays > 3 + shadedStrayShare * grounds.shaded;
-    scatter_.add(scatter);
+    if (hasAir) scatter_.add(scatter);
     lasting_ += sizeAfterSmoothing(difference, grounds.shaded, scatter);
-    moved_ += powerOfMotion(pair.ours, difference, grounds);
     addBlocks(difference);
-    errors.rms = std::sqrt(view.mean());
-    return errors;
 }
 
 /// Over 64 cells of noise, the square of the sum is on average the sum of the squares.
@@ -215,16 +210,36 @@ double Residual::biasShare() const {
 bool Residual::looksRandom() const {
     const bool white = blocks_.sum <= all_.sum * (1.6 + 32 * biasShare() + 6 / std::sqrt(blocks_.count)) &&
                        biasedBlocks_ <= 1e-3 * blocks_.count;
+    // What voxels add cancels within a block better than noise does.
+    if (blocks_.sum < all_.sum * (0.7 - 4 / std::sqrt(blocks_.count))) return false;
+    if (background_.count > 0 && shadowPerPhoton_.mean() > 50 * background_.mean()) return false;
     const double evenness = 1.5 + 6 / std::sqrt(edges_.count + 1);
     return white && (edges_.mean() <= evenness * std::max(interior_.mean(), background_.mean()) ||
                      edgesPerPhoton_.mean() <= evenness * background_.mean());
 }
 
 /// Voxels move every surface a little, this way and that, and keep the mass. A wrong shape is wrong at few edges,
-/// or leaves a difference that smoothing does not cancel. A wrong scanner moves all the edges together.
+/// or leaves a difference that smoothing does not cancel.
 bool Residual::looksLikeVoxels() const {
-    return all_.sum <= 0.1 * ours_.sum && wrongEdges_ >= 0.35 * edges_.count && lasting_ <= 0.35 * excess_ &&
-           moved_ <= 0.3 * edges_.sum && edges_.mean() >= 1.2 * std::max(interior_.mean(), background_.mean());
+    // A flat face along the grid moves as a whole, which smoothing does not cancel. Its cells are then only misplaced,
+    // and the steps of the other surfaces still show.
+    const double steps = (roughness_.mean() - scatter_.mean()) / all_.mean();
+    const bool hasMovedFaces = hasFacesAlongGrid_ && unplaced_ <= 0.25 * all_.sum && steps >= 1e-3;
+    // Shapes of a few voxels each gain or lose a little mass too.
+    const double mostLasting = steps > 0.5 ? 0.6 : 0.45;
+    return all_.sum <= 0.1 * ours_.sum && wrongEdges_ >= 0.3 * edges_.count &&
+           (lasting_ <= mostLasting * excess_ || hasMovedFaces) &&
+           edges_.mean() >= std::max(0.6 * interior_.mean(), 1.2 * background_.mean());
+}
+
+bool Residual::isAsNoisyInAir() const {
+    return background_.count > 0 && shadowPerPhoton_.mean() <= 1.5 * background_.mean();
+}
+
+Place Residual::place() const {
+    if (edges_.sum > 0.5 * all_.sum) return Place::AtEdges;
+    if (interior_.sum > 0.5 * all_.sum) return Place::InShadows;
+    return background_.sum > 0.5 * all_.sum ? Place::InAir : Place::Everywhere;
 }
 
 Verdict Residual::verdict() const {
@@ -237,7 +252,7 @@ Verdict Residual::verdict() const {
     if (ours_.sum < 1000 * all_.mean()) return Verdict::Unexplained;
     if (random) return Verdict::Noise;
     if (!looksLikeVoxels()) return Verdict::Unexplained;
-    const bool noisy = std::sqrt(scatter_.mean()) > bound_ / 3 && background_.count > 0.1 * all_.count;
+    const bool noisy = std::sqrt(scatter_.mean()) > bound_ / 3 && scatter_.mean() > 1e-3 * all_.mean();
     return noisy ? Verdict::EdgesAndNoise : Verdict::Edges;
 }
 

@@ -2,12 +2,15 @@
 #pragma once
 
 #include "app/compare/compare.h"
+#include "app/compare/mistaken_scan.h"
 
 namespace phantomscope::app::diagnosis {
 
 /// What is left once some mistakes are undone. A fitted geometry is never exact, so `Pass` allows a few stray cells.
 /// It guides the diagnosis, and has no say in whether a stack passes.
 enum class Verdict : std::uint8_t { Pass, Noise, Edges, EdgesAndNoise, Unexplained };
+
+enum class Place : std::uint8_t { AtEdges, InShadows, InAir, Everywhere };
 
 struct SquareSum {
     double sum = 0;
@@ -24,19 +27,29 @@ struct SquareSum {
     double mean() const { return count > 0 ? sum / count : 0; }
 };
 
+/// Over the cells of theirs that are finite. Their squares are added to any `total`.
+Errors errorsOf(const ViewPair& pair, SquareSum* total = nullptr);
+
+/// How far their cell lies outside the values of ours at and around it. 0 for one that is only slightly misplaced.
+double beyondNeighbours(const ViewPair& pair, std::size_t cell);
+
 class Residual {
 public:
     /// `bound` is the tolerance in our units.
-    Residual(double bound, double attenuationPerMm) : bound_(bound), attenuationPerMm_(attenuationPerMm) {}
+    Residual(double bound, const MistakenScan& scan)
+        : bound_(bound),
+          attenuationPerMm_(scan.scene().exposure.attenuationPerMm),
+          hasFacesAlongGrid_(scan.hasFacesAlongGrid()) {}
 
-    /// Returns the view's own errors.
-    Errors add(const ViewPair& pair);
+    void add(const ViewPair& pair);
     Errors errors() const;
     Verdict verdict() const;
+    /// Where most of the difference lies.
+    Place place() const;
     /// Whether some cell or view is further off than a slightly inexact fit could leave it.
     bool hasLocalFault() const { return hasLocalFault_; }
-    /// The part of the difference that smoothing does not cancel.
-    double lasting() const { return lasting_; }
+    /// Whether the noise in the air accounts for that in the shadows.
+    bool isAsNoisyInAir() const;
     double noiseVariance() const { return scatter_.mean(); }
     /// The logarithm of a small count is biased by half its variance. This bounds the share of the difference's
     /// power that such a bias may have.
@@ -48,17 +61,19 @@ private:
     bool looksLikeVoxels() const;
 
     double bound_, attenuationPerMm_;
+    bool hasFacesAlongGrid_;
     double max_ = 0;
     double sizes_ = 0;                ///< The sum of the errors' sizes.
     double shaded_ = 0, strays_ = 0;  ///< The cells in our shadows, and those outside the bound.
     bool hasLocalFault_ = false;
     SquareSum all_, ours_;
-    SquareSum edges_, interior_, background_;  ///< Where ours bends sharply, where it is smooth, and where it is 0.
-    SquareSum edgesPerPhoton_;                 ///< The same, scaled for the growth of Poisson noise in matter.
-    SquareSum scatter_;                        ///< Each view's noise, as estimated away from edges.
+    SquareSum edges_, interior_, background_;     ///< Where ours bends sharply, where it is smooth, and where it is 0.
+    SquareSum edgesPerPhoton_, shadowPerPhoton_;  ///< The same, scaled for the growth of Poisson noise in matter.
+    SquareSum scatter_;                           ///< Each view's noise, as estimated in the air.
+    SquareSum roughness_;  ///< The same where ours is smooth, which takes in the steps of voxels.
+    double unplaced_ = 0;  ///< The power of the errors that no slight misplacement accounts for.
     SquareSum blocks_;
     double biasedBlocks_ = 0, wrongEdges_ = 0;
-    double moved_ = 0;                 ///< The part of the edges' sum that moving each whole view would take away.
     double excess_ = 0, lasting_ = 0;  ///< Sums of the difference's size above the noise, before and after smoothing.
 };
 

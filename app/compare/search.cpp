@@ -1,157 +1,30 @@
-// The last stage of the search: the candidates are fitted on whole views, and the rules choose among them.
+// The last stage of the search: the rough fits are made exact, and then as simple as the views allow.
 #include "app/compare/search.h"
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
+#include <numeric>
 
-#include "app/compare/candidates.h"
+#include "app/compare/cell_faults.h"
 #include "app/compare/correction.h"
-#include "app/compare/guesses.h"
-#include "app/compare/residual.h"
+#include "app/compare/equivalents.h"
+#include "app/compare/judge.h"
+#include "app/compare/rough_fits.h"
+#include "app/compare/shape_search.h"
+#include "app/compare/thumbnails.h"
+#include "app/compare/view_fit.h"
 
 namespace phantomscope::app::diagnosis {
 namespace {
 
 using enum CauseId;
 
-constexpr int finalistsOfEachCount = 10;
-constexpr std::size_t maxAlike = 2;
+constexpr std::size_t mostChangedShapes = 4;
 
-struct Finalist {
-    Fit fit;
-    Verdict verdict;
-    Residual residual;
-    double lossPerSquare;  ///< It turns a mean square in our units into a loss.
-    double cells;
-    double binnedLoss;  ///< Of the candidate that it came from.
-
-    const Mistakes& mistakes() const { return fit.mistakes; }
-};
-
-/// Whether `rival` fits so much better that `held` cannot be the whole story. A further mistake must gain more than
-/// a different one, since it can always gain a little.
-bool refutes(const Finalist& rival, const Finalist& held) {
-    if (held.verdict == Verdict::Pass) return false;
-    const bool further = rival.mistakes().count() > held.mistakes().count();
-    if (held.verdict == Verdict::Noise || rival.verdict == Verdict::Noise) {
-        const double byChance =
-            further ? 50 / held.cells + 0.005 + held.residual.biasShare() : 15 / held.cells + 0.0005;
-        return held.fit.loss > rival.fit.loss * (1 + byChance);
-    }
-    const double noise = std::min(held.residual.noiseVariance() * held.lossPerSquare, 0.9 * held.fit.loss);
-    const double gain = (held.fit.loss - rival.fit.loss) / (held.fit.loss - noise);
-    // Blur lowers the peaks, and a value scale would follow it at the cost of the mass.
-    return gain > (further ? 0.25 : 0.03) && (rival.residual.lasting() <= held.residual.lasting() || gain > 0.75);
+double medianOf(std::vector<double> values) {
+    std::ranges::sort(values);
+    return values[values.size() / 2];
 }
-
-bool includes(const Mistakes& more, const Mistakes& fewer) {
-    return std::ranges::all_of(fewer.ids(), [&](CauseId id) { return more.has(id); });
-}
-
-class Judge {
-public:
-    Judge(MistakenScan& scan, const Probes& probes, double bound)
-        : scan_(scan), probes_(probes), whole_(scan, probes, Level::Kind::Whole), bound_(bound) {}
-
-    bool passes(const Mistakes& mistakes) { return examine(mistakes, 0).verdict == Verdict::Pass; }
-
-    std::optional<Explanation> choose(const Candidates& candidates) {
-        for (int count = 0; count <= maxMistakes; ++count) {
-            int taken = 0;
-            for (const Fit& set : candidates.sets) {
-                if (set.mistakes.count() == count && taken++ < finalistsOfEachCount) enter(set);
-            }
-            if (const Finalist* passing = winner(count); passing != nullptr && passing->verdict == Verdict::Pass) {
-                return explain(*passing, candidates);
-            }
-        }
-        // If this one refutes them all, there are more mistakes than may be named.
-        enter({candidates.loosest, HUGE_VAL});
-        for (int count = 0; count <= maxMistakes; ++count) {
-            if (const Finalist* best = winner(count)) return explain(*best, candidates);
-        }
-        return std::nullopt;
-    }
-
-private:
-    Finalist examine(const Mistakes& mistakes, double binnedLoss) {
-        const Fit fit = whole_.refine(mistakes, 8);
-        Residual residual(bound_, scan_.scene().exposure.attenuationPerMm);
-        for (std::size_t view = 0; view < probes_.views.size(); ++view) {
-            residual.add(
-                undo(scan_, fit.mistakes, scan_.image(fit.mistakes, probes_.views[view]), probes_.cells[view], bound_)
-                    .pair);
-        }
-        const auto cells = std::ranges::count_if(whole_.theirs(mistakes), [](float cell) { return !std::isnan(cell); });
-        const double unit = mistakes.has(Transmission) ? scan_.scene().exposure.attenuationPerMm : 1;
-        return {fit,
-                residual.verdict(),
-                residual,
-                std::pow(unit * fit.mistakes.valueScale, 2),
-                static_cast<double>(cells),
-                binnedLoss};
-    }
-
-    /// Sub-rays do not show in binned views, so each set is also tried without them here.
-    void enter(const Fit& set) {
-        const Finalist& plain = finalists_.emplace_back(examine(set.mistakes, set.loss));
-        if (plain.verdict == Verdict::Pass || scan_.formsOf(OneRayPerCell).empty()) return;
-        const Mistakes oneRay = plain.mistakes().with(OneRayPerCell);
-        if (whole_.measure(oneRay).loss < plain.fit.loss) finalists_.push_back(examine(oneRay, set.loss));
-    }
-
-    /// Short of a pass, each mistake must earn its place: a verdict that merely tips over is no evidence.
-    bool stands(const Finalist& held) const {
-        if (held.verdict == Verdict::Pass || held.verdict == Verdict::Unexplained) return held.verdict == Verdict::Pass;
-        return std::ranges::none_of(finalists_, [&](const Finalist& other) {
-            return refutes(other, held) ||
-                   (other.mistakes().count() < held.mistakes().count() && !refutes(held, other));
-        });
-    }
-
-    const Finalist* winner(int count) const {
-        const auto rank = [](const Finalist& one) {
-            return std::tuple(one.verdict != Verdict::Pass, one.mistakes().ids(), one.fit.loss);
-        };
-        const Finalist* best = nullptr;
-        for (const Finalist& one : finalists_) {
-            if (one.mistakes().count() == count && stands(one) && (best == nullptr || rank(one) < rank(*best)))
-                best = &one;
-        }
-        return best;
-    }
-
-    Explanation explain(const Finalist& best, const Candidates& candidates) {
-        std::vector<Fit> others = candidates.sets;
-        std::ranges::stable_sort(others, {},
-                                 [](const Fit& set) { return std::pair(set.mistakes.count(), set.mistakes.ids()); });
-        std::vector<Mistakes> named{best.mistakes()};
-        int tries = 0;
-        for (const Fit& other : others) {
-            const Mistakes set = other.mistakes.with(OneRayPerCell, best.mistakes().formOf(OneRayPerCell));
-            if (std::ranges::any_of(named, [&](const Mistakes& known) { return includes(set, known); })) continue;
-            if (set.count() < best.mistakes().count() || other.loss > 1.2 * best.binnedLoss + tinyLoss(best)) continue;
-            if (named.size() > maxAlike || ++tries > finalistsOfEachCount) break;
-            const Finalist rival = examine(set, other.loss);
-            const double slack = best.verdict == Verdict::Pass ? tinyLoss(best) : 0;
-            if (rival.verdict == best.verdict &&
-                std::abs(rival.fit.loss - best.fit.loss) <= 1e-3 * best.fit.loss + slack) {
-                named.push_back(rival.mistakes());
-            }
-        }
-        return {named.front(), {named.begin() + 1, named.end()}};
-    }
-
-    /// The loss of a difference of a tenth of the tolerance in every cell.
-    double tinyLoss(const Finalist& of) const { return 0.01 * bound_ * bound_ * of.lossPerSquare; }
-
-    MistakenScan& scan_;
-    const Probes& probes_;
-    Level whole_;
-    double bound_;
-    std::deque<Finalist> finalists_;
-};
 
 /// Line integrals, intensities, or both with the likelier first. Intensities are positive, and brightest at the sides.
 std::vector<int> transmissionForms(const MistakenScan& scan, const Probes& probes) {
@@ -164,7 +37,9 @@ std::vector<int> transmissionForms(const MistakenScan& scan, const Probes& probe
             positive += view[cell] > 0 ? 1 : 0;
             negative += view[cell] < 0 ? 1 : 0;
             all.add(view[cell]);
-            if (cell % columns == 0) sides.add(view[cell]);
+        }
+        for (std::size_t cell = 0; cell < view.size(); cell += columns) {
+            if (std::isfinite(view[cell])) sides.add(view[cell]);
         }
     }
     if (negative > 0.01 * all.count || positive < 0.25 * all.count || sides.sum == 0) return {0};
@@ -172,16 +47,348 @@ std::vector<int> transmissionForms(const MistakenScan& scan, const Probes& probe
     return {0, form::plain};
 }
 
+/// Leaves out the cells that are bad beside these mistakes, and those far larger than any in most views.
+Probes withoutSpikes(MistakenScan& scan, Probes probes, const Mistakes& mistakes, double bound) {
+    CellSurvey survey(bound);
+    for (std::size_t probe = 0; probe < probes.views.size(); ++probe)
+        survey.add(withValuesUndone(scan, mistakes, scan.image(mistakes, probes.views[probe]), probes.cells[probe]));
+    const std::shared_ptr<const CellFaults> faults = survey.faults();
+    std::vector<double> peaks;
+    for (std::vector<float>& cells : probes.cells) {
+        if (faults) {
+            Image image = scan.arranged(mistakes, std::move(cells));
+            for (const std::size_t cell : faults->bad) image.cells[cell] = leftOut;
+            cells = asStored(mistakes, std::move(image));
+        }
+        float peak = 0;
+        for (const float cell : cells) peak = std::abs(cell) > peak && std::isfinite(cell) ? std::abs(cell) : peak;
+        peaks.push_back(peak);
+    }
+    const double limit = 20 * medianOf(peaks);
+    for (std::vector<float>& cells : probes.cells)
+        std::ranges::replace_if(
+            cells, [limit](float cell) { return std::abs(cell) > limit; }, leftOut);
+    return probes;
+}
+
+Probes preparedProbes(Probes probes, const Mistakes& mistakes) {
+    for (std::vector<float>& cells : probes.cells) cells = preparedView(mistakes, std::move(cells));
+    return probes;
+}
+
+/// Whether blocks of zeros in their view cover a good part of our shadows.
+bool hidesShadow(const Image& theirs, const Image& ours) {
+    Image marked = theirs;
+    markBlocks(marked);
+    double hidden = 0;
+    for (std::size_t cell = 0; cell < ours.cells.size(); ++cell)
+        hidden += theirs.cells[cell] == 0 && std::isnan(marked.cells[cell]) ? ours.cells[cell] * ours.cells[cell] : 0;
+    return hidden > 0.05 * dotOf(ours.cells, ours.cells);
+}
+
+/// Leaves out what a rough fit shows to be unwritten, and the few views that fit it far worse than the rest.
+Probes trustedProbes(MistakenScan& scan, const Probes& probes, const Mistakes& mistakes, double bound) {
+    // A rough fit may be too far off to show just which zeros are unwritten, so then all of them are left out.
+    bool hasBlocks = false;
+    for (std::size_t probe = 0; probe < probes.views.size() && !hasBlocks; ++probe) {
+        const Image ours = scan.image(mistakes, probes.views[probe]);
+        hasBlocks = hidesShadow(scan.arranged(mistakes, probes.cells[probe]), ours) ||
+                    undo(scan, mistakes, ours, probes.cells[probe], bound).unwritten > 0;
+    }
+    Probes written = probes;
+    std::vector<double> powers;
+    for (std::size_t probe = 0; probe < probes.views.size(); ++probe) {
+        std::vector<float>& cells = written.cells[probe];
+        if (hasBlocks) std::ranges::replace(cells, 0.0F, leftOut);
+        powers.push_back(std::pow(
+            errorsOf(withValuesUndone(scan, mistakes, scan.image(mistakes, probes.views[probe]), cells)).rms, 2));
+    }
+    const double limit = 10 * medianOf(powers) + bound * bound;
+    const auto odd = std::ranges::count_if(powers, [limit](double power) { return power > limit; });
+    if (4 * odd > std::ssize(powers)) return written;
+    Probes trusted;
+    for (std::size_t probe = 0; probe < powers.size(); ++probe) {
+        if (powers[probe] > limit) continue;
+        trusted.views.push_back(written.views[probe]);
+        trusted.cells.push_back(std::move(written.cells[probe]));
+    }
+    return trusted;
+}
+
+/// One try at an explanation, from some rough fits.
+class Attempt {
+public:
+    Attempt(MistakenScan& scan, const Probes& probes, const std::vector<Fit>& rough, double bound)
+        : scan_(scan),
+          bound_(bound),
+          asRead_(trustedProbes(scan, withoutSpikes(scan, probes, rough.front().mistakes, bound),
+                                rough.front().mistakes, bound)),
+          prepared_(preparedProbes(asRead_, rough.front().mistakes)),
+          level_(scan, prepared_, Level::Kind::Exact, judgedSide),
+          judge_(level_, asRead_, bound) {
+        const int oneRay = withBetterRays(rough.front().mistakes).formOf(OneRayPerCell);
+        std::vector<Fit> exact;
+        for (const Fit& fit : rough) {
+            exact.push_back(refinedWhilePromising(fit.mistakes.with(OneRayPerCell, oneRay)));
+            judge_.add(exact.back());
+        }
+        if (!judge_.isPerfect()) judge_.add(level_.refine(loosened(scan_, judge_.bestFit().mistakes), 8));
+        tryOtherScanners();
+        if (const Mistakes other = withBetterRays(judge_.bestFit().mistakes); other != judge_.bestFit().mistakes) {
+            exact.push_back(judge_.bestFit());
+            for (Fit& fit : exact)
+                fit = level_.refine(fit.mistakes.with(OneRayPerCell, other.formOf(OneRayPerCell)), 4);
+            for (const Fit& fit : exact) judge_.add(fit);
+        }
+        judge_.addSimplified(judge_.bestFit().mistakes);
+        for (const Fit& fit : exact) judge_.addSimplified(fit.mistakes);
+        settle();
+    }
+
+    /// The loss as a share of the power of their views about their mean.
+    double leftShare() {
+        const Level::Target& theirs = level_.theirs(judge_.bestFit().mistakes);
+        const double weight = dotOf(theirs.constant, theirs.constant);
+        const double power =
+            dotOf(theirs.cells, theirs.cells) - std::pow(dotOf(theirs.cells, theirs.constant), 2) / weight;
+        const bool isSound =
+            power > 0 && (!judge_.bestFit().mistakes.has(Transmission) || judge_.bestFit().mistakes.valueScale() > 0);
+        return isSound ? judge_.bestFit().loss / power : 1;
+    }
+
+    /// Tries changed shapes and a wobble on what is left, and returns the result.
+    Explanation finish(const Mistakes& given) {
+        while (!isDone() && judge_.winner().mistakes.shapes.size() < mostChangedShapes && addShape(given)) settle();
+        Fit winner = judge_.winner();
+        Explanation explanation{.alike = judge_.alikeTo(winner)};
+        if (auto wobbling = isDone() ? std::nullopt : withWobble(winner))
+            return {.mistakes = std::move(*wobbling), .verdict = Verdict::Pass};
+        explanation.mistakes = withoutTrifles(withBetterRays(winner.mistakes));
+        explanation.verdict = judge_.residualOf(explanation.mistakes).verdict();
+        estimateErrors(explanation);
+        return explanation;
+    }
+
+private:
+    bool isDone() const { return judge_.isPerfect() || judge_.verdict() == Verdict::Noise; }
+
+    /// Gives up on a fit that stays far behind the best and has stopped catching up.
+    Fit refinedWhilePromising(const Mistakes& mistakes) {
+        Fit fit = level_.measure(mistakes);
+        for (double before = HUGE_VAL;
+             fit.loss < 0.5 * before && fit.loss > 3 * (judge_.bestFit().loss + judge_.leastGain());) {
+            before = fit.loss;
+            fit = level_.refine(fit.mistakes, 1);
+        }
+        return fit.loss > 3 * (judge_.bestFit().loss + judge_.leastGain()) ? fit : level_.refine(fit.mistakes, 8);
+    }
+
+    /// Sub-rays hardly show in bins, so they are judged on the cells themselves.
+    Mistakes withBetterRays(const Mistakes& mistakes) const {
+        if (!scan_.allows(mistakes, OneRayPerCell)) return mistakes;
+        const auto powerOf = [&](const Mistakes& own) {
+            double sum = 0;
+            for (std::size_t probe = 0; probe < asRead_.views.size(); ++probe) {
+                const Image ours = scan_.image(own, asRead_.views[probe]);
+                sum += std::pow(errorsOf(withValuesUndone(scan_, own, ours, asRead_.cells[probe])).rms, 2);
+            }
+            return sum;
+        };
+        const auto cells = static_cast<double>(scan_.gridOf(mistakes).cells() * asRead_.views.size());
+        const Mistakes oneRay = mistakes.with(OneRayPerCell);
+        const Mistakes many = mistakes.with(OneRayPerCell, 0);
+        return powerOf(oneRay) * (1.005 + 50 / cells) < powerOf(many) ? oneRay : many;
+    }
+
+    void tryOtherScanners() {
+        for (int round = 0; round < 2 && !judge_.isPerfect(); ++round) {
+            const Fit before = judge_.bestFit();
+            for (const Mistakes& other : otherScanners(scan_, before.mistakes)) {
+                const Fit fit =
+                    refinedWhilePromising(loosened(scan_, other.has(OneRayPerCell) ? withBetterRays(other) : other));
+                judge_.add(fit);
+                if (fit.loss < before.loss - 0.5 * judge_.leastGain() || fit.mistakes.count() < before.mistakes.count())
+                    judge_.addSimplified(fit.mistakes);
+            }
+            if (judge_.bestFit().loss > before.loss - judge_.leastGain()) return;
+        }
+    }
+
+    /// Tells the winner in other ways, until none of them is better.
+    void settle() {
+        std::vector<Mistakes> told;
+        for (int round = 0; round < 5; ++round) {
+            const Fit winner = judge_.winner();
+            const auto isWinner = [&](const Mistakes& own) {
+                return own.forms == winner.mistakes.forms && own.axes == winner.mistakes.axes;
+            };
+            if (std::ranges::any_of(told, isWinner)) return;
+            told.push_back(winner.mistakes);
+            const double cost = costOf(scan_, winner.mistakes);
+            for (const Mistakes& same : sameRays(scan_, winner.mistakes)) {
+                const auto isFixed = [&](CauseId id) { return same.parametersOf(id).empty(); };
+                if (static_cast<double>(std::ranges::count_if(same.ids(), isFixed)) < cost + 1.8)
+                    judge_.addSimplified(same);
+            }
+            for (const Mistakes& fewer : withFewer(winner.mistakes))
+                judge_.addSimplified(level_.refine(fewer, 2).mistakes);
+            for (const Mistakes& same : sameSizes(scan_, winner.mistakes)) trySize(same);
+            // With fewer sizes to fit, the loss may fall further, and a mistake that was hidden may show.
+            if (!judge_.isPerfect() && judge_.bestFit().loss < 0.5 * std::exchange(loosenedAt_, judge_.bestFit().loss))
+                judge_.addSimplified(level_.refine(loosened(scan_, judge_.winner().mistakes), 4).mistakes);
+        }
+    }
+
+    void trySize(const Mistakes& same) {
+        // A phantom of another size brings the lengths of the scanner with it, so these may have stood for that.
+        Mistakes cleared = same;
+        for (const CauseId id : {Pitch, DetectorShift, AxisOffset, PhantomShift, CurvedDetector})
+            cleared = cleared.with(id, 0);
+        const auto measured = [&](const Mistakes& own) {
+            return level_.measure(loosened(scan_, own, std::array{ValueScale}));
+        };
+        const Fit seed =
+            cleared == same ? measured(same) : std::ranges::min({measured(same), measured(cleared)}, {}, &Fit::loss);
+        const bool isOffCentre = scan_.scene().scanner.detector.offsetMm != Pair{};
+        Fit fit =
+            level_.refine(isOffCentre ? loosened(scan_, seed.mistakes, std::array{DetectorShift}) : seed.mistakes, 3);
+        judge_.addSimplified(fit.mistakes);
+    }
+
+    bool addShape(const Mistakes& given) {
+        const Fit winner = judge_.winner();
+        // A large shape that is missing can mislead the fit of the scanner, or hide a small mistake in it.
+        std::optional<Fit> best = withOneMoreShape(level_, winner.mistakes);
+        for (const Mistakes& base : {given, judge_.bestFit().mistakes}) {
+            if (!winner.mistakes.shapes.empty() || base.forms == winner.mistakes.forms ||
+                judge_.verdict() != Verdict::Unexplained)
+                continue;
+            if (best && best->loss < 0.01 * judge_.bestFit().loss) break;
+            const std::optional<Fit> other = withOneMoreShape(level_, base);
+            if (other && (!best || other->loss < best->loss)) best = other;
+        }
+        if (!best) return false;
+        // Voxels change every small shape a little, so among them one must stand out far more.
+        const bool amongVoxels = judge_.verdict() == Verdict::Edges || judge_.verdict() == Verdict::EdgesAndNoise;
+        const double gain = winner.loss - best->loss;
+        if (gain < (amongVoxels ? 0.7 : 0.3) * judge_.beyondNoise(winner.loss) + judge_.chanceGain()) return false;
+        // Several shapes may each be a part of the error. They are kept only if together they leave little.
+        while (best->loss > 0.3 * winner.loss &&
+               judge_.beyondNoise(best->loss) > 0.3 * judge_.beyondNoise(winner.loss)) {
+            if (best->mistakes.shapes.size() == mostChangedShapes) return false;
+            const std::optional<Fit> more = withOneMoreShape(level_, best->mistakes);
+            if (!more || judge_.beyondNoise(more->loss) > 0.7 * judge_.beyondNoise(best->loss)) return false;
+            best = more;
+        }
+        judge_.add(*best);
+        judge_.addSimplified(best->mistakes);
+        if (!judge_.isPerfect()) judge_.addSimplified(level_.refine(loosened(scan_, best->mistakes), 4).mistakes);
+        return judge_.winner().mistakes.shapes.size() > winner.mistakes.shapes.size();
+    }
+
+    std::optional<Mistakes> withWobble(const Fit& winner) {
+        const std::size_t views = prepared_.views.size();
+        if (views < 3) return std::nullopt;
+        Mistakes wobbling = winner.mistakes.with(Wobble);
+        std::vector<double> gains;
+        double loss = 0;
+        for (std::size_t probe = 0; probe < views; ++probe) {
+            const ViewFit fit = fitView(scan_, winner.mistakes, prepared_.views[probe], prepared_.cells[probe],
+                                        wobbleParameters(scan_));
+            wobbling.wobble[prepared_.views[probe].number] = fit.added;
+            gains.push_back(fit.lossBefore - fit.loss);
+            loss += fit.loss;
+        }
+        const double gain = std::reduce(gains.begin(), gains.end());
+        const bool isInMostViews = medianOf(gains) > 0.1 * gain / static_cast<double>(views);
+        if (!isInMostViews ||
+            gain < 0.75 * judge_.beyondNoise(winner.loss) + judge_.chanceGain() * static_cast<double>(views) / 4)
+            return std::nullopt;
+        wobbling = level_.measure(wobbling).mistakes;
+        if (judge_.residualOf(wobbling).verdict() == Verdict::Unexplained && loss > 0.05 * winner.loss)
+            return std::nullopt;
+        return wobbling;
+    }
+
+    /// Drops the mistakes that are too small to take any cell outside the tolerance.
+    Mistakes withoutTrifles(Mistakes mistakes) {
+        if (judge_.verdict() != Verdict::Pass) return mistakes;
+        for (const CauseId id : mistakes.ids()) {
+            if (id == Transmission || mistakes.parametersOf(id).empty() || mistakes.count() == 1) continue;
+            const Fit fewer = level_.measure(mistakes.with(id, 0));
+            const auto bins = static_cast<double>(level_.theirs(mistakes).cells.size());
+            if (fewer.loss < bins * std::pow(bound_ * scan_.gainOf(mistakes), 2) &&
+                judge_.residualOf(fewer.mistakes).errors().max < bound_) {
+                mistakes = fewer.mistakes;
+            }
+        }
+        return mistakes;
+    }
+
+    void estimateErrors(Explanation& explanation) {
+        using enum Parameter;
+        const Parameters named = scan_.parametersOf(explanation.mistakes);
+        Parameters all = named;
+        for (const Parameter parameter : {StartDeg, ShiftColumns, RollDeg, LogSize}) {
+            const bool applies = parameter != RollDeg || scan_.allows(explanation.mistakes, DetectorRoll);
+            if (applies && std::ranges::find(all, parameter) == all.end()) all.push_back(parameter);
+        }
+        const Mistakes sizable = loosened(scan_, explanation.mistakes, std::array{SizeScale});
+        const Slopes slopes = level_.slopesAt(level_.measure(sizable, named), all);
+        std::vector<std::size_t> columns(named.size());
+        std::iota(columns.begin(), columns.end(), 0);
+        const std::vector<double> powers = slopes.equations.distinctPowers(columns);
+        // A size is named once it seems to bring the least gain, and it may seem smaller than it is by as much.
+        const auto sizeOf = [&](std::size_t column, double power) {
+            return slopes.units[column] * std::sqrt(judge_.leastGain() / std::max(power, 1e-300));
+        };
+        for (const std::size_t column : columns)
+            explanation.uncertainties[all[column]] =
+                slopes.units[column] * std::sqrt(judge_.variance() / powers[column]);
+        for (std::size_t column = 0; column < all.size(); ++column)
+            explanation.unseen[all[column]] = 2 * sizeOf(column, slopes.equations.powerOf(column));
+    }
+
+    MistakenScan& scan_;
+    double bound_;
+    Probes asRead_, prepared_;
+    Level level_;
+    Judge judge_;
+    double loosenedAt_ = HUGE_VAL;  ///< The best loss when the winner was last fitted with every size free.
+};
+
 }  // namespace
 
-std::optional<Explanation> search(MistakenScan& scan, const Probes& probes, double tolerance, double peak) {
-    // Unwritten cells may be all that is wrong, or a few views that are not among these.
-    if (Judge(scan, probes, tolerance * peak).passes(scan.forced())) return Explanation{scan.forced()};
-    for (const int how : transmissionForms(scan, probes)) {
-        const Candidates candidates = candidatesFor(scan, probes, scan.forced().with(Transmission, how), tolerance);
-        if (auto explanation = Judge(scan, probes, tolerance * peak).choose(candidates)) return explanation;
+Explanation search(MistakenScan& scan, const Probes& probes, double bound) {
+    // Unwritten or bad cells may be all that is wrong, or a few views that are not among these.
+    const Probes sound = withoutSpikes(scan, probes, scan.forced(), bound);
+    Residual asFound(bound, scan);
+    for (std::size_t probe = 0; probe < probes.views.size(); ++probe)
+        asFound.add(
+            undo(scan, scan.forced(), scan.image(scan.forced(), probes.views[probe]), sound.cells[probe], bound).pair);
+    if (asFound.errors().max <= bound) return {.mistakes = scan.forced(), .verdict = Verdict::Pass};
+
+    Explanation best{scan.forced()};
+    double bestShare = HUGE_VAL;
+    std::array roughLosses{HUGE_VAL, HUGE_VAL};
+    for (const Breadth breadth : {Breadth::Usual, Breadth::Wide}) {
+        for (const int how : transmissionForms(scan, sound)) {
+            const Mistakes given = scan.forced().with(Transmission, how);
+            const std::vector<Fit> rough = roughFits(scan, preparedProbes(sound, given), given, breadth);
+            if (rough.front().loss > 0.5 * std::exchange(roughLosses[how], rough.front().loss)) continue;
+            Attempt attempt(scan, probes, rough, bound);
+            const Explanation explanation = attempt.finish(given);
+            const double share = attempt.leftShare();
+            if (share < 1 && explanation.verdict != Verdict::Unexplained) return explanation;
+            // A later attempt is a less likely one, so it must be clearly better.
+            if (share > 0.5 * bestShare) continue;
+            best = explanation;
+            bestShare = share;
+            if (share < 1e-3) return best;
+        }
     }
-    return std::nullopt;
+    // A fit to another phantom finds sizes too, but they mean nothing.
+    return bestShare < 0.1 ? best : Explanation{scan.forced()};
 }
 
 }  // namespace phantomscope::app::diagnosis

@@ -1,16 +1,22 @@
-// Finds the fewest mistakes that explain a few views.
+// Finds the likeliest mistakes that explain a few views.
 #pragma once
 
 #include "app/compare/fit_level.h"
+#include "app/compare/residual.h"
 
 namespace phantomscope::app::diagnosis {
 
 struct Explanation {
     Mistakes mistakes;
-    std::vector<Mistakes> alike;  ///< Others that give the same views.
+    ParameterValues uncertainties;  ///< One standard deviation of each size that was fitted.
+    /// The largest start, shift, roll and size that could be wrong without being named. 0 where none was worked out.
+    ParameterValues unseen;
+    std::vector<Mistakes> alike;  ///< Others that fit the views as well.
+    Verdict verdict = Verdict::Unexplained;
 };
 
-/// `tolerance` is a share of `peak`, which is that of our whole stack.
-std::optional<Explanation> search(MistakenScan& scan, const Probes& probes, double tolerance, double peak);
+/// `probes` are as they were read, with the most telling first. `bound` is the tolerance in our units. Any wobble is
+/// given for the probes alone.
+Explanation search(MistakenScan& scan, const Probes& probes, double bound);
 
 }  // namespace phantomscope::app::diagnosis

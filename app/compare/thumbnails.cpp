@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
-#include "app/compare/mistaken_scan.h"
+#include "app/compare/correction.h"
 
 namespace phantomscope::app::diagnosis {
 namespace {
@@ -30,38 +29,22 @@ void markRuns(const Image& image, Image& marked) {
         for (int first = 0, end = 0; first < image.columns; first = ++end) {
             while (end < image.columns && at(row, end) == 0) ++end;
             if (end == first || !(isStraightCliff(row, first, -1) || isStraightCliff(row, end - 1, 1))) continue;
-            std::fill_n(&marked.cells[static_cast<std::size_t>(row) * image.columns + first], end - first, HUGE_VALF);
+            std::fill_n(&marked.cells[static_cast<std::size_t>(row) * image.columns + first], end - first, leftOut);
         }
     }
 }
 
-/// Sums each row into fewer columns, and returns the result transposed, so that doing it twice bins both ways.
-Image sumRows(const Image& image, int columns) {
-    Image sums{image.rows, columns, std::vector<float>(static_cast<std::size_t>(image.rows) * columns)};
-    const double width = static_cast<double>(image.columns) / columns;
-    for (std::size_t row = 0; row < static_cast<std::size_t>(image.rows); ++row) {
-        for (int bin = 0; bin < columns; ++bin) {
-            const double from = bin * width;
-            const double to = std::min<double>(from + width, image.columns);
-            double sum = 0;
-            for (auto column = static_cast<int>(from); column < to; ++column) {
-                const double share = std::min(column + 1.0, to) - std::max<double>(column, from);
-                if (share > 1e-9) sum += share * image.cells[row * image.columns + column];
-            }
-            sums.cells[static_cast<std::size_t>(bin) * image.rows + row] = static_cast<float>(sum / width);
+/// Calls `add(bin, place, share)` for each of `count` places along a line, and each of the `bins` that it lies in.
+template <class Add>
+void forEachShare(int count, int bins, Add add) {
+    const double width = static_cast<double>(count) / bins;
+    for (int bin = 0; bin < bins; ++bin) {
+        const double from = bin * width;
+        const double to = std::min<double>(from + width, count);
+        for (auto place = static_cast<int>(from); place < to; ++place) {
+            const double share = (std::min(place + 1.0, to) - std::max<double>(place, from)) / width;
+            add(static_cast<std::size_t>(bin), static_cast<std::size_t>(place), static_cast<float>(share));
         }
-    }
-    return sums;
-}
-
-void blurLine(float* line, int count, std::ptrdiff_t stride) {
-    float before = line[0];
-    for (int place = 0; place < count; ++place) {
-        const float own = line[place * stride];
-        const float after = place + 1 < count ? line[(place + 1) * stride] : own;
-        line[place * stride] =
-            own / 2 + (std::isnan(before) ? own : before) / 4 + (std::isnan(after) ? own : after) / 4;
-        before = own;
     }
 }
 
@@ -75,25 +58,41 @@ void markBlocks(Image& image) {
     image = std::move(marked);
 }
 
-std::vector<float> binned(const Image& image, int columns, int rows) {
-    Image values = image;
-    Image weights = image;
-    for (float& cell : values.cells) cell = std::isnan(cell) ? 0 : cell;
-    for (float& cell : weights.cells) cell = std::isnan(cell) ? 0 : 1;
-    values = sumRows(sumRows(values, columns), rows);
-    weights = sumRows(sumRows(weights, columns), rows);
-    for (std::size_t bin = 0; bin < values.cells.size(); ++bin) {
-        const bool known = weights.cells[bin] > 0.8F && std::isfinite(values.cells[bin]);
-        values.cells[bin] = known ? values.cells[bin] / weights.cells[bin] : std::numeric_limits<float>::quiet_NaN();
+void appendBinned(std::span<const float> view, const gpu::Detector& from, const gpu::Detector& to,
+                  std::vector<float>& bins) {
+    if (from.cells() == to.cells()) {
+        bins.insert(bins.end(), view.begin(), view.end());
+        return;
     }
-    return std::move(values.cells);
+    const std::size_t width = from.columns;
+    std::vector<float> bands(width * to.rows);
+    forEachShare(from.rows, to.rows, [&](std::size_t band, std::size_t row, float share) {
+        for (std::size_t column = 0; column < width; ++column)
+            bands[band * width + column] += share * view[row * width + column];
+    });
+    const std::size_t first = bins.size();
+    bins.resize(first + to.cells());
+    forEachShare(from.columns, to.columns, [&](std::size_t bin, std::size_t column, float share) {
+        for (std::size_t band = 0; band < static_cast<std::size_t>(to.rows); ++band)
+            bins[first + band * to.columns + bin] += share * bands[band * width + column];
+    });
 }
 
-void blur(std::span<float> cells, int columns, int rows) {
-    const std::size_t size = static_cast<std::size_t>(columns) * rows;
-    for (std::size_t first = 0; first < cells.size(); first += size) {
-        for (std::size_t row = 0; row < size; row += columns) blurLine(&cells[first + row], columns, 1);
-        for (int column = 0; column < columns; ++column) blurLine(&cells[first + column], rows, columns);
+std::vector<float> bendsOf(std::span<const float> views, const gpu::Detector& grid, Along along) {
+    const std::size_t stride = along == Along::Rows ? 1 : grid.columns;
+    const std::size_t line = along == Along::Rows ? grid.columns : grid.cells();
+    std::vector<float> bends(views.size());
+    for (std::size_t first = 0; first < views.size(); first += line) {
+        for (std::size_t cell = first + stride; cell + stride < first + line; ++cell)
+            bends[cell] = views[cell - stride] - 2 * views[cell] + views[cell + stride];
+    }
+    return bends;
+}
+
+void blur(std::span<float> views, const gpu::Detector& grid) {
+    for (const Along along : {Along::Rows, Along::Columns}) {
+        const std::vector<float> bends = bendsOf(views, grid, along);
+        for (std::size_t cell = 0; cell < views.size(); ++cell) views[cell] += bends[cell] / 4;
     }
 }
 

@@ -1,4 +1,4 @@
-// Small copies of views, for the search. NaN marks a cell that is left out.
+// Small, smooth copies of views, for the search.
 #pragma once
 
 #include <span>
@@ -7,13 +7,19 @@
 
 namespace phantomscope::app::diagnosis {
 
-/// Makes infinite each run of zeros that ends at a straight cliff, as an unwritten block does and a shadow does not.
+/// Leaves out each run of zeros that ends at a straight cliff, as an unwritten block does and a shadow does not.
 void markBlocks(Image& image);
 
-/// Means over equal parts of the same area. A part is left out if it holds an infinite cell, or many that are NaN.
-std::vector<float> binned(const Image& image, int columns, int rows);
+/// Appends the view's means over the cells of `to`, which cover the same area as those of `from`.
+void appendBinned(std::span<const float> view, const gpu::Detector& from, const gpu::Detector& to,
+                  std::vector<float>& bins);
 
-/// Smooths each of the views in `cells` by about one cell.
-void blur(std::span<float> cells, int columns, int rows);
+enum class Along : std::uint8_t { Rows, Columns };
+
+/// The second differences of each view, and 0 at its sides.
+std::vector<float> bendsOf(std::span<const float> views, const gpu::Detector& grid, Along along);
+
+/// Smooths each view by about one cell.
+void blur(std::span<float> views, const gpu::Detector& grid);
 
 }  // namespace phantomscope::app::diagnosis

@@ -93,10 +93,20 @@ GivenStack stackOf(const py::dict& keywords) {
     return stack;
 }
 
+GivenValues valuesOf(const py::dict& keywords) {
+    return {choiceOf<StackInput>(keywords, "input", inputNames), fieldOf(keywords, "flat"), fieldOf(keywords, "dark")};
+}
+
+CompareOptions compareOptionsOf(const py::dict& keywords, double tolerance) {
+    CompareOptions options{tolerance};
+    std::vector<std::string> accepted;
+    take(keywords, "accept", accepted);
+    accept(options, accepted);
+    return options;
+}
+
 ReconstructionOptions reconstructionOptionsOf(const py::dict& keywords) {
-    ReconstructionOptions options{
-        stackOf(keywords),
-        {choiceOf<StackInput>(keywords, "input", inputNames), fieldOf(keywords, "flat"), fieldOf(keywords, "dark")}};
+    ReconstructionOptions options{stackOf(keywords), valuesOf(keywords)};
     take(keywords, "filter", filterNames, options.filter);
     take(keywords, "allow_incomplete", options.allowIncomplete);
     return options;

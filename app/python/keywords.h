@@ -5,6 +5,7 @@
 
 #include <span>
 
+#include "app/commands/compare.h"
 #include "app/commands/reconstruct.h"
 
 namespace phantomscope::app::python {
@@ -22,8 +23,10 @@ std::optional<Enum> choiceOf(const py::dict& keywords, const char* keyword, std:
 }
 
 Request requestOf(const py::dict& keywords);
-/// These two borrow any array from the keywords.
+CompareOptions compareOptionsOf(const py::dict& keywords, double tolerance);
+/// These three borrow any array from the keywords.
 GivenStack stackOf(const py::dict& keywords);
+GivenValues valuesOf(const py::dict& keywords);
 ReconstructionOptions reconstructionOptionsOf(const py::dict& keywords);
 
 }  // namespace phantomscope::app::python

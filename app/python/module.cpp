@@ -1,6 +1,7 @@
 // phantomscope._core: one function for each command. Scenes and reports cross as JSON text.
 #include "app/base/errors.h"
 #include "app/base/memory.h"
+#include "app/commands/calibrate.h"
 #include "app/commands/compare.h"
 #include "app/commands/convert.h"
 #include "app/commands/reconstruct.h"
@@ -78,17 +79,35 @@ py::buffer reconstruct(const py::dict& keywords) {
 std::string compareStack(const py::dict& keywords, double tolerance) {
     Call call(keywords);
     const GivenStack stack = stackOf(keywords);
+    const GivenValues values = valuesOf(keywords);
+    const CompareOptions options = compareOptionsOf(keywords, tolerance);
     std::optional<RequestedComparison> comparison;
     FallbackProjector projector = requestedProjector(call.request());
     call.run([&] {
-        comparison.emplace(call.request(), stack);
+        comparison.emplace(call.request(), stack, values);
         projector.current();
     });
     call.run([&] {
-        comparison->run(tolerance, projector, call.control());
+        comparison->run(options, projector, call.control());
         if (!call.request().output.empty()) comparison->writeOutput(projector, call.control());
     });
     return jsonOf(comparison->report(asKeywords));
+}
+
+/// The report has the fitted scene too.
+std::string calibrateScanner(const py::dict& keywords, bool perView) {
+    Call call(keywords);
+    const CalibrationOptions options{stackOf(keywords), valuesOf(keywords), perView};
+    FallbackProjector projector = requestedProjector(call.request());
+    call.run([&] { projector.current(); });
+    std::string text;
+    call.run([&] {
+        const Calibration result = runCalibration(call.request(), options, projector, call.control());
+        Report report = reportOn(result, call.request(), projector.current(), asKeywords);
+        report["scene"] = Report::parse(sceneToText(result.scene));
+        text = jsonOf(report);
+    });
+    return text;
 }
 
 std::string load(const py::dict& keywords) {
@@ -144,6 +163,7 @@ void define(py::module_& module) {
     module.def("voxelize", voxelize);
     module.def("reconstruct", reconstruct);
     module.def("compare", compareStack);
+    module.def("calibrate", calibrateScanner);
     module.def("random_scene", randomSceneText);
 }
 

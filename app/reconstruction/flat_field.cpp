@@ -22,6 +22,14 @@ std::vector<float> finiteFrame(ViewSource& frames, int index) {
 
 }  // namespace
 
+std::vector<int> evenSampleOf(int views) {
+    constexpr int most = 24;
+    std::vector<int> sample(std::min(views, most));
+    for (std::size_t index = 0; index < sample.size(); ++index)
+        sample[index] = static_cast<int>(index * views / sample.size());
+    return sample;
+}
+
 FlatFieldCorrection::Frames::Frames(const ReferenceField& field, const StackShape& stack) {
     if (const double* level = std::get_if<double>(&field)) {
         cells_.assign(stack.cells(), static_cast<float>(*level));

@@ -19,6 +19,9 @@ struct ReferenceFields {
     ReferenceField dark = 0.0;
 };
 
+/// The places of up to 24 views, at even steps through a stack.
+std::vector<int> evenSampleOf(int views);
+
 /// Computes −ln((value − dark) / (flat − dark)) / μ, and fills the dead cells.
 class FlatFieldCorrection {
 public:

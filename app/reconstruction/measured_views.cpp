@@ -13,18 +13,10 @@
 namespace phantomscope::app {
 namespace {
 
-constexpr int mostSampledViews = 24;
 /// The side of the detector is judged in blocks of this many rows.
 constexpr int blockRows = 8;
 /// The filter's float32 sums would overflow not far above this.
 constexpr float largestValue = 1e20F;
-
-std::vector<int> sampleOf(int views) {
-    std::vector<int> sample(std::min(views, mostSampledViews));
-    for (std::size_t index = 0; index < sample.size(); ++index)
-        sample[index] = static_cast<int>(index * views / sample.size());
-    return sample;
-}
 
 }  // namespace
 
@@ -48,7 +40,7 @@ MeasuredViews::MeasuredViews(const Reconstruction& reconstruction, const Exposur
       plane_(reconstruction.layout(), stack.shape().columns),
       profile_(plane_, sides_),
       surveys_(reconstruction.views().size()) {
-    const std::vector<int> sample = sampleOf(stack.shape().views);
+    const std::vector<int> sample = evenSampleOf(stack.shape().views);
     if (fields) correction_.emplace(*fields, exposure, stack, sample);
     for (const int view : sample) {
         gpu::throwIfStopped(stop);

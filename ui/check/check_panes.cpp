@@ -5,8 +5,10 @@
 
 #include "app/base/errors.h"
 #include "app/io/images/metadata.h"
+#include "ui/check/calibration_dialog.h"
 #include "ui/check/diagnosis_panel.h"
 #include "ui/check/stack_dialog.h"
+#include "ui/check/values_dialog.h"
 #include "ui/design/figures/pane_figures.h"
 #include "ui/widgets/dock.h"
 #include "ui/widgets/widget_factory.h"
@@ -45,11 +47,21 @@ CheckPanes::CheckPanes(QMainWindow& window, CheckState& state, const ViewState& 
         edit_->setChecked(true);
     });
     QAction* layout = menu_->addAction(tr("Change How It Is &Read…"), this, [this] { settle(*state_.stack(), true); });
+    QAction* values = menu_->addAction(tr("&Values…"), this, [this] {
+        const auto chosen =
+            askForValues(state_.values(), *state_.stack(), state_.editor().scene(), tr("Compare"), &window_);
+        if (chosen) state_.setValues(*chosen);
+    });
     QAction* close = makeAction(this, tr("&Close the Comparison"), {}, "close");
     connect(close, &QAction::triggered, &state, &CheckState::close);
     menu_->addAction(close);
     menu_->addSeparator();
     QAction* undo = menu_->addAction(tr("&Undo the Mistakes on Screen"), Qt::Key_U, &state, &CheckState::setUndoing);
+    QAction* calibrate = menu_->addAction(tr("C&alibrate the Scanner…"), this, [this] {
+        TextField::commitFocused();
+        if (askToCalibrate(state_, &window_))
+            Q_EMIT done(tr("The scene now has the fitted scanner. Undo brings back the old one."));
+    });
     menu_->addAction(edit_);
     for (QAction* toggle : {undo, edit_}) {
         toggle->setCheckable(true);
@@ -60,15 +72,16 @@ CheckPanes::CheckPanes(QMainWindow& window, CheckState& state, const ViewState& 
     pane_ = new ComparePane(state, look, {layout, choose, example, pin},
                             QList{edit_} + zooms + QList{figures.makeShortcutTo("comparison")}, menu_);
     auto* errors = new ErrorByView(state);
-    docks_ = {new Dock(tr("Diagnosis"), "diagnosis", makeDiagnosisPanel(state, undo), makeTools({close})),
+    docks_ = {new Dock(tr("Diagnosis"), "diagnosis", makeDiagnosisPanel(state, undo, calibrate), makeTools({close})),
               new Dock(tr("Error by view"), "errors", errors, makeTools({figures.makeShortcutTo("errors")}))};
     addFigures(figures, look, *errors);
 
-    const auto follow = [this, undo, close, layout] {
+    const auto follow = [this, undo, close, layout, values, calibrate] {
         undo->setEnabled(state_.canUndo());
         undo->setChecked(state_.isUndoing());
         close->setEnabled(state_.stack() || state_.isPinned());
-        layout->setEnabled(state_.stack() && !state_.stack()->isExample());
+        for (QAction* ofFile : {layout, values}) ofFile->setEnabled(state_.stack() && !state_.stack()->isExample());
+        calibrate->setEnabled(state_.stack().has_value());
     };
     connect(&state, &CheckState::findingsChanged, this, follow);
     follow();

@@ -89,11 +89,12 @@ std::vector<float> cellsIn(const app::Image& image, const gpu::CellBox& box) {
     return cells;
 }
 
-QString CheckState::Comparer::use(const TheirStack& stack, const app::Request& request, const gpu::StopCheck& stop,
+QString CheckState::Comparer::use(const TheirStack& stack, const StackValues& values, const app::Request& request,
+                                  const gpu::StopCheck& stop,
                                   const std::function<void(app::RequestedComparison&)>& work) {
     try {
         reader.use(stack, request.sceneInMemory->scanner, stop, [&](const app::GivenStack& given) {
-            app::RequestedComparison command(request, given);
+            app::RequestedComparison command(request, given, values.given());
             work(command);
         });
         return {};
@@ -105,7 +106,7 @@ QString CheckState::Comparer::use(const TheirStack& stack, const app::Request& r
 }
 
 CheckState::CheckState(Editor& editor, LiveProjection& live, app::Backend backend)
-    : editor_(editor), live_(live), viewComparer_(backend), diagnosisComparer_(backend) {
+    : editor_(editor), live_(live), backend_(backend), viewComparer_(backend), diagnosisComparer_(backend) {
     delay_.setSingleShot(true);
     connect(&delay_, &QTimer::timeout, this, &CheckState::requestDiagnosis);
     connect(&editor, &Editor::sceneChanged, this, &CheckState::followScene);
@@ -134,10 +135,13 @@ void CheckState::setActive(bool active) {
         delay_.stop();
         diagnoser_.cancel();
     }
+    setStops();
 }
 
 void CheckState::open(TheirStack stack) {
+    const StackValues kept = stack_ && stack_->path == stack.path ? values_ : StackValues();
     close();
+    values_ = kept;
     stack.revision = newGesture();
     stack_ = std::move(stack);
     watchFiles();
@@ -177,6 +181,7 @@ bool CheckState::pin() {
 
 void CheckState::close() {
     stack_.reset();
+    values_ = {};
     pinned_.reset();
     watch_.watch({});
     undoing_ = false;
@@ -186,7 +191,7 @@ void CheckState::close() {
 }
 
 std::pair<QString, QString> CheckState::names() const {
-    return pinned_ ? std::pair(tr("Now"), tr("Pinned")) : std::pair(tr("Ours"), tr("Theirs"));
+    return pinned_ ? std::pair(tr("Now"), tr("Pinned")) : std::pair(tr("Exact"), tr("Yours"));
 }
 
 std::size_t CheckState::indexNear(double view) const {
@@ -196,7 +201,7 @@ std::size_t CheckState::indexNear(double view) const {
 
 double CheckState::differenceRange() const {
     const double peak = std::max(-pictures_->ourRange.black, pictures_->ourRange.white);
-    double range = std::max(pictures_->largestDifference, tolerance_ * peak);
+    double range = std::max(pictures_->largestDifference, options_.tolerance * peak);
     if (pictures_->undone && comparison_) {
         range = std::max(
             range, std::min(comparison_->views[indexNear(pictures_->position.view)].found.max, comparison_->peak));
@@ -205,7 +210,21 @@ double CheckState::differenceRange() const {
 }
 
 void CheckState::setTolerance(double share) {
-    if (std::exchange(tolerance_, share) != share) restart(editingPauseMs);
+    if (std::exchange(options_.tolerance, share) != share) restart(editingPauseMs);
+}
+
+void CheckState::setAccepted(bool voxels, bool noise) {
+    options_.acceptsVoxels = voxels;
+    options_.acceptsNoise = noise;
+    restart(0);
+}
+
+void CheckState::setValues(const StackValues& values) {
+    if (std::exchange(values_, values) != values) restart(0);
+}
+
+void CheckState::setStops() {
+    editor_.gantry().setStops(active_ ? views_ : app::ViewSelection());
 }
 
 bool CheckState::canUndo() const {
@@ -245,6 +264,7 @@ void CheckState::restart(int delayMs) {
             fail(sentenceOf(error));
         }
     }
+    setStops();
     Q_EMIT findingsChanged();
 }
 
@@ -263,12 +283,12 @@ void CheckState::show(std::shared_ptr<const Pictures> pictures) {
 void CheckState::requestPictures() {
     if (!active_ || views_.empty() || !trouble_.isEmpty()) return;
     const std::size_t index = indexNear(editor_.gantry().position().view);
-    viewer_.submit([this, round = round_, stack = *stack_, scene = scene_, index, undone = undoing_,
+    viewer_.submit([this, round = round_, stack = *stack_, values = values_, scene = scene_, index, undone = undoing_,
                     comparison = comparison_](const gpu::StopCheck& stop) -> LatestJobWorker::Delivery {
         std::shared_ptr<const Pictures> pictures;
         QStringList notes;
         const QString trouble =
-            viewComparer_.use(stack, stack.requestFor(scene), stop, [&](app::RequestedComparison& command) {
+            viewComparer_.use(stack, values, stack.requestFor(scene), stop, [&](app::RequestedComparison& command) {
                 app::ViewPair pair = command.pairOf(index, comparison ? *comparison : app::Comparison(),
                                                     undone ? app::Showing::Undone : app::Showing::AsFound,
                                                     viewComparer_.projector, stop);
@@ -297,7 +317,7 @@ void CheckState::requestPictures() {
 }
 
 void CheckState::requestDiagnosis() {
-    diagnoser_.submit([this, round = round_, stack = *stack_, scene = scene_, tolerance = tolerance_,
+    diagnoser_.submit([this, round = round_, stack = *stack_, values = values_, scene = scene_, options = options_,
                        progress = progress_](const gpu::StopCheck& stop) -> LatestJobWorker::Delivery {
         const auto report = [&](std::size_t done, std::size_t total) {
             *progress = static_cast<double>(done) / static_cast<double>(total);
@@ -306,11 +326,12 @@ void CheckState::requestDiagnosis() {
         QStringList notes;
         app::Request request = stack.requestFor(scene);
         request.note = [&notes](const app::Diagnostic& note) { notes << sentenceOf(note); };
-        const QString trouble = diagnosisComparer_.use(stack, request, stop, [&](app::RequestedComparison& command) {
-            notes.clear();  // Those on how the stack is read are shown with the pictures.
-            comparison = std::make_shared<const app::Comparison>(
-                command.run(tolerance, diagnosisComparer_.projector, {report, stop}));
-        });
+        const QString trouble =
+            diagnosisComparer_.use(stack, values, request, stop, [&](app::RequestedComparison& command) {
+                notes.clear();  // Those on how the stack is read are shown with the pictures.
+                comparison = std::make_shared<const app::Comparison>(
+                    command.run(options, diagnosisComparer_.projector, {report, stop}));
+            });
         return [this, round, comparison, trouble, notes] {
             if (round != round_) return;
             comparison_ = comparison;

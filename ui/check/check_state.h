@@ -4,7 +4,7 @@
 
 #include "app/commands/compare.h"
 #include "app/compare/compare.h"
-#include "ui/check/their_stack.h"
+#include "ui/check/stack_values.h"
 #include "ui/document/file_watch.h"
 #include "ui/views/view_state.h"
 #include "ui/widgets/latest_job_worker.h"
@@ -43,7 +43,7 @@ public:
     void close();
     const std::optional<TheirStack>& stack() const { return stack_; }
     bool isPinned() const { return pinned_.has_value(); }
-    /// Such as "Ours" and "Theirs".
+    /// Such as "Exact" and "Yours".
     std::pair<QString, QString> names() const;
 
     /// Null while there are none, and then `trouble` may say why.
@@ -62,8 +62,13 @@ public:
     bool isDiagnosing() const { return stack_ && !comparison_ && trouble_.isEmpty(); }
     /// The share of the diagnosis that is done, from 0 to 1.
     double progress() const { return *progress_; }
-    double tolerance() const { return tolerance_; }
+    const app::CompareOptions& options() const { return options_; }
     void setTolerance(double share);
+    void setAccepted(bool voxels, bool noise);
+    /// What the stack's cells hold. Opening another stack forgets it.
+    const StackValues& values() const { return values_; }
+    void setValues(const StackValues& values);
+    app::Backend backend() const { return backend_; }
 
     bool canUndo() const;
     bool isUndoing() const { return undoing_; }
@@ -83,8 +88,8 @@ private:
     struct Comparer {
         explicit Comparer(app::Backend backend) : reader(backend), projector({backend}) {}
         /// Calls `work` with the command. Returns why that failed, or nothing. Cancelled passes through.
-        QString use(const TheirStack& stack, const app::Request& request, const gpu::StopCheck& stop,
-                    const std::function<void(app::RequestedComparison&)>& work);
+        QString use(const TheirStack& stack, const StackValues& values, const app::Request& request,
+                    const gpu::StopCheck& stop, const std::function<void(app::RequestedComparison&)>& work);
 
         StackReader reader;
         app::FallbackProjector projector;
@@ -100,9 +105,12 @@ private:
     void show(std::shared_ptr<const Pictures> pictures);
     void fail(const QString& message);
     void watchFiles();
+    /// Keeps the slider on the views that the stack holds.
+    void setStops();
 
     Editor& editor_;
     LiveProjection& live_;
+    app::Backend backend_;
     bool active_ = false;
     bool stale_ = false;
     bool pinning_ = false;
@@ -110,7 +118,8 @@ private:
     std::optional<Pictures> pinned_;
     std::shared_ptr<const app::Scene> scene_;  ///< The one that the findings are about.
     app::ViewSelection views_;
-    double tolerance_ = app::CompareOptions().tolerance;
+    app::CompareOptions options_;
+    StackValues values_;
     bool undoing_ = false;
     std::uint64_t round_ = 0;  ///< Results of an earlier round are dropped.
 

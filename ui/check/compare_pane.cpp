@@ -18,7 +18,7 @@ ComparePane::ComparePane(CheckState& state, const ViewState& look, const QList<Q
       subtitle_(makeMutedLabel()),
       window_(new GreyWindowControl(tr("compared pictures' window"), this)),
       range_(new NumberField({"±", "", {0, 1e30, true}})) {
-    views_ = {new CompareView(state, tr("Ours")), new CompareView(state, tr("Theirs")),
+    views_ = {new CompareView(state, tr("Exact")), new CompareView(state, tr("Yours")),
               new CompareView(state, tr("Difference"))};
     views_[0]->installEventFilter(this);
     auto* inner = new QVBoxLayout(pictures_);
@@ -185,7 +185,7 @@ void ComparePane::paintLayers() {
     layers_.clear();
     subtitle_->clear();
     if (pictures != nullptr && isVisible()) {
-        // One window for both, so that equal greys are equal values, unless their units are plainly not ours.
+        // One window for both, so that equal greys are equal values, unless your units are plainly not ours.
         const app::GreyWindow& our = pictures->ourRange;
         const app::GreyWindow& their = pictures->theirRange;
         const double ratio = (their.white - their.black) / (our.white - our.black);
@@ -205,8 +205,8 @@ void ComparePane::paintLayers() {
         const auto [ourName, theirName] = state_.names();
         const QString unit = tr("density × mm");
         add(ourName, pictures->ours, {look_.look().colourMap, ours, unit});
-        add(theirName, pictures->theirs, {look_.look().colourMap, theirs, alike ? unit : tr("their units")});
-        add(state_.isPinned() ? tr("Now − pinned") : tr("Theirs − ours"), pictures->difference,
+        add(theirName, pictures->theirs, {look_.look().colourMap, theirs, alike ? unit : tr("your units")});
+        add(state_.isPinned() ? tr("Now − pinned") : tr("Yours − exact"), pictures->difference,
             {static_cast<int>(colourMaps().size()) - 1, {-range, range}, unit});
         subtitle_->setText(tr("view %1, at %2°%3")
                                .arg(formatNumber(pictures->position.view), formatNumber(pictures->position.angleDeg),

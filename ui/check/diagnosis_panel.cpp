@@ -1,8 +1,10 @@
 #include "ui/check/diagnosis_panel.h"
 
+#include <QComboBox>
 #include <QFileInfo>
 #include <QFormLayout>
 #include <QLabel>
+#include <QLineEdit>
 #include <QProgressBar>
 #include <QPushButton>
 
@@ -16,7 +18,8 @@ namespace {
 
 class DiagnosisPanel final : public QWidget {
 public:
-    DiagnosisPanel(CheckState& state, QAction* undo) : state_(state), undo_(makePushButton(undo)) {
+    DiagnosisPanel(CheckState& state, QAction* undo, QAction* calibrate)
+        : state_(state), undo_(makePushButton(undo)), calibrate_(makePushButton(calibrate)) {
         auto* text = new QWidget;
         lines_ = new QVBoxLayout(text);
         lines_->setContentsMargins(10, 0, 10, 0);
@@ -25,16 +28,21 @@ public:
         footer->setContentsMargins(10, 0, 10, 8);
         footer->addRow(progress_);
         footer->addRow(undo_);
+        footer->addRow(calibrate_);
         QWidget* tolerance = makeTolerance();
         footer->addRow(tr("Tolerance"), tolerance);
-        connect(&state, &CheckState::findingsChanged, this,
-                [&state, footer, tolerance] { footer->setRowVisible(tolerance, !state.isPinned()); });
+        QWidget* accepted = makeAccepted();
+        footer->addRow(tr("Accept"), accepted);
+        connect(&state, &CheckState::findingsChanged, this, [&state, footer, tolerance, accepted] {
+            for (QWidget* row : {tolerance, accepted}) footer->setRowVisible(row, !state.isPinned());
+        });
         footer->addRow(refusal_);
         auto* column = new QVBoxLayout(this);
         column->setContentsMargins({});
         column->addWidget(makeScroller(text), 1);
         column->addLayout(footer);
         undo_->setObjectName("undo mistakes");
+        calibrate_->setObjectName("calibrate");
         undo_->setProperty("role", "primary");
         progress_->setFormat(tr("Comparing every view, %p%"));
         refusal_->setWordWrap(true);
@@ -58,7 +66,7 @@ private:
         field->setAccessibleName(tr("Tolerance"));
         field->setToolTip(plainToolTip(
             tr("The stack passes if every cell is this close to ours. Only a ray that grazes a surface is excused.")));
-        field->setValue(100 * state_.tolerance());
+        field->setValue(100 * state_.options().tolerance);
         const auto refuse = [this](const QString& message) {
             refusal_->setText(message);
             refusal_->setVisible(!message.isEmpty());
@@ -74,6 +82,48 @@ private:
         return field;
     }
 
+    QWidget* makeAccepted() {
+        auto* box = new QComboBox;
+        box->setObjectName("accept");
+        box->setAccessibleName(tr("Accept"));
+        box->setToolTip(plainToolTip(tr("The stack also passes if it differs only in these ways.")));
+        box->addItems({tr("Nothing more"), tr("Voxels"), tr("Noise"), tr("Voxels and noise")});
+        connect(box, &QComboBox::activated, this,
+                [this](int index) { state_.setAccepted(index % 2 == 1, index >= 2); });
+        return box;
+    }
+
+    /// The cause's title, with its id beside it.
+    void addHeading(app::CauseId id) {
+        auto* heading = new QWidget;
+        auto* row = new QHBoxLayout(heading);
+        row->setContentsMargins({});
+        QLabel* title = makeLabel(toQt(app::titleOf(id)), "heading");
+        title->setObjectName("cause title");
+        title->setWordWrap(true);
+        QLabel* name = makeMutedLabel(toQt(app::nameOf(id)));
+        name->setObjectName("cause");
+        name->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        row->addWidget(title, 1);
+        row->addWidget(name, 0, Qt::AlignBottom);
+        lines_->addWidget(heading);
+    }
+
+    void addConvention(const app::Convention& convention) {
+        if (!convention.tool.empty()) {
+            addLine(tr("The convention of %1").arg(toQt(convention.tool)), "heading", "tool");
+            addLine(toQt(convention.advice));
+        }
+        if (convention.numpy.empty()) return;
+        addLine(tr("To convert the array a"), "heading");
+        auto* line = new QLineEdit(toQt(convention.numpy));
+        line->setObjectName("numpy");
+        line->setAccessibleName(tr("The line of NumPy"));
+        line->setReadOnly(true);
+        line->setCursorPosition(0);
+        lines_->addWidget(line);
+    }
+
     void addLine(const QString& text, const char* role = "", const char* name = "") {
         QLabel* label = qstrcmp(role, "muted") == 0 ? makeMutedLabel(text) : makeLabel(text, role);
         label->setObjectName(name);
@@ -85,13 +135,14 @@ private:
 
     void addFindings(const app::Comparison& found) {
         const auto mistakes = std::ssize(found.causes);
-        const bool unexplained =
-            mistakes > 0 && found.causes.back().id == app::CauseId::Unexplained && found.mistakes.count() == 0;
+        const bool unexplained = mistakes == 1 && found.names(app::CauseId::Unexplained);
+        const bool isRight = found.passed || found.differsByMethodAlone();
         addLine(found.passed    ? tr("Passed")
+                : isRight       ? tr("The geometry is right")
                 : unexplained   ? tr("Failed, for no known reason")
                 : mistakes == 1 ? tr("Failed, for one reason")
                                 : tr("Failed, for %1 reasons").arg(mistakes),
-                found.passed ? "passed" : "failed", "verdict");
+                isRight ? "passed" : "failed", "verdict");
         const auto errors = [](const app::Errors& of) {
             return tr("%1 at most and %2 rms").arg(formatNumber(of.max, 3), formatNumber(of.rms, 3));
         };
@@ -102,14 +153,19 @@ private:
         }
         if (found.passed && found.peak == 0)
             addLine(tr("Both stacks are blank, so this says nothing of the projector."));
-        if (found.passed && state_.stack()->isExample()) {
+        if (found.causes.empty() && state_.stack()->isExample()) {
             addLine(tr("This scene is too symmetric for the planted mistakes to show. Try it with the head preset."));
         }
         for (const app::Cause& cause : found.causes) {
-            addLine(toQt(app::nameOf(cause.id)), "heading", "cause");
+            addHeading(cause.id);
             addLine(sentenceOf(cause.message));
         }
-        if (state_.canUndo()) addLine(tr("Once undone, the error is %1.").arg(errors(found.left)), "muted");
+        if (state_.canUndo()) {
+            addLine(tr("Once undone, the error is %1, so %2% of it is explained.")
+                        .arg(errors(found.left), formatNumber(100 * found.shareRemoved(), 3)),
+                    "muted");
+        }
+        addConvention(found.convention);
     }
 
     void refresh() {
@@ -135,6 +191,7 @@ private:
         lines_->addStretch();
 
         undo_->setVisible(state_.canUndo());
+        calibrate_->setVisible(state_.comparison() != nullptr && !state_.comparison()->passed);
         undo_->setText(state_.isUndoing() ? tr("Show the Stack as Found") : tr("Undo the Mistakes on Screen"));
         progress_->setVisible(state_.isDiagnosing());
         progress_->setValue(static_cast<int>(100 * state_.progress()));
@@ -144,6 +201,7 @@ private:
     CheckState& state_;
     QVBoxLayout* lines_;
     QPushButton* undo_;
+    QPushButton* calibrate_;
     QProgressBar* progress_ = new QProgressBar;
     QLabel* refusal_ = makeLabel({}, "error");
     QTimer poll_;
@@ -151,8 +209,8 @@ private:
 
 }  // namespace
 
-QWidget* makeDiagnosisPanel(CheckState& state, QAction* undo) {
-    return new DiagnosisPanel(state, undo);
+QWidget* makeDiagnosisPanel(CheckState& state, QAction* undo, QAction* calibrate) {
+    return new DiagnosisPanel(state, undo, calibrate);
 }
 
 }  // namespace phantomscope::ui

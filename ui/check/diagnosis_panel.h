@@ -6,7 +6,7 @@
 
 namespace phantomscope::ui {
 
-/// What is being compared, the verdict, each cause in plain words, and a button for `undo`.
-QWidget* makeDiagnosisPanel(CheckState& state, QAction* undo);
+/// What is being compared, the verdict, each cause in plain words, and buttons for the two actions.
+QWidget* makeDiagnosisPanel(CheckState& state, QAction* undo, QAction* calibrate);
 
 }  // namespace phantomscope::ui

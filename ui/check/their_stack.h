@@ -10,7 +10,7 @@
 namespace phantomscope::ui {
 
 /// The patterns for a file dialog's filter.
-inline constexpr auto stackPatterns = "*.npy *.tif *.tiff *.mha *.mhd *.raw *.proj";
+inline constexpr auto stackPatterns = "*.npy *.tif *.tiff *.mha *.mhd *.raw *.bin *.proj";
 
 /// Where someone's projections are, and how to read them.
 struct TheirStack {

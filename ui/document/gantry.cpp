@@ -28,7 +28,24 @@ void Gantry::follow(const app::Scanner& scanner, const app::ScanPosition& wanted
     position_ = nearestPosition(scanner.trajectory, wanted);
 }
 
-void Gantry::moveTo(const app::ScanPosition& position) {
+void Gantry::setStops(const app::ViewSelection& stops) {
+    stops_ = stops;
+    std::ranges::sort(stops_, {}, &app::SelectedView::number);
+    if (hasStops()) moveTo(position_);
+}
+
+void Gantry::stepStops(int count) {
+    const std::ptrdiff_t stops = std::ssize(stops_);
+    moveTo(stops_[((stopNear(position_) + count) % stops + stops) % stops].position);
+}
+
+std::ptrdiff_t Gantry::stopNear(const app::ScanPosition& position) const {
+    const auto distance = [&](const app::SelectedView& stop) { return std::abs(stop.position.view - position.view); };
+    return std::ranges::min_element(stops_, {}, distance) - stops_.begin();
+}
+
+void Gantry::moveTo(app::ScanPosition position) {
+    if (hasStops()) position = stops_[stopNear(position)].position;
     wanted_ = position;
     if (std::exchange(position_, position) != position) Q_EMIT moved();
 }

@@ -2,7 +2,7 @@
 
 #include <QObject>
 
-#include "app/scene/scan_geometry.h"
+#include "app/scene/view_selection.h"
 
 namespace phantomscope::ui {
 
@@ -22,16 +22,23 @@ public:
     void setView(double view) { moveTo(app::positionOfView(scanner_->trajectory, view)); }
     /// Goes as near to `wanted` as this scanner allows, without a signal. The scanner must stay until the next call.
     void follow(const app::Scanner& scanner, const app::ScanPosition& wanted);
+    /// While there are stops, the gantry goes to the one nearest to where it is sent.
+    void setStops(const app::ViewSelection& stops);
+    bool hasStops() const { return !stops_.empty(); }
+    /// Goes this many stops on, or back, and around at the ends. There must be some.
+    void stepStops(int count);
 
 Q_SIGNALS:
     void moved();
 
 private:
-    void moveTo(const app::ScanPosition& position);
+    void moveTo(app::ScanPosition position);
+    std::ptrdiff_t stopNear(const app::ScanPosition& position) const;
 
     const app::Scanner* scanner_ = nullptr;
     app::ScanPosition position_;
     app::ScanPosition wanted_;
+    app::ViewSelection stops_;  ///< In the order of the scan.
 };
 
 }  // namespace phantomscope::ui

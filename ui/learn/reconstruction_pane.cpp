@@ -4,7 +4,7 @@
 #include <QLabel>
 #include <QToolButton>
 
-#include "ui/learn/values_dialog.h"
+#include "ui/check/values_dialog.h"
 #include "ui/widgets/choice_box.h"
 #include "ui/widgets/grey_window_control.h"
 #include "ui/widgets/widget_factory.h"
@@ -87,7 +87,8 @@ QWidget* ReconstructionPane::makeValuesButton(QMenu* menu) {
         const std::optional<TheirStack> stack = state_.stack();
         if (!stack) return;
         SliceChoices choices = state_.choices();
-        const std::optional<StackValues> values = askForValues(choices.values, *stack, editor_.scene(), this);
+        const std::optional<StackValues> values =
+            askForValues(choices.values, *stack, editor_.scene(), tr("Reconstruct"), this);
         if (!values) return;
         choices.values = *values;
         choices.fromStack = true;

@@ -6,7 +6,7 @@
 #include "app/commands/reconstruct.h"
 #include "app/reconstruction/reconstructed_slice.h"
 #include "app/scan/backend.h"
-#include "ui/learn/stack_values.h"
+#include "ui/check/stack_values.h"
 
 namespace phantomscope::ui {
 

@@ -14,6 +14,8 @@ namespace {
 QString controlFor(app::Option option) {
     using enum app::Option;
     switch (option) {
+        case Accept:
+            return QObject::tr("Accept");
         case AngleUnit:
             return QObject::tr("Angle unit");
         case BigEndian:
@@ -38,6 +40,8 @@ QString controlFor(app::Option option) {
             return QObject::tr("Model");
         case Order:
             return QObject::tr("Order");
+        case PerView:
+            return QObject::tr("A pose for each view");
         case PhantomAxes:
             return QObject::tr("Axes");
         case Projections:

@@ -57,8 +57,11 @@ AngleBar::AngleBar(Editor& editor)
     connect(play_, &QAction::toggled, this, &AngleBar::setPlaying);
     connect(slider_, &QSlider::valueChanged, this,
             [this](int position) { moveTo(static_cast<double>(position) / positionsPerView()); });
-    connect(angle_, &NumberField::edited, this,
-            [this](double angleDeg, Gesture gesture) { tryAngle(angleDeg, gesture == 0); });
+    connect(slider_, &QSlider::sliderReleased, this, &AngleBar::refresh);
+    connect(angle_, &NumberField::edited, this, [this](double angleDeg, Gesture gesture) {
+        tryAngle(angleDeg, gesture == 0);
+        if (editor_.gantry().hasStops() && gesture == 0) refresh();
+    });
     connect(angle_, &NumberField::unreadable, this, &AngleBar::refused);
     connect(&editor.gantry(), &Gantry::moved, this, &AngleBar::refresh);
     connect(&editor, &Editor::sceneChanged, this, &AngleBar::refresh);
@@ -98,6 +101,10 @@ void AngleBar::tryAngle(double angleDeg, bool typed) {
 }
 
 void AngleBar::stepViews(int count) {
+    if (editor_.gantry().hasStops()) {
+        editor_.gantry().stepStops(count);
+        return;
+    }
     const int views = track().views;
     const double view = currentView();
     const double from = std::clamp<double>(count > 0 ? std::floor(view) : std::ceil(view), 0, views);

@@ -86,16 +86,8 @@ void checkFit(const StackShape& stack, const Detector& detector, const ViewSelec
     if (cellsFit && stack.views == wanted) return;
 
     Diagnostic advice;
-    if (stack.views == detector.rows && stack.rows == wanted && stack.columns == detector.columns && !stack.stated) {
-        advice = diagnostic("its first two axes are exchanged: ASTRA's arrays need {}, and others do not",
-                            setting(Option::Order, "row-view-column"));
-    } else if (stack.columns == wanted &&
-               std::minmax(stack.views, stack.rows) == std::minmax(detector.columns, detector.rows)) {
-        advice = "its last axis counts the views: save it in the order view, row, column";
-    } else {
-        if (!cellsFit) advice = diagnostic("use {}", detectorSizeSettings(stack));
-        if (stack.views != wanted) advice += diagnostic("{}{}", cellsFit ? "" : ", and ", adviceOnViews(stack, views));
-    }
+    if (!cellsFit) advice = diagnostic("use {}", detectorSizeSettings(stack));
+    if (stack.views != wanted) advice += diagnostic("{}{}", cellsFit ? "" : ", and ", adviceOnViews(stack, views));
     throw InputError("{:?} has {} view{} of {} columns × {} rows, and the scene has {} of {} × {}; {}", stack.name,
                      stack.views, stack.views == 1 ? "" : "s", stack.columns, stack.rows, wanted, detector.columns,
                      detector.rows, advice);

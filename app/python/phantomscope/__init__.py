@@ -12,15 +12,31 @@ from numpy.typing import ArrayLike
 
 from . import _core, _keywords
 from ._core import MachineError, NoteWarning, __version__
-from ._types import Cause, Cells, Comparison, JobKeywords, Path, Scene, Source, SourceKeywords, StackKeywords, Views
+from ._types import (
+    Calibration,
+    Cause,
+    Cells,
+    Comparison,
+    FittedValue,
+    JobKeywords,
+    Path,
+    Scene,
+    Source,
+    SourceKeywords,
+    StackKeywords,
+    Views,
+)
 
 __all__ = [
+    "Calibration",
     "Cause",
     "Comparison",
+    "FittedValue",
     "MachineError",
     "NoteWarning",
     "Scene",
     "__version__",
+    "calibrate",
     "compare",
     "load",
     "project",
@@ -111,16 +127,43 @@ def compare(
     *,
     views: Views | None = None,
     tolerance: float = 1e-3,
+    accept: str | Sequence[Literal["voxels", "noise"]] | None = None,
+    input: Literal["line-integral", "transmission", "counts"] | None = None,
+    flat: ArrayLike | Path | None = None,
+    dark: ArrayLike | Path | None = None,
     output: Path | None = None,
     force: bool = False,
     **keywords: Unpack[StackKeywords],
 ) -> Comparison:
-    """Checks a stack that holds the scene's `views`, and names its mistakes. `output` gets the stack minus ours."""
-    if stack is None:
-        raise _keywords.refusal("stack", "an array or a path", stack)
-    allowed = StackKeywords.__optional_keys__
-    request = _keywords.request(scene, keywords, allowed, stack, views=views, output=output, force=force)
+    """Checks a stack that holds the scene's `views`, and names its mistakes. `output` gets the stack minus ours.
+
+    `accept` passes a stack that differs only by voxels or noise. `input`, `flat` and `dark` are as for `reconstruct`.
+    """
+    own = {"views": views, "accept": accept, "input": input, "flat": flat, "dark": dark}
+    request = _keywords.stack_request(scene, stack, keywords, output=output, force=force, **own)
     return cast(Comparison, json.loads(_core.compare(request, _keywords.finite("tolerance", tolerance))))
+
+
+def calibrate(
+    scene: Source,
+    stack: ArrayLike | Path,
+    *,
+    views: Views | None = None,
+    per_view: bool = False,
+    input: Literal["line-integral", "transmission", "counts"] | None = None,
+    flat: ArrayLike | Path | None = None,
+    dark: ArrayLike | Path | None = None,
+    output: Path | None = None,
+    force: bool = False,
+    **keywords: Unpack[StackKeywords],
+) -> Calibration:
+    """Fits the scanner to a stack of the scene's `views`. The report's "scene" is the result, which `output` gets too.
+
+    A circle stays a circle, unless `per_view` asks for a pose for each view.
+    """
+    own = {"views": views, "input": input, "flat": flat, "dark": dark}
+    request = _keywords.stack_request(scene, stack, keywords, output=output, force=force, **own)
+    return cast(Calibration, json.loads(_core.calibrate(request, _keywords.flag("per_view", per_view))))
 
 
 def random_scene(

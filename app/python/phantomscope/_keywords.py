@@ -13,6 +13,8 @@ from typing import Any
 
 import numpy as np
 
+from ._types import StackKeywords
+
 
 def refusal(name: str, wanted: str, value: object) -> ValueError:
     return ValueError(f"{name} must be {wanted}, not {reprlib.repr(value)}")
@@ -156,8 +158,16 @@ def geometry(name: str, value: Any) -> object:
     return rows.tolist()
 
 
+def words(name: str, value: Any) -> list[str]:
+    listed = value.split(",") if isinstance(value, str) else list(value) if np.iterable(value) else [value]
+    if not all(isinstance(word, str) for word in listed):
+        raise refusal(name, 'a list such as ["voxels", "noise"]', value)
+    return listed
+
+
 # A keyword that is not here is a choice, and `_core` knows its spellings.
 CONVERTERS: dict[str, Callable[[str, Any], object]] = {
+    "accept": words,
     "allow_incomplete": flag,
     "angle": finite,
     "big_endian": flag,
@@ -200,3 +210,10 @@ def request(
     if given is not None:
         keywords["stack"] = stack("the stack" if isinstance(given, str | os.PathLike) else "the array", given)
     return keywords
+
+
+def stack_request(scene: object, given: object, shared: Mapping[str, object], **own: object) -> dict[str, object]:
+    """The request of a function that needs a stack."""
+    if given is None:
+        raise refusal("stack", "an array or a path", given)
+    return request(scene, shared, StackKeywords.__optional_keys__, given, **own)

@@ -52,6 +52,7 @@ class Cause(TypedDict):
 
     id: str
     value: float | list[float] | None
+    uncertainty: float | list[float] | None
     message: str
 
 
@@ -63,8 +64,11 @@ class Comparison(TypedDict):
     rms_error: float
     max_error_left: float
     rms_error_left: float
+    error_removed: float
     peak: float
     causes: list[Cause]
+    tool: str | None
+    numpy: str | None
     tolerance: float
     excused_cells: int
     views: int
@@ -74,3 +78,31 @@ class Comparison(TypedDict):
     precision: Literal["single", "double"]
     files: NotRequired[list[str]]
     grey_window: NotRequired[list[float]]
+
+
+class FittedValue(TypedDict):
+    """One field of the scanner. Without an uncertainty, the views cannot determine it."""
+
+    field: str
+    given: float
+    value: float
+    uncertainty: float | None
+
+
+class Calibration(TypedDict):
+    """The report of `calibrate`."""
+
+    scene: Scene
+    values: list[FittedValue]
+    undetermined: list[str]
+    phantom_shift_mm: list[float]
+    value_scale: float
+    value_offset: float
+    max_error: float
+    rms_error: float
+    max_error_left: float
+    rms_error_left: float
+    causes: list[Cause]
+    backend: Literal["cuda", "cpu"]
+    precision: Literal["single", "double"]
+    files: NotRequired[list[str]]

@@ -16,12 +16,14 @@ import numpy as np
 from conftest import Cli
 
 ATTENUATION = 0.02
-MISTAKES = ["transmission", "value-scale", "flip-rows", "flip-columns", "transposed", "reversed-turn", "start-angle",
-            "end-angle-repeated", "detector-shift", "distances", "size-scale", "phantom-axes", "rays-end-at-detector",
-            "one-ray-per-cell"]
+MISTAKES = ["transmission", "value-scale", "value-offset", "flip-rows", "flip-columns", "transposed", "reversed-turn",
+            "start-angle", "end-angle-repeated", "arc", "pitch", "detector-shift", "axis-offset", "detector-roll",
+            "detector-tilt", "beam", "curved-detector", "distances", "size-scale", "phantom-shift", "phantom-axes",
+            "rays-end-at-detector", "one-ray-per-cell"]
+OF_CONE_BEAMS = {"axis-offset", "detector-tilt", "curved-detector", "distances"}
 SCANNERS = ["circle", "helix", "angles", "offset", "parallel", "curved"]
 DISTANCES = {"too far": lambda s, d: (s, s + d), "too near": lambda s, d: (s, d - s), "exchanged": lambda s, d: (d, s),
-             "exchanged at source": lambda s, d: (s + d, -d)}
+             "exchanged at source": lambda s, d: (s + d, -d), "source moved": lambda s, d: (s + 60, d - 60)}
 
 
 def rotation(degrees):
@@ -64,6 +66,11 @@ def random_setting(rng, name):
     choices = {"transmission": [1, 30000], "value-scale": [0.1, 10, 0.02, 1.07, -1],
                "start-angle": [90, -90, 180, rng.uniform(3, 177), -rng.uniform(3, 177)],
                "detector-shift": [(0.5, 0), (0, -0.5), (0.5, 0.5), tuple(rng.uniform(-6, 6, 2))],
+               "value-offset": [2.5, -0.7], "axis-offset": [2, -rng.uniform(1, 8)],
+               "arc": [("times", factor) for factor in (0.5, 180 / np.pi, rng.uniform(0.6, 0.95), 1.03)],
+               "pitch": [-40, rng.uniform(5, 30)], "detector-roll": [0.5, -rng.uniform(1, 5)],
+               "detector-tilt": [(3, 0), tuple(rng.uniform(2, 6, 2) * (1, -1))],
+               "phantom-shift": [(1, 1, 1), tuple(rng.uniform(-10, 10, 3))],
                "distances": list(DISTANCES),
                "size-scale": [("cells", 1.04), ("cells", rng.uniform(0.6, 0.9)), ("cells", 1.4), ("phantom", 0.5)],
                }.get(name, [True])
@@ -79,13 +86,18 @@ def rays(scene, mistakes):
     else:
         first = trajectory["start_deg"]
         turned = np.linspace(0, trajectory.get("arc_deg", 360), trajectory["views"], endpoint=False)
-    heights = trajectory.get("start_z_mm", 0) + trajectory.get("pitch_mm", 0) * turned / 360
+    kind, arc = mistakes.get("arc", ("times", 1))
+    arc = arc if kind == "times" else arc / trajectory.get("arc_deg", turned[-1] if "angles_deg" in trajectory else 360)
+    first, turned = (first * 180 / np.pi if arc > 50 else first), turned * arc
+    heights = trajectory.get("start_z_mm", 0) + turned / 360 * mistakes.get(
+        "pitch", trajectory.get("pitch_mm", 0) / arc)
     if "end-angle-repeated" in mistakes:
         turned = turned * len(turned) / (len(turned) - 1)
     angles = np.radians(first + mistakes.get("start-angle", 0) + (-turned if "reversed-turn" in mistakes else turned))
     to_source, to_detector = scanner["source_to_axis_mm"], scanner["axis_to_detector_mm"]
     if "distances" in mistakes:
-        to_source, to_detector = DISTANCES[mistakes["distances"]](to_source, to_detector)
+        taken = mistakes["distances"]
+        to_source, to_detector = DISTANCES[taken](to_source, to_detector) if isinstance(taken, str) else taken
 
     n = 1 if "one-ray-per-cell" in mistakes else detector["subsamples"]
     sized, size = mistakes.get("size-scale", ("cells", 1))
@@ -93,16 +105,24 @@ def rays(scene, mistakes):
     across, down = mistakes.get("detector-shift", (0, 0))
     s = ((np.arange(detector["columns"] * n) + 0.5) / n - across - detector["columns"] / 2) * width
     t = (detector["rows"] / 2 - (np.arange(detector["rows"] * n) + 0.5) / n + down) * height
-    radius = detector["curve_radius_mm"]
+    radius = mistakes.get("curved-detector", detector["curve_radius_mm"])
+    if radius is True:
+        radius = 0 if detector["curve_radius_mm"] else to_source + to_detector
+    turn = rotation(np.add(detector.get("rotation_deg", 0),
+                           [*mistakes.get("detector-tilt", (0, 0)), mistakes.get("detector-roll", 0)]))
     along, inward = (radius * np.sin(s / radius), radius * (1 - np.cos(s / radius))) if radius else (s, 0 * s)
-    for angle, z in zip(angles, heights, strict=True):
-        out, side = np.array([np.cos(angle), np.sin(angle), 0]), np.array([-np.sin(angle), np.cos(angle), 0])
-        points = (np.outer(along + detector["offset_mm"][0], side) + np.outer(inward - to_detector, out)
-                  + np.outer(t + z + detector["offset_mm"][1], [0, 0, 1])[:, None])
-        if scanner["beam"] == "parallel":
+    wobble = mistakes.get("wobble", np.zeros((len(angles), 3)))
+    for angle, z, (aside, above, late) in zip(angles, heights, wobble, strict=True):
+        out, side, upward = rotation([0, 0, np.degrees(angle) + late]).T
+        right, up, normal = (np.stack([side, upward, out], 1) @ turn).T
+        middle = z * upward - mistakes.get("axis-offset", 0) * side - mistakes.get("phantom-shift", np.zeros(3))
+        center = (middle - to_detector * out + (detector["offset_mm"][0] + aside) * side
+                  + (detector["offset_mm"][1] + above) * upward)
+        points = center + np.outer(along, right) + np.outer(inward, normal) + np.outer(t, up)[:, None]
+        if (scanner["beam"] == "parallel") != ("beam" in mistakes):
             yield points, np.broadcast_to(-out, points.shape), np.inf
         else:
-            steps = points - (to_source * out + [0, 0, z])
+            steps = points - (middle + to_source * out)
             lengths = np.linalg.norm(steps, axis=-1)
             yield points, steps / lengths[..., None], lengths
 
@@ -165,7 +185,7 @@ def project(scene, mistakes, photons=0, integrals=exact_integrals):
     if photons:
         counts = np.random.default_rng(1).poisson(photons * np.exp(-ATTENUATION * stack))
         stack = -np.log(counts / photons) / ATTENUATION
-    stack = stack * mistakes.get("value-scale", 1)
+    stack = stack * mistakes.get("value-scale", 1) + mistakes.get("value-offset", 0)
     if "transmission" in mistakes:
         stack = mistakes["transmission"] * np.exp(-ATTENUATION * stack)
     if "transposed" in mistakes:
@@ -184,17 +204,19 @@ def ids(report):
     return [cause["id"] for cause in report["causes"]]
 
 
-def settings_named(cause):
-    """Every setting that a cause's value and message leave open."""
+def setting_named(cause):
+    """The setting that a cause's value and message give."""
     name, value, message = cause["id"], cause["value"], cause["message"]
     if name == "phantom-axes":
         words = re.search(r"lies at \((.*?)\)", message)[1].split(", ")
-        return [np.array([np.eye(3)["xyz".index(word[-1])] * (-1 if word[0] == "-" else 1) for word in words])]
+        return np.array([np.eye(3)["xyz".index(word[-1])] * (-1 if word[0] == "-" else 1) for word in words])
     if name == "transmission":
-        return [float(re.search(r"with (\S+) where", message)[1])]
+        return float(re.search(r"with (\S+) where", message)[1])
     if name == "size-scale":
-        return [("phantom" if "The phantom is" in message else "cells", value)]
-    return list(DISTANCES) if name == "distances" else [True if value is None else value]
+        return "phantom" if "The phantom is" in message else "cells", value
+    if name == "arc":
+        return ("times", 180 / np.pi) if "taken as radians" in message else ("degrees", value)
+    return True if value is None else value
 
 
 def check_diagnosis(cli, scene, planted, photons=0, flags=()):
@@ -203,14 +225,14 @@ def check_diagnosis(cli, scene, planted, photons=0, flags=()):
     causes = [cause for cause in report["causes"] if cause["id"] in MISTAKES]
     story = f"planted {planted}, named {[(cause['id'], cause['value']) for cause in report['causes']]}"
     assert [name for name in ids(report) if name not in MISTAKES] == ["noise"] * bool(photons), story
-    assert len(causes) <= len(planted), story
+    # A phantom that is turned and mirrored along z is told as two likelier mistakes.
+    told_as_two = "phantom-axes" in planted and {"flip-rows", "start-angle"} <= set(ids(report))
+    assert len(causes) <= len(planted) + told_as_two, story
 
     clean = project(scene, planted)
-    errors = []
-    for settings in itertools.product(*map(settings_named, causes)):
-        named = project(scene, dict(zip((cause["id"] for cause in causes), settings, strict=True)))
-        errors.append(np.sqrt(np.mean((named - clean) ** 2)) / np.ptp(clean) if named.shape == clean.shape else 1)
-    assert min(errors) < (5e-4 if photons else 1e-4), f"{story}, off by {min(errors)}"
+    named = project(scene, {cause["id"]: setting_named(cause) for cause in causes})
+    error = np.sqrt(np.mean((named - clean) ** 2)) / np.ptp(clean) if named.shape == clean.shape else 1
+    assert error < (5e-4 if photons else 1e-4), f"{story}, off by {error}"
     return report
 
 
@@ -220,7 +242,14 @@ def random_case(seed, names):
     if isinstance(names, int):
         names = [str(name) for name in rng.choice(MISTAKES, names, replace=False)]
     cutting = "rays-end-at-detector" in names
-    scanners = [name for name in SCANNERS if not (name == "parallel" and "distances" in names)]
+    if "transmission" in names:
+        names = [name for name in names if name != "value-offset"]
+    if "beam" in names or cutting:
+        names = [name for name in names if name not in OF_CONE_BEAMS - ({"distances"} if "beam" not in names else set())]
+    if "arc" in names:
+        names = [name for name in names if name not in ("end-angle-repeated", "pitch")]
+    scanners = [name for name in SCANNERS if not (name == "parallel" and OF_CONE_BEAMS & set(names))
+                and not (name == "curved" and "beam" in names)]
     scene = random_scene(rng, scanners[seed % len(scanners)], cutting)
     planted = {name: random_setting(rng, name) for name in names}
     if cutting and "distances" in planted:
@@ -233,7 +262,7 @@ def random_case(seed, names):
 def campaign(seeds):
     tally = Counter()
     for seed in seeds:
-        count, photons = seed // 12 % 3 + 1, seed // 6 % 2 * 100_000
+        count, photons = seed // 12 % 5 + 1, seed // 6 % 2 * 100_000
         with tempfile.TemporaryDirectory() as folder:
             try:
                 check_diagnosis(Cli(Path(folder)), *random_case(seed, count), photons)

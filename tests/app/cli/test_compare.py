@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from planted_mistakes import (MISTAKES, SCANNERS, check_diagnosis, compare, ids, project, random_case, random_scene,
-                              random_shapes, voxel_projector)
+                              voxel_projector)
 
 SEEDS = int(os.environ.get("PHANTOMSCOPE_SEEDS", 6))
 
@@ -49,7 +49,7 @@ def test_each_mistake_alone(cli, searching, name, photons):
 
 
 @pytest.mark.parametrize("photons", [0, 100_000])
-@pytest.mark.parametrize("count", [2, 3])
+@pytest.mark.parametrize("count", [3, 5])
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_mistakes_together(cli, searching, seed, count, photons):
     check_diagnosis(cli, *random_case(600 * count + 60 * bool(photons) + seed, count), photons)
@@ -72,10 +72,11 @@ def test_the_search_runs_on_every_back_end_and_build(cli, backend):
 @pytest.mark.parametrize("planted, winner, value, other", [
     ({"phantom-axes": np.diag([1, 1, -1])}, "flip-rows", None, "phantom-axes (x, y, -z)"),
     ({"phantom-axes": np.diag([-1, -1, 1])}, "start-angle", 180, "phantom-axes (-x, -y, z)"),
-    ({"distances": "too far"}, "distances", None, "size-scale"),
+    ({"distances": "too far"}, "distances", [634.26, 919.781], "size-scale"),
+    ({"size-scale": ("cells", 1.25)}, "size-scale", 1.25, "distances"),
     ({"flip-columns": True, "reversed-turn": True}, "phantom-axes", None, "flip-columns with reversed-turn"),
 ])
-def test_the_fewest_and_earliest_win_and_name_the_other(cli, searching, scene, planted, winner, value, other):
+def test_the_likeliest_explanation_leads_and_names_the_other(cli, searching, scene, planted, winner, value, other):
     scene = copy.deepcopy(scene)
     scene["scanner"]["trajectory"]["start_deg"] = 0
     [cause] = check_diagnosis(cli, scene, planted)["causes"]
@@ -94,42 +95,21 @@ def test_a_voxel_projector_differs_at_edges_only(cli, searching, side, smooth, p
     assert ids(compare(cli, scene, stack)) == [*planted, "edges-only", *["noise"] * bool(photons)]
 
 
-@pytest.mark.parametrize("photons", [0, 100_000])
-@pytest.mark.parametrize("change", ["other", "missing", "moved", "denser"])
-def test_another_phantom_is_unexplained(cli, searching, scene, change, photons):
-    other = copy.deepcopy(scene)
-    shapes = other["phantom"]["shapes"]
-    if change == "other":
-        shapes[:] = random_shapes(np.random.default_rng(99))
-    elif change == "missing":
-        del shapes[2]
-    elif change == "moved":
-        shapes[1]["center_mm"][0] += 1.5
-    else:
-        shapes[1]["density"] *= 1.15
-    report = compare(cli, scene, project(other, {}, photons))
-    assert ids(report) == ["unexplained"]
-    assert report["rms_error_left"] == report["rms_error"]
-
-
-def test_a_tilted_detector_is_not_taken_for_voxels(cli, searching):
+def test_a_rolled_detector_is_not_taken_for_voxels(cli, searching):
     scan = ["--views", "0:2",
             "--set", 'scanner.detector={"columns": 96, "rows": 80, "cell_mm": [5, 5], "subsamples": 2}']
     cli("project", "preset:defrise", *scan, "--set", "scanner.detector.rotation_deg=[0, 0, 0.5]", "-o", "a.npy")
-    assert ids(cli.json("compare", "preset:defrise", "a.npy", *scan, code=1)) == ["unexplained"]
+    assert ids(cli.json("compare", "preset:defrise", "a.npy", *scan, code=1)) == ["detector-roll"]
 
 
-def test_four_mistakes_are_unexplained(cli, searching, scene):
-    planted = {"value-scale": 2, "start-angle": 20, "detector-shift": (0.5, 0), "size-scale": ("cells", 1.1)}
-    assert ids(compare(cli, scene, project(scene, planted))) == ["unexplained"]
-
-
-def test_a_mistake_must_hold_in_every_view(cli, searching):
+def test_a_view_without_the_mistake_is_named(cli, searching):
     scene = random_scene(np.random.default_rng(4))
     scene["scanner"]["trajectory"]["views"] = 20
     stack = project(scene, {"flip-rows": True})
     stack[10] = stack[10, ::-1]
-    assert ids(compare(cli, scene, stack)) == ["unexplained"]
+    report = compare(cli, scene, stack)
+    assert ids(report) == ["flip-rows", "unexplained"]
+    assert "1 of 20 views is outside" in report["causes"][1]["message"]
 
 
 def test_cells_that_are_not_finite_are_counted_and_left_out(cli, scene, right):
@@ -158,14 +138,16 @@ def test_every_other_row_may_be_unwritten(cli, scene, right):
     assert (cause["id"], cause["value"]) == ("unwritten", pytest.approx(np.count_nonzero(right[:, ::2]), rel=0.01))
 
 
-@pytest.mark.parametrize("gone, cause", [([11], "unexplained"), ([4, 7], "unexplained"), ([], "unwritten")])
-def test_absent_beads_are_not_taken_for_unwritten_cells(cli, searching, gone, cause):
+@pytest.mark.parametrize("gone", [[11], [4, 7], []])
+def test_absent_beads_are_not_taken_for_unwritten_cells(cli, searching, gone):
     scan = ["--views", "::200", "--threads", 1,
             "--set", 'scanner.detector={"columns": 120, "rows": 96, "cell_mm": [2, 2], "subsamples": 2}']
     cli("project", "preset:beads", *scan, *[f"--set=phantom.shapes.{n}.enabled=false" for n in gone], "-o", "a.npy")
     if not gone:
         np.save(cli.folder / "a.npy", np.load(cli.folder / "a.npy") * (np.arange(96) >= 48)[:, None])
-    assert ids(cli.json("compare", "preset:beads", "a.npy", *scan, code=1)) == [cause]
+    report = cli.json("compare", "preset:beads", "a.npy", *scan, code=1)
+    assert ids(report) == (["shape"] * len(gone) or ["unwritten"])
+    assert not gone or sorted(cause["value"] for cause in report["causes"]) == gone
 
 
 def test_a_stack_of_zeros_is_unwritten(cli, scene, right):

@@ -57,7 +57,7 @@ def test_each_order_is_read_from_each_form(cli, order):
     for name in ["a.npy", "fortran.npy", "a.tif", "a.raw", "a.bin"]:
         assert passes(cli, save(name, cells), "--order", order), name
     if order not in ("view-row-column", "view-column-row"):
-        assert f"fit with --order {order}\n" in cli("compare", "scene.json", "a.npy", code=2).stderr
+        assert f"fit with --order {order}\n" in cli("calibrate", "scene.json", "a.npy", code=2).stderr
 
 
 def test_a_single_view_and_a_series_may_have_their_columns_first(cli):

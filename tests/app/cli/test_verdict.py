@@ -39,7 +39,7 @@ def test_one_small_shape_fails_a_stack(cli, searching, preset, change):
     scan = [f"preset:{preset}", "--views", "::360",
             *setting("scanner.detector", {"columns": 120, "rows": 96, "cell_mm": [2.032, 2.032], "subsamples": 2})]
     cli("project", *scan, "--set", f"phantom.{change}", "-o", "a.npy")
-    assert ids(cli.json("compare", *scan, "a.npy", code=1)) == ["unexplained"]
+    assert ids(cli.json("compare", *scan, "a.npy", code=1)) == ["shape"]
 
 
 @pytest.mark.parametrize("fault, cause", [("blank", "unwritten"), ("stale", "unexplained")])

@@ -62,7 +62,7 @@ TEST_F(CompareTest, UndoingTheExampleLeavesItFlat) {
 TEST_F(CompareTest, UndoesValuesAndLayout) {
     Comparison known{.causes = {{CauseId::Transposed}}};
     known.mistakes = Mistakes().with(CauseId::Transmission).with(CauseId::Transposed).with(CauseId::FlipColumns);
-    known.mistakes.brightness = 1000;
+    known.mistakes[Parameter::AddedValue] = -std::log(1000);
     const auto source = exampleStack(scene, views, known.mistakes);
     EXPECT_EQ(source->shape().columns, 20);
     EXPECT_GT(largestDifference(*source, known, Showing::AsFound), 900);

@@ -127,3 +127,27 @@ def test_masked_cells_are_refused_and_an_empty_mask_is_harmless(scene: ps.Scene)
             ps.compare(scene, masked)
     with pytest.raises(ValueError, match="flat is a masked array"):
         ps.reconstruct(scene, projections=stack.data, input="counts", flat=stack[3], size=8)
+
+
+def test_calibrate_returns_a_scene_that_passes(scene: ps.Scene) -> None:
+    counts = 4000 * ps.project(scene, quantity="transmission", set={"scanner.detector.offset_mm": [3, -2]})
+    result = ps.calibrate(scene, counts, input="counts", flat=4000)
+    assert set(result) == {*ps.Calibration.__annotations__} - {"files"}
+    assert result["scene"]["scanner"]["detector"]["offset_mm"] == pytest.approx([3, -2], abs=0.02)
+    assert ps.compare(result["scene"], counts, input="counts", flat=4000)["passed"]
+
+
+def test_accept_and_a_calibration_from_a_metaimage_with_an_offset(scene: ps.Scene) -> None:
+    noisy = ps.project(scene, set={"exposure.photons": 1e5})
+    assert [ps.compare(scene, noisy, accept=words)["passed"] for words in (["voxels"], "voxels,noise")] == [False, True]
+    views, rows, columns = noisy.shape
+    width, height = scene["scanner"]["detector"]["cell_mm"]
+    header = (f"NDims = 3\nDimSize = {columns} {rows} {views}\nElementSpacing = {width} {height} 1\n"
+              f"Offset = {5 + width * (1 - columns) / 2} {height * (1 - rows) / 2} 0\n"
+              "ElementType = MET_FLOAT\nElementDataFile = LOCAL\n")
+    with open("a.mha", "wb") as file:
+        file.write(header.encode() + ps.project(scene, set={"scanner.detector.offset_mm": [7, 0]})[:, ::-1].tobytes())
+    with pytest.warns(ps.NoteWarning):
+        fitted = ps.calibrate(scene, "a.mha")["scene"]
+        assert ps.compare(fitted, "a.mha")["passed"]
+    assert fitted["scanner"]["detector"]["offset_mm"] == pytest.approx([2, 0], abs=0.02)

@@ -109,6 +109,34 @@ TEST_F(CheckTest, NamesTheMistakesAndUndoingThemFlattensTheDifference) {
     EXPECT_THAT(causes(), ElementsAre("flip-rows"));
 }
 
+TEST_F(CheckTest, CalibratingMendsTheSceneAsOneEdit) {
+    app::Scene theirs = scene();
+    theirs.scanner.detector.offsetMm = {4, -2};
+    theirs.scanner.detector.rotationDeg = {0, 0, 2};
+    openRaw(folder.write("theirs.raw", cellsOf(theirs, right, 3)), [&](QWidget& dialog) { waitForPreview(dialog); });
+    ASSERT_THAT(causes(), ElementsAre("detector-shift", "detector-roll"));
+    EXPECT_EQ(find<QLabel>("cause title").text(), "Detector shifted");
+
+    // The slider stops only at the stack's views.
+    editor().gantry().setView(2.2);
+    choose("Next View");
+    waitForPicture();
+    EXPECT_EQ(find<QLabel>("compared view").text(), "view 6, at 180°");
+    EXPECT_THAT(find<QLabel>("scan position").text().toStdString(), testing::StartsWith("view 6 of 12"));
+
+    withDialog([&] { find<QAbstractButton>("calibrate").click(); },
+               [&](QWidget& dialog) {
+                   waitForPreview(dialog);
+                   dynamic_cast<QDialog&>(dialog).accept();
+               });
+    waitForPicture();
+    EXPECT_NEAR(scene().scanner.detector.offsetMm[0], 4, 0.01);
+    EXPECT_NEAR(scene().scanner.detector.rotationDeg[2], 2, 0.01);
+    EXPECT_EQ(find<QLabel>("verdict").text(), "Passed");
+    editor().document().history().undo();
+    EXPECT_EQ(scene().scanner.detector.offsetMm, app::Pair());
+}
+
 TEST_F(CheckTest, TheZoomTheProbeAndTheProfilesAreLinked) {
     state().setTolerance(1);  // It passes, which spares a long search.
     openRaw(folder.write("theirs.raw", cellsOf(scene(), [](const View& view, int column, int row) {
@@ -119,13 +147,13 @@ TEST_F(CheckTest, TheZoomTheProbeAndTheProfilesAreLinked) {
     waitForPicture();
     EXPECT_EQ(find<QLabel>("compared view").text(), "view 11, at 330°");
 
-    auto& theirs = find<ui::CompareView>("Theirs");
+    auto& theirs = find<ui::CompareView>("Yours");
     const QPoint cell(50, 20);
     const QPointF pixel = state().rectOfCell(cell).center();
-    const QImage before = barePictureOf(find<ui::CompareView>("Ours"), theirs.canvas());
+    const QImage before = barePictureOf(find<ui::CompareView>("Exact"), theirs.canvas());
     QWheelEvent wheel(pixel + theirs.canvas().topLeft(), {}, {}, {0, 480}, {}, {}, Qt::NoScrollPhase, false);
     QApplication::sendEvent(&theirs, &wheel);
-    EXPECT_NE(barePictureOf(find<ui::CompareView>("Ours"), theirs.canvas()), before);
+    EXPECT_NE(barePictureOf(find<ui::CompareView>("Exact"), theirs.canvas()), before);
     QTest::mouseMove(window().windowHandle(), theirs.mapTo(&window(), pixel.toPoint() + theirs.canvas().topLeft()));
     EXPECT_THAT(find<QLabel>("probe").text().toStdString(),
                 testing::ContainsRegex("difference (10|9.9999|10.000).* column 50, row 20"));
@@ -144,10 +172,9 @@ TEST_F(CheckTest, BlinkAlternatesAndWipeSplitsAtTheCursor) {
     state().setTolerance(1);
     openRaw(folder.write("theirs.raw",
                          cellsOf(scene(), [](const View& /*view*/, int /*column*/, int /*row*/) { return 30; })));
-    auto& view = find<ui::CompareView>("Ours");
+    auto& view = find<ui::CompareView>("Exact");
     choose("Blink");
-    for (const QString title : {"Theirs", "Ours", "Theirs"})
-        waitFor([&] { return view.layers().at(0).title == title; });
+    for (const QString title : {"Yours", "Exact", "Yours"}) waitFor([&] { return view.layers().at(0).title == title; });
     choose("Wipe");
     waitForPicture();
     const auto greyOf = [&](const QPoint& cell) {

@@ -1,4 +1,4 @@
-#include "ui/learn/values_dialog.h"
+#include "ui/check/values_dialog.h"
 
 #include <QAction>
 #include <QFileDialog>
@@ -16,8 +16,9 @@ namespace {
 
 class ValuesDialog final : public PreviewDialog {
 public:
-    ValuesDialog(const StackValues& values, const TheirStack& stack, const app::Scene& scene, QWidget* parent)
-        : PreviewDialog(tr("Values of %1").arg(QFileInfo(stack.path).fileName()), tr("Reconstruct"), parent),
+    ValuesDialog(const StackValues& values, const TheirStack& stack, const app::Scene& scene, const QString& acceptText,
+                 QWidget* parent)
+        : PreviewDialog(tr("Values of %1").arg(QFileInfo(stack.path).fileName()), acceptText, parent),
           values_(values),
           stack_(stack),
           scene_{.scanner = scene.scanner, .exposure = scene.exposure} {
@@ -85,8 +86,8 @@ private:
 }  // namespace
 
 std::optional<StackValues> askForValues(const StackValues& values, const TheirStack& stack, const app::Scene& scene,
-                                        QWidget* parent) {
-    ValuesDialog dialog(values, stack, scene, parent);
+                                        const QString& acceptText, QWidget* parent) {
+    ValuesDialog dialog(values, stack, scene, acceptText, parent);
     if (dialog.exec() != QDialog::Accepted) return std::nullopt;
     return dialog.values();
 }

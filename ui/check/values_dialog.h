@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "ui/learn/stack_values.h"
+#include "ui/check/stack_values.h"
 
 class QWidget;
 
@@ -10,6 +10,6 @@ namespace phantomscope::ui {
 
 /// Asks what a stack's cells hold, and previews the line integrals that they give. Nothing if it is cancelled.
 std::optional<StackValues> askForValues(const StackValues& values, const TheirStack& stack, const app::Scene& scene,
-                                        QWidget* parent);
+                                        const QString& acceptText, QWidget* parent);
 
 }  // namespace phantomscope::ui

@@ -1,0 +1,39 @@
+// Finds what is wrong with the same cells in every view: dead or hot cells, and an uneven gain.
+#pragma once
+
+#include "app/compare/compare.h"
+
+namespace phantomscope::app::diagnosis {
+
+class CellSurvey {
+public:
+    /// `bound` is the tolerance in our units.
+    explicit CellSurvey(double bound) : bound_(bound) {}
+
+    /// The pair has the other mistakes undone, and no cell left out for being 0.
+    void add(const ViewPair& pair);
+    /// Null if there are none. It takes three views to tell.
+    std::shared_ptr<const CellFaults> faults() const;
+
+private:
+    struct Sums {
+        float views = 0;
+        float errors = 0, errorSquares = 0;
+        float products = 0, ourSquares = 0;  ///< Of our value with the error, and with itself.
+        float ours = 0, ourFourths = 0;
+        float least = HUGE_VALF, most = -HUGE_VALF;
+        float spikes = 0;  ///< The views in which the error is far larger than that of the cells around it.
+    };
+
+    bool isBad(const Sums& cell) const;
+    /// Adds the rest of each row or column that is stuck as a whole, which is wrong only where it is shaded.
+    void completeLines(std::vector<bool>& bad) const;
+    void findGains(CellFaults& faults) const;
+
+    double bound_;
+    int views_ = 0;
+    int columns_ = 0;
+    std::vector<Sums> cells_;
+};
+
+}  // namespace phantomscope::app::diagnosis

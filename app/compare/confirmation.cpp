@@ -1,0 +1,125 @@
+#include "app/compare/confirmation.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "app/compare/cell_faults.h"
+#include "app/compare/correction.h"
+#include "app/compare/view_fit.h"
+
+namespace phantomscope::app::diagnosis {
+namespace {
+
+/// The kind of a difference is judged from about this many cells. Its size is measured in all of them.
+constexpr std::size_t judgedCells = 12'000'000;
+/// So many of the worst views are looked at closely, besides those that the kind is judged from.
+constexpr std::size_t mostWorstViews = 8;
+
+double upperQuartileOf(std::vector<double> values) {
+    std::ranges::sort(values);
+    return values[(3 * values.size() - 1) / 4];
+}
+
+/// Among voxels or noise, whether some view or cell is far worse than the rest.
+bool hasOddView(const std::vector<Errors>& views, double worstSpike, Verdict verdict) {
+    std::vector<double> largest, means;
+    for (const Errors& view : views) {
+        largest.push_back(view.max);
+        means.push_back(view.rms);
+    }
+    // Voxels are far worse in the few views whose rays run along their faces.
+    const double ratio = verdict == Verdict::Noise ? 2 : 5;
+    return std::ranges::max(means) > 3 * ratio * upperQuartileOf(means) ||
+           worstSpike > ratio * upperQuartileOf(largest);
+}
+
+}  // namespace
+
+Confirmation::Confirmation(MistakenScan& scan, const ViewSelection& views, ViewSource& source, const Comparison& found,
+                           Mistakes mistakes, const Probes& probes, const ViewProgress& progress)
+    : mistakes_(std::move(mistakes)) {
+    const Stack stack{scan, views, source, found};
+    if (mistakes_.has(CauseId::Wobble)) fitWobble(stack);
+    CellSurvey ofProbes(found.bound);
+    for (std::size_t probe = 0; probe < probes.views.size(); ++probe) {
+        const Image ours = scan.image(mistakes_, probes.views[probe], found.ownNoise);
+        ofProbes.add(withValuesUndone(scan, mistakes_, ours, probes.cells[probe]));
+    }
+    const bool areCellsSuspect = ofProbes.faults() != nullptr;
+    if (areCellsSuspect) findCellFaults(stack);
+    judge(stack, progress);
+    // Any error that is alike in all views looks partly like an uneven gain.
+    if (verdict_ == Verdict::Unexplained && mistakes_.has(CauseId::CellGain)) {
+        mistakes_ = mistakes_.with(CauseId::CellGain, 0);
+        mistakes_.cells = std::make_shared<const CellFaults>(CellFaults{mistakes_.cells->bad});
+        judge(stack, [&](std::size_t /*done*/) { scan.throwIfStopped(); });
+    }
+    // A dead cell may lie in the shadow in none of the probes.
+    if (hasLocalFault_ && !areCellsSuspect && probes.views.size() < views.size() && findCellFaults(stack))
+        judge(stack, [&](std::size_t /*done*/) { scan.throwIfStopped(); });
+}
+
+void Confirmation::fitWobble(const Stack& stack) {
+    const Mistakes steady = mistakes_.with(CauseId::Wobble, 0);
+    forEachView(stack.source, [&](std::size_t view, std::vector<float> stored) {
+        const SelectedView& own = stack.views[view];
+        mistakes_.wobble[own.number] =
+            fitView(stack.scan, steady, own, preparedView(steady, std::move(stored)), wobbleParameters(stack.scan))
+                .added;
+    });
+}
+
+bool Confirmation::findCellFaults(const Stack& stack) {
+    CellSurvey survey(stack.found.bound);
+    forEachView(stack.source, [&](std::size_t view, std::vector<float> stored) {
+        Image ours = stack.scan.image(mistakes_, stack.views[view], stack.found.ownNoise);
+        survey.add(withValuesUndone(stack.scan, mistakes_, std::move(ours), std::move(stored)));
+    });
+    mistakes_.cells = survey.faults();
+    if (!mistakes_.cells) return false;
+    const CellFaults& faults = *mistakes_.cells;
+    mistakes_ = mistakes_.with(CauseId::BadCells, faults.bad.empty() ? 0 : form::plain);
+    mistakes_ =
+        mistakes_.with(CauseId::CellGain, faults.offsets.empty() && faults.extraGains.empty() ? 0 : form::plain);
+    return true;
+}
+
+void Confirmation::judge(const Stack& stack, const ViewProgress& progress) {
+    const double bound = stack.found.bound;
+    const auto undoneAt = [&](std::size_t view, std::vector<float> stored) {
+        return undo(stack.scan, mistakes_, stack.scan.image(mistakes_, stack.views[view], stack.found.ownNoise),
+                    std::move(stored), bound);
+    };
+    const std::size_t views = stack.views.size();
+    const std::size_t stride = std::min(views * stack.source.shape().cells() / judgedCells, views / 4) + 1;
+    Residual residual(bound, stack.scan);
+    SquareSum all;
+    double worstSpike = 0;
+    unwritten_ = {};
+    viewErrors_.clear();
+    forEachView(stack.source, [&](std::size_t view, std::vector<float> stored) {
+        progress(view);
+        const Undone undone = undoneAt(view, std::move(stored));
+        viewErrors_.push_back(errorsOf(undone.pair, &all));
+        worstSpike = std::max(worstSpike, beyondNeighbours(undone.pair, viewErrors_.back().worstCell));
+        unwritten_.add(undone.unwritten, stack.views[view].number);
+        if (view % stride == 0) residual.add(undone.pair);
+    });
+    errors_ = {std::ranges::max(viewErrors_, {}, &Errors::max).max, std::sqrt(all.mean())};
+    verdict_ = residual.verdict();
+
+    std::vector<std::size_t> worst(views);
+    std::iota(worst.begin(), worst.end(), 0);
+    std::erase_if(worst, [&](std::size_t view) { return view % stride == 0 || viewErrors_[view].max <= bound; });
+    for (const auto figure : {&Errors::max, &Errors::rms}) {
+        std::ranges::stable_sort(worst, std::greater(), [&](std::size_t view) { return viewErrors_[view].*figure; });
+        for (const std::size_t view : std::span(worst).first(std::min(worst.size(), mostWorstViews / 2))) {
+            residual.add(undoneAt(view, stack.source.read(static_cast<int>(view))).pair);
+        }
+    }
+    place_ = residual.place();
+    hasLocalFault_ =
+        verdict_ == Verdict::Pass ? residual.hasLocalFault() : hasOddView(viewErrors_, worstSpike, verdict_);
+}
+
+}  // namespace phantomscope::app::diagnosis

@@ -1,0 +1,116 @@
+#include "app/compare/survey.h"
+
+#include <Eigen/Core>
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "app/base/errors.h"
+#include "app/compare/correction.h"
+#include "app/compare/least_squares.h"
+#include "app/compare/residual.h"
+#include "app/compare/view_verdict.h"
+
+namespace phantomscope::app::diagnosis {
+namespace {
+
+/// The covariance of neighbouring cells, to which noise and lone hot cells add nothing. A large view is sampled.
+double contrastOf(const std::vector<float>& cells) {
+    const std::size_t stride = cells.size() / 20'011 + 1;
+    double count = 1e-9, firsts = 0, seconds = 0, products = 0;
+    for (std::size_t cell = 0; cell + 1 < cells.size(); cell += stride) {
+        const double product = static_cast<double>(cells[cell]) * cells[cell + 1];
+        if (!std::isfinite(product)) continue;
+        ++count;
+        firsts += cells[cell];
+        seconds += cells[cell + 1];
+        products += product;
+    }
+    return std::abs(products / count - firsts / count * (seconds / count));
+}
+
+}  // namespace
+
+void Gaps::add(std::uint64_t count, int view) {
+    if (count == 0) return;
+    if (views++ == 0) firstView = view;
+    cells += count;
+}
+
+Survey::Survey(MistakenScan& scan, const ViewSelection& views, ViewSource& source, double tolerance,
+               const ViewProgress& progress)
+    : scan_(scan), views_(views), source_(source) {
+    result_.ownNoise = hasOwnNoise();
+    SquareSum all;
+    double ourSquares = 0;
+    forEachView(source, [&](std::size_t view, std::vector<float> stored) {
+        progress(view);
+        const ViewPair pair = pairAsFound(scan, views[view], std::move(stored), result_.ownNoise);
+        const Eigen::Map<const Eigen::ArrayXf> ours(pair.ours.cells.data(), std::ssize(pair.ours.cells));
+        result_.peak = std::max<double>(result_.peak, ours.abs().maxCoeff());
+        ourSquares += dotOf(pair.ours.cells, pair.ours.cells);
+        const double before = all.count;
+        const Errors found = errorsOf(pair, &all);
+        result_.views.push_back({found, found});
+        result_.found.max = std::max(result_.found.max, found.max);
+        notFinite_.add(pair.ours.cells.size() - static_cast<std::size_t>(all.count - before), views[view].number);
+        contrasts_.push_back(contrastOf(pair.theirs.cells));
+    });
+    result_.found.rms = std::sqrt(all.mean());
+    result_.spread = std::sqrt(ourSquares / static_cast<double>(views.size() * source.shape().cells()));
+    result_.showingViews = showingViews();
+    result_.left = result_.found;
+    result_.bound = tolerance * result_.peak;
+    if (!std::isfinite(result_.bound))
+        throw InputError("the scene's own noisy projections overflow float32; raise exposure.attenuation_per_mm");
+}
+
+/// Noise from the same seed is the same in nearly every cell, and other noise only by chance.
+bool Survey::hasOwnNoise() const {
+    if (scan_.scene().exposure.photons == 0) return false;
+    const std::size_t view = views_.size() / 2;
+    const auto [noisy, theirs] = pairAsFound(scan_, views_[view], source_.read(static_cast<int>(view)), true);
+    const Image clean = scan_.image(scan_.forced(), views_[view]);
+    std::size_t same = 0;
+    for (std::size_t cell = 0; cell < theirs.cells.size(); ++cell) {
+        const float own = theirs.cells[cell];
+        if (std::abs(own - noisy.cells[cell]) < 1e-3F * std::abs(own - clean.cells[cell])) ++same;
+    }
+    return 10 * same > 8 * theirs.cells.size();
+}
+
+/// Reads again each view that has a cell outside the bound, which is known only after the first pass. The worst view
+/// comes first, since one failure settles it.
+std::optional<std::uint64_t> Survey::excusedCells() const {
+    std::vector<std::size_t> order(views_.size());
+    std::iota(order.begin(), order.end(), 0);
+    const auto largestError = [&](std::size_t view) { return result_.views[view].found.max; };
+    std::erase_if(order, [&](std::size_t view) { return largestError(view) <= result_.bound; });
+    std::ranges::stable_sort(order, std::greater(), largestError);
+
+    const Scene& scene = scan_.scene();
+    std::uint64_t total = 0;
+    for (const std::size_t view : order) {
+        scan_.throwIfStopped();
+        const GrazingRays rays(scan_.model(), poseOf(scene.scanner, views_[view].position), detectorOf(scene.scanner));
+        const ViewPair pair = pairAsFound(scan_, views_[view], source_.read(static_cast<int>(view)), result_.ownNoise);
+        const auto excused = excusedCellsOf(pair, rays, result_.bound, result_.ownNoise ? &scene.exposure : nullptr);
+        if (!excused) return std::nullopt;
+        total += *excused;
+    }
+    return total;
+}
+
+std::vector<int> Survey::showingViews() const {
+    std::vector<double> sorted = contrasts_;
+    std::ranges::sort(sorted, std::greater());
+    // A few views may be far brighter than the rest through a fault of their own.
+    const double least = 0.05 * sorted[sorted.size() / 8 > 0 && sorted[sorted.size() / 8] > 0 ? sorted.size() / 8 : 0];
+    std::vector<int> showing;
+    for (std::size_t view = 0; view < views_.size(); ++view) {
+        if (contrasts_[view] > least) showing.push_back(static_cast<int>(view));
+    }
+    return showing;
+}
+
+}  // namespace phantomscope::app::diagnosis
