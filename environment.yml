@@ -22,6 +22,8 @@ dependencies:
   # Files, flags and text
   - cli11
   - fmt
+  - hdf5
+  - libmatio
   - libpng
   - libtiff
   - nlohmann_json
@@ -39,7 +41,9 @@ dependencies:
   - benchmark
   - gmock
   - gtest
+  - h5py
   - pillow
   - pytest
+  - scipy
   - tifffile
   - xorg-xvfb-server

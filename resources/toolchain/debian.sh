@@ -15,6 +15,7 @@ for_core=(
     "libeigen3-dev: Eigen, for the reconstruction's filter"
     "nlohmann-json3-dev libtiff-dev libpng-dev: nlohmann-json, libtiff 4.5 and libpng, for files"
     "libpugixml-dev zlib1g-dev: pugixml and zlib, for RTK's geometry and stacks"
+    "libhdf5-dev libmatio-dev: HDF5 and matio, for stacks in HDF5, NeXus and MATLAB files"
     "libcli11-dev libfmt-dev: CLI11 and fmt 9, for flags and text"
 )
 for_programs=(
@@ -25,6 +26,7 @@ for_programs=(
 for_tests=(
     "libgtest-dev libgmock-dev libbenchmark-dev: GoogleTest and Google Benchmark"
     "python3-pytest python3-numpy python3-tifffile python3-pil: pytest, NumPy, tifffile and Pillow, to read exports back"
+    "python3-h5py python3-scipy: h5py and SciPy, to write HDF5 and MATLAB files"
     "python3-dev pybind11-dev: Python's headers and pybind11, for the Python module"
     "xvfb xauth locales: a display for the window's tests, and a German locale"
 )

@@ -7,3 +7,5 @@
   - lerc=4.0.0=*_0
   - libhwy=1.1
   - tbb-devel=2021.7
+  # HDF5 loads libcurl, whose later builds bring ICU, and with it a newer libstdc++.
+  - libcurl=8.20

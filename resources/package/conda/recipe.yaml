@@ -31,8 +31,10 @@ requirements:
     - eigen
     - fmt
     - glm
+    - hdf5
     - libgl-devel
     - libhwy
+    - libmatio
     - libpng
     - libtiff
     - nlohmann_json

@@ -74,6 +74,7 @@ def test_the_licences_name_every_library_that_the_build_finds(prefix):
 
     lists = [ROOT / "CMakeLists.txt", *(ROOT / "gpu").glob("*.txt"), *(ROOT / "app").rglob("CMakeLists.txt")]
     found = {name for path in lists for name in re.findall(r"find_package\((\w+)", path.read_text())}
+    found |= {name for path in lists for name in re.findall(r"find_library\((\w+)_LIBRARY", path.read_text())}
     rows = re.findall(r"^\| (.*?) \|", (prefix / "share/doc/phantomscope/copyright").read_text(), re.MULTILINE)
     libraries = found - {"Threads", "Python", "pybind11"}
     assert len(libraries) > 10
