@@ -197,6 +197,8 @@ std::span<const FuzzTarget> fuzzTargets() {
         FuzzTarget{"metaimage", [](std::string_view bytes) { readStackTwice("stack.mha", bytes); }},
         FuzzTarget{"npy", [](std::string_view bytes) { readStackTwice("stack.npy", bytes); }},
         FuzzTarget{"tiff", [](std::string_view bytes) { readStackTwice("stack.tif", bytes); }},
+        FuzzTarget{"hdf5", [](std::string_view bytes) { readStackTwice("stack.h5", bytes); }},
+        FuzzTarget{"matlab", [](std::string_view bytes) { readStackTwice("stack.mat", bytes); }},
         FuzzTarget{"lesson", readLesson},
     };
     return targets;

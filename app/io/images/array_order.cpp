@@ -58,6 +58,7 @@ void refuseOtherOrder(const StackShape& stack, ArrayOrder order, const Detector&
     };
     std::vector<Diagnostic> fitting;
     for (std::size_t other = 0; other < arrayOrderNames.size(); ++other) {
+        if (stack.scan.keysPages && placesIn(static_cast<ArrayOrder>(other))[0] != 0) continue;
         if (sidesIn(static_cast<ArrayOrder>(other), views, detector.rows, detector.columns) ==
             sidesIn(order, stack.views, stack.rows, stack.columns)) {
             fitting.emplace_back(setting(Option::Order, arrayOrderNames.at(other)));

@@ -6,6 +6,9 @@
 
 #include "app/base/errors.h"
 #include "app/base/foreign_format.h"
+#include "app/base/text_parsing.h"
+#include "app/io/images/hdf5_reader.h"
+#include "app/io/images/matlab_reader.h"
 #include "app/io/images/other_formats.h"
 #include "app/io/images/raw_reader.h"
 #include "app/io/images/series.h"
@@ -19,6 +22,7 @@ using stacks::Pages;
 using Opener = std::function<std::unique_ptr<Pages>(const fs::path&)>;
 
 std::string_view endingOf(const fs::path& path) {
+    if (ArrayName(path).container != Container::None) return {};
     const StackFormat* format = findStackFormat(path);
     return format == nullptr || format->isPicture ? "" : format->extension;
 }
@@ -82,10 +86,23 @@ Opener openerOfFormat(std::string_view title, Opener read) {
 }
 
 [[noreturn]] void refuseOrder() {
-    throw InputError("this {} is for one .raw, .npy or .tif file that holds every view; leave it out", Option::Order);
+    throw InputError("this {} is for one .raw, .npy, .tif, HDF5 or .mat file that holds every view; leave it out",
+                     Option::Order);
 }
 
-Opener openerOf(const fs::path& path, const Detector& detector, const RawLayout& layout, std::size_t views) {
+Opener openerOfArray(const ArrayName& name) {
+    return [name](const fs::path& file) {
+        const bool isMatlab = name.container == Container::Matlab;
+        // Asked first, because HDF5 would open a MAT-file of version 7.3, with its axes in another order.
+        stacks::refuseOtherContent(file, isMatlab ? matlabTitle : hdf5Title);
+        ArrayName own = name;
+        own.file = file;
+        return isMatlab ? stacks::readMatlab(own) : stacks::readHdf5(own, FrameKind::Projections);
+    };
+}
+
+Opener openerOf(const ArrayName& name, const Detector& detector, const RawLayout& layout, std::size_t views) {
+    const fs::path& path = name.file;
     if (!isStackName(path)) stacks::refuseEnding(path);
     if (isSeries(path) && !mayHaveOrder(path, layout.order)) refuseOrder();
     if (isHeaderless(path)) {
@@ -99,6 +116,7 @@ Opener openerOf(const fs::path& path, const Detector& detector, const RawLayout&
         throw InputError("its header gives its layout; leave out {}, {} and {}", Option::Dtype, Option::BigEndian,
                          Option::HeaderBytes);
     }
+    if (name.container != Container::None) return openerOfArray(name);
     if (isMetaImage(path)) return openerOfFormat(metaImageTitle, stacks::readMetaImage);
     if (endingOf(path) == ".npy") return openerOfFormat(npyTitle, stacks::readNpy);
     return openerOfFormat(tiffTitle, stacks::readTiff);
@@ -139,7 +157,7 @@ void requireOneMeaning(const fs::path& file) {
 }  // namespace
 
 bool isStackName(const fs::path& path) {
-    return !endingOf(path).empty();
+    return !endingOf(path).empty() || ArrayName(path).container != Container::None;
 }
 
 bool isHeaderless(const fs::path& path) {
@@ -148,10 +166,11 @@ bool isHeaderless(const fs::path& path) {
 
 bool mayHaveOrder(const fs::path& path, ArrayOrder order) {
     if (order == ArrayOrder::ViewRowColumn) return true;
-    return !isMetaImage(path) && (order == ArrayOrder::ViewColumnRow || !isSeries(path));
+    return !isMetaImage(path) && (order == ArrayOrder::ViewColumnRow || !isSeries(ArrayName(path).file));
 }
 
-std::vector<fs::path> filesOfStack(const fs::path& path) {
+std::vector<fs::path> filesOfStack(const fs::path& name) {
+    const fs::path path = ArrayName(name).file;
     std::vector<fs::path> files;
     for (const auto& match : isSeries(path) ? filesOfSeries(path) : std::map<int, fs::path>{{0, path}}) {
         files.push_back(match.second);
@@ -169,10 +188,12 @@ std::unique_ptr<ViewSource> openStack(const fs::path& path, const Detector& dete
                                       const ViewSelection& views, int scanViews) {
     try {
         StackShape shape{.name = path.string(), .headerless = isHeaderless(path)};
-        const bool series = isSeries(path);
-        if (!series) requireOneMeaning(path);
-        const Opener open = openerOf(path, detector, layout, series ? 1 : views.size());
-        std::unique_ptr<Pages> pages = series ? openSeries(path, views, scanViews, open, shape.numbers) : open(path);
+        const ArrayName name(path);
+        const bool series = isSeries(name.file);
+        if (!series) requireOneMeaning(name.file);
+        const Opener open = openerOf(name, detector, layout, series ? 1 : views.size());
+        std::unique_ptr<Pages> pages =
+            series ? openSeries(name.file, views, scanViews, open, shape.numbers) : open(name.file);
         stacks::Storage& storage = pages->storage;
         if (!mayHaveOrder(path, layout.order) && !stacks::mayBeSinogram(storage, detector)) refuseOrder();
         storage = series || shape.headerless ? stacks::reordered(storage, layout.order)
@@ -181,6 +202,15 @@ std::unique_ptr<ViewSource> openStack(const fs::path& path, const Detector& dete
     } catch (const InputError& error) {
         throw InputError("{:?}: {}", path.string(), error.diagnostic());
     }
+}
+
+std::unique_ptr<ViewSource> openFramesOf(const StackShape& stack, FrameKind kind, const Detector& detector,
+                                         ArrayOrder order) {
+    return inFile(stack.name, [&] {
+        std::unique_ptr<Pages> pages = stacks::readHdf5(ArrayName(stack.name), kind);
+        pages->storage = stacks::arranged(pages->storage, order, detector, 0);
+        return stacks::viewsOf(std::move(pages), {.name = stack.name});
+    });
 }
 
 }  // namespace phantomscope::app

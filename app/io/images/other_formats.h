@@ -6,7 +6,7 @@
 
 namespace phantomscope::app::stacks {
 
-/// Whether the file is in a known format of images, even one that is not read.
+/// Whether the file is in a known format of images, even one that is not read, or is named as HDF5 or MATLAB's.
 bool holdsImages(const std::filesystem::path& path);
 
 /// Throws an InputError that names the file's format, if that is known and its title is not `expected`.

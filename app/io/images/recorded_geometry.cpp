@@ -197,4 +197,23 @@ std::string differenceFrom(const std::vector<RecordedView>& recorded, const Scan
     return {};
 }
 
+std::string differenceFrom(const StoredAngles& angles, const Scanner& scanner, const ViewSelection& views) {
+    const double toleranceDeg = glm::degrees(toleranceCells / (scanner.detector.columns / 2.0));
+    const auto differenceIn = [&](const Unit& unit) -> std::string {
+        const auto apartDeg = [&](std::size_t at) {
+            return angles.numbers[at] * unit.size - views[at].position.angleDeg;
+        };
+        // Poses have no angle of their own, so only their turn from the first view counts.
+        const double startDeg = scanner.trajectory.poses.empty() ? 0 : apartDeg(0);
+        for (std::size_t place = 0; place < views.size(); ++place) {
+            if (std::abs(std::remainder(apartDeg(place) - startDeg, 360)) <= toleranceDeg) continue;
+            return fmt::format("its view {} is at {:.6g}°, and the scene's at {:.6g}°", place,
+                               angles.numbers[place] * unit.size, views[place].position.angleDeg + startDeg);
+        }
+        return {};
+    };
+    if (!angles.unit && differenceIn(radianUnit).empty()) return {};
+    return differenceIn(angles.unit.value_or(degreeUnit));
+}
+
 }  // namespace phantomscope::app

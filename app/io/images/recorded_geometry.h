@@ -38,4 +38,8 @@ std::vector<RecordedView> viewsInGeometryFile(const std::filesystem::path& file,
 std::string differenceFrom(const std::vector<RecordedView>& recorded, const Scanner& scanner,
                            const ViewSelection& views);
 
+/// The same for the angles in a file of NXtomo or Data Exchange, one for each view. Angles with no unit may
+/// agree as degrees or as radians.
+std::string differenceFrom(const StoredAngles& angles, const Scanner& scanner, const ViewSelection& views);
+
 }  // namespace phantomscope::app

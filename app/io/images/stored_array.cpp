@@ -166,6 +166,10 @@ std::unique_ptr<ViewSource> viewsOf(std::unique_ptr<Pages> pages, StackShape sha
     shape.float32 = storage.type.kind == 'f' && storage.type.bytes == 4;
     shape.stated = storage.stated;
     shape.content = storage.content;
+    shape.scan = pages->scan;
+    if (shape.scan.keysPages && storage.axisOf[0] != 0) {
+        throw InputError("its image_key says that the first axis counts the frames; leave out {}", Option::Order);
+    }
     if (shape.content && storage.axisOf[0] != 0) {
         throw InputError("its description says that each page is one image; leave out {}", Option::Order);
     }

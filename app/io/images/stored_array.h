@@ -53,6 +53,7 @@ public:
     virtual bool readsWholeLines() const { return true; }
 
     Storage storage;
+    StoredScan scan;
 };
 
 class Bytes {

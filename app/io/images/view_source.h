@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "app/io/hdf5/stored_angles.h"
 #include "app/scene/scene.h"
 
 namespace phantomscope::app {
@@ -25,6 +27,16 @@ struct StatedCells {
     bool operator==(const StatedCells&) const = default;
 };
 
+enum class FrameKind : std::uint8_t { Projections, Flats, Darks };
+
+/// What a file of NXtomo or Data Exchange holds besides its projections.
+struct StoredScan {
+    bool hasFlats = false;
+    bool hasDarks = false;
+    bool keysPages = false;  ///< NXtomo's image_key has said that the first axis counts the frames.
+    std::optional<StoredAngles> angles;
+};
+
 struct StackShape {
     std::string name;  ///< What messages call the stack.
     int views = 0;
@@ -37,6 +49,7 @@ struct StackShape {
     /// What the description in one of our TIFFs says the cells hold, such as "line-integral", "transmission",
     /// "difference", "density" or "reconstruction".
     std::optional<std::string> content;
+    StoredScan scan;
 
     std::size_t cells() const { return static_cast<std::size_t>(columns) * rows; }
 };
