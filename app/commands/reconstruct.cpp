@@ -65,9 +65,9 @@ RequestedReconstruction::RequestedReconstruction(const Request& request, const R
     reconstruction_ = std::make_unique<Reconstruction>(scene_, views, volume_, options.filter, request.backend);
     if (source_) {
         const StackShape& shape = source_->shape();
-        measured_.emplace(*reconstruction_, scene_.exposure, *source_,
-                          openReferenceFields(options.values, scene_, shape, options.stack.layout),
-                          request.interrupted);
+        const auto fields = openReferenceFields(options.values, scene_, shape, options.stack.layout);
+        if (fields && !fields->note.empty()) note_(fields->note);
+        measured_.emplace(*reconstruction_, scene_.exposure, *source_, fields, request.interrupted);
         checkValues(options.values);
     } else {
         phantom_ = objectOf(*model_, namesOfSolids(scene_.phantom), *reconstruction_);
@@ -98,7 +98,7 @@ void RequestedReconstruction::checkValues(const GivenValues& values) const {
     try {
         requireLineIntegrals(*measured_, source_->shape(), values, *model_);
     } catch (const InputError& error) {
-        if (values.input.value_or(StackInput::LineIntegral) != StackInput::LineIntegral) throw;
+        if (inputOf(values, source_->shape()) != StackInput::LineIntegral) throw;
         throw InputError("{}. To take the values as they are, use {}", error.diagnostic(),
                          Settings{setting(Option::Input, "line-integral"), switchedOn(Option::AllowIncomplete)});
     }

@@ -111,6 +111,23 @@ void checkFilesBeside(const Scanner& scanner, const ViewSelection& views, const 
     }
 }
 
+void checkStoredAngles(const Scanner& scanner, const ViewSelection& views, const StackShape& stack) {
+    const std::optional<StoredAngles>& angles = stack.scan.angles;
+    if (!angles) return;
+    constexpr std::string_view escape = "save the projections in a file without angles";
+    if (!angles->flaw.empty()) {
+        throw InputError("the angles in {:?} cannot be used: {}. Mend them, or {}", stack.name, angles->flaw, escape);
+    }
+    if (angles->numbers.size() != views.size()) {
+        throw InputError("{:?} has {} angles in {:?}, and {} projections. Mend them, or {}", stack.name,
+                         angles->numbers.size(), angles->path, views.size(), escape);
+    }
+    const std::string difference = differenceFrom(*angles, scanner, views);
+    if (difference.empty()) return;
+    throw InputError("{:?} records other angles than the scene's: {}. Use {}. To try other angles on purpose, {}",
+                     stack.name, difference, setting(Option::Geometry, stack.name), escape);
+}
+
 /// ITK gives an image that was made from an array cells of 1 mm, and an Offset of 0. Only a geometry that moves the
 /// detector can make sense of such an Offset.
 void refuseUnplacedCells(const Scanner& scanner, const ViewSelection& views, const StackShape& stack) {
@@ -136,6 +153,7 @@ void checkRecordedGeometry(const Scanner& scanner, const ViewSelection& views, V
                            const fs::path& path) {
     checkDescriptions(scanner, views, source);
     checkFilesBeside(scanner, views, source.shape(), path);
+    checkStoredAngles(scanner, views, source.shape());
     refuseUnplacedCells(scanner, views, source.shape());
 }
 

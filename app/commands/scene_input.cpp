@@ -2,6 +2,7 @@
 
 #include "app/base/errors.h"
 #include "app/io/geometry_file.h"
+#include "app/io/hdf5/array_name.h"
 #include "app/io/scene/scene_file.h"
 #include "app/io/scene/scene_overrides.h"
 
@@ -43,7 +44,7 @@ ImportedScene readScene(const Request& request, const PhantomRules& written, boo
     refuseIdleFlags(request, source, written);
     std::ranges::copy(source.files, std::back_inserter(request.filesRead));
     const Scanner ofScene = source.scene.scanner;
-    if (request.geometry) request.filesRead.emplace_back(*request.geometry);
+    if (request.geometry) request.filesRead.push_back(ArrayName(*request.geometry).file);
     if (request.geometry || request.geometryArray) {
         const GeometryOptions options{request.angleUnit, beamSetBy(request.overrides), ordersStack};
         Scanner& scanner = source.scene.scanner;

@@ -22,7 +22,11 @@ struct GivenValues {
     std::optional<GivenField> flat, dark;
 };
 
-/// Nothing for line integrals. Throws InputError for values that do not go together, or do not fit the stack.
+/// What the user stated, or else counts for a file with its own flat or dark frames, and line integrals for any other.
+StackInput inputOf(const GivenValues& values, const StackShape& stack);
+
+/// Nothing for line integrals. Counts take the file's own frames for a field that is not given, and the caller should
+/// then pass on the result's `note`. Throws InputError for values that do not go together, or do not fit the stack.
 std::optional<ReferenceFields> openReferenceFields(const GivenValues& values, const Scene& scene,
                                                    const StackShape& stack, const RawLayout& layout);
 

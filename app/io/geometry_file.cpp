@@ -7,6 +7,7 @@
 #include "app/base/text_file.h"
 #include "app/base/text_parsing.h"
 #include "app/io/geometry/geometry_formats.h"
+#include "app/io/hdf5/tomography_layout.h"
 #include "app/io/import.h"
 #include "app/io/phantoms/phantom_formats.h"
 #include "app/io/tables/number_rows.h"
@@ -49,7 +50,14 @@ std::string_view courseOf(const Trajectory& trajectory) {
 struct GeometryText {
     explicit GeometryText(const std::filesystem::path& path) {
         constexpr std::string_view wanted = "RTK's XML, ASTRA's vectors, a Nikon file or a list of angles";
-        if (const auto foreign = foreignFormatOf(path)) throw InputError("this is {}, and not {}", *foreign, wanted);
+        const ArrayName name(path);
+        const auto foreign = foreignFormatOf(name.file);
+        if (foreign ? foreign == hdf5Title : name.container == Container::Hdf5) {
+            stored = hdf5::anglesOfScan(name);
+            format = GeometryFormat::Angles;
+            return;
+        }
+        if (foreign) throw InputError("this is {}, and not {}", *foreign, wanted);
         const std::string bytes = readText(path);
         if (isNikonScan(withoutByteOrderMark(bytes))) {
             text = withoutByteOrderMark(bytes);
@@ -89,16 +97,19 @@ struct GeometryText {
 
     std::string text;
     NumberRows table;
+    std::optional<StoredAngles> stored;  ///< In place of both, for an HDF5 file.
     GeometryFormat format = GeometryFormat::Rtk;
 };
 
 /// Returns what the file was.
 std::string applyText(Scanner& scanner, const GeometryText& file, const GeometryOptions& options, Notes& notes) {
     if (file.format == GeometryFormat::Angles) {
-        AngleList list = readAngleList(file.table, options.angleUnit, notes);
+        AngleList list = file.stored ? angleListOf(file.stored->numbers, file.stored->unit, options.angleUnit)
+                                     : readAngleList(file.table, options.angleUnit, notes);
         scanner.trajectory.anglesDeg = std::move(list.anglesDeg);
         scanner.trajectory.poses.clear();
-        return fmt::format("a list of angles in {}", list.unitName);
+        return fmt::format("a list of angles in {}{}", list.unitName,
+                           file.stored ? fmt::format(", from {:?}", file.stored->path) : "");
     }
     if (file.format == GeometryFormat::NikonScan) {
         if (options.angleUnit) throw InputError("{} has no effect on a Nikon scan; leave it out", Option::AngleUnit);

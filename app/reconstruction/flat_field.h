@@ -17,6 +17,7 @@ using ReferenceField = std::variant<double, std::shared_ptr<ViewSource>>;
 struct ReferenceFields {
     ReferenceField flat = 1.0;
     ReferenceField dark = 0.0;
+    std::string note;  ///< Tells the user which of them came from the stack's own file, if any did.
 };
 
 /// Computes −ln((value − dark) / (flat − dark)) / μ, and fills the dead cells.

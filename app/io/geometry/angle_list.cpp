@@ -157,6 +157,29 @@ bool mayBeRadians(const std::vector<Measure>& angles) {
     return !isNear(span, 1) && !isNear(span + step, 1) && (isNear(span, pi) || isNear(span + step, pi));
 }
 
+/// Settles the unit from those that the file states, and the one that the user gave.
+Unit agreedUnit(const std::vector<Unit>& stated, const std::vector<Measure>& angles, std::optional<AngleUnit> asked) {
+    const Unit chosen = asked == AngleUnit::Radians ? radianUnit : degreeUnit;
+    if (stated.size() == 1 && asked && chosen != stated.front()) {
+        throw InputError("the file states {}, and {} says {}; correct one of them", stated.front().name,
+                         Option::AngleUnit, chosen.name);
+    }
+    if (stated.size() == 1) return stated.front();
+    if (!asked && (stated.size() > 1 || mayBeRadians(angles))) {
+        throw InputError("these angles may be radians or degrees; say which with {}",
+                         setting(Option::AngleUnit, "deg", "rad"));
+    }
+    return chosen;
+}
+
+AngleList inDegrees(const std::vector<Measure>& angles, const Unit& unit) {
+    AngleList list{.unitName = unit.name};
+    for (const Measure& angle : angles) {
+        list.anglesDeg.push_back(unit == degreeUnit ? angle.number : tidy(angle.number * unit.size, 360));
+    }
+    return list;
+}
+
 /// The unit of the numbers that carry none of their own.
 Unit unitOfAngles(const NumberRows& table, std::string_view headed, const std::vector<Measure>& angles,
                   std::optional<AngleUnit> asked) {
@@ -176,18 +199,7 @@ Unit unitOfAngles(const NumberRows& table, std::string_view headed, const std::v
     }
     if (stated.empty()) stated = table.statedUnits(Dimension::Angle);
     if (stated.empty()) stated = unitsStatedIn(table.rows.front().comment, Dimension::Angle);
-
-    const Unit chosen = asked == AngleUnit::Radians ? radianUnit : degreeUnit;
-    if (stated.size() == 1 && asked && chosen != stated.front()) {
-        throw InputError("the file states {}, and {} says {}; correct one of them", stated.front().name,
-                         Option::AngleUnit, chosen.name);
-    }
-    if (stated.size() == 1) return stated.front();
-    if (!asked && (stated.size() > 1 || mayBeRadians(angles))) {
-        throw InputError("these angles may be radians or degrees; say which with {}",
-                         setting(Option::AngleUnit, "deg", "rad"));
-    }
-    return chosen;
+    return agreedUnit(stated, angles, asked);
 }
 
 }  // namespace
@@ -210,12 +222,14 @@ AngleList readAngleList(const NumberRows& table, std::optional<AngleUnit> asked,
     if (picks) notes.push_back(fmt::format("only the column {:?} is used", excerpt(header->cells[header->column])));
     if (!header && !table.bracketed) refuseLeadingCount(angles, table.rows.front().line);
 
-    const Unit unit = unitOfAngles(table, unitText, angles, asked);
-    AngleList list{.unitName = unit.name};
-    for (const Measure& angle : angles) {
-        list.anglesDeg.push_back(unit == degreeUnit ? angle.number : tidy(angle.number * unit.size, 360));
-    }
-    return list;
+    return inDegrees(angles, unitOfAngles(table, unitText, angles, asked));
+}
+
+AngleList angleListOf(std::span<const double> numbers, const std::optional<Unit>& stated,
+                      std::optional<AngleUnit> asked) {
+    std::vector<Measure> angles(numbers.size());
+    std::ranges::transform(numbers, angles.begin(), [](double number) { return Measure{.number = number}; });
+    return inDegrees(angles, agreedUnit(stated ? std::vector{*stated} : std::vector<Unit>(), angles, asked));
 }
 
 }  // namespace phantomscope::app

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "app/io/phantoms/phantom_rules.h"
+#include "app/io/tables/units.h"
 #include "app/scene/scene.h"
 
 namespace phantomscope::app {
@@ -33,6 +34,9 @@ struct AngleList {
 };
 
 AngleList readAngleList(const NumberRows& table, std::optional<AngleUnit> asked, Notes& notes);
+/// The same for finite numbers from a binary file, which may have stated their unit.
+AngleList angleListOf(std::span<const double> numbers, const std::optional<Unit>& stated,
+                      std::optional<AngleUnit> asked);
 /// Whether a header with separators calls a column "angle".
 bool hasAngleHeader(const NumberRows& table);
 
