@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <glm/trigonometric.hpp>
+
 #include "app/base/text_file.h"
 #include "app/base/text_parsing.h"
 #include "app/io/geometry/geometry_formats.h"
