@@ -30,7 +30,7 @@ void addSourceFlags(CLI::App& command, Options& options) {
     const auto storeGeometry = [&options](const std::string& path) { options.geometry = path; };
     command
         .add_option_function<std::string>("--geometry", storeGeometry,
-                                          "RTK XML, ASTRA vectors, a Nikon file, or a list of angles")
+                                          "RTK XML, ASTRA vectors, a Nikon or NeXus file, or a list of angles")
         ->type_name("FILE");
     addOptionalChoice(command, "--angle-unit", options.angleUnit, angleUnitNames,
                       "The unit of a list of angles that does not state it");

@@ -36,7 +36,7 @@ void addReconstruct(CLI::App& program, Options& options, Action& chosen) {
               "none is plain backprojection");
     command
         .add_option("--projections", flags->stack.path,
-                    "A stack to use in place of the scene's projections: .npy, .tif, .mha, .mhd, .raw, .bin or .proj")
+                    fmt::format("A stack to use in place of the scene's projections: {}", stackEndings))
         ->type_name("STACK")
         ->check([](const std::string& name) { return name.empty() ? "the name is empty" : ""; });
     command.add_option("--views", options.views, "The scene's views to use, or that the stack holds (default: all)")

@@ -6,7 +6,7 @@
 
 namespace phantomscope::app::cli {
 
-inline constexpr std::string_view stackEndings = ".npy, .tif, .mha, .mhd, .raw, .bin or .proj";
+inline constexpr std::string_view stackEndings = ".npy, .tif, .mha, .mhd, .h5, .nxs, .mat, .raw, .bin or .proj";
 
 inline void addLayoutFlags(CLI::App& command, RawLayout& layout) {
     addChoice(command, "--dtype", layout.type, {rawTypeNames.begin(), rawTypeNames.end()},
@@ -28,7 +28,7 @@ inline void addFieldFlag(CLI::App& command, const std::string& flag, std::option
 
 inline void addValueFlags(CLI::App& command, GivenValues& values) {
     addOptionalChoice(command, "--input", values.input, inputNames,
-                      "What the stack's cells hold (default: line-integral)");
+                      "What the stack's cells hold (default: line-integral, or counts in a file with flats or darks)");
     addFieldFlag(command, "--flat", values.flat, "The intensity without the object");
     addFieldFlag(command, "--dark", values.dark, "The intensity without the beam (default: 0)");
 }

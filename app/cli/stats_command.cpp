@@ -132,7 +132,7 @@ void addStats(CLI::App& program, Options& options, Action& chosen) {
                                    [flags](const Options& given) { return stats(given, *flags); });
     flags->command = &command;
     addScanFlags(command, options);
-    command.get_option("SCENE")->description("A scene, or a stack: .npy, .tif, .mha, .mhd, .raw, .bin or .proj");
+    command.get_option("SCENE")->description(fmt::format("A scene, or a stack: {}", stackEndings));
     addFilterFlags(command, flags->filter);
     addLayoutFlags(command, flags->layout);
 }

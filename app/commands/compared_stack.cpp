@@ -61,6 +61,7 @@ std::shared_ptr<ViewSource> openLineIntegrals(Scene& scene, const ViewSelection&
     }
     const std::optional<ReferenceFields> fields = openReferenceFields(values, scene, source->shape(), stack.layout);
     if (!fields) return source;
+    if (!fields->note.empty()) request.note(fields->note);
     return std::make_shared<CorrectedViews>(std::move(source), *fields, scene.exposure);
 }
 

@@ -28,6 +28,18 @@ Mistakes without(const Mistakes& mistakes, CauseId id) {
     return mistakes.with(id, id == StartAngle ? form::quarterTurns : 0);
 }
 
+/// Without the mistakes of the scanner that move the picture by well under a bin.
+Mistakes withoutSmallSizes(Level& level, Mistakes mistakes) {
+    for (const CauseId id : {StartAngle, Arc, Pitch, DetectorShift, AxisOffset, DetectorRoll, DetectorTilt, Distances, SizeScale, PhantomShift}) {
+        const Mistakes dropped = without(mistakes, id);
+        const Parameters own = mistakes.parametersOf(id);
+        const auto isSmall = [&](Parameter size) { return std::abs(mistakes[size] - dropped[size]) < 0.4 * level.unitOf(mistakes, size); };
+        if (!own.empty() && std::ranges::all_of(own, isSmall)) mistakes = dropped;
+    }
+    const Mistakes bare = mistakes.with(ValueOffset, 0).with(ValueScale, 0);
+    return std::abs(mistakes[Parameter::ExtraGain]) < 1e-4 && !mistakes.has(Transmission) ? bare : mistakes;
+}
+
 /// Predicts, from the slopes at one fit, the loss that remains with only some of its mistakes.
 class Subsets {
 public:
@@ -162,6 +174,11 @@ void Judge::addSimplified(const Mistakes& mistakes) {
     const auto margin = [this] { return 2.2 * leastGain_; };
     if (!(measured.fit.loss < 2 * scoreOf(winner()) + margin())) return;
 
+    // In an exact stack, the slopes are too rough to show that some small sizes cancel.
+    if (verdict_ == Verdict::Pass) {
+        const Mistakes plain = withoutSmallSizes(level_, measured.fit.mistakes);
+        if (plain.forms != mistakes.forms) add(level_.refine(plain, 2));
+    }
     const Subsets subsets(level_, measured);
     const unsigned all = (1U << subsets.groups()) - 1;
     const double least = std::min(best_.loss, measured.fit.loss);

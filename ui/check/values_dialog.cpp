@@ -6,13 +6,24 @@
 #include <QLineEdit>
 #include <QStyle>
 
+#include "app/base/errors.h"
 #include "app/io/images/stack_fit.h"
+#include "ui/widgets/background_task.h"
 #include "ui/widgets/colour_maps.h"
 #include "ui/widgets/preview_dialog.h"
 #include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {
+
+/// A file with its own flat field holds counts, unless the user has said otherwise.
+app::StackInput inputOf(const StackValues& values, const TheirStack& stack, const app::Detector& detector) {
+    try {
+        return app::inputOf(values.given(), app::openStack(stack.path.toStdString(), detector, stack.layout)->shape());
+    } catch (const app::InputError&) {
+        return values.input.value_or(app::StackInput::LineIntegral);  // The preview meets the same error, and shows it.
+    }
+}
 
 class ValuesDialog final : public PreviewDialog {
 public:
@@ -22,9 +33,9 @@ public:
           values_(values),
           stack_(stack),
           scene_{.scanner = scene.scanner, .exposure = scene.exposure} {
-        values_.input = values.input.value_or(app::StackInput::LineIntegral);
+        values_.input = computeWhileDrawing([&] { return inputOf(values, stack, scene.scanner.detector); });
         addChoice(tr("Cells hold"), {tr("Line integrals"), tr("Transmission"), tr("Counts")},
-                  static_cast<int>(values.input.value_or(app::StackInput::LineIntegral)),
+                  static_cast<int>(*values_.input),
                   [this](int index) { values_.input = static_cast<app::StackInput>(index); });
         fields_ = {addField(tr("Flat field"), tr("The intensity without the object."), values_.flat),
                    addField(tr("Dark field"), tr("The intensity without the beam."), values_.dark)};
