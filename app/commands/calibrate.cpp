@@ -56,7 +56,9 @@ std::string tableOf(const Calibration& calibration) {
             continue;
         }
         const int decimals = std::clamp(1 - static_cast<int>(std::floor(std::log10(*fitted.uncertainty + 1e-9))), 0, 5);
-        text += fmt::format("{:>12.{}f} ± {:.{}f}\n", fitted.value, decimals, *fitted.uncertainty, decimals);
+        // A value that rounds to nothing has no sign.
+        const double shown = std::abs(fitted.value) < 0.5 * std::pow(10.0, -decimals) ? 0 : fitted.value;
+        text += fmt::format("{:>12.{}f} ± {:.{}f}\n", shown, decimals, *fitted.uncertainty, decimals);
     }
     if (const std::size_t poses = calibration.scene.scanner.trajectory.poses.size(); poses > 0)
         text += fmt::format("The fitted scene has a list of {} poses\n", poses);

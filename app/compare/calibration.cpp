@@ -67,13 +67,19 @@ Scene withoutStatedOffset(Scene scene, const StackShape& stack) {
     return withDetectorOf(opposite, std::move(scene));
 }
 
-void requireScannerFaults(const Comparison& comparison) {
-    std::vector<Diagnostic> others;
-    for (const Cause& cause : comparison.causes) {
-        if (!fitsInScene(cause.id)) others.push_back(diagnostic("{}: {}", nameOf(cause.id), cause.message));
+/// The mistakes that were found, told in a way that a scene can hold. Throws InputError if there is none.
+Mistakes mistakesOfScanner(const MistakenScan& scan, const Comparison& found) {
+    const bool isFlat = scan.gridOf(found.mistakes).curveRadiusMm == 0;
+    const auto fits = [isFlat](CauseId id) { return fitsInScene(id, isFlat); };
+    if (std::ranges::all_of(found.mistakes.ids(), fits)) return found.mistakes;
+    for (const Mistakes& same : sameRays(scan, found.mistakes)) {
+        if (std::ranges::all_of(same.ids(), fits)) return same;
     }
-    if (!others.empty())
-        throw InputError("no scanner gives this stack until the following is mended.\n{}", joined(others, "\n"));
+    std::vector<Diagnostic> others;
+    for (const Cause& cause : found.causes) {
+        if (!fits(cause.id)) others.push_back(diagnostic("{}: {}", nameOf(cause.id), cause.message));
+    }
+    throw InputError("no scanner gives this stack until the following is mended.\n{}", joined(others, "\n"));
 }
 
 /// Their mistakes, with every number that a scene of this kind has free, and none twice over.
@@ -195,7 +201,7 @@ public:
                 moved[free_[column]] += small / length * step[column] * slopes.units[column];
             const std::vector<FittedValue> others = fieldsWith(moved);
             for (std::size_t field = 0; field < all.size(); ++field)
-                variances[field] += variance_ * std::pow((others[field].value - all[field].value) * length / small, 2);
+                variances[field] += variance_ * std::pow(std::remainder(others[field].value - all[field].value, 360) * length / small, 2);
         }
         std::vector<FittedValue> listed;
         for (std::size_t field = 0; field < all.size(); ++field) {
@@ -213,9 +219,8 @@ public:
 private:
     /// With the cells left out that are bad or unwritten.
     std::vector<float> prepared(const SelectedView& view, std::vector<float> stored) const {
-        const Undone undone = undo(scan_, mistakes_, scan_.image(mistakes_, view), stored, bound_);
-        for (std::size_t cell = 0; cell < stored.size(); ++cell)
-            stored[cell] = std::isfinite(undone.pair.theirs.cells[cell]) ? stored[cell] : leftOut;
+        const std::vector<float> undone = asStored(mistakes_, undo(scan_, mistakes_, scan_.image(mistakes_, view), stored, bound_).pair.theirs);
+        for (std::size_t cell = 0; cell < stored.size(); ++cell) stored[cell] = std::isfinite(undone[cell]) ? stored[cell] : leftOut;
         return stored;
     }
 
@@ -291,10 +296,10 @@ Calibration calibrate(const Scene& scene, const ViewSelection& views, ViewSource
     // A scene's own noise would hide any small mistake, so the stack is held to the clean one.
     Scene clean = scene;
     clean.exposure.photons = 0;
-    const Comparison found = compare(clean, views, source, {}, projector, partOf(control, 0));
-    requireScannerFaults(found);
-
+    Comparison found = compare(clean, views, source, {}, projector, partOf(control, 0));
     MistakenScan scan(clean, source.shape(), projector, control.stop);
+    found.mistakes = mistakesOfScanner(scan, found);
+
     const std::size_t cells = source.shape().cells();
     const auto binsInView = std::min(cells, static_cast<std::size_t>(calibratedSide * calibratedSide));
     const Probes probes = spreadProbes(

@@ -104,7 +104,7 @@ private:
             // Nearly every voxel projector has one ray for each cell.
             if (cause.id != CauseId::OneRayPerCell || !hasVoxels) causes.push_back(std::move(cause));
         }
-        const Remainder remainder{result_, explanation, scan_, views_, source_.shape(), confirmed.place()};
+        const Remainder remainder{result_, explanation, scan_, views_, source_.shape(), confirmed.place(), options_};
         const bool isUnexplained = verdict == Verdict::Unexplained || confirmed.hasLocalFault() ||
                                    (causes.size() == before && !hasVoxels && !hasNoise);
         if (hasVoxels) causes.push_back(voxelsCause(remainder, !isUnexplained));

@@ -22,18 +22,25 @@ Scene withDetectorAndPhantom(const MistakenScan& scan, const Mistakes& mistakes,
     return scene;
 }
 
+gpu::Pose storedPoseOf(const MistakenScan& scan, const Mistakes& mistakes, const SelectedView& view) {
+    gpu::Pose pose = scan.poseOf(mistakes, view);
+    if (mistakes.has(FlipColumns)) pose.right = -pose.right;
+    if (mistakes.has(FlipRows)) pose.up = -pose.up;
+    return pose;
+}
+
 }  // namespace
 
-bool fitsInScene(CauseId id) {
-    return id != FlipRows && id != FlipColumns && id != Transposed && id != PhantomAxes && id != Transmission &&
-           id != OtherShape && id != RaysEndAtDetector;
+bool fitsInScene(CauseId id, bool isFlat) {
+    if (id == FlipRows || id == FlipColumns) return isFlat;
+    return id != Transposed && id != PhantomAxes && id != Transmission && id != OtherShape && id != RaysEndAtDetector;
 }
 
 Scene posedSceneWith(const MistakenScan& scan, const Mistakes& mistakes) {
     Scene scene = withDetectorAndPhantom(scan, mistakes, gpu::Vec3(0));
     std::vector<ListedPose> poses;
     for (const SelectedView& view : selectViews(scan.scene().scanner.trajectory, ":")) {
-        const gpu::Pose pose = scan.poseOf(mistakes, view);
+        const gpu::Pose pose = storedPoseOf(scan, mistakes, view);
         const std::array vectors{scene.scanner.beam == Beam::Cone ? pose.sourceMm : pose.direction,
                                  pose.detectorCenterMm, pose.right, pose.up};
         ListedPose& listed = poses.emplace_back();
@@ -55,7 +62,7 @@ Scene sceneWith(const MistakenScan& scan, const Mistakes& mistakes) {
     rest.setPhantomShiftMm(mistakes.phantomShiftMm() - sidewaysMm);
 
     // The first pose gives the gantry. An axis beside the central ray becomes another start and a turned detector.
-    const gpu::Pose pose = scan.poseOf(rest, {0, theirs.first()});
+    const gpu::Pose pose = storedPoseOf(scan, rest, {0, theirs.first()});
     double startDeg = theirs.positionOf(rest, theirs.first()).angleDeg;
     startDeg += glm::degrees(std::atan2(-rest[Parameter::AxisOffsetMm], theirs.gantryOf(rest).sourceToAxisMm));
     const gpu::Mat3 turn = rotationOf({0, 0, startDeg});

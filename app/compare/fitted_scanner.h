@@ -5,8 +5,8 @@
 
 namespace phantomscope::app::diagnosis {
 
-/// Whether a scene can hold this mistake, or needs no change for it.
-bool fitsInScene(CauseId id);
+/// Whether a scene can hold this mistake, or needs no change for it. A flip is a flat detector that faces away.
+bool fitsInScene(CauseId id, bool isFlat);
 
 /// The scene with their scanner, and with the phantom moved sideways as theirs is. It keeps its kind of trajectory.
 Scene sceneWith(const MistakenScan& scan, const Mistakes& mistakes);

@@ -39,7 +39,7 @@ std::string geometryBounds(const Remainder& remainder) {
 
 Diagnostic adviceToAccept(const Remainder& remainder, std::string_view what) {
     if (remainder.comparison.mistakes.with(CauseId::OneRayPerCell, 0).count() > 0) return {};
-    return diagnostic(" Such a stack passes with {}.", setting(Option::Accept, what));
+    return diagnostic(" A comparison passes such a stack with {}.", setting(Option::Accept, what));
 }
 
 std::string_view wordsFor(Place place) {
@@ -64,7 +64,7 @@ Cause voxelsCause(const Remainder& remainder, bool vouches) {
             diagnostic("What is left lies along the shapes' edges and cancels over wider areas, as it does for a voxel "
                        "projector ({:.3g} rms).{}{}",
                        remainder.comparison.left.rms, vouches ? geometryBounds(remainder) : "",
-                       vouches ? adviceToAccept(remainder, "voxels") : "")};
+                       vouches && !remainder.options.acceptsVoxels ? adviceToAccept(remainder, "voxels") : "")};
 }
 
 Cause noiseCause(const Remainder& remainder, bool vouches) {
@@ -73,7 +73,7 @@ Cause noiseCause(const Remainder& remainder, bool vouches) {
             diagnostic("What is left {} random, as noise is ({:.3g} rms).{}{}",
                        remainder.comparison.names(CauseId::EdgesOnly) ? "is also partly" : "is",
                        remainder.comparison.left.rms, vouches ? geometryBounds(remainder) : "",
-                       adviceToAccept(remainder, "noise"))};
+                       remainder.options.acceptsNoise ? "" : adviceToAccept(remainder, "noise"))};
 }
 
 Cause unexplainedCause(const Remainder& remainder) {

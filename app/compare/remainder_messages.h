@@ -12,6 +12,7 @@ struct Remainder {
     const ViewSelection& views;
     const StackShape& stack;
     Place place;
+    const CompareOptions& options;
 };
 
 /// `vouches` adds that the geometry is right, and to within what.

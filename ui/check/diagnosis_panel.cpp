@@ -156,6 +156,7 @@ private:
         if (found.causes.empty() && state_.stack()->isExample()) {
             addLine(tr("This scene is too symmetric for the planted mistakes to show. Try it with the head preset."));
         }
+        addConvention(found.convention);
         for (const app::Cause& cause : found.causes) {
             addHeading(cause.id);
             addLine(sentenceOf(cause.message));
@@ -165,7 +166,6 @@ private:
                         .arg(errors(found.left), formatNumber(100 * found.shareRemoved(), 3)),
                     "muted");
         }
-        addConvention(found.convention);
     }
 
     void refresh() {

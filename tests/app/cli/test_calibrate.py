@@ -64,6 +64,8 @@ def test_noisy_counts_of_beads_give_the_scanner_within_its_uncertainty(cli, sear
 
 @pytest.mark.parametrize("scanner, planted", [
     ("circle", {"axis-offset": 4, "reversed-turn": True, "phantom-shift": (3, -2, 5)}),
+    ("offset", {"flip-rows": True, "start-angle": -90, "detector-roll": 1}),
+    ("circle", {"phantom-axes": np.eye(3)[[1, 0, 2]], "detector-shift": (1, 2)}),
     ("helix", {"pitch": 46, "start-angle": 40, "detector-tilt": (2, 1)}),
     ("angles", {"distances": "too far", "arc": ("times", 0.9)}),
     ("parallel", {"size-scale": ("cells", 1.1), "detector-shift": (1.5, -2), "detector-roll": 2}),
@@ -100,7 +102,7 @@ def test_a_centred_ball_leaves_the_angles_undetermined(cli, searching):
 def test_what_no_scanner_gives_is_refused_and_nothing_is_written(cli, searching):
     scene = bead_scene(6, 48)
     right = project(scene, {})
-    assert "flip-rows" in calibrate(cli, scene, right[:, ::-1], code=2)
+    assert "transposed" in calibrate(cli, scene, right.transpose(0, 2, 1), code=2)
     assert "--input counts" in calibrate(cli, scene, np.exp(-ATTENUATION * right), code=2)
     assert "shows nothing" in calibrate(cli, scene, 0 * right, code=2)
     other = {**scene, "phantom": random_scene(np.random.default_rng(1))["phantom"]}
