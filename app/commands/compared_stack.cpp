@@ -91,7 +91,8 @@ std::vector<ArrayOrder> otherOrders(const Scene& scene, const ViewSelection& vie
             continue;  // It does not fit in this order.
         }
     }
-    if (than != nullptr && !fitting.empty())
+    // A sinogram is as smooth from view to view as along the detector.
+    if (than != nullptr && !fitting.empty() && detector.rows > 1)
         std::erase_if(fitting, [most = 1.5 * roughnessOf(*than)](const auto& each) { return each.first > most; });
     // A picture and its transpose are equally rough, and then the usual order of rows and columns comes first.
     std::ranges::stable_sort(

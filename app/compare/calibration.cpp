@@ -201,7 +201,9 @@ public:
                 moved[free_[column]] += small / length * step[column] * slopes.units[column];
             const std::vector<FittedValue> others = fieldsWith(moved);
             for (std::size_t field = 0; field < all.size(); ++field)
-                variances[field] += variance_ * std::pow(std::remainder(others[field].value - all[field].value, 360) * length / small, 2);
+                variances[field] +=
+                    variance_ *
+                    std::pow(std::remainder(others[field].value - all[field].value, 360) * length / small, 2);
         }
         std::vector<FittedValue> listed;
         for (std::size_t field = 0; field < all.size(); ++field) {
@@ -219,8 +221,10 @@ public:
 private:
     /// With the cells left out that are bad or unwritten.
     std::vector<float> prepared(const SelectedView& view, std::vector<float> stored) const {
-        const std::vector<float> undone = asStored(mistakes_, undo(scan_, mistakes_, scan_.image(mistakes_, view), stored, bound_).pair.theirs);
-        for (std::size_t cell = 0; cell < stored.size(); ++cell) stored[cell] = std::isfinite(undone[cell]) ? stored[cell] : leftOut;
+        const std::vector<float> undone =
+            asStored(mistakes_, undo(scan_, mistakes_, scan_.image(mistakes_, view), stored, bound_).pair.theirs);
+        for (std::size_t cell = 0; cell < stored.size(); ++cell)
+            stored[cell] = std::isfinite(undone[cell]) ? stored[cell] : leftOut;
         return stored;
     }
 

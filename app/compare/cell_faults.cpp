@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "app/compare/least_squares.h"
+#include "app/compare/residual.h"
+#include "app/reconstruction/order_statistics.h"
 
 namespace phantomscope::app::diagnosis {
 namespace {
@@ -12,7 +14,7 @@ namespace {
 constexpr float spikeRatio = 6;
 /// More bad cells than this share of all are some other fault.
 constexpr double mostBadShare = 0.1;
-/// An uneven gain accounts for at least this share of the error's power.
+/// An uneven gain accounts for at least this share of the error's power, or twice that if it spares the air.
 constexpr double leastGainShare = 0.3;
 
 /// The error on one side of a cell. It looks up to three cells away, so that a small cluster counts as spikes too.
@@ -72,7 +74,9 @@ void CellSurvey::add(const ViewPair& pair) {
                                       pair.theirs.cells[cell + columns_] != 0;
                 if (isInside) around = std::min(around, std::max(above, below));
             }
-            if (errors[cell] > spikeRatio * around) ++cells_[cell].spikes;
+            // Voxels that shorten the tip of a shadow leave a spike too, but one among the values around it.
+            if (errors[cell] > spikeRatio * around && beyondNeighbours(pair, cell) > 0.2 * errors[cell])
+                ++cells_[cell].spikes;
         }
     }
 }
@@ -125,6 +129,7 @@ void CellSurvey::findGains(CellFaults& faults) const {
     // A symmetric phantom makes any error the same in every view, but then it is alike from one cell to the next,
     // or lies at a few edges, and it spares the air. A cell's own gain is uneven, and is everywhere.
     const double typical = std::sqrt(dotOf(pattern, pattern) / static_cast<double>(pattern.size()));
+    const double usual = quantileOf(pattern, 0.5);
     double squares = 0, sizes = 0, alike = 0, count = 0, inAir = 0, airCount = 0;
     for (std::size_t index = 1; index < cells_.size(); ++index) {
         const double weight = multiplies ? std::sqrt(cells_[index].ourSquares / static_cast<float>(views_)) : 1;
@@ -133,14 +138,16 @@ void CellSurvey::findGains(CellFaults& faults) const {
         sizes += std::abs(own);
         alike += own * pattern[index - 1] * weight;
         count += cells_[index].ourSquares > 0 || !multiplies ? 1 : 0;
-        inAir += cells_[index].ourSquares == 0 && std::abs(own) > 0.1 * typical ? 1 : 0;
+        inAir += cells_[index].ourSquares == 0 && std::abs(own - usual) > 0.1 * typical ? 1 : 0;
         airCount += cells_[index].ourSquares == 0 ? 1 : 0;
     }
     const bool isEverywhere = sizes * sizes > 0.3 * count * squares;
-    const bool isUneven =
-        (alike < 0.4 * squares && ourChange > 0.002 * ourPower) || (airCount > 0.05 * count && inAir > 0.7 * airCount);
+    const bool isUneven = !multiplies && airCount > 0.05 * count
+                              ? inAir > 0.7 * airCount
+                              : alike < 0.4 * squares && ourChange > 0.002 * ourPower;
     const bool matters = squares > 0.01 * bound_ * bound_ * count;
-    if (std::max(ofGains, ofOffsets) > leastGainShare * total && isEverywhere && isUneven && matters)
+    if (std::max(ofGains, ofOffsets) > (multiplies ? 2 : 1) * leastGainShare * total && isEverywhere && isUneven &&
+        matters)
         (multiplies ? faults.extraGains : faults.offsets) = pattern;
 }
 

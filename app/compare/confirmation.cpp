@@ -6,6 +6,7 @@
 #include "app/compare/cell_faults.h"
 #include "app/compare/correction.h"
 #include "app/compare/view_fit.h"
+#include "app/reconstruction/order_statistics.h"
 
 namespace phantomscope::app::diagnosis {
 namespace {
@@ -14,11 +15,6 @@ namespace {
 constexpr std::size_t judgedCells = 12'000'000;
 /// So many of the worst views are looked at closely, besides those that the kind is judged from.
 constexpr std::size_t mostWorstViews = 8;
-
-double upperQuartileOf(std::vector<double> values) {
-    std::ranges::sort(values);
-    return values[(3 * values.size() - 1) / 4];
-}
 
 /// Among voxels or noise, whether some view or cell is far worse than the rest.
 bool hasOddView(const std::vector<Errors>& views, double worstSpike, Verdict verdict) {
@@ -29,8 +25,8 @@ bool hasOddView(const std::vector<Errors>& views, double worstSpike, Verdict ver
     }
     // Voxels are far worse in the few views whose rays run along their faces.
     const double ratio = verdict == Verdict::Noise ? 2 : 5;
-    return std::ranges::max(means) > 3 * ratio * upperQuartileOf(means) ||
-           worstSpike > ratio * upperQuartileOf(largest);
+    return std::ranges::max(means) > 3 * ratio * quantileOf(means, 0.75) ||
+           worstSpike > ratio * quantileOf(largest, 0.75);
 }
 
 }  // namespace
@@ -94,6 +90,7 @@ void Confirmation::judge(const Stack& stack, const ViewProgress& progress) {
     const std::size_t stride = std::min(views * stack.source.shape().cells() / judgedCells, views / 4) + 1;
     Residual residual(bound, stack.scan);
     SquareSum all;
+    Gaps blank;
     double worstSpike = 0;
     unwritten_ = {};
     viewErrors_.clear();
@@ -103,10 +100,13 @@ void Confirmation::judge(const Stack& stack, const ViewProgress& progress) {
         viewErrors_.push_back(errorsOf(undone.pair, &all));
         worstSpike = std::max(worstSpike, beyondNeighbours(undone.pair, viewErrors_.back().worstCell));
         unwritten_.add(undone.unwritten, stack.views[view].number);
+        if (undone.unwritten == undone.pair.ours.cells.size()) blank.add(undone.unwritten, stack.views[view].number);
         if (view % stride == 0) residual.add(undone.pair);
     });
     errors_ = {std::ranges::max(viewErrors_, {}, &Errors::max).max, std::sqrt(all.mean())};
     verdict_ = residual.verdict();
+    // Where ours look nothing like theirs, a block of zeros may well be air.
+    if (verdict_ == Verdict::Unexplained && errors_.rms > 0.3 * stack.found.spread) unwritten_ = blank;
 
     std::vector<std::size_t> worst(views);
     std::iota(worst.begin(), worst.end(), 0);

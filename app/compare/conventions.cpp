@@ -50,6 +50,7 @@ std::string inOurOrder(const StackShape& stack, ArrayOrder order) {
         return stacks::Extents{static_cast<std::uint64_t>(views), static_cast<std::uint64_t>(rows),
                                static_cast<std::uint64_t>(columns)};
     };
+    if (stack.isSinogramOfColumns) return "np.squeeze(a).T[:, None]";
     std::string array = "a";
     if (stack.headerless)
         array +=

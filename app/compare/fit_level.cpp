@@ -114,6 +114,12 @@ double Level::unitOf(const Mistakes& mistakes, Parameter parameter) const {
         case ShapeXMm:
         case ShapeYMm:
         case ShapeZMm:
+        case FaceLowXMm:
+        case FaceHighXMm:
+        case FaceLowYMm:
+        case FaceHighYMm:
+        case FaceLowZMm:
+        case FaceHighZMm:
             return binMm / phantomScaleOf(mistakes);
         case AxisOffsetMm:
         case PhantomXMm:

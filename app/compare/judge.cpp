@@ -30,10 +30,13 @@ Mistakes without(const Mistakes& mistakes, CauseId id) {
 
 /// Without the mistakes of the scanner that move the picture by well under a bin.
 Mistakes withoutSmallSizes(Level& level, Mistakes mistakes) {
-    for (const CauseId id : {StartAngle, Arc, Pitch, DetectorShift, AxisOffset, DetectorRoll, DetectorTilt, Distances, SizeScale, PhantomShift}) {
+    for (const CauseId id : {StartAngle, Arc, Pitch, DetectorShift, AxisOffset, DetectorRoll, DetectorTilt, Distances,
+                             SizeScale, PhantomShift}) {
         const Mistakes dropped = without(mistakes, id);
         const Parameters own = mistakes.parametersOf(id);
-        const auto isSmall = [&](Parameter size) { return std::abs(mistakes[size] - dropped[size]) < 0.4 * level.unitOf(mistakes, size); };
+        const auto isSmall = [&](Parameter size) {
+            return std::abs(mistakes[size] - dropped[size]) < 0.4 * level.unitOf(mistakes, size);
+        };
         if (!own.empty() && std::ranges::all_of(own, isSmall)) mistakes = dropped;
     }
     const Mistakes bare = mistakes.with(ValueOffset, 0).with(ValueScale, 0);

@@ -9,6 +9,7 @@
 
 #include "app/compare/cause_values.h"
 #include "app/compare/scanner_messages.h"
+#include "app/compare/snapped_faces.h"
 
 namespace phantomscope::app::diagnosis {
 namespace {
@@ -174,6 +175,12 @@ Cause causeOf(CauseId id, const Mistakes& mistakes, const Explanation& explanati
                 fitted.push_back(fmt::format("{:g} ± {:g}", cause.value[index], cause.uncertainty[index]));
         }
         cause.message += fmt::format(" The fit gives {}.", fmt::join(fitted, " and "));
+    }
+    const bool hasVoxels = explanation.verdict == Verdict::Edges || explanation.verdict == Verdict::EdgesAndNoise;
+    if ((hasVoxels || scan.hasOnlyFacesAlongGrid()) && mayBeSnapping(scan, mistakes, id)) {
+        cause.message +=
+            " Voxels that are sampled at their centres can move flat faces as much, so check it with several samples "
+            "in each voxel.";
     }
     for (const Mistakes& other : explanation.alike) {
         std::vector<std::string_view> replaced;

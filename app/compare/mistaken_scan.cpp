@@ -54,7 +54,15 @@ gpu::Model beforeDetector(const gpu::Model& model, const gpu::Pose& pose, const 
     return cut;
 }
 
-gpu::Model changed(gpu::Model model, const std::vector<ShapeChange>& changes) {
+gpu::Model changed(gpu::Model model, const std::vector<SnappedFaces>& snapped,
+                   const std::vector<ShapeChange>& changes) {
+    for (const auto& [index, outwardMm] : snapped) {
+        gpu::Solid& solid = model.solids[index];
+        for (int axis = 0, low = 0; axis < 3; ++axis, low += 2) {
+            solid.halfAxesMm[axis] = std::max(solid.halfAxesMm[axis] + (outwardMm[low] + outwardMm[low + 1]) / 2, 1e-6);
+            solid.centerMm += solid.axes[axis] * (outwardMm[low + 1] - outwardMm[low]) / 2.0;
+        }
+    }
     std::vector<std::size_t> missing;
     for (const ShapeChange& change : changes) {
         model.solids[change.solid].density += change.extraDensity;
@@ -120,14 +128,24 @@ bool MistakenScan::detectorCuts() const {
     return false;
 }
 
+std::vector<int> MistakenScan::snappingAxesOf(const gpu::Solid& solid) const {
+    std::vector<int> axes;
+    if (solid.kind == gpu::SolidKind::Ellipsoid) return axes;
+    for (int axis = solid.kind == gpu::SolidKind::Box ? 0 : 2; axis < 3; ++axis) {
+        const gpu::Vec3 size = glm::abs(solid.axes[axis]);
+        if (std::max({size.x, size.y, scanner_.hasOneRow() ? 0 : size.z}) > 0.999) axes.push_back(axis);
+    }
+    return axes;
+}
+
 bool MistakenScan::hasFacesAlongGrid() const {
-    const auto isAlongGrid = [](const gpu::Vec3& axis) {
-        return std::max({std::abs(axis.x), std::abs(axis.y), std::abs(axis.z)}) > 0.999;
-    };
-    return std::ranges::any_of(model_.solids, [&](const gpu::Solid& solid) {
-        if (solid.kind == gpu::SolidKind::Box && (isAlongGrid(solid.axes[0]) || isAlongGrid(solid.axes[1])))
-            return true;
-        return solid.kind != gpu::SolidKind::Ellipsoid && !scanner_.hasOneRow() && isAlongGrid(solid.axes[2]);
+    return std::ranges::any_of(model_.solids,
+                               [this](const gpu::Solid& solid) { return !snappingAxesOf(solid).empty(); });
+}
+
+bool MistakenScan::hasOnlyFacesAlongGrid() const {
+    return std::ranges::all_of(model_.solids, [this](const gpu::Solid& solid) {
+        return snappingAxesOf(solid).size() == (scanner_.hasOneRow() ? 2U : 3U);
     });
 }
 
@@ -204,10 +222,12 @@ gpu::Pose MistakenScan::poseOf(const Mistakes& mistakes, const SelectedView& vie
 
 const std::shared_ptr<const gpu::Model>& MistakenScan::modelWith(const Mistakes& mistakes) {
     const gpu::Mat3 map = mistakes.axes * phantomScaleOf(mistakes);
-    if (!theirModel_ || map != map_ || mistakes.shapes != changes_) {
-        theirModel_ = std::make_shared<const gpu::Model>(mapped(changed(model_, mistakes.shapes), map));
+    if (!theirModel_ || map != map_ || mistakes.shapes != changes_ || mistakes.snapped != snapped_) {
+        theirModel_ =
+            std::make_shared<const gpu::Model>(mapped(changed(model_, mistakes.snapped, mistakes.shapes), map));
         map_ = map;
         changes_ = mistakes.shapes;
+        snapped_ = mistakes.snapped;
     }
     return theirModel_;
 }

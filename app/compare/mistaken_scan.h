@@ -19,8 +19,12 @@ public:
     const gpu::Model& model() const { return model_; }
     void throwIfStopped() const { gpu::throwIfStopped(stop_); }
 
-    /// Whether a flat face lies along the axes. Voxels move it as a whole, by up to half their size.
+    /// The solid's own axes across which its faces are flat and lie along a grid of voxels, which moves them as a
+    /// whole.
+    std::vector<int> snappingAxesOf(const gpu::Solid& solid) const;
     bool hasFacesAlongGrid() const;
+    /// Voxels then leave no steps on any surface.
+    bool hasOnlyFacesAlongGrid() const;
 
     /// The least that makes the stack's sides fit: nothing, or a transposition.
     Mistakes forced() const;
@@ -57,9 +61,10 @@ private:
     gpu::StopCheck stop_;
     gpu::Model model_;
     mutable std::optional<bool> detectorCuts_;
-    std::shared_ptr<const gpu::Model> theirModel_;  ///< It has `map_` and `changes_`, and is kept between calls.
+    std::shared_ptr<const gpu::Model> theirModel_;  ///< It has the three below, and is kept between calls.
     gpu::Mat3 map_{};
     std::vector<ShapeChange> changes_;
+    std::vector<SnappedFaces> snapped_;
     std::unique_ptr<gpu::Images> images_;
 };
 

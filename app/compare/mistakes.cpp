@@ -9,6 +9,8 @@ template <class Self>
 auto& sizeIn(Self& mistakes, Parameter parameter) {
     const int afterDensity = static_cast<int>(parameter) - static_cast<int>(Parameter::ShapeExtraDensity);
     if (afterDensity < 0) return mistakes.sizes.values[static_cast<std::size_t>(parameter)];
+    if (const int face = static_cast<int>(parameter) - static_cast<int>(Parameter::FaceLowXMm); face >= 0)
+        return mistakes.snapped.back().outwardMm[face];
     auto& shape = mistakes.shapes.back();
     return afterDensity == 0 ? shape.extraDensity : shape.moveMm[afterDensity - 1];
 }

@@ -59,9 +59,15 @@ enum class Parameter : std::uint8_t {
     ShapeXMm,
     ShapeYMm,
     ShapeZMm,
+    FaceLowXMm,  ///< This and the rest belong to the last of `Mistakes::snapped`.
+    FaceHighXMm,
+    FaceLowYMm,
+    FaceHighYMm,
+    FaceLowZMm,
+    FaceHighZMm,
 };
 
-inline constexpr std::size_t parameterCount = static_cast<std::size_t>(Parameter::ShapeZMm) + 1;
+inline constexpr std::size_t parameterCount = static_cast<std::size_t>(Parameter::FaceHighZMm) + 1;
 using Parameters = std::vector<Parameter>;
 
 struct ParameterValues {
@@ -84,6 +90,14 @@ struct ShapeChange {
     bool operator==(const ShapeChange&) const = default;
 };
 
+/// How far their voxels have moved the flat faces of one solid.
+struct SnappedFaces {
+    std::size_t solid = 0;
+    std::array<double, 6> outwardMm{};  ///< The low and the high face along each of its own axes.
+
+    bool operator==(const SnappedFaces&) const = default;
+};
+
 /// What is wrong with single cells in every view. The cells are in our layout, and their values in our units.
 struct CellFaults {
     std::vector<std::size_t> bad;
@@ -95,6 +109,7 @@ struct Mistakes {
     ParameterValues sizes;                ///< Use the subscript, which knows where those of a shape are.
     gpu::Mat3 axes{1};                    ///< Takes a point of our phantom to theirs, before any shift.
     std::vector<ShapeChange> shapes;
+    std::vector<SnappedFaces> snapped;      ///< No mistake, but a part of `edges-only`.
     std::map<int, ParameterValues> wobble;  ///< What each view, by its number, adds to the sizes.
     std::shared_ptr<const CellFaults> cells;
 

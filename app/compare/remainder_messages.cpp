@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/compare/cause_values.h"
+#include "app/compare/snapped_faces.h"
 
 namespace phantomscope::app::diagnosis {
 namespace {
@@ -59,11 +60,18 @@ std::string_view wordsFor(Place place) {
 }  // namespace
 
 Cause voxelsCause(const Remainder& remainder, bool vouches) {
+    const double snapMm = largestSnapMm(remainder.comparison.mistakes);
+    const std::string faces =
+        snapMm > 0
+            ? fmt::format(
+                  " Flat faces lie up to {:.2g} mm from their places, as voxels of twice that size would put them.",
+                  snapMm)
+            : "";
     return {CauseId::EdgesOnly,
             {},
             diagnostic("What is left lies along the shapes' edges and cancels over wider areas, as it does for a voxel "
-                       "projector ({:.3g} rms).{}{}",
-                       remainder.comparison.left.rms, vouches ? geometryBounds(remainder) : "",
+                       "projector ({:.3g} rms).{}{}{}",
+                       remainder.comparison.left.rms, faces, vouches ? geometryBounds(remainder) : "",
                        vouches && !remainder.options.acceptsVoxels ? adviceToAccept(remainder, "voxels") : "")};
 }
 

@@ -226,10 +226,10 @@ bool Residual::looksLikeVoxels() const {
     const double steps = (roughness_.mean() - scatter_.mean()) / all_.mean();
     const bool hasMovedFaces = hasFacesAlongGrid_ && unplaced_ <= 0.25 * all_.sum && steps >= 1e-3;
     // Shapes of a few voxels each gain or lose a little mass too.
-    const double mostLasting = steps > 0.5 ? 0.6 : 0.45;
+    const double mostLasting = steps > 0.3 && unplaced_ <= 0.2 * all_.sum ? 0.7 : 0.45;
     return all_.sum <= 0.1 * ours_.sum && wrongEdges_ >= 0.3 * edges_.count &&
            (lasting_ <= mostLasting * excess_ || hasMovedFaces) &&
-           edges_.mean() >= std::max(0.6 * interior_.mean(), 1.2 * background_.mean());
+           edges_.mean() >= std::max((steps > 0.05 ? 0.1 : 0.6) * interior_.mean(), 1.2 * background_.mean());
 }
 
 bool Residual::isAsNoisyInAir() const {

@@ -58,8 +58,8 @@ std::string arcMessage(int how, double arcDeg, const Trajectory& ours) {
     std::string_view hint;
     if (isAbout(ratio, 0.5)) hint = arcDegOf(ours) == 360 ? ", which is half a turn" : ", which is half as much";
     if (isAbout(ratio, 2)) hint = ", which is twice as much";
-    return fmt::format("The scan covers {:g}° in place of {:.7g}°{}. Divide the step between views by {:.5g}.", arcDeg,
-                       arcDegOf(ours), hint, ratio);
+    return fmt::format("The scan covers {:g}° in place of {:.7g}°{}. Multiply the step between views by {:.5g}.",
+                       arcDeg, arcDegOf(ours), hint, 1 / ratio);
 }
 
 std::string pitchMessage(double pitchMm, const Trajectory& ours) {
@@ -143,9 +143,7 @@ std::string scannerMessageOf(CauseId id, const std::vector<double>& value, const
                                std::abs(value[0]), value[0] > 0 ? "anticlockwise" : "clockwise");
         case DetectorTilt:
             return fmt::format(
-                "The detector is tilted {:g}° about its rows and {:g}° about its columns, beyond the first two angles "
-                "of "
-                "its rotation_deg. Turn it back.",
+                "The detector is tilted {:g}° about its level axis and {:g}° about its upright one. Turn it back.",
                 value[0], value[1]);
         case OtherBeam:
             return beamMessage(ours);

@@ -5,14 +5,16 @@
 #include <cmath>
 #include <numeric>
 
-#include "app/compare/cell_faults.h"
 #include "app/compare/correction.h"
 #include "app/compare/equivalents.h"
 #include "app/compare/judge.h"
 #include "app/compare/rough_fits.h"
 #include "app/compare/shape_search.h"
-#include "app/compare/thumbnails.h"
+#include "app/compare/snapped_faces.h"
+#include "app/compare/trusted_probes.h"
+#include "app/compare/uncertainty.h"
 #include "app/compare/view_fit.h"
+#include "app/reconstruction/order_statistics.h"
 
 namespace phantomscope::app::diagnosis {
 namespace {
@@ -20,11 +22,6 @@ namespace {
 using enum CauseId;
 
 constexpr std::size_t mostChangedShapes = 4;
-
-double medianOf(std::vector<double> values) {
-    std::ranges::sort(values);
-    return values[values.size() / 2];
-}
 
 /// Line integrals, intensities, or both with the likelier first. Intensities are positive, and brightest at the sides.
 std::vector<int> transmissionForms(const MistakenScan& scan, const Probes& probes) {
@@ -45,74 +42,6 @@ std::vector<int> transmissionForms(const MistakenScan& scan, const Probes& probe
     if (negative > 0.01 * all.count || positive < 0.25 * all.count || sides.sum == 0) return {0};
     if (sides.mean() > all.mean()) return {form::plain, 0};
     return {0, form::plain};
-}
-
-/// Leaves out the cells that are bad beside these mistakes, and those far larger than any in most views.
-Probes withoutSpikes(MistakenScan& scan, Probes probes, const Mistakes& mistakes, double bound) {
-    CellSurvey survey(bound);
-    for (std::size_t probe = 0; probe < probes.views.size(); ++probe)
-        survey.add(withValuesUndone(scan, mistakes, scan.image(mistakes, probes.views[probe]), probes.cells[probe]));
-    const std::shared_ptr<const CellFaults> faults = survey.faults();
-    std::vector<double> peaks;
-    for (std::vector<float>& cells : probes.cells) {
-        if (faults) {
-            Image image = scan.arranged(mistakes, std::move(cells));
-            for (const std::size_t cell : faults->bad) image.cells[cell] = leftOut;
-            cells = asStored(mistakes, std::move(image));
-        }
-        float peak = 0;
-        for (const float cell : cells) peak = std::abs(cell) > peak && std::isfinite(cell) ? std::abs(cell) : peak;
-        peaks.push_back(peak);
-    }
-    const double limit = 20 * medianOf(peaks);
-    for (std::vector<float>& cells : probes.cells)
-        std::ranges::replace_if(
-            cells, [limit](float cell) { return std::abs(cell) > limit; }, leftOut);
-    return probes;
-}
-
-Probes preparedProbes(Probes probes, const Mistakes& mistakes) {
-    for (std::vector<float>& cells : probes.cells) cells = preparedView(mistakes, std::move(cells));
-    return probes;
-}
-
-/// Whether blocks of zeros in their view cover a good part of our shadows.
-bool hidesShadow(const Image& theirs, const Image& ours) {
-    Image marked = theirs;
-    markBlocks(marked);
-    double hidden = 0;
-    for (std::size_t cell = 0; cell < ours.cells.size(); ++cell)
-        hidden += theirs.cells[cell] == 0 && std::isnan(marked.cells[cell]) ? ours.cells[cell] * ours.cells[cell] : 0;
-    return hidden > 0.05 * dotOf(ours.cells, ours.cells);
-}
-
-/// Leaves out what a rough fit shows to be unwritten, and the few views that fit it far worse than the rest.
-Probes trustedProbes(MistakenScan& scan, const Probes& probes, const Mistakes& mistakes, double bound) {
-    // A rough fit may be too far off to show just which zeros are unwritten, so then all of them are left out.
-    bool hasBlocks = false;
-    for (std::size_t probe = 0; probe < probes.views.size() && !hasBlocks; ++probe) {
-        const Image ours = scan.image(mistakes, probes.views[probe]);
-        hasBlocks = hidesShadow(scan.arranged(mistakes, probes.cells[probe]), ours) ||
-                    undo(scan, mistakes, ours, probes.cells[probe], bound).unwritten > 0;
-    }
-    Probes written = probes;
-    std::vector<double> powers;
-    for (std::size_t probe = 0; probe < probes.views.size(); ++probe) {
-        std::vector<float>& cells = written.cells[probe];
-        if (hasBlocks) std::ranges::replace(cells, 0.0F, leftOut);
-        powers.push_back(std::pow(
-            errorsOf(withValuesUndone(scan, mistakes, scan.image(mistakes, probes.views[probe]), cells)).rms, 2));
-    }
-    const double limit = 10 * medianOf(powers) + bound * bound;
-    const auto odd = std::ranges::count_if(powers, [limit](double power) { return power > limit; });
-    if (4 * odd > std::ssize(powers)) return written;
-    Probes trusted;
-    for (std::size_t probe = 0; probe < powers.size(); ++probe) {
-        if (powers[probe] > limit) continue;
-        trusted.views.push_back(written.views[probe]);
-        trusted.cells.push_back(std::move(written.cells[probe]));
-    }
-    return trusted;
 }
 
 /// One try at an explanation, from some rough fits.
@@ -158,14 +87,17 @@ public:
 
     /// Tries changed shapes and a wobble on what is left, and returns the result.
     Explanation finish(const Mistakes& given) {
+        const bool hasSnapped = trySnappedFaces(false);
         while (!isDone() && judge_.winner().mistakes.shapes.size() < mostChangedShapes && addShape(given)) settle();
+        if (!hasSnapped && (scan_.hasOnlyFacesAlongGrid() || judge_.winner().mistakes.has(OtherShape)))
+            trySnappedFaces(scan_.hasOnlyFacesAlongGrid());
         Fit winner = judge_.winner();
         Explanation explanation{.alike = judge_.alikeTo(winner)};
         if (auto wobbling = isDone() ? std::nullopt : withWobble(winner))
             return {.mistakes = std::move(*wobbling), .verdict = Verdict::Pass};
         explanation.mistakes = withoutTrifles(withBetterRays(winner.mistakes));
         explanation.verdict = judge_.residualOf(explanation.mistakes).verdict();
-        estimateErrors(explanation);
+        estimateErrors(level_, judge_, explanation);
         return explanation;
     }
 
@@ -255,14 +187,36 @@ private:
         judge_.addSimplified(fit.mistakes);
     }
 
+    /// Moved faces count as voxels only if the other surfaces show their steps, unless there are no others.
+    bool trySnappedFaces(bool withoutSteps) {
+        if (isDone() || !scan_.hasFacesAlongGrid()) return false;
+        const Mistakes winner = judge_.winner().mistakes;
+        Mistakes blameless = winner;
+        for (const CauseId id : winner.ids()) {
+            if (mayBeSnapping(scan_, winner, id)) blameless = blameless.with(id, 0);
+        }
+        bool isKept = false;
+        for (const Mistakes& start : blameless == winner ? std::vector{winner} : std::vector{blameless, winner}) {
+            const std::optional<Fit> fit = withFacesSnapped(level_, start);
+            if (!fit) continue;
+            const Verdict verdict = judge_.residualOf(fit->mistakes).verdict();
+            const bool hasSteps = verdict == Verdict::Edges || verdict == Verdict::EdgesAndNoise;
+            if (!hasSteps && (!withoutSteps || verdict == Verdict::Unexplained)) continue;
+            judge_.addSimplified(fit->mistakes);
+            isKept = true;
+        }
+        if (isKept) settle();
+        return isKept;
+    }
+
     bool addShape(const Mistakes& given) {
         const Fit winner = judge_.winner();
         // A large shape that is missing can mislead the fit of the scanner, or hide a small mistake in it.
         std::optional<Fit> best = withOneMoreShape(level_, winner.mistakes);
+        const bool hasSizes = !scan_.parametersOf(winner.mistakes).empty();
         for (const Mistakes& base : {given, judge_.bestFit().mistakes}) {
-            if (!winner.mistakes.shapes.empty() || base.forms == winner.mistakes.forms ||
-                judge_.verdict() != Verdict::Unexplained)
-                continue;
+            const bool isWorthIt = judge_.verdict() == Verdict::Unexplained || (base == given && hasSizes);
+            if (!winner.mistakes.shapes.empty() || base.forms == winner.mistakes.forms || !isWorthIt) continue;
             if (best && best->loss < 0.01 * judge_.bestFit().loss) break;
             const std::optional<Fit> other = withOneMoreShape(level_, base);
             if (other && (!best || other->loss < best->loss)) best = other;
@@ -300,7 +254,7 @@ private:
             loss += fit.loss;
         }
         const double gain = std::reduce(gains.begin(), gains.end());
-        const bool isInMostViews = medianOf(gains) > 0.1 * gain / static_cast<double>(views);
+        const bool isInMostViews = quantileOf(gains, 0.5) > 0.1 * gain / static_cast<double>(views);
         if (!isInMostViews ||
             gain < 0.75 * judge_.beyondNoise(winner.loss) + judge_.chanceGain() * static_cast<double>(views) / 4)
             return std::nullopt;
@@ -323,30 +277,6 @@ private:
             }
         }
         return mistakes;
-    }
-
-    void estimateErrors(Explanation& explanation) {
-        using enum Parameter;
-        const Parameters named = scan_.parametersOf(explanation.mistakes);
-        Parameters all = named;
-        for (const Parameter parameter : {StartDeg, ShiftColumns, RollDeg, LogSize}) {
-            const bool applies = parameter != RollDeg || scan_.allows(explanation.mistakes, DetectorRoll);
-            if (applies && std::ranges::find(all, parameter) == all.end()) all.push_back(parameter);
-        }
-        const Mistakes sizable = loosened(scan_, explanation.mistakes, std::array{SizeScale});
-        const Slopes slopes = level_.slopesAt(level_.measure(sizable, named), all);
-        std::vector<std::size_t> columns(named.size());
-        std::iota(columns.begin(), columns.end(), 0);
-        const std::vector<double> powers = slopes.equations.distinctPowers(columns);
-        // A size is named once it seems to bring the least gain, and it may seem smaller than it is by as much.
-        const auto sizeOf = [&](std::size_t column, double power) {
-            return slopes.units[column] * std::sqrt(judge_.leastGain() / std::max(power, 1e-300));
-        };
-        for (const std::size_t column : columns)
-            explanation.uncertainties[all[column]] =
-                slopes.units[column] * std::sqrt(judge_.variance() / powers[column]);
-        for (std::size_t column = 0; column < all.size(); ++column)
-            explanation.unseen[all[column]] = 2 * sizeOf(column, slopes.equations.powerOf(column));
     }
 
     MistakenScan& scan_;

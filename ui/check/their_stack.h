@@ -10,7 +10,8 @@
 namespace phantomscope::ui {
 
 /// The patterns for a file dialog's filter.
-inline constexpr auto stackPatterns = "*.npy *.tif *.tiff *.mha *.mhd *.h5 *.hdf5 *.hdf *.nxs *.nx *.mat *.raw *.bin *.proj";
+inline constexpr auto stackPatterns =
+    "*.npy *.tif *.tiff *.mha *.mhd *.h5 *.hdf5 *.hdf *.nxs *.nx *.mat *.raw *.bin *.proj";
 
 /// Where someone's projections are, and how to read them.
 struct TheirStack {

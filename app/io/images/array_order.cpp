@@ -36,6 +36,7 @@ std::optional<StatedCells> statedByAxis(const StatedCells& picture, std::size_t 
 
 Storage sinogramOf(const Storage& picture, bool columnsFirst, const Detector& detector) {
     Storage sinogram = reordered(picture, columnsFirst ? ArrayOrder::RowColumnView : ArrayOrder::RowViewColumn);
+    sinogram.isSinogramOfColumns = columnsFirst;
     if (!picture.stated) return sinogram;
     // A MetaImage's views lie in the scan's order, and its columns ascend along their axis. Only rows run against one.
     sinogram.reversed = {false, false, columnsFirst ? !picture.reversed[1] : picture.reversed[2]};
@@ -101,6 +102,7 @@ Storage stacks::arranged(const Storage& storage, ArrayOrder order, const Detecto
         return pictures == 1 && !fits(whole) && fits(oneView) ? oneView : whole;
     }
     if (order != ArrayOrder::ViewRowColumn) {
+        whole.isSinogramOfColumns = order == ArrayOrder::RowColumnView;
         return fits(whole) && !storage.stated ? whole
                                               : sinogramOf(storage, placesIn(order)[2] < placesIn(order)[0], detector);
     }

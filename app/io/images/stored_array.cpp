@@ -164,6 +164,7 @@ std::unique_ptr<ViewSource> viewsOf(std::unique_ptr<Pages> pages, StackShape sha
     shape.rows = static_cast<int>(storage.extents[storage.axisOf[1]]);
     shape.columns = static_cast<int>(storage.extents[storage.axisOf[2]]);
     shape.float32 = storage.type.kind == 'f' && storage.type.bytes == 4;
+    shape.isSinogramOfColumns = storage.isSinogramOfColumns;
     shape.stated = storage.stated;
     shape.content = storage.content;
     shape.scan = pages->scan;

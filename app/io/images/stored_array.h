@@ -37,6 +37,7 @@ struct Storage {
     NumberType type;
     std::array<int, 3> axisOf{0, 1, 2};  ///< The axis that counts views, rows and columns.
     std::array<bool, 3> reversed{};      ///< Whether the views, the rows and the columns are stored last first.
+    bool isSinogramOfColumns = false;    ///< As in StackShape.
     std::optional<StatedCells> stated;
     std::optional<std::string> content;
 

@@ -42,8 +42,9 @@ struct StackShape {
     int views = 0;
     int rows = 0;
     int columns = 0;
-    bool headerless = false;  ///< Then the rows and columns are the scene's, and only assumed.
-    bool float32 = true;      ///< The type that the cells are stored in.
+    bool headerless = false;           ///< Then the rows and columns are the scene's, and only assumed.
+    bool float32 = true;               ///< The type that the cells are stored in.
+    bool isSinogramOfColumns = false;  ///< It is one picture, in which each view is a column.
     std::optional<StatedCells> stated;
     std::vector<int> numbers;  ///< The numbers in the names of a series' files.
     /// What the description in one of our TIFFs says the cells hold, such as "line-integral", "transmission",

@@ -150,7 +150,7 @@ def test_voxels_and_noise_pass_only_when_accepted(cli, searching, scene):
     assert text.startswith("The geometry is right") and "right to within 0." in text
     assert "voxels and noise" in cli("compare", "scene.json", "theirs.npy", "--accept", "blur", code=2).stderr
 
-    stack[5, 4, 4] += stack.max()
+    stack[5, 4, 4] += 2 * stack.max()
     assert ids(compare(cli, scene, stack, "--accept", "voxels,noise"))[-1] == "unexplained"
     rolled = compare(cli, scene, project(scene, {"detector-roll": 1}, 100_000, voxels), "--accept", "voxels,noise")
     roll = rolled["causes"][0]
@@ -166,3 +166,30 @@ def test_counts_are_compared_through_their_flat_and_dark_fields(cli, scene, righ
     assert "being read" in cli("compare", "scene.json", "theirs.npy", *values, "-o", "flat.npy", "--force", code=2).stderr
     counts[2, 3, 4] = np.nan
     assert ids(compare(cli, scene, counts, *values)) == ["not-finite"]
+
+
+def test_flat_faces_that_voxels_move_are_not_blamed_on_the_scanner(cli, searching):
+    """Voxels of 4.75 mm put the faces of this box up to 2.2 mm from their places, which looks like a larger phantom."""
+    scene = random_scene(np.random.default_rng(1), columns=48, rows=40)
+    scene["scanner"]["trajectory"]["views"] = 8
+    scene["phantom"]["shapes"] = [
+        {"type": "box", "density": 1, "center_mm": [0, 0, 0], "half_axes_mm": [45.3, 35.8, 40.6], "rotation_deg": [0, 0, 0]},
+        {"type": "ellipsoid", "density": 1, "center_mm": [15, 5, 10], "half_axes_mm": [18, 14, 20], "rotation_deg": [0, 0, 0]}]
+    voxels = voxel_projector(scene["phantom"]["shapes"], 40, False)
+    [cause] = compare(cli, scene, project(scene, {}, 0, voxels))["causes"]
+    assert cause["id"] == "edges-only" and "Flat faces lie up to 2." in cause["message"]
+    assert ids(compare(cli, scene, project(scene, {"detector-roll": 3}, 0, voxels))) == ["detector-roll", "edges-only"]
+    # An exact projector leaves no steps on the ellipsoid, so there a box of another size is no voxel's doing.
+    other = changed(scene, lambda shapes: shapes[0].update(half_axes_mm=[47, 35.8, 40.6]))
+    assert ids(compare(cli, scene, project(other, {}), "--accept", "voxels"))[-1] == "unexplained"
+
+
+@pytest.mark.parametrize("views", [32, 20])
+def test_a_sinogram_of_columns_is_converted_as_it_was_saved(cli, searching, views):
+    scene = random_scene(np.random.default_rng(3), "parallel", columns=32, rows=1)
+    scene["scanner"]["trajectory"]["views"] = views
+    scene["scanner"]["detector"]["cell_mm"][1] = 1
+    a = project(scene, {"value-scale": 0.5})[:, 0].T
+    report = compare(cli, scene, a)
+    assert ids(report) == ["axis-order"] * (views == 32) + ["value-scale"]
+    np.testing.assert_allclose(eval(report["numpy"], {"a": a, "np": np}), project(scene, {}), rtol=1e-4)

@@ -1,0 +1,22 @@
+// Voxels that are sampled at their centres move a flat face that lies along their grid, by up to half their size.
+// That can look like another size or place of the whole phantom, so such faces are fitted before it is blamed.
+#pragma once
+
+#include "app/compare/fit_level.h"
+
+namespace phantomscope::app::diagnosis {
+
+/// The mistakes, with those faces of the largest shapes fitted too. Nothing if a face would move further than voxels
+/// of a few cells could move it.
+std::optional<Fit> withFacesSnapped(Level& level, const Mistakes& mistakes);
+
+/// The width of a cell, in millimetres of our phantom.
+double cellAtAxisMm(const MistakenScan& scan, const Mistakes& mistakes);
+
+/// Whether voxels that move such faces could imitate this mistake.
+bool mayBeSnapping(const MistakenScan& scan, const Mistakes& mistakes, CauseId id);
+
+/// The furthest that any face has moved.
+double largestSnapMm(const Mistakes& mistakes);
+
+}  // namespace phantomscope::app::diagnosis

@@ -1,0 +1,41 @@
+#include "app/compare/uncertainty.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "app/compare/equivalents.h"
+#include "app/compare/snapped_faces.h"
+
+namespace phantomscope::app::diagnosis {
+
+void estimateErrors(Level& level, const Judge& judge, Explanation& explanation) {
+    const MistakenScan& scan = level.scan();
+    using enum Parameter;
+    const Parameters named = scan.parametersOf(explanation.mistakes);
+    Parameters all = named;
+    for (const Parameter parameter : {StartDeg, ShiftColumns, RollDeg, LogSize}) {
+        const bool applies = parameter != RollDeg || scan.allows(explanation.mistakes, CauseId::DetectorRoll);
+        if (applies && std::ranges::find(all, parameter) == all.end()) all.push_back(parameter);
+    }
+    const Mistakes sizable = loosened(scan, explanation.mistakes, std::array{CauseId::SizeScale});
+    const Slopes slopes = level.slopesAt(level.measure(sizable, named), all);
+    std::vector<std::size_t> columns(named.size());
+    std::iota(columns.begin(), columns.end(), 0);
+    const std::vector<double> powers = slopes.equations.distinctPowers(columns);
+    // A size is named once it seems to bring the least gain, and it may seem smaller than it is by as much.
+    const auto sizeOf = [&](std::size_t column, double power) {
+        return slopes.units[column] * std::sqrt(judge.leastGain() / std::max(power, 1e-300));
+    };
+    for (const std::size_t column : columns)
+        explanation.uncertainties[all[column]] = slopes.units[column] * std::sqrt(judge.variance() / powers[column]);
+    for (std::size_t column = 0; column < all.size(); ++column)
+        explanation.unseen[all[column]] = 2 * sizeOf(column, slopes.equations.powerOf(column));
+    // Faces that were fitted would have followed a shift or a size as far as they moved.
+    const double snapCells = largestSnapMm(explanation.mistakes) / cellAtAxisMm(scan, explanation.mistakes);
+    ParameterValues& unseen = explanation.unseen;
+    unseen[ShiftColumns] = std::max(unseen[ShiftColumns], snapCells);
+    unseen[LogSize] = std::max(unseen[LogSize], 4 * snapCells / scan.gridOf(explanation.mistakes).columns);
+}
+
+}  // namespace phantomscope::app::diagnosis
