@@ -108,7 +108,7 @@ private:
         const Remainder remainder{result_, explanation, scan_, views_, source_.shape(), confirmed.place(), options_};
         const bool isUnexplained = verdict == Verdict::Unexplained || confirmed.hasLocalFault() ||
                                    (causes.size() == before && !hasVoxels && !hasNoise);
-        if (hasVoxels) causes.push_back(voxelsCause(remainder, !isUnexplained));
+        if (hasVoxels) causes.push_back(voxelsCause(remainder, !isUnexplained, hasNoise));
         if (hasNoise) causes.push_back(noiseCause(remainder, !isUnexplained && !hasVoxels));
         if (isUnexplained) causes.push_back(unexplainedCause(remainder));
     }

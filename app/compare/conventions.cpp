@@ -16,7 +16,9 @@ using enum CauseId;
 bool hasAxes(const MistakenScan& scan, const ViewSelection& views, const Mistakes& mistakes, const gpu::Mat3& axes) {
     Mistakes known = Mistakes().with(PhantomAxes);
     known.axes = axes;
-    return isSameViewing(scan, views, mistakes, known, 8);
+    // A parallel beam gives the same stack from the opposite side.
+    return std::ranges::any_of(sameRays(scan, mistakes),
+                               [&](const Mistakes& same) { return isSameViewing(scan, views, same, known, 8); });
 }
 
 /// What each tool makes of the volume from `voxelize` and of our angles, when both go in as they are.

@@ -59,7 +59,7 @@ std::string_view wordsFor(Place place) {
 
 }  // namespace
 
-Cause voxelsCause(const Remainder& remainder, bool vouches) {
+Cause voxelsCause(const Remainder& remainder, bool vouches, bool hasNoise) {
     const double snapMm = largestSnapMm(remainder.comparison.mistakes);
     const std::string faces =
         snapMm > 0
@@ -69,19 +69,21 @@ Cause voxelsCause(const Remainder& remainder, bool vouches) {
             : "";
     return {CauseId::EdgesOnly,
             {},
-            diagnostic("What is left lies along the shapes' edges and cancels over wider areas, as it does for a voxel "
-                       "projector ({:.3g} rms).{}{}{}",
-                       remainder.comparison.left.rms, faces, vouches ? geometryBounds(remainder) : "",
-                       vouches && !remainder.options.acceptsVoxels ? adviceToAccept(remainder, "voxels") : "")};
+            diagnostic(
+                "What is left lies along the shapes' edges and cancels over wider areas, as it does for a voxel "
+                "projector ({:.3g} rms).{}{}{}",
+                remainder.comparison.left.rms, faces, vouches ? geometryBounds(remainder) : "",
+                vouches && !hasNoise && !remainder.options.acceptsVoxels ? adviceToAccept(remainder, "voxels") : "")};
 }
 
 Cause noiseCause(const Remainder& remainder, bool vouches) {
+    const bool hasVoxels = remainder.comparison.names(CauseId::EdgesOnly);
     return {CauseId::Noise,
             {},
-            diagnostic("What is left {} random, as noise is ({:.3g} rms).{}{}",
-                       remainder.comparison.names(CauseId::EdgesOnly) ? "is also partly" : "is",
-                       remainder.comparison.left.rms, vouches ? geometryBounds(remainder) : "",
-                       remainder.options.acceptsNoise ? "" : adviceToAccept(remainder, "noise"))};
+            diagnostic(
+                "What is left {} random, as noise is ({:.3g} rms).{}{}", hasVoxels ? "is also partly" : "is",
+                remainder.comparison.left.rms, vouches ? geometryBounds(remainder) : "",
+                remainder.options.acceptsNoise ? "" : adviceToAccept(remainder, hasVoxels ? "voxels,noise" : "noise"))};
 }
 
 Cause unexplainedCause(const Remainder& remainder) {

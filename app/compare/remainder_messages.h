@@ -16,7 +16,7 @@ struct Remainder {
 };
 
 /// `vouches` adds that the geometry is right, and to within what.
-Cause voxelsCause(const Remainder& remainder, bool vouches);
+Cause voxelsCause(const Remainder& remainder, bool vouches, bool hasNoise);
 Cause noiseCause(const Remainder& remainder, bool vouches);
 Cause unexplainedCause(const Remainder& remainder);
 

@@ -245,7 +245,8 @@ def random_case(seed, names):
     if "transmission" in names:
         names = [name for name in names if name != "value-offset"]
     if "beam" in names or cutting:
-        names = [name for name in names if name not in OF_CONE_BEAMS - ({"distances"} if "beam" not in names else set())]
+        barred = OF_CONE_BEAMS if "beam" in names else OF_CONE_BEAMS - {"distances"}
+        names = [name for name in names if name not in barred]
     if "arc" in names:
         names = [name for name in names if name not in ("end-angle-repeated", "pitch")]
     scanners = [name for name in SCANNERS if not (name == "parallel" and OF_CONE_BEAMS & set(names))

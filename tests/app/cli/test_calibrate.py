@@ -8,8 +8,9 @@ import pytest
 from planted_mistakes import ATTENUATION, ids, project, random_scene
 
 TRUTH = {"scanner.source_to_axis_mm": 310, "scanner.axis_to_detector_mm": 190, "scanner.detector.offset_mm.0": 7,
-         "scanner.detector.offset_mm.1": -5, "scanner.detector.rotation_deg.0": 3, "scanner.detector.rotation_deg.1": -3,
-         "scanner.detector.rotation_deg.2": 3, "scanner.trajectory.start_deg": 3, "scanner.trajectory.start_z_mm": 0}
+         "scanner.detector.offset_mm.1": -5, "scanner.detector.rotation_deg.0": 3,
+         "scanner.detector.rotation_deg.1": -3, "scanner.detector.rotation_deg.2": 3,
+         "scanner.trajectory.start_deg": 3, "scanner.trajectory.start_z_mm": 0}
 
 
 def bead_scene(views=16, side=96):

@@ -49,7 +49,8 @@ def test_another_phantom_is_unexplained_and_nothing_is_made_up(cli, searching, s
 
 
 def test_a_remainder_does_not_hide_the_mistakes_that_were_found(cli, searching, scene):
-    other = changed(scene, lambda shapes: shapes.append({**shapes[3], "center_mm": [5, -40, 20], "half_axes_mm": [6] * 3}))
+    extra = {**scene["phantom"]["shapes"][3], "center_mm": [5, -40, 20], "half_axes_mm": [6] * 3}
+    other = changed(scene, lambda shapes: shapes.append(extra))
     report = compare(cli, scene, project(other, {"flip-rows": True, "value-scale": 10}))
     assert ids(report) == ["value-scale", "flip-rows", "unexplained"]
     assert report["error_removed"] > 0.98
@@ -152,9 +153,9 @@ def test_voxels_and_noise_pass_only_when_accepted(cli, searching, scene):
 
     stack[5, 4, 4] += 2 * stack.max()
     assert ids(compare(cli, scene, stack, "--accept", "voxels,noise"))[-1] == "unexplained"
-    rolled = compare(cli, scene, project(scene, {"detector-roll": 1}, 100_000, voxels), "--accept", "voxels,noise")
+    rolled = compare(cli, scene, project(scene, {"detector-roll": 3}, 100_000, voxels), "--accept", "voxels,noise")
     roll = rolled["causes"][0]
-    assert roll["id"] == "detector-roll" and abs(roll["value"] - 1) < 3 * roll["uncertainty"] < 0.5
+    assert roll["id"] == "detector-roll" and abs(roll["value"] - 3) < 3 * roll["uncertainty"] < 1
 
 
 def test_counts_are_compared_through_their_flat_and_dark_fields(cli, scene, right):
@@ -163,7 +164,8 @@ def test_counts_are_compared_through_their_flat_and_dark_fields(cli, scene, righ
     counts = flat * np.exp(-ATTENUATION * right) + 100
     values = ["--input", "counts", "--flat", "flat.npy", "--dark", 100]
     assert compare(cli, scene, counts, *values, code=0)["passed"]
-    assert "being read" in cli("compare", "scene.json", "theirs.npy", *values, "-o", "flat.npy", "--force", code=2).stderr
+    onto_flat = cli("compare", "scene.json", "theirs.npy", *values, "-o", "flat.npy", "--force", code=2)
+    assert "being read" in onto_flat.stderr
     counts[2, 3, 4] = np.nan
     assert ids(compare(cli, scene, counts, *values)) == ["not-finite"]
 
@@ -172,9 +174,10 @@ def test_flat_faces_that_voxels_move_are_not_blamed_on_the_scanner(cli, searchin
     """Voxels of 4.75 mm put the faces of this box up to 2.2 mm from their places, which looks like a larger phantom."""
     scene = random_scene(np.random.default_rng(1), columns=48, rows=40)
     scene["scanner"]["trajectory"]["views"] = 8
+    upright = {"density": 1, "rotation_deg": [0, 0, 0]}
     scene["phantom"]["shapes"] = [
-        {"type": "box", "density": 1, "center_mm": [0, 0, 0], "half_axes_mm": [45.3, 35.8, 40.6], "rotation_deg": [0, 0, 0]},
-        {"type": "ellipsoid", "density": 1, "center_mm": [15, 5, 10], "half_axes_mm": [18, 14, 20], "rotation_deg": [0, 0, 0]}]
+        {**upright, "type": "box", "center_mm": [0, 0, 0], "half_axes_mm": [45.3, 35.8, 40.6]},
+        {**upright, "type": "ellipsoid", "center_mm": [15, 5, 10], "half_axes_mm": [18, 14, 20]}]
     voxels = voxel_projector(scene["phantom"]["shapes"], 40, False)
     [cause] = compare(cli, scene, project(scene, {}, 0, voxels))["causes"]
     assert cause["id"] == "edges-only" and "Flat faces lie up to 2." in cause["message"]

@@ -142,9 +142,11 @@ def test_accept_and_a_calibration_from_a_metaimage_with_an_offset(scene: ps.Scen
     assert [ps.compare(scene, noisy, accept=words)["passed"] for words in (["voxels"], "voxels,noise")] == [False, True]
     views, rows, columns = noisy.shape
     width, height = scene["scanner"]["detector"]["cell_mm"]
-    header = (f"NDims = 3\nDimSize = {columns} {rows} {views}\nElementSpacing = {width} {height} 1\n"
-              f"Offset = {5 + width * (1 - columns) / 2} {height * (1 - rows) / 2} 0\n"
-              "ElementType = MET_FLOAT\nElementDataFile = LOCAL\n")
+    header = (
+        f"NDims = 3\nDimSize = {columns} {rows} {views}\nElementSpacing = {width} {height} 1\n"
+        f"Offset = {5 + width * (1 - columns) / 2} {height * (1 - rows) / 2} 0\n"
+        "ElementType = MET_FLOAT\nElementDataFile = LOCAL\n"
+    )
     with open("a.mha", "wb") as file:
         file.write(header.encode() + ps.project(scene, set={"scanner.detector.offset_mm": [7, 0]})[:, ::-1].tobytes())
     with pytest.warns(ps.NoteWarning):
