@@ -29,11 +29,11 @@ std::vector<int> transmissionForms(const MistakenScan& scan, const Probes& probe
     SquareSum all, sides;
     const std::size_t columns = scan.gridOf(scan.forced()).columns;
     for (const std::vector<float>& view : probes.cells) {
-        for (std::size_t cell = 0; cell < view.size(); ++cell) {
-            if (!std::isfinite(view[cell])) continue;
-            positive += view[cell] > 0 ? 1 : 0;
-            negative += view[cell] < 0 ? 1 : 0;
-            all.add(view[cell]);
+        for (const float cell : view) {
+            if (!std::isfinite(cell)) continue;
+            positive += cell > 0 ? 1 : 0;
+            negative += cell < 0 ? 1 : 0;
+            all.add(cell);
         }
         for (std::size_t cell = 0; cell < view.size(); cell += columns) {
             if (std::isfinite(view[cell])) sides.add(view[cell]);
@@ -307,7 +307,7 @@ Explanation search(MistakenScan& scan, const Probes& probes, double bound) {
             const std::vector<Fit> rough = roughFits(scan, preparedProbes(sound, given), given, breadth);
             if (rough.front().loss > 0.5 * std::exchange(roughLosses[how], rough.front().loss)) continue;
             Attempt attempt(scan, probes, rough, bound);
-            const Explanation explanation = attempt.finish(given);
+            Explanation explanation = attempt.finish(given);
             const double share = attempt.leftShare();
             if (share < 1 && explanation.verdict != Verdict::Unexplained) return explanation;
             // A later attempt is a less likely one, so it must be clearly better.

@@ -75,7 +75,7 @@ std::optional<Fit> withOneMoreShape(Level& level, const Mistakes& mistakes) {
     std::ranges::stable_sort(fits, {}, score);
     fits.resize(std::min(fits.size(), mostFitted));
     for (Fit& fit : fits) fit = level.refine(fit.mistakes, 12);
-    const Fit best = std::ranges::min(fits, {}, score);
+    Fit best = std::ranges::min(fits, {}, score);
     const ShapeChange& change = best.mistakes.shapes.back();
     if (change.kind != Density || std::abs(1 + change.extraDensity / scan.model().solids[change.solid].density) > 0.02)
         return best;

@@ -70,7 +70,7 @@ std::optional<Fit> withFacesSnapped(Level& level, const Mistakes& mistakes) {
     // A fit moves the faces of the last solid in the list, so each takes that place in turn.
     for (std::size_t turn = 0; turn < 2 * fit.mistakes.snapped.size(); ++turn) {
         std::vector<SnappedFaces>& snapped = fit.mistakes.snapped;
-        std::rotate(snapped.begin(), snapped.begin() + 1, snapped.end());
+        std::ranges::rotate(snapped, snapped.begin() + 1);
         Parameters free = facesOf(scan, scan.model().solids[snapped.back().solid]);
         std::ranges::copy(scan.parametersOf(fit.mistakes), std::back_inserter(free));
         fit = level.refine(fit.mistakes, free, 2).fit;

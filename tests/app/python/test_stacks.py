@@ -139,7 +139,8 @@ def test_calibrate_returns_a_scene_that_passes(scene: ps.Scene) -> None:
 
 def test_accept_and_a_calibration_from_a_metaimage_with_an_offset(scene: ps.Scene) -> None:
     noisy = ps.project(scene, set={"exposure.photons": 1e5})
-    assert [ps.compare(scene, noisy, accept=words)["passed"] for words in (["voxels"], "voxels,noise")] == [False, True]
+    assert not ps.compare(scene, noisy, accept=["voxels"])["passed"]
+    assert ps.compare(scene, noisy, accept="voxels,noise")["passed"]
     views, rows, columns = noisy.shape
     width, height = scene["scanner"]["detector"]["cell_mm"]
     header = (
