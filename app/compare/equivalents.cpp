@@ -212,6 +212,20 @@ std::vector<Mistakes> sameSizes(const MistakenScan& scan, const Mistakes& mistak
     if (scan.gridOf(mistakes).curveRadiusMm > 0 && mistakes.has(DetectorShift))
         all.push_back(
             mistakes.with(DetectorShift, mistakes.formOf(DetectorShift) == form::plain ? form::straight : form::plain));
+    if (mistakes.formOf(StartAngle) == form::plain && mistakes.has(DetectorShift) && scan.allows(mistakes, Distances)) {
+        // An axis beside the central ray is another start, with a detector that is shifted and turned back as far.
+        const Scanner gantry = scanner.gantryOf(mistakes);
+        const double turnDeg =
+            mistakes.has(DetectorTilt) ? mistakes[SlantDeg] : -std::remainder(mistakes[StartDeg], 90);
+        const double offsetMm = gantry.sourceToAxisMm * std::tan(glm::radians(turnDeg));
+        Mistakes other = loosened(scan, mistakes, std::array{StartAngle, DetectorShift, AxisOffset});
+        other[AxisOffsetMm] += offsetMm;
+        other[StartDeg] += turnDeg;
+        other[SlantDeg] = 0;
+        other[ShiftColumns] -=
+            offsetMm * magnificationOf(gantry) / (scan.gridOf(mistakes).cellWidthMm * cellScaleOf(mistakes));
+        if (std::abs(turnDeg) < 5) all.push_back(std::abs(other[TiltDeg]) < 0.05 ? other.with(DetectorTilt, 0) : other);
+    }
     if (mistakes.formOf(CurvedDetector) == form::otherRadius) all.push_back(mistakes.with(CurvedDetector));
     if (!mistakes.has(Distances) && !mistakes.has(SizeScale)) return all;
 

@@ -298,17 +298,32 @@ Explanation search(MistakenScan& scan, const Probes& probes, double bound) {
             undo(scan, scan.forced(), scan.image(scan.forced(), probes.views[probe]), sound.cells[probe], bound).pair);
     if (asFound.errors().max <= bound) return {.mistakes = scan.forced(), .verdict = Verdict::Pass};
 
+    const std::vector<int> forms = transmissionForms(scan, sound);
     Explanation best{scan.forced()};
     double bestShare = HUGE_VAL;
     std::array roughLosses{HUGE_VAL, HUGE_VAL};
     for (const Breadth breadth : {Breadth::Usual, Breadth::Wide}) {
-        for (const int how : transmissionForms(scan, sound)) {
+        for (const int how : forms) {
             const Mistakes given = scan.forced().with(Transmission, how);
             const std::vector<Fit> rough = roughFits(scan, preparedProbes(sound, given), given, breadth);
             if (rough.front().loss > 0.5 * std::exchange(roughLosses[how], rough.front().loss)) continue;
             Attempt attempt(scan, probes, rough, bound);
             Explanation explanation = attempt.finish(given);
-            const double share = attempt.leftShare();
+            double share = attempt.leftShare();
+            // Faint intensities are nearly a constant less our values.
+            if (const Mistakes& found = explanation.mistakes;
+                found.valueScale() < 0 && found[Parameter::AddedValue] > 0 && forms.size() > 1) {
+                const Mistakes logged = found.with(ValueOffset, 0).with(ValueScale, 0).with(Transmission);
+                const Probes prepared = preparedProbes(sound, logged);
+                Attempt again(scan, probes,
+                              {Level(scan, prepared, Level::Kind::Exact, judgedSide).refine(loosened(scan, logged), 4)},
+                              bound);
+                Explanation other = again.finish(scan.forced().with(Transmission));
+                if (again.leftShare() < share) {
+                    explanation = std::move(other);
+                    share = again.leftShare();
+                }
+            }
             if (share < 1 && explanation.verdict != Verdict::Unexplained) return explanation;
             // A later attempt is a less likely one, so it must be clearly better.
             if (share > 0.5 * bestShare) continue;

@@ -211,3 +211,12 @@ def test_the_difference_is_theirs_minus_ours(cli, scene, right):
     cli(*command, "d.npy", "--force", code=1)
     assert "being read" in cli(*command, "./theirs.npy", "--force", code=2).stderr
     assert "share of the peak" in cli(*command[:3], "--tolerance", 0, code=2).stderr
+
+
+def test_faint_intensities_are_not_taken_for_a_negative_scale(cli, searching):
+    assert "transmission" in ids(check_diagnosis(cli, *random_case(230, 5)))
+
+
+@pytest.mark.parametrize("seed", [205, 264])
+def test_an_axis_offset_is_not_told_as_a_start_and_a_shift(cli, searching, seed):
+    assert "axis-offset" in ids(check_diagnosis(cli, *random_case(seed, 3)))
