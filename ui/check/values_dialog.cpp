@@ -33,7 +33,6 @@ public:
           values_(values),
           stack_(stack),
           scene_{.scanner = scene.scanner, .exposure = scene.exposure} {
-        values_.input = computeWhileDrawing([&] { return inputOf(values, stack, scene.scanner.detector); });
         addChoice(tr("Cells hold"), {tr("Line integrals"), tr("Transmission"), tr("Counts")},
                   static_cast<int>(*values_.input),
                   [this](int index) { values_.input = static_cast<app::StackInput>(index); });
@@ -98,7 +97,10 @@ private:
 
 std::optional<StackValues> askForValues(const StackValues& values, const TheirStack& stack, const app::Scene& scene,
                                         const QString& acceptText, QWidget* parent) {
-    ValuesDialog dialog(values, stack, scene, acceptText, parent);
+    // This waits in the event loop, so it must end before the dialog starts its preview's timer.
+    StackValues stated = values;
+    stated.input = computeWhileDrawing([&] { return inputOf(values, stack, scene.scanner.detector); });
+    ValuesDialog dialog(stated, stack, scene, acceptText, parent);
     if (dialog.exec() != QDialog::Accepted) return std::nullopt;
     return dialog.values();
 }
