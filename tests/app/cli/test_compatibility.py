@@ -3,6 +3,7 @@ import re
 import shlex
 import shutil
 
+import h5py
 import numpy as np
 import pytest
 
@@ -26,6 +27,8 @@ KEYS = {
     "reconstruct": f"{VOLUME} filter views field_radius_mm notes",
     "compare": "passed max_error rms_error max_error_left rms_error_left peak causes tolerance views rows columns "
                "backend precision",
+    "calibrate": "values undetermined phantom_shift_mm value_scale value_offset max_error rms_error max_error_left "
+                 "rms_error_left causes backend precision files",
     "stats": f"views rows columns {FIGURES}",
 }
 
@@ -59,6 +62,14 @@ LINES = [
      {"filter": "hann", "axes": "rtk", "views": 24}),
     ("reconstruct scanner.json --projections counts.npy --input counts --flat 30000 --dark 100 -o volume.npy", SMALL,
      "counts.npy", 0, {"incomplete": False, "starved_cells": 0}),
+    ("project preset:beads --views ::10 --set scanner.trajectory.start_deg=-90 -o turned.npy", COARSE, None, 0,
+     {"views": 72}),
+    ("project preset:beads --views ::20 --set scanner.source_to_axis_mm=1010 "
+     "--set 'scanner.detector.rotation_deg=[0, 0, 3]' --set exposure.photons=100000 -o scan.npy", COARSE, None, 0,
+     {"views": 36}),
+    ("calibrate preset:beads scan.npy --views ::20 -o fitted.json", FEW, "scan.npy", 0, {"files": ["fitted.json"]}),
+    ("reconstruct scanner.json --projections scan.nxs --geometry scan.nxs -o volume.npy", [*COARSE, "--size", 8],
+     "scan.nxs", 0, {"views": 24, "incomplete": False}),
 ]
 
 
@@ -79,6 +90,14 @@ def make_input(cli, name):
     elif name == "counts.npy":
         make_input(cli, "scanner.json")
         np.save(path, 100 + 29900 * np.exp(-0.02 * np.load(cli.folder / "mine.npy")))
+    elif name == "scan.npy":
+        cli("project", "preset:beads", *FEW, "--views", "::20", "-o", name)
+    elif name == "scan.nxs":
+        make_input(cli, "scanner.json")
+        with h5py.File(path, "w") as file:
+            file["exchange/data"] = np.load(cli.folder / "mine.npy")
+            file["exchange/theta"] = np.arange(24) * 15.0
+            file["exchange/theta"].attrs["units"] = "deg"
     elif name == "theirs.npy":
         cli("project", "preset:beads", *FEW, "--views", "::10", "-o", name)
         np.save(path, np.load(path) / 10)
