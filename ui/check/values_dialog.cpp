@@ -5,6 +5,7 @@
 #include <QFileInfo>
 #include <QLineEdit>
 #include <QStyle>
+#include <utility>
 
 #include "app/base/errors.h"
 #include "app/io/images/stack_fit.h"
@@ -27,10 +28,10 @@ app::StackInput inputOf(const StackValues& values, const TheirStack& stack, cons
 
 class ValuesDialog final : public PreviewDialog {
 public:
-    ValuesDialog(const StackValues& values, const TheirStack& stack, const app::Scene& scene, const QString& acceptText,
+    ValuesDialog(StackValues values, const TheirStack& stack, const app::Scene& scene, const QString& acceptText,
                  QWidget* parent)
         : PreviewDialog(tr("Values of %1").arg(QFileInfo(stack.path).fileName()), acceptText, parent),
-          values_(values),
+          values_(std::move(values)),
           stack_(stack),
           scene_{.scanner = scene.scanner, .exposure = scene.exposure} {
         addChoice(tr("Cells hold"), {tr("Line integrals"), tr("Transmission"), tr("Counts")},
