@@ -1,11 +1,11 @@
 #include "gpu/device/fdk_kernels.h"
+#include "gpu/device/warp.cuh"
 
 namespace phantomscope::gpu::device {
 namespace {
 
 constexpr int filterColumns = 256;
 constexpr int filterRows = 16;
-constexpr int lanes = 32;
 constexpr int linesPerBlock = 8;
 
 /// Convolves directly, which at a detector's width costs less than the backprojection and needs no FFT library.

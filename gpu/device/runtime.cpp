@@ -18,6 +18,7 @@ Stream::Stream(int device) : device_(device) {
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "start work on the GPU");
     stream_.reset(stream);
+    check(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, device), "start work on the GPU");
 }
 
 void Stream::activate() const {

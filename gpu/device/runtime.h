@@ -32,6 +32,7 @@ public:
     void finish(const char* action) const { check(cudaStreamSynchronize(get()), action); }
     cudaStream_t get() const { return stream_.get(); }
     int device() const { return device_; }
+    int multiprocessors() const { return multiprocessors_; }
 
 private:
     struct Destroy {
@@ -39,6 +40,7 @@ private:
     };
 
     int device_;
+    int multiprocessors_ = 0;
     std::unique_ptr<CUstream_st, Destroy> stream_;
 };
 

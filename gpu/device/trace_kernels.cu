@@ -181,10 +181,7 @@ void launchTracing(const TileBatch& batch, const Launch& launch, const EdgeQueue
     launchPass(dim3(launch.tileColumns.size(), launch.tileRows.size() * patchesDown, launch.views.size()),
                adds ? Pass::AddSmoothCells : Pass::WriteSmoothCells);
     if (batch.grid.subsamples == 1) return;
-    int multiprocessors = 0;
-    check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, stream.device()),
-          "launch the projector");
-    launchPass(multiprocessors * blocksPerMultiprocessor, Pass::AddQueuedCells);
+    launchPass(stream.multiprocessors() * blocksPerMultiprocessor, Pass::AddQueuedCells);
 }
 
 }  // namespace phantomscope::gpu::device

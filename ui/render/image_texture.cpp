@@ -14,15 +14,21 @@ const char* nameOf(DisplayPath path) {
 
 DisplayPath ImageTexture::upload(gpu::Images& images) {
     const gpu::Detector& detector = images.detector();
-    if (!texture_ || texture_->width() != detector.columns || texture_->height() != detector.rows) {
-        resize(detector.columns, detector.rows);
-    }
+    if (!fits(detector)) resize(detector.columns, detector.rows);
     if (images.onDevice() && copyOnCard(images)) return DisplayPath::CudaGlInterop;
 
     link_.reset();
     texture_->setData(QOpenGLTexture::Red, QOpenGLTexture::Float32,
                       std::get<std::span<const float>>(images.onHost()).data());
     return images.onDevice() ? DisplayPath::CudaCopy : DisplayPath::Cpu;
+}
+
+bool ImageTexture::refresh(const gpu::Images& images) {
+    return link_ && images.onDevice() && fits(images.detector()) && copyOnCard(images);
+}
+
+bool ImageTexture::fits(const gpu::Detector& detector) const {
+    return texture_ && texture_->width() == detector.columns && texture_->height() == detector.rows;
 }
 
 void ImageTexture::resize(int columns, int rows) {

@@ -22,11 +22,16 @@ public:
     /// Throws GpuError if the card cannot even copy to the host, and MachineError if OpenGL cannot hold the image.
     DisplayPath upload(gpu::Images& images);
 
+    /// Copies on the card, if the texture is linked to CUDA already and has the right size. Otherwise it returns false.
+    /// It makes no OpenGL call, so any context that shares the texture may be the current one.
+    bool refresh(const gpu::Images& images);
+
     /// Null before the first upload.
     QOpenGLTexture* texture() const { return texture_.get(); }
     const std::string& whyNotInterop() const { return whyNotInterop_; }
 
 private:
+    bool fits(const gpu::Detector& detector) const;
     void resize(int columns, int rows);
     bool copyOnCard(const gpu::Images& images);
 

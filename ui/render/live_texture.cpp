@@ -34,6 +34,9 @@ void LiveTexture::upload() {
     const Frame& frame = live_.frame();
     failure_ = toQt(frame.failure);
     if (!frame.images) return;
+    // Changing the current context takes longer than the copy.
+    QOpenGLContext* current = QOpenGLContext::currentContext();
+    if (current != nullptr && QOpenGLContext::areSharing(current, &context_) && image_->refresh(*frame.images)) return;
     try {
         makeCurrent();
         path_ = image_->upload(*frame.images);
