@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <stdexcept>
 #include <variant>
 #include <vector>
 
@@ -37,6 +38,12 @@ public:
     Precision precision() const { return precision_; }
     std::size_t cells() const { return detector_.cells() * views_; }
     std::size_t bytes() const { return cells() * bytesPerCell(precision_); }
+
+    /// Gives the memory to another detector with as many cells, which saves allocating it again.
+    void describeAs(const Detector& detector) {
+        if (detector.cells() != detector_.cells()) throw std::logic_error("the detector has another number of cells");
+        detector_ = detector;
+    }
 
     virtual bool onDevice() const = 0;
     /// The whole stack, which is copied if it is on the card. Valid until the images change.

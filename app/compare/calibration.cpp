@@ -167,10 +167,10 @@ public:
         }
         const Mistakes steady = mistakes_.with(CauseId::Distances, form::bothDistances);
         mistakes_ = steady;
-        forEachView(source, [&](std::size_t place, std::vector<float> stored) {
+        for (std::size_t place = 0; place < views.size(); ++place) {
             progress(place);
             const SelectedView& view = views[place];
-            const std::vector<float> cells = prepared(view, std::move(stored));
+            const std::vector<float> cells = prepared(view, source.read(static_cast<int>(place)));
             const ViewFit simple = fitView(scan_, steady, view, cells, wobbleParameters(scan_));
             Mistakes moved = steady;
             for (const Parameter parameter : wobbleParameters(scan_)) moved[parameter] += simple.added[parameter];
@@ -180,7 +180,7 @@ public:
             if (simple.loss - whole.loss > 0.5 * simple.loss ||
                 simple.loss - whole.loss > 20 * variance_ + 0.1 * simple.loss)
                 std::ranges::transform(added.values, whole.added.values, added.values.begin(), std::plus());
-        });
+        }
     }
 
     std::vector<FittedValue> values(const StackShape& stack) {

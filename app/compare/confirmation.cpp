@@ -57,20 +57,21 @@ Confirmation::Confirmation(MistakenScan& scan, const ViewSelection& views, ViewS
 
 void Confirmation::fitWobble(const Stack& stack) {
     const Mistakes steady = mistakes_.with(CauseId::Wobble, 0);
-    forEachView(stack.source, [&](std::size_t view, std::vector<float> stored) {
+    for (std::size_t view = 0; view < stack.views.size(); ++view) {
         const SelectedView& own = stack.views[view];
+        std::vector<float> cells = preparedView(steady, stack.source.read(static_cast<int>(view)));
         mistakes_.wobble[own.number] =
-            fitView(stack.scan, steady, own, preparedView(steady, std::move(stored)), wobbleParameters(stack.scan))
-                .added;
-    });
+            fitView(stack.scan, steady, own, std::move(cells), wobbleParameters(stack.scan)).added;
+    }
 }
 
 bool Confirmation::findCellFaults(const Stack& stack) {
     CellSurvey survey(stack.found.bound);
-    forEachView(stack.source, [&](std::size_t view, std::vector<float> stored) {
-        Image ours = stack.scan.image(mistakes_, stack.views[view], stack.found.ownNoise);
-        survey.add(withValuesUndone(stack.scan, mistakes_, std::move(ours), std::move(stored)));
-    });
+    const auto undone = [&](std::size_t /*view*/, ViewPair& pair) {
+        return withValuesUndone(stack.scan, mistakes_, std::move(pair.ours), std::move(pair.theirs.cells));
+    };
+    forEachPair(stack.scan, mistakes_, stack.found.ownNoise, stack.views, stack.source, undone,
+                [&](std::size_t /*view*/, const ViewPair& pair) { survey.add(pair); });
     mistakes_.cells = survey.faults();
     if (!mistakes_.cells) return false;
     const CellFaults& faults = *mistakes_.cells;
@@ -94,15 +95,32 @@ void Confirmation::judge(const Stack& stack, const ViewProgress& progress) {
     double worstSpike = 0;
     unwritten_ = {};
     viewErrors_.clear();
-    forEachView(stack.source, [&](std::size_t view, std::vector<float> stored) {
+    struct Figures {
+        Errors errors;
+        SquareSum squares;
+        double spike = 0;
+        std::uint64_t unwritten = 0;
+        Residual residual;
+    };
+    const auto measure = [&, none = residual](std::size_t view, ViewPair& pair) {
+        Undone undone = undo(stack.scan, mistakes_, std::move(pair.ours), std::move(pair.theirs.cells), bound);
+        pair = std::move(undone.pair);
+        Figures own{.unwritten = undone.unwritten, .residual = none};
+        own.errors = errorsOf(pair, &own.squares);
+        own.spike = beyondNeighbours(pair, own.errors.worstCell);
+        if (view % stride == 0) own.residual.add(pair);
+        return own;
+    };
+    const auto use = [&](std::size_t view, const Figures& own) {
         progress(view);
-        const Undone undone = undoneAt(view, std::move(stored));
-        viewErrors_.push_back(errorsOf(undone.pair, &all));
-        worstSpike = std::max(worstSpike, beyondNeighbours(undone.pair, viewErrors_.back().worstCell));
-        unwritten_.add(undone.unwritten, stack.views[view].number);
-        if (undone.unwritten == undone.pair.ours.cells.size()) blank.add(undone.unwritten, stack.views[view].number);
-        if (view % stride == 0) residual.add(undone.pair);
-    });
+        viewErrors_.push_back(own.errors);
+        all.merge(own.squares);
+        worstSpike = std::max(worstSpike, own.spike);
+        unwritten_.add(own.unwritten, stack.views[view].number);
+        if (own.unwritten == stack.source.shape().cells()) blank.add(own.unwritten, stack.views[view].number);
+        residual.merge(own.residual);
+    };
+    forEachPair(stack.scan, mistakes_, stack.found.ownNoise, stack.views, stack.source, measure, use);
     errors_ = {std::ranges::max(viewErrors_, {}, &Errors::max).max, std::sqrt(all.mean())};
     verdict_ = residual.verdict();
     // Where ours look nothing like theirs, a block of zeros may well be air.

@@ -146,7 +146,6 @@ Undone undo(const MistakenScan& scan, const Mistakes& mistakes, Image ours, std:
     }
 
     const std::size_t total = theirs.cells.size();
-    std::vector<char> missing(total);
     int zeros = 0;
     int misses = 0;
     const float* theirCells = theirs.cells.data();
@@ -158,7 +157,8 @@ Undone undo(const MistakenScan& scan, const Mistakes& mistakes, Image ours, std:
         misses += isZero * (std::abs(ourCells[cell]) > least ? 1 : 0);
     }
     const bool mayLack = intensities ? zeros > 0 : misses > 0;
-    for (std::size_t cell = 0; mayLack && cell < total; ++cell)
+    std::vector<char> missing(mayLack ? total : 0);
+    for (std::size_t cell = 0; cell < missing.size(); ++cell)
         missing[cell] = theirCells[cell] == 0 && (intensities || ourCells[cell] != 0) ? 1 : 0;
     const bool isBlank = std::cmp_equal(zeros, total);
     std::uint64_t unwritten = 0;

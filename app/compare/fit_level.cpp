@@ -35,12 +35,8 @@ Column scaled(Column column, double factor) {
 }
 
 void flipEach(Column& views, const gpu::Detector& grid, bool rows, bool columns) {
-    const auto size = static_cast<std::ptrdiff_t>(grid.cells());
-    for (auto view = views.begin(); view != views.end(); view += size) {
-        Image image{grid.columns, grid.rows, {view, view + size}};
-        flip(image, rows, columns);
-        std::ranges::copy(image.cells, view);
-    }
+    for (std::size_t first = 0; first < views.size(); first += grid.cells())
+        flip(std::span(views).subspan(first, grid.cells()), grid.columns, rows, columns);
 }
 
 /// Keeps the scanner one that can be projected.
@@ -174,14 +170,14 @@ const Level::Target& Level::theirs(const Mistakes& mistakes) {
 
 Column Level::sketch(const Mistakes& mistakes, std::span<const SelectedView> views) {
     const gpu::Detector grid = gridOf(mistakes);
-    Column bins = scan_.project(mistakes, grid, views);
+    Column bins = scan_.sketch(mistakes, grid, views);
     blur(bins, grid);
     return bins;
 }
 
 Column Level::rough(const Mistakes& mistakes) {
     const gpu::Detector grid = gridOf(mistakes);
-    Column bins = scan_.project(mistakes, grid, probes_.views);
+    Column bins = scan_.sketch(mistakes, grid, probes_.views);
     std::ranges::transform(bins, theirs(mistakes).shares, bins.begin(), std::multiplies());
     blur(bins, grid);
     return bins;
@@ -193,7 +189,7 @@ Column Level::exact(const Mistakes& mistakes) {
     const Column& known = theirs(mistakes).known;
     Column bins;
     for (std::size_t view = 0; view < probes_.views.size(); ++view) {
-        Column cells = scan_.project(mistakes, whole, {&probes_.views[view], 1});
+        Column cells = scan_.image(mistakes, probes_.views[view]).cells;
         if (!known.empty()) {
             std::ranges::transform(cells, std::span(known).subspan(view * cells.size()), cells.begin(),
                                    std::multiplies());

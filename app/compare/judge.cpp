@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 
-#include "app/compare/correction.h"
 #include "app/compare/equivalents.h"
 
 namespace phantomscope::app::diagnosis {
@@ -124,11 +123,7 @@ bool isSameExplanation(const Mistakes& a, const Mistakes& b) {
 Judge::Judge(Level& level, const Probes& asRead, double bound) : level_(level), asRead_(asRead), bound_(bound) {}
 
 Residual Judge::residualOf(const Mistakes& mistakes) const {
-    MistakenScan& scan = level_.scan();
-    Residual residual(bound_, scan);
-    for (std::size_t view = 0; view < asRead_.views.size(); ++view)
-        residual.add(undo(scan, mistakes, scan.image(mistakes, asRead_.views[view]), asRead_.cells[view], bound_).pair);
-    return residual;
+    return residualIn(level_.scan(), asRead_, mistakes, bound_);
 }
 
 void Judge::weighResidual() {

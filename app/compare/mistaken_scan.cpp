@@ -83,13 +83,8 @@ bool leavesPlane(Parameter parameter) {
 
 }  // namespace
 
-void flip(Image& image, bool rows, bool columns) {
-    // Reversing all the cells flips both ways.
-    if (rows) std::ranges::reverse(image.cells);
-    if (rows == columns) return;
-    for (auto row = image.cells.begin(); row != image.cells.end(); row += image.columns) {
-        std::reverse(row, row + image.columns);
-    }
+void appendCells(gpu::Images& images, std::vector<float>& cells) {
+    std::visit([&](auto made) { cells.insert(cells.end(), made.begin(), made.end()); }, images.onHost());
 }
 
 Image transposed(const Image& image) {
@@ -106,7 +101,7 @@ Image transposed(const Image& image) {
 
 std::vector<float> asStored(const Mistakes& mistakes, Image image) {
     if (mistakes.has(Transposed)) image = transposed(image);
-    flip(image, mistakes.has(FlipRows), mistakes.has(FlipColumns));
+    flip(image.cells, image.columns, mistakes.has(FlipRows), mistakes.has(FlipColumns));
     return std::move(image.cells);
 }
 
@@ -232,47 +227,69 @@ const std::shared_ptr<const gpu::Model>& MistakenScan::modelWith(const Mistakes&
     return theirModel_;
 }
 
-void MistakenScan::render(const CompiledScene& scene, std::span<const PosedView> views, const gpu::Detector& detector,
-                          std::vector<float>& cells) {
-    if (!images_ || images_->detector() != detector || images_->views() != std::ssize(views)) {
-        images_.reset();
-        images_ = projector_.allocate(detector, static_cast<int>(views.size()));
-    }
-    simulateViews(scene, views, projector_, *images_, stop_);
-    std::visit([&](auto made) { cells.insert(cells.end(), made.begin(), made.end()); }, images_->onHost());
+gpu::Detector MistakenScan::detectorFor(const Mistakes& mistakes, gpu::Detector grid) {
+    grid.cellWidthMm *= cellScaleOf(mistakes);
+    grid.cellHeightMm *= cellScaleOf(mistakes);
+    return grid;
+}
+
+std::unique_ptr<gpu::Images> MistakenScan::allocateView(const Mistakes& mistakes) {
+    return projector_.allocate(detectorFor(mistakes, gridOf(mistakes)), 1);
+}
+
+void MistakenScan::render(const Mistakes& mistakes, const SelectedView& view, bool noisy, gpu::Images& image) {
+    render(mistakes, {&view, 1}, noisy, projector_, image);
+}
+
+/// Rays that end at the detector take one view at a time.
+void MistakenScan::render(const Mistakes& mistakes, std::span<const SelectedView> views, bool noisy,
+                          gpu::Projector& projector, gpu::Images& images) {
+    std::vector<PosedView> posed;
+    for (const SelectedView& view : views) posed.push_back({poseOf(mistakes, view), view.position.view});
+    CompiledScene scene{modelWith(mistakes)};
+    if (noisy) scene.exposure = exposureOf(scene_.exposure, Quantity::LineIntegral);
+    if (mistakes.has(RaysEndAtDetector))
+        scene.model = std::make_shared<const gpu::Model>(beforeDetector(*scene.model, posed[0].pose, images.detector()));
+    simulateViews(scene, posed, projector, images, stop_);
 }
 
 std::vector<float> MistakenScan::project(const Mistakes& mistakes, const gpu::Detector& grid,
-                                         std::span<const SelectedView> views, bool noisy) {
-    gpu::Detector detector = grid;
-    detector.cellWidthMm *= cellScaleOf(mistakes);
-    detector.cellHeightMm *= cellScaleOf(mistakes);
-    std::vector<PosedView> posed;
-    for (const SelectedView& view : views) posed.push_back({poseOf(mistakes, view), view.position.view});
-    const gpu::Exposure exposure = noisy ? exposureOf(scene_.exposure, Quantity::LineIntegral) : gpu::Exposure();
-
-    std::vector<float> cells;
-    if (!mistakes.has(RaysEndAtDetector)) {
-        render({modelWith(mistakes), exposure}, posed, detector, cells);
-        return cells;
+                                         std::span<const SelectedView> views, bool noisy, gpu::Projector& projector) {
+    const gpu::Detector detector = detectorFor(mistakes, grid);
+    const std::size_t batch = mistakes.has(RaysEndAtDetector) ? 1 : views.size();
+    std::unique_ptr<gpu::Images>& images = &projector == &projector_ ? images_ : sketches_;
+    if (!images || images->views() != static_cast<int>(batch) || images->detector().cells() != detector.cells()) {
+        images.reset();
+        images = projector.allocate(detector, static_cast<int>(batch));
     }
-    for (const PosedView& view : posed) {
-        const auto cut = std::make_shared<const gpu::Model>(beforeDetector(*modelWith(mistakes), view.pose, detector));
-        render({cut, exposure}, {&view, 1}, detector, cells);
+    images->describeAs(detector);
+    std::vector<float> cells;
+    for (std::size_t first = 0; first < views.size(); first += batch) {
+        render(mistakes, views.subspan(first, batch), noisy, projector, *images);
+        appendCells(*images, cells);
     }
     return cells;
 }
 
+std::vector<float> MistakenScan::sketch(const Mistakes& mistakes, const gpu::Detector& grid,
+                                        std::span<const SelectedView> views) {
+    // The CPU draws a few small pictures of a plain phantom sooner than a card can be asked for them.
+    const bool isLight = grid.cells() * views.size() * model_.solids.size() < 200'000;
+    if (!projector_.onDevice() || !isLight) return project(mistakes, grid, views, false, projector_);
+    if (!sketcher_) sketcher_ = gpu::makeCpuProjector(gpu::Precision::Single, 1);
+    return project(mistakes, grid, views, false, *sketcher_);
+}
+
 Image MistakenScan::image(const Mistakes& mistakes, const SelectedView& view, bool noisy) {
     const gpu::Detector grid = gridOf(mistakes);
-    return {grid.columns, grid.rows, project(mistakes, grid, {&view, 1}, noisy)};
+    return {grid.columns, grid.rows, project(mistakes, grid, {&view, 1}, noisy, projector_)};
 }
 
 Image MistakenScan::arranged(const Mistakes& mistakes, std::vector<float> cells) const {
     const gpu::Detector grid = gridOf(mistakes);
     Image image{grid.columns, grid.rows, std::move(cells)};
     if (mistakes.has(Transposed)) std::swap(image.columns, image.rows);
-    flip(image, mistakes.has(FlipRows), mistakes.has(FlipColumns));
+    flip(image.cells, image.columns, mistakes.has(FlipRows), mistakes.has(FlipColumns));
     if (mistakes.has(Transposed)) return transposed(image);
     return image;
 }

@@ -15,6 +15,7 @@ public:
     MistakenScan(const Scene& scene, StackShape stack, gpu::Projector& projector, gpu::StopCheck stop);
 
     const Scene& scene() const { return scene_; }
+    const StackShape& stack() const { return stack_; }
     const MistakenScanner& scanner() const { return scanner_; }
     const gpu::Model& model() const { return model_; }
     void throwIfStopped() const { gpu::throwIfStopped(stop_); }
@@ -41,18 +42,23 @@ public:
     /// Their phantom, but for its shift.
     const std::shared_ptr<const gpu::Model>& modelWith(const Mistakes& mistakes);
 
-    /// Line integrals with the mistakes of geometry, view after view. `grid` is `gridOf`, or other cells on the same
-    /// area. `noisy` adds the scene's own noise.
-    std::vector<float> project(const Mistakes& mistakes, const gpu::Detector& grid, std::span<const SelectedView> views,
-                               bool noisy = false);
+    /// Line integrals with the mistakes of geometry. `noisy` adds the scene's own noise.
     Image image(const Mistakes& mistakes, const SelectedView& view, bool noisy = false);
+    /// The same into memory from `allocateView`.
+    void render(const Mistakes& mistakes, const SelectedView& view, bool noisy, gpu::Images& image);
+    std::unique_ptr<gpu::Images> allocateView(const Mistakes& mistakes);
+    /// The same for several views, one after another, in other cells on the same area.
+    std::vector<float> sketch(const Mistakes& mistakes, const gpu::Detector& grid, std::span<const SelectedView> views);
     /// A view of the stack with its flips and transposition undone.
     Image arranged(const Mistakes& mistakes, std::vector<float> cells) const;
 
 private:
     bool detectorCuts() const;
-    void render(const CompiledScene& scene, std::span<const PosedView> views, const gpu::Detector& detector,
-                std::vector<float>& cells);
+    static gpu::Detector detectorFor(const Mistakes& mistakes, gpu::Detector grid);
+    void render(const Mistakes& mistakes, std::span<const SelectedView> views, bool noisy, gpu::Projector& projector,
+                gpu::Images& images);
+    std::vector<float> project(const Mistakes& mistakes, const gpu::Detector& grid, std::span<const SelectedView> views,
+                               bool noisy, gpu::Projector& projector);
 
     const Scene& scene_;
     MistakenScanner scanner_;
@@ -65,12 +71,13 @@ private:
     gpu::Mat3 map_{};
     std::vector<ShapeChange> changes_;
     std::vector<SnappedFaces> snapped_;
-    std::unique_ptr<gpu::Images> images_;
+    std::unique_ptr<gpu::Projector> sketcher_;
+    std::unique_ptr<gpu::Images> images_, sketches_;
 };
 
 /// The reverse of `MistakenScan::arranged`.
 std::vector<float> asStored(const Mistakes& mistakes, Image image);
-void flip(Image& image, bool rows, bool columns);
+void appendCells(gpu::Images& images, std::vector<float>& cells);
 Image transposed(const Image& image);
 
 }  // namespace phantomscope::app::diagnosis

@@ -4,6 +4,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/compare/correction.h"
+#include "app/compare/view_pairs.h"
+
 namespace phantomscope::app::diagnosis {
 namespace {
 
@@ -177,6 +180,18 @@ void Residual::add(const ViewPair& pair) {
     addBlocks(difference);
 }
 
+void Residual::merge(const Residual& other) {
+    max_ = std::max(max_, other.max_);
+    hasLocalFault_ = hasLocalFault_ || other.hasLocalFault_;
+    using R = Residual;
+    for (const auto sum : {&R::sizes_, &R::shaded_, &R::strays_, &R::unplaced_, &R::biasedBlocks_, &R::wrongEdges_,
+                           &R::excess_, &R::lasting_})
+        this->*sum += other.*sum;
+    for (const auto squares : {&R::all_, &R::ours_, &R::edges_, &R::interior_, &R::background_, &R::edgesPerPhoton_,
+                               &R::shadowPerPhoton_, &R::scatter_, &R::roughness_, &R::blocks_})
+        (this->*squares).merge(other.*squares);
+}
+
 /// Over 64 cells of noise, the square of the sum is on average the sum of the squares.
 void Residual::addBlocks(const Image& difference) {
     const int height = std::min(difference.rows, 8);
@@ -254,6 +269,19 @@ Verdict Residual::verdict() const {
     if (!looksLikeVoxels()) return Verdict::Unexplained;
     const bool noisy = std::sqrt(scatter_.mean()) > bound_ / 3 && scatter_.mean() > 1e-3 * all_.mean();
     return noisy ? Verdict::EdgesAndNoise : Verdict::Edges;
+}
+
+Residual residualIn(MistakenScan& scan, const Probes& probes, const Mistakes& mistakes, double bound) {
+    const auto measure = [&, none = Residual(bound, scan)](std::size_t /*view*/, ViewPair& pair) {
+        Residual own = none;
+        own.add(undo(scan, mistakes, std::move(pair.ours), std::move(pair.theirs.cells), bound).pair);
+        return own;
+    };
+    Residual all(bound, scan);
+    ProbeViews source(probes, scan.stack());
+    forEachPair(scan, mistakes, false, probes.views, source, measure,
+                [&](std::size_t /*view*/, const Residual& own) { all.merge(own); });
+    return all;
 }
 
 }  // namespace phantomscope::app::diagnosis

@@ -3,6 +3,7 @@
 
 #include "app/compare/compare.h"
 #include "app/compare/mistaken_scan.h"
+#include "app/compare/probes.h"
 
 namespace phantomscope::app::diagnosis {
 
@@ -42,6 +43,7 @@ public:
           hasFacesAlongGrid_(scan.hasFacesAlongGrid()) {}
 
     void add(const ViewPair& pair);
+    void merge(const Residual& other);
     Errors errors() const;
     Verdict verdict() const;
     /// Where most of the difference lies.
@@ -76,5 +78,8 @@ private:
     double biasedBlocks_ = 0, wrongEdges_ = 0;
     double excess_ = 0, lasting_ = 0;  ///< Sums of the difference's size above the noise, before and after smoothing.
 };
+
+/// What is left in the probes' own cells once these mistakes are undone.
+Residual residualIn(MistakenScan& scan, const Probes& probes, const Mistakes& mistakes, double bound);
 
 }  // namespace phantomscope::app::diagnosis

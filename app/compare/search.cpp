@@ -292,11 +292,8 @@ private:
 Explanation search(MistakenScan& scan, const Probes& probes, double bound) {
     // Unwritten or bad cells may be all that is wrong, or a few views that are not among these.
     const Probes sound = withoutSpikes(scan, probes, scan.forced(), bound);
-    Residual asFound(bound, scan);
-    for (std::size_t probe = 0; probe < probes.views.size(); ++probe)
-        asFound.add(
-            undo(scan, scan.forced(), scan.image(scan.forced(), probes.views[probe]), sound.cells[probe], bound).pair);
-    if (asFound.errors().max <= bound) return {.mistakes = scan.forced(), .verdict = Verdict::Pass};
+    if (residualIn(scan, sound, scan.forced(), bound).errors().max <= bound)
+        return {.mistakes = scan.forced(), .verdict = Verdict::Pass};
 
     const std::vector<int> forms = transmissionForms(scan, sound);
     Explanation best{scan.forced()};

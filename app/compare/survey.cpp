@@ -43,18 +43,29 @@ Survey::Survey(MistakenScan& scan, const ViewSelection& views, ViewSource& sourc
     result_.ownNoise = hasOwnNoise();
     SquareSum all;
     double ourSquares = 0;
-    forEachView(source, [&](std::size_t view, std::vector<float> stored) {
-        progress(view);
-        const ViewPair pair = pairAsFound(scan, views[view], std::move(stored), result_.ownNoise);
+    struct Figures {
+        Errors found;
+        SquareSum squares;
+        double peak = 0, ourSquares = 0, contrast = 0;
+    };
+    const auto measure = [&](std::size_t /*view*/, ViewPair& pair) {
+        pair.theirs = scan.arranged(scan.forced(), std::move(pair.theirs.cells));
         const Eigen::Map<const Eigen::ArrayXf> ours(pair.ours.cells.data(), std::ssize(pair.ours.cells));
-        result_.peak = std::max<double>(result_.peak, ours.abs().maxCoeff());
-        ourSquares += dotOf(pair.ours.cells, pair.ours.cells);
-        const double before = all.count;
-        const Errors found = errorsOf(pair, &all);
-        result_.views.push_back({found, found});
-        result_.found.max = std::max(result_.found.max, found.max);
-        notFinite_.add(pair.ours.cells.size() - static_cast<std::size_t>(all.count - before), views[view].number);
-        contrasts_.push_back(contrastOf(pair.theirs.cells));
+        Figures own{.peak = ours.abs().maxCoeff(),
+                    .ourSquares = dotOf(pair.ours.cells, pair.ours.cells),
+                    .contrast = contrastOf(pair.theirs.cells)};
+        own.found = errorsOf(pair, &own.squares);
+        return own;
+    };
+    forEachPair(scan, scan.forced(), result_.ownNoise, views, source, measure, [&](std::size_t view, const Figures& own) {
+        progress(view);
+        result_.peak = std::max(result_.peak, own.peak);
+        ourSquares += own.ourSquares;
+        all.merge(own.squares);
+        result_.views.push_back({own.found, own.found});
+        result_.found.max = std::max(result_.found.max, own.found.max);
+        notFinite_.add(source.shape().cells() - static_cast<std::size_t>(own.squares.count), views[view].number);
+        contrasts_.push_back(own.contrast);
     });
     result_.found.rms = std::sqrt(all.mean());
     result_.spread = std::sqrt(ourSquares / static_cast<double>(views.size() * source.shape().cells()));

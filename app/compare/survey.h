@@ -3,7 +3,7 @@
 
 #include "app/compare/compare.h"
 #include "app/compare/mistaken_scan.h"
-#include "app/compare/read_ahead.h"
+#include "app/compare/view_pairs.h"
 
 namespace phantomscope::app::diagnosis {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "app/base/errors.h"
 
@@ -26,6 +27,15 @@ public:
     }
 
     bool readsWholeLines() const override { return false; }
+
+    bool copiesPages() const override {
+        return std::cmp_equal(array_.strideBytes[2], array_.type.bytes) &&
+               std::cmp_equal(array_.strideBytes[1], array_.extents[2] * array_.type.bytes);
+    }
+
+    void copy(int page, std::span<std::byte> bytes) const override {
+        std::copy_n(array_.first + page * array_.strideBytes[0], bytes.size(), bytes.begin());
+    }
 
     std::vector<double> read(int page, const gpu::CellBox& box) override {
         const auto [perPage, perLine, perNumber] = array_.strideBytes;

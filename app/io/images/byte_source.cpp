@@ -101,6 +101,7 @@ public:
     TailBytes(std::unique_ptr<InputFile> file, std::uint64_t start) : file_(std::move(file)), start_(start) {}
 
     void read(std::uint64_t offset, std::span<std::byte> bytes) override { file_->read(start_ + offset, bytes); }
+    bool readsInParallel() const override { return true; }
 
 private:
     std::unique_ptr<InputFile> file_;

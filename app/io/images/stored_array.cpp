@@ -31,6 +31,9 @@ public:
         return numbers;
     }
 
+    bool copiesPages() const override { return bytes_->readsInParallel(); }
+    void copy(int page, std::span<std::byte> bytes) const override { bytes_->read(offset_ + page * bytes.size(), bytes); }
+
 private:
     static constexpr std::size_t blockBytes = 1U << 18U;
 
@@ -47,7 +50,29 @@ public:
     StoredViews(std::unique_ptr<Pages> pages, StackShape shape)
         : ViewSource(std::move(shape)), pages_(std::move(pages)), slabViews_(viewsInSlab()) {}
 
-    std::vector<float> read(int view) override { return cellsOf<float>(view); }
+    std::vector<float> read(int view) override {
+        std::vector<float> cells;
+        readInto(view, cells);
+        return cells;
+    }
+
+    /// That is so where the stored bytes of a view are its cells, but for the order of its rows and columns.
+    bool readsInParallel() const override {
+        const Storage& storage = pages_->storage;
+        return pages_->copiesPages() && storage.type == NumberType() && storage.axisOf == Storage().axisOf;
+    }
+
+    void readInto(int view, std::vector<float>& cells) override {
+        if (!readsInParallel()) {
+            cells = cellsOf<float>(view);
+            return;
+        }
+        cells.resize(shape().cells());
+        located([this] { return fmt::format("{:?}", shape().name); },
+                [&] { pages_->copy(storedPlaceOf(view), std::as_writable_bytes(std::span(cells))); });
+        flip(cells, shape().columns, pages_->storage.reversed[1], pages_->storage.reversed[2]);
+    }
+
     std::vector<double> readExact(int view) override { return cellsOf<double>(view); }
     std::string descriptionOf(int view) override {
         if (!shape().content) return {};
@@ -69,11 +94,15 @@ private:
         return static_cast<int>(std::clamp<std::uint64_t>(bytes / (shape().cells() * sizeof(Kept)), 1, shape().views));
     }
 
+    int storedPlaceOf(int view) const {
+        if (view < 0 || view >= shape().views) throw std::out_of_range("the stack has no such view");
+        return pages_->storage.reversed[0] ? shape().views - 1 - view : view;
+    }
+
     template <class Value>
     std::vector<Value> cellsOf(int view) {
-        if (view < 0 || view >= shape().views) throw std::out_of_range("the stack has no such view");
         const Storage& storage = pages_->storage;
-        if (storage.reversed[0]) view = shape().views - 1 - view;
+        view = storedPlaceOf(view);
         if (view < first_ || view >= end_) {
             located([this] { return fmt::format("{:?}", shape().name); }, [&] { load(view); });
         }

@@ -52,6 +52,10 @@ public:
     virtual std::string descriptionOf(int /*page*/) { return {}; }
     /// Whether a few numbers of each line cost as much to read as the whole page, as they do in a file.
     virtual bool readsWholeLines() const { return true; }
+    /// Whether `copy` works, for which each page must lie in one piece.
+    virtual bool copiesPages() const { return false; }
+    /// A whole page, as it is stored. Several threads may call it at once.
+    virtual void copy(int /*page*/, std::span<std::byte> /*bytes*/) const {}
 
     Storage storage;
     StoredScan scan;
@@ -61,6 +65,7 @@ class Bytes {
 public:
     virtual ~Bytes() = default;
     virtual void read(std::uint64_t offset, std::span<std::byte> bytes) = 0;
+    virtual bool readsInParallel() const { return false; }
 };
 
 /// Read and never mapped, since its owner may write it again at any time.
@@ -69,6 +74,7 @@ public:
     explicit InputFile(const std::filesystem::path& path);
 
     void read(std::uint64_t offset, std::span<std::byte> bytes) override;
+    bool readsInParallel() const override { return true; }
     /// The first bytes, up to `most`.
     std::string head(std::size_t most);
     std::uint64_t size() const { return size_; }

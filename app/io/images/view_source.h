@@ -1,9 +1,11 @@
 // Other people's projections, one view at a time.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,6 +20,14 @@ struct Image {
     int rows = 0;
     std::vector<float> cells;
 };
+
+/// Reverses the order of the rows, of the columns, or of both, in a picture that is `width` cells wide.
+inline void flip(std::span<float> cells, std::ptrdiff_t width, bool rows, bool columns) {
+    // Reversing all the cells flips both ways.
+    if (rows) std::ranges::reverse(cells);
+    if (rows == columns) return;
+    for (auto row = cells.begin(); row != cells.end(); row += width) std::reverse(row, row + width);
+}
 
 /// What a MetaImage's header says of the detector.
 struct StatedCells {
@@ -63,7 +73,11 @@ public:
     const StackShape& shape() const { return shape_; }
     /// `view` is the place in the stack, from 0. The cells come row by row, with row 0 at the top.
     virtual std::vector<float> read(int view) = 0;
-    /// The same without rounding to float32.
+    /// The same into `cells`, whose memory it may keep.
+    virtual void readInto(int view, std::vector<float>& cells) { cells = read(view); }
+    /// Whether several threads may call `readInto` at once.
+    virtual bool readsInParallel() const { return false; }
+    /// The same as `read` without rounding to float32.
     virtual std::vector<double> readExact(int view) {
         const std::vector<float> cells = read(view);
         return {cells.begin(), cells.end()};

@@ -1,0 +1,63 @@
+// Goes through a stack beside our own projections. The calling thread projects, and others read and compare.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <future>
+#include <thread>
+
+#include "app/compare/compare.h"
+#include "app/compare/mistaken_scan.h"
+
+namespace phantomscope::app::diagnosis {
+
+/// Is told how many views are done, and may throw to stop the work.
+using ViewProgress = std::function<void(std::size_t done)>;
+
+/// How many views of this size to work on at once. A small one is done sooner than a thread starts.
+inline std::size_t viewsAtOnce(std::size_t cells) {
+    constexpr std::size_t mostCellsAtOnce = std::size_t{10} << 20U;
+    if (cells < 50'000) return 1;
+    return std::clamp<std::size_t>(mostCellsAtOnce / cells, 2, std::max(std::thread::hardware_concurrency(), 2U));
+}
+
+/// Calls `measure(place, pair)` for each view on any thread, and then `use(place, result)` in order on this one. The
+/// pair has ours with the mistakes of geometry, and their cells as they were read. Its memory serves for a later view.
+template <class Measure, class Use>
+void forEachPair(MistakenScan& scan, const Mistakes& mistakes, bool noisy, const ViewSelection& views,
+                 ViewSource& source, Measure measure, Use use) {
+    struct Slot {
+        std::unique_ptr<gpu::Images> image;
+        ViewPair pair;
+        std::future<std::invoke_result_t<Measure, std::size_t, ViewPair&>> result;  ///< Last, so it ends first.
+    };
+    std::vector<Slot> slots(std::min(viewsAtOnce(source.shape().cells()), views.size()));
+    const auto policy = slots.size() > 1 ? std::launch::async : std::launch::deferred;
+    const gpu::Detector grid = scan.gridOf(mistakes);
+    // It is ready once the last view has been read, or has failed to be.
+    std::future<void> lastRead;
+    for (std::size_t place = 0; place < views.size() + slots.size(); ++place) {
+        Slot& slot = slots[place % slots.size()];
+        if (slot.result.valid()) use(place - slots.size(), slot.result.get());
+        if (place >= views.size()) continue;
+        if (!slot.image) slot.image = scan.allocateView(mistakes);
+        scan.render(mistakes, views[place], noisy, *slot.image);
+        std::promise<void> read;
+        std::future<void> turn = std::exchange(lastRead, read.get_future());
+        auto work = [&source, &slot, grid, measure, place, turn = std::move(turn), read = std::move(read)]() mutable {
+            {
+                const std::promise<void> readyAtTheEnd = std::move(read);
+                if (turn.valid() && !source.readsInParallel()) turn.wait();
+                source.readInto(static_cast<int>(place), slot.pair.theirs.cells);
+            }
+            Image& ours = slot.pair.ours;
+            ours = {grid.columns, grid.rows, std::move(ours.cells)};
+            ours.cells.clear();
+            appendCells(*slot.image, ours.cells);
+            return measure(place, slot.pair);
+        };
+        slot.result = std::async(policy, std::move(work));
+    }
+}
+
+}  // namespace phantomscope::app::diagnosis
