@@ -85,14 +85,15 @@ const Comparison& RequestedComparison::run(CompareOptions options, FallbackProje
     };
     result_ = compareIn(order_);
     std::vector<ArrayOrder> orders;
-    if (isLost()) orders = otherOrders(scene_, views_, stack_, order_ == stack_.layout.order ? source_.get() : nullptr);
+    if (isLost() || (order_ != stack_.layout.order && result_.names(CauseId::Transposed))) orders = otherOrders(scene_, views_, stack_, order_ == stack_.layout.order ? source_.get() : nullptr);
     for (const ArrayOrder order : orders) {
         // Rows and columns that are exchanged as well are a part of the order.
         if (order == order_ || (!isLost() && !result_.names(CauseId::Transposed))) continue;
         Comparison other = compareIn(order);
-        if (other.names(CauseId::Transposed) ? other.left.rms > 0.3 * result_.left.rms
-                                             : other.left.rms > 0.2 * other.spread)
-            continue;
+        const double mostLeft = other.names(CauseId::Transposed) ? 0.3 * result_.left.rms
+                                : isLost()                       ? 0.2 * other.spread
+                                                                 : 1.5 * result_.left.rms + other.bound;
+        if (other.left.rms > mostLeft) continue;
         other.found = result_.found;
         for (std::size_t view = 0; view < views_.size(); ++view) other.views[view].found = result_.views[view].found;
         result_ = std::move(other);

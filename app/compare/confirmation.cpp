@@ -17,14 +17,15 @@ constexpr std::size_t judgedCells = 12'000'000;
 constexpr std::size_t mostWorstViews = 8;
 
 /// Among voxels or noise, whether some view or cell is far worse than the rest.
-bool hasOddView(const std::vector<Errors>& views, double worstSpike, Verdict verdict) {
+bool hasOddView(const std::vector<Errors>& views, double worstSpike, Verdict verdict, bool hasFittedFaces) {
     std::vector<double> largest, means;
     for (const Errors& view : views) {
         largest.push_back(view.max);
         means.push_back(view.rms);
     }
-    // Voxels are far worse in the few views whose rays run along their faces.
-    const double ratio = verdict == Verdict::Noise ? 2 : 5;
+    // Voxels are far worse in the few views whose rays run along their faces. Fitting the faces helps the
+    // other views most.
+    const double ratio = verdict == Verdict::Noise ? 2 : (hasFittedFaces ? 12 : 5);
     return std::ranges::max(means) > 3 * ratio * quantileOf(means, 0.75) ||
            worstSpike > ratio * quantileOf(largest, 0.75);
 }
@@ -89,7 +90,7 @@ void Confirmation::judge(const Stack& stack, const ViewProgress& progress) {
     };
     const std::size_t views = stack.views.size();
     const std::size_t stride = std::min(views * stack.source.shape().cells() / judgedCells, views / 4) + 1;
-    Residual residual(bound, stack.scan);
+    Residual residual(bound, stack.scan, mistakes_);
     SquareSum all;
     Gaps blank;
     double worstSpike = 0;
@@ -137,7 +138,7 @@ void Confirmation::judge(const Stack& stack, const ViewProgress& progress) {
     }
     place_ = residual.place();
     hasLocalFault_ =
-        verdict_ == Verdict::Pass ? residual.hasLocalFault() : hasOddView(viewErrors_, worstSpike, verdict_);
+        verdict_ == Verdict::Pass ? residual.hasLocalFault() : hasOddView(viewErrors_, worstSpike, verdict_, !mistakes_.snapped.empty());
 }
 
 }  // namespace phantomscope::app::diagnosis

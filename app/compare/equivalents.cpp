@@ -160,7 +160,7 @@ double ownCostOf(const MistakenScan& scan, const Mistakes& mistakes, CauseId id)
 }  // namespace
 
 double costOf(const MistakenScan& scan, const Mistakes& mistakes) {
-    double cost = mistakes.snapped.empty() ? 0 : 0.3;
+    double cost = 0;
     for (const CauseId id : mistakes.ids()) {
         // Between equals, the earlier cause wins, and then the form with fewer numbers.
         cost += ownCostOf(scan, mistakes, id) + 3e-4 * static_cast<int>(id) +

@@ -24,19 +24,9 @@ bool isLinear(Parameter parameter) {
     return isValueParameter(parameter) || parameter == Parameter::ShapeExtraDensity;
 }
 
-void subtract(Column& from, double factor, const Column& column) {
-    const auto share = static_cast<float>(factor);
-    for (std::size_t cell = 0; cell < from.size(); ++cell) from[cell] -= share * column[cell];
-}
-
-Column scaled(Column column, double factor) {
-    for (float& cell : column) cell *= static_cast<float>(factor);
-    return column;
-}
-
-void flipEach(Column& views, const gpu::Detector& grid, bool rows, bool columns) {
+void flipEach(std::span<float> views, const gpu::Detector& grid, bool rows, bool columns) {
     for (std::size_t first = 0; first < views.size(); first += grid.cells())
-        flip(std::span(views).subspan(first, grid.cells()), grid.columns, rows, columns);
+        flip(views.subspan(first, grid.cells()), grid.columns, rows, columns);
 }
 
 /// Keeps the scanner one that can be projected.
@@ -200,6 +190,26 @@ Column Level::exact(const Mistakes& mistakes) {
     return bins;
 }
 
+void Level::whitenWith(Whitening whitening, const Mistakes& layout) {
+    whitening_ = std::move(whitening);
+    whitenedLayout_ = layout;
+}
+
+void Level::whiten(const Mistakes& mistakes, std::span<Column> columns) const {
+    const bool isTransposed = mistakes.has(Transposed);
+    if (!whitening_ || isTransposed != whitenedLayout_.has(Transposed)) return;
+    const auto differs = [&](CauseId id) { return mistakes.has(id) != whitenedLayout_.has(id); };
+    const auto flipAll = [&, bins = columns.front().size()] {
+        for (Column& column : columns) {
+            flipEach(std::span(column).first(bins), gridOf(mistakes), differs(isTransposed ? FlipColumns : FlipRows),
+                     differs(isTransposed ? FlipRows : FlipColumns));
+        }
+    };
+    flipAll();
+    whitening_->apply(columns);
+    flipAll();
+}
+
 Measured Level::measure(const Mistakes& mistakes, const Parameters& free) {
     const Target& target = theirs(mistakes);
     const gpu::Detector grid = gridOf(mistakes);
@@ -217,6 +227,8 @@ Measured Level::measure(const Mistakes& mistakes, const Parameters& free) {
                                 bendsOf(measured.ours, grid, Along::Columns)};
     if (offsets) columns.push_back(target.constant);
     if (gains) columns.push_back(measured.ours);
+    whiten(mistakes, columns);
+    whiten(mistakes, {&measured.residual, 1});
     std::vector<std::size_t> all(columns.size());
     std::iota(all.begin(), all.end(), 0);
     std::vector<double> factors(columns.size());
@@ -258,6 +270,7 @@ Slopes Level::slopesAt(const Measured& measured, const Parameters& free) {
     }
     for (const Along along : {Along::Rows, Along::Columns})
         slopes.columns.push_back(bendsOf(measured.ours, gridOf(mistakes), along));
+    whiten(mistakes, slopes.columns);
     slopes.equations = NormalEquations(slopes.columns, measured.residual);
     return slopes;
 }

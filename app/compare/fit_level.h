@@ -4,6 +4,7 @@
 #include "app/compare/least_squares.h"
 #include "app/compare/mistaken_scan.h"
 #include "app/compare/probes.h"
+#include "app/compare/whitening.h"
 
 namespace phantomscope::app::diagnosis {
 
@@ -57,6 +58,12 @@ public:
     /// Ours for any views, with few rays, smoothed, and with nothing left out.
     Column sketch(const Mistakes& mistakes, std::span<const SelectedView> views);
 
+    /// Ours for the probes, with few rays, as the fit sees them.
+    Column rough(const Mistakes& mistakes);
+    /// From now on, differences along the whitening's patterns count for less. They lie as `layout` arranges the views.
+    void whitenWith(Whitening whitening, const Mistakes& layout);
+    const std::optional<Whitening>& whitening() const { return whitening_; }
+
     /// Sets those of the gain and the offset that are among `free` by least squares.
     Measured measure(const Mistakes& mistakes, const Parameters& free);
     Fit measure(const Mistakes& mistakes) { return measure(mistakes, scan_.parametersOf(mistakes)).fit; }
@@ -68,7 +75,7 @@ public:
     }
 
 private:
-    Column rough(const Mistakes& mistakes);
+    void whiten(const Mistakes& mistakes, std::span<Column> columns) const;
     Column exact(const Mistakes& mistakes);
     const Target& unflipped(const Mistakes& mistakes);
 
@@ -77,6 +84,8 @@ private:
     Kind kind_;
     double side_;
     std::map<int, Target> theirs_;  ///< In each orientation that has been asked for.
+    std::optional<Whitening> whitening_;
+    Mistakes whitenedLayout_;
 };
 
 }  // namespace phantomscope::app::diagnosis

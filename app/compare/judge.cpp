@@ -152,12 +152,21 @@ void Judge::add(const Fit& fit) {
     if (!(fit.loss < best_.loss)) return;
     best_ = fit;
     if (best_.loss < 0.8 * weighedLoss_ && weighedLoss_ > floor_) weighResidual();
+    if (level_.whitening()) {
+        leastGain_ = gainAmongVoxels * level_.whitening()->variance();
+        return;
+    }
     const bool isOrderly =
         verdict_ == Verdict::Unexplained || (verdict_ != Verdict::Pass && level_.scan().hasFacesAlongGrid());
     leastGain_ = chanceGain() + (isPureNoise_ ? 0 : (isOrderly ? orderlyGain : voxelGain) * beyondNoise(best_.loss));
 }
 
+double Judge::leastGainAmongSteps(double power) const {
+    return chanceGain() + voxelGain * beyondNoise(power);
+}
+
 double Judge::variance() const {
+    if (level_.whitening()) return level_.whitening()->variance();
     return isPureNoise_ ? binVariance_ : leastGain_ / 25;
 }
 

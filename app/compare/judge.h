@@ -6,6 +6,9 @@
 
 namespace phantomscope::app::diagnosis {
 
+/// On a whitened level a mistake must gain this many variances, which is as much as four standard deviations would.
+inline constexpr double gainAmongVoxels = 16;
+
 class Judge {
 public:
     /// `level` is an exact one, and `asRead` are its probes before any logarithm. `bound` is the tolerance in our
@@ -18,12 +21,16 @@ public:
     double leastGain() const { return leastGain_; }
     /// The same if all that is left were noise.
     double chanceGain() const { return floor_ + byChance_; }
+    /// The same beside a remainder of this power, from noise and the steps of voxels.
+    double leastGainAmongSteps(double power) const;
     /// The part of a loss that the noise in the views does not account for.
     double beyondNoise(double loss) const { return std::max(loss - fromNoise_, 0.15 * loss); }
     /// The gain that one standard deviation of a size stands for.
     double variance() const;
     const Fit& bestFit() const { return best_; }
     Verdict verdict() const { return verdict_; }
+    /// Whether it leaves noise in which no voxels can be hidden.
+    bool isPureNoise() const { return isPureNoise_; }
     /// Whether the best fit leaves nothing but rounding.
     bool isPerfect() const { return best_.loss < floor_; }
 
@@ -47,7 +54,7 @@ private:
     Fit best_{{}, HUGE_VAL};
     double weighedLoss_ = HUGE_VAL;  ///< The loss of the fit whose residual gave the members below.
     Verdict verdict_ = Verdict::Unexplained;
-    bool isPureNoise_ = false;  ///< No voxels can be hidden in it.
+    bool isPureNoise_ = false;
     double binVariance_ = 0, floor_ = 0, byChance_ = 0, fromNoise_ = 0;
     double leastGain_ = 0;
 };

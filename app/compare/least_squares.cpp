@@ -43,6 +43,16 @@ double dotOf(std::span<const float> a, std::span<const float> b) {
     return sum;
 }
 
+void subtract(Column& from, double factor, const Column& column) {
+    const auto share = static_cast<float>(factor);
+    for (std::size_t cell = 0; cell < from.size(); ++cell) from[cell] -= share * column[cell];
+}
+
+Column scaled(Column column, double factor) {
+    for (float& cell : column) cell *= static_cast<float>(factor);
+    return column;
+}
+
 NormalEquations::NormalEquations(std::span<const Column> columns, const Column& residual)
     : matrix_(columns.size() * columns.size()) {
     const std::size_t count = columns.size();
@@ -76,8 +86,8 @@ double NormalEquations::solve(std::span<const std::size_t> free, std::span<doubl
     return gain;
 }
 
-std::vector<double> NormalEquations::distinctPowers(std::span<const std::size_t> free) const {
-    const auto factors = factorsOf(matrix_, size(), free, {});
+std::vector<double> NormalEquations::distinctPowers(std::span<const std::size_t> free, std::span<const double> damping) const {
+    const auto factors = factorsOf(matrix_, size(), free, damping);
     std::vector<double> powers;
     for (Eigen::Index a = 0; a < countOf(free.size()); ++a) {
         const Eigen::VectorXd unit = Eigen::VectorXd::Unit(countOf(free.size()), a);

@@ -12,6 +12,10 @@ using Column = std::vector<float>;
 /// Sums short stretches in float32 and those sums in float64, which is fast and loses little.
 double dotOf(std::span<const float> a, std::span<const float> b);
 
+/// Subtracts `factor` times the column.
+void subtract(Column& from, double factor, const Column& column);
+Column scaled(Column column, double factor);
+
 /// The sum of squares of (residual − Σ step[i] · columns[i]), as a function of the step.
 class NormalEquations {
 public:
@@ -28,7 +32,7 @@ public:
     /// lowers it. Each entry of `damping` is added to its column's power.
     double solve(std::span<const std::size_t> free, std::span<double> step, std::span<const double> damping = {}) const;
     /// For each of the `free` columns, the power of the part that the others cannot imitate.
-    std::vector<double> distinctPowers(std::span<const std::size_t> free) const;
+    std::vector<double> distinctPowers(std::span<const std::size_t> free, std::span<const double> damping = {}) const;
     /// Steps in the first `count` columns that each add 1 to the sum, whatever is done along the others.
     std::vector<std::vector<double>> independentSteps(std::size_t count) const;
 

@@ -90,7 +90,7 @@ struct ShapeChange {
     bool operator==(const ShapeChange&) const = default;
 };
 
-/// How far their voxels have moved the flat faces of one solid.
+/// How far their voxels have moved the faces of one solid.
 struct SnappedFaces {
     std::size_t solid = 0;
     std::array<double, 6> outwardMm{};  ///< The low and the high face along each of its own axes.

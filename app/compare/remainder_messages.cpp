@@ -64,7 +64,7 @@ Cause voxelsCause(const Remainder& remainder, bool vouches, bool hasNoise) {
     const std::string faces =
         snapMm > 0
             ? fmt::format(
-                  " Flat faces lie up to {:.2g} mm from their places, as voxels of twice that size would put them.",
+                  " Surfaces lie up to {:.2g} mm from their places, as voxels of at least twice that size can put them.",
                   snapMm)
             : "";
     return {CauseId::EdgesOnly,

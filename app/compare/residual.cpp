@@ -53,7 +53,8 @@ double scatterOf(const Image& difference, const Grounds& grounds, Ground ground)
     std::vector<float> steps;
     for (std::size_t cell = 1; cell < total; cell += total / 4099 + 1) {
         const float step = std::abs(difference.cells[cell] - difference.cells[cell - 1]);
-        if (grounds.cells[cell] == ground && std::isfinite(step)) steps.push_back(step);
+        const bool leavesShadow = ground == Ground::Background && grounds.cells[cell - 1] != ground;
+        if (grounds.cells[cell] == ground && !leavesShadow && std::isfinite(step)) steps.push_back(step);
     }
     if (steps.empty()) return 0;
     const auto middle = steps.begin() + std::ssize(steps) / 2;
@@ -239,16 +240,20 @@ bool Residual::looksLikeVoxels() const {
     // A flat face along the grid moves as a whole, which smoothing does not cancel. Its cells are then only misplaced,
     // and the steps of the other surfaces still show.
     const double steps = (roughness_.mean() - scatter_.mean()) / all_.mean();
-    const bool hasMovedFaces = hasFacesAlongGrid_ && unplaced_ <= 0.25 * all_.sum && steps >= 1e-3;
+    const bool hasMovedFaces = hasFacesAlongGrid_ && unplaced_ <= 0.25 * all_.sum && (steps >= 1e-3 || mayLackSteps_);
     // Shapes of a few voxels each gain or lose a little mass too.
     const double mostLasting = steps > 0.3 && unplaced_ <= 0.2 * all_.sum ? 0.7 : 0.45;
-    return all_.sum <= 0.1 * ours_.sum && wrongEdges_ >= 0.3 * edges_.count &&
+    // Where the faces happen to lie on the grid, there is only the ripple that a projector leaves inside the shadows.
+    if (steps > 1 && lasting_ <= 0.25 * excess_ && all_.sum <= 1e-3 * ours_.sum) return true;
+    return all_.sum <= 0.1 * ours_.sum && (mayLackSteps_ || wrongEdges_ >= (hasFittedFaces_ ? 0.1 : 0.3) * edges_.count) &&
            (lasting_ <= mostLasting * excess_ || hasMovedFaces) &&
-           edges_.mean() >= std::max((steps > 0.05 ? 0.1 : 0.6) * interior_.mean(), 1.2 * background_.mean());
+           edges_.mean() >= std::max((steps > (hasFittedFaces_ ? 0.01 : 0.05) ? 0.1 : 0.6) * interior_.mean(), 1.2 * background_.mean());
 }
 
 bool Residual::isAsNoisyInAir() const {
-    return background_.count > 0 && shadowPerPhoton_.mean() <= 1.5 * background_.mean();
+    // An offset leaves an error in the air too, but a smooth one.
+    const bool isRough = scatter_.count == 0 || scatter_.mean() > 0.3 * background_.mean();
+    return background_.count > 0 && isRough && shadowPerPhoton_.mean() <= 1.5 * background_.mean();
 }
 
 Place Residual::place() const {
@@ -272,12 +277,12 @@ Verdict Residual::verdict() const {
 }
 
 Residual residualIn(MistakenScan& scan, const Probes& probes, const Mistakes& mistakes, double bound) {
-    const auto measure = [&, none = Residual(bound, scan)](std::size_t /*view*/, ViewPair& pair) {
+    const auto measure = [&, none = Residual(bound, scan, mistakes)](std::size_t /*view*/, ViewPair& pair) {
         Residual own = none;
         own.add(undo(scan, mistakes, std::move(pair.ours), std::move(pair.theirs.cells), bound).pair);
         return own;
     };
-    Residual all(bound, scan);
+    Residual all(bound, scan, mistakes);
     ProbeViews source(probes, scan.stack());
     forEachPair(scan, mistakes, false, probes.views, source, measure,
                 [&](std::size_t /*view*/, const Residual& own) { all.merge(own); });

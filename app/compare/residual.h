@@ -36,11 +36,13 @@ double beyondNeighbours(const ViewPair& pair, std::size_t cell);
 
 class Residual {
 public:
-    /// `bound` is the tolerance in our units.
-    Residual(double bound, const MistakenScan& scan)
+    /// `bound` is the tolerance in our units, and `undone` are the mistakes that the pairs are free of.
+    Residual(double bound, const MistakenScan& scan, const Mistakes& undone)
         : bound_(bound),
           attenuationPerMm_(scan.scene().exposure.attenuationPerMm),
-          hasFacesAlongGrid_(scan.hasFacesAlongGrid()) {}
+          hasFacesAlongGrid_(scan.hasFacesAlongGrid()),
+          hasFittedFaces_(!undone.snapped.empty()),
+          mayLackSteps_(hasFittedFaces_ && scan.hasOnlyFacesAlongGrid()) {}
 
     void add(const ViewPair& pair);
     void merge(const Residual& other);
@@ -63,7 +65,7 @@ private:
     bool looksLikeVoxels() const;
 
     double bound_, attenuationPerMm_;
-    bool hasFacesAlongGrid_;
+    bool hasFacesAlongGrid_, hasFittedFaces_, mayLackSteps_;
     double max_ = 0;
     double sizes_ = 0;                ///< The sum of the errors' sizes.
     double shaded_ = 0, strays_ = 0;  ///< The cells in our shadows, and those outside the bound.

@@ -14,6 +14,7 @@
 #include "app/compare/trusted_probes.h"
 #include "app/compare/uncertainty.h"
 #include "app/compare/view_fit.h"
+#include "app/compare/voxel_errors.h"
 #include "app/reconstruction/order_statistics.h"
 
 namespace phantomscope::app::diagnosis {
@@ -22,6 +23,10 @@ namespace {
 using enum CauseId;
 
 constexpr std::size_t mostChangedShapes = 4;
+/// Voxels leave less than this share of the views' power.
+constexpr double mostShareOfVoxels = 0.05;
+/// Wide bins keep the moves of faces within one of them.
+constexpr double sideAmongVoxels = 64;
 
 /// Line integrals, intensities, or both with the likelier first. Intensities are positive, and brightest at the sides.
 std::vector<int> transmissionForms(const MistakenScan& scan, const Probes& probes) {
@@ -44,34 +49,56 @@ std::vector<int> transmissionForms(const MistakenScan& scan, const Probes& probe
     return {0, form::plain};
 }
 
+/// The probes that some rough fit leaves no reason to doubt.
+struct Evidence {
+    Evidence(MistakenScan& scan, const Probes& probes, const Mistakes& rough, double bound)
+        : asRead(trustedProbes(scan, withoutSpikes(scan, probes, rough, bound), rough, bound)),
+          prepared(preparedProbes(asRead, rough)) {}
+
+    Probes asRead, prepared;
+};
+
 /// One try at an explanation, from some rough fits.
 class Attempt {
 public:
-    Attempt(MistakenScan& scan, const Probes& probes, const std::vector<Fit>& rough, double bound)
-        : scan_(scan),
+    Attempt(Level level, const Evidence& evidence, const std::vector<Fit>& rough, double bound)
+        : scan_(level.scan()),
           bound_(bound),
-          asRead_(trustedProbes(scan, withoutSpikes(scan, probes, rough.front().mistakes, bound),
-                                rough.front().mistakes, bound)),
-          prepared_(preparedProbes(asRead_, rough.front().mistakes)),
-          level_(scan, prepared_, Level::Kind::Exact, judgedSide),
+          asRead_(evidence.asRead),
+          prepared_(evidence.prepared),
+          level_(std::move(level)),
           judge_(level_, asRead_, bound) {
         const int oneRay = withBetterRays(rough.front().mistakes).formOf(OneRayPerCell);
-        std::vector<Fit> exact;
         for (const Fit& fit : rough) {
-            exact.push_back(refinedWhilePromising(fit.mistakes.with(OneRayPerCell, oneRay)));
-            judge_.add(exact.back());
+            exact_.push_back(refinedWhilePromising(fit.mistakes.with(OneRayPerCell, oneRay)));
+            judge_.add(exact_.back());
         }
         if (!judge_.isPerfect()) judge_.add(level_.refine(loosened(scan_, judge_.bestFit().mistakes), 8));
-        tryOtherScanners();
+        if (!level_.whitening()) tryOtherScanners();
         if (const Mistakes other = withBetterRays(judge_.bestFit().mistakes); other != judge_.bestFit().mistakes) {
-            exact.push_back(judge_.bestFit());
-            for (Fit& fit : exact)
+            exact_.push_back(judge_.bestFit());
+            for (Fit& fit : exact_)
                 fit = level_.refine(fit.mistakes.with(OneRayPerCell, other.formOf(OneRayPerCell)), 4);
-            for (const Fit& fit : exact) judge_.add(fit);
+            for (const Fit& fit : exact_) judge_.add(fit);
         }
         judge_.addSimplified(judge_.bestFit().mistakes);
-        for (const Fit& fit : exact) judge_.addSimplified(fit.mistakes);
+        for (const Fit& fit : exact_) judge_.addSimplified(fit.mistakes);
         settle();
+    }
+
+    /// Tries changed shapes, a wobble and the errors of voxels on what is left, and returns the result.
+    Explanation finish(const Mistakes& given, const Evidence& evidence) {
+        const Fit simplest = judge_.winner();
+        const Mistakes closest = judge_.bestFit().mistakes;
+        Explanation plain = conclude(given);
+        // Voxels leave no steps on a phantom whose faces all lie along their grid.
+        const bool isSettled = plain.verdict == Verdict::Pass || (plain.verdict == Verdict::Noise && judge_.isPureNoise());
+        if (isSettled && !(scan_.hasOnlyFacesAlongGrid() && plain.mistakes.shapes.size() > 1)) return plain;
+        const std::optional<Explanation> ofVoxels = amongVoxels(given, evidence, simplest, closest);
+        if (!ofVoxels || ofVoxels->verdict == Verdict::Unexplained) return plain;
+        // Noise can hide the steps on any phantom.
+        const bool mayBeHidden = ofVoxels->verdict == Verdict::Noise && plain.verdict != Verdict::Noise;
+        return showsSteps(ofVoxels->verdict) || scan_.hasOnlyFacesAlongGrid() || mayBeHidden ? *ofVoxels : plain;
     }
 
     /// The loss as a share of the power of their views about their mean.
@@ -85,15 +112,50 @@ public:
         return isSound ? judge_.bestFit().loss / power : 1;
     }
 
-    /// Tries changed shapes and a wobble on what is left, and returns the result.
-    Explanation finish(const Mistakes& given) {
-        const bool hasSnapped = trySnappedFaces(false);
+private:
+    static bool showsSteps(Verdict verdict) { return verdict == Verdict::Edges || verdict == Verdict::EdgesAndNoise; }
+
+    /// Judges the fits again, as if their phantom were made of voxels. The verdict says whether it seems to be.
+    std::optional<Explanation> amongVoxels(const Mistakes& given, const Evidence& evidence, const Fit& simplest,
+                                           const Mistakes& closest) {
+        if (leftShare() > mostShareOfVoxels) return std::nullopt;
+        Level level(scan_, prepared_, Level::Kind::Exact, sideAmongVoxels);
+        Judge ofNoise(level, asRead_, bound_);
+        ofNoise.add(level.measure(closest));
+        const std::optional<VoxelErrors> errors = voxelErrorsOf(level, simplest.mistakes, closest, ofNoise);
+        if (!errors) return std::nullopt;
+        level.whitenWith(errors->whitening, simplest.mistakes);
+        std::vector<Fit> starts{simplest};
+        Mistakes blameless = simplest.mistakes;
+        for (const CauseId id : simplest.mistakes.ids()) {
+            if (mayBeSnapping(scan_, simplest.mistakes, id)) blameless = blameless.with(id, 0);
+        }
+        if (blameless != simplest.mistakes) starts.push_back({blameless});
+        starts.insert(starts.end(), exact_.begin(), exact_.end());
+        Attempt again(std::move(level), evidence, starts, bound_);
+        Explanation explanation = again.conclude(given);
+
+        const auto lossOf = [this](const Mistakes& own) { return judge_.beyondNoise(level_.measure(own, {}).fit.loss); };
+        std::optional<Fit> moved =
+            withFacesSnapped(level_, errors->withFacesMoved(again.level_.measure(explanation.mistakes, {})));
+        if (moved) moved = withFacesSnapped(level_, level_.refine(withBetterRays(moved->mistakes), 2).mistakes);
+        if (!moved || lossOf(moved->mistakes) > 0.8 * lossOf(explanation.mistakes)) return explanation;
+        // Steps are larger than the mean move that they give a surface, so a surface that has merely moved has none.
+        if (lossOf(withOnlyFlatFacesMoved(scan_, moved->mistakes)) > 15 * lossOf(moved->mistakes)) return std::nullopt;
+        const Verdict verdict = judge_.residualOf(moved->mistakes).verdict();
+        const bool showedSteps = showsSteps(explanation.verdict);
+        if (showedSteps && verdict == Verdict::Unexplained) return explanation;
+        if (!showedSteps && !showsSteps(verdict) && !scan_.hasOnlyFacesAlongGrid()) return std::nullopt;
+        explanation.mistakes = moved->mistakes;
+        explanation.verdict = verdict;
+        return explanation;
+    }
+
+    Explanation conclude(const Mistakes& given) {
         while (!isDone() && judge_.winner().mistakes.shapes.size() < mostChangedShapes && addShape(given)) settle();
-        if (!hasSnapped && (scan_.hasOnlyFacesAlongGrid() || judge_.winner().mistakes.has(OtherShape)))
-            trySnappedFaces(scan_.hasOnlyFacesAlongGrid());
         Fit winner = judge_.winner();
         Explanation explanation{.alike = judge_.alikeTo(winner)};
-        if (auto wobbling = isDone() ? std::nullopt : withWobble(winner))
+        if (auto wobbling = isDone() || level_.whitening() ? std::nullopt : withWobble(winner))
             return {.mistakes = std::move(*wobbling), .verdict = Verdict::Pass};
         explanation.mistakes = withoutTrifles(withBetterRays(winner.mistakes));
         explanation.verdict = judge_.residualOf(explanation.mistakes).verdict();
@@ -101,7 +163,6 @@ public:
         return explanation;
     }
 
-private:
     bool isDone() const { return judge_.isPerfect() || judge_.verdict() == Verdict::Noise; }
 
     /// Gives up on a fit that stays far behind the best and has stopped catching up.
@@ -115,9 +176,15 @@ private:
         return fit.loss > 3 * (judge_.bestFit().loss + judge_.leastGain()) ? fit : level_.refine(fit.mistakes, 8);
     }
 
+    /// Single rays then meet a face by whole rows, so the picture jumps as the face moves, and no slope can follow it.
+    bool raysRunAlongFaces(const Mistakes& mistakes) const {
+        return scan_.hasFacesAlongGrid() && scan_.gridOf(mistakes).beam == Beam::Parallel;
+    }
+
     /// Sub-rays hardly show in bins, so they are judged on the cells themselves.
     Mistakes withBetterRays(const Mistakes& mistakes) const {
         if (!scan_.allows(mistakes, OneRayPerCell)) return mistakes;
+        if (level_.whitening() && raysRunAlongFaces(mistakes)) return mistakes.with(OneRayPerCell, 0);
         const auto powerOf = [&](const Mistakes& own) {
             double sum = 0;
             for (std::size_t probe = 0; probe < asRead_.views.size(); ++probe) {
@@ -187,53 +254,40 @@ private:
         judge_.addSimplified(fit.mistakes);
     }
 
-    /// Moved faces count as voxels only if the other surfaces show their steps, unless there are no others.
-    bool trySnappedFaces(bool withoutSteps) {
-        if (isDone() || !scan_.hasFacesAlongGrid()) return false;
-        const Mistakes winner = judge_.winner().mistakes;
-        Mistakes blameless = winner;
-        for (const CauseId id : winner.ids()) {
-            if (mayBeSnapping(scan_, winner, id)) blameless = blameless.with(id, 0);
+    /// Several shapes may each be a part of the error, so more are added to `fit` until together they leave little.
+    bool leavesLittle(const Fit& before, Fit& fit) {
+        // Voxels change every small shape a little, so among them one must stand out far more.
+        const double share = showsSteps(judge_.verdict()) ? 0.7 : 0.3;
+        if (before.loss - fit.loss < share * judge_.beyondNoise(before.loss) + judge_.chanceGain()) return false;
+        while (fit.loss > 0.3 * before.loss && judge_.beyondNoise(fit.loss) > 0.3 * judge_.beyondNoise(before.loss)) {
+            if (fit.mistakes.shapes.size() == mostChangedShapes) return false;
+            const std::optional<Fit> more = withOneMoreShape(level_, fit.mistakes);
+            if (!more || judge_.beyondNoise(more->loss) > 0.7 * judge_.beyondNoise(fit.loss)) return false;
+            fit = *more;
         }
-        bool isKept = false;
-        for (const Mistakes& start : blameless == winner ? std::vector{winner} : std::vector{blameless, winner}) {
-            const std::optional<Fit> fit = withFacesSnapped(level_, start);
-            if (!fit) continue;
-            const Verdict verdict = judge_.residualOf(fit->mistakes).verdict();
-            const bool hasSteps = verdict == Verdict::Edges || verdict == Verdict::EdgesAndNoise;
-            if (!hasSteps && (!withoutSteps || verdict == Verdict::Unexplained)) continue;
-            judge_.addSimplified(fit->mistakes);
-            isKept = true;
-        }
-        if (isKept) settle();
-        return isKept;
+        return true;
     }
 
     bool addShape(const Mistakes& given) {
         const Fit winner = judge_.winner();
+        // No change of a shape could gain enough.
+        if (level_.whitening() && winner.loss < 3 * judge_.leastGain()) return false;
         // A large shape that is missing can mislead the fit of the scanner, or hide a small mistake in it.
         std::optional<Fit> best = withOneMoreShape(level_, winner.mistakes);
         const bool hasSizes = !scan_.parametersOf(winner.mistakes).empty();
         for (const Mistakes& base : {given, judge_.bestFit().mistakes}) {
-            const bool isWorthIt = judge_.verdict() == Verdict::Unexplained || (base == given && hasSizes);
+            const bool isLost = judge_.verdict() == Verdict::Unexplained && !level_.whitening();
+            const bool isWorthIt = isLost || (base == given && hasSizes);
             if (!winner.mistakes.shapes.empty() || base.forms == winner.mistakes.forms || !isWorthIt) continue;
             if (best && best->loss < 0.01 * judge_.bestFit().loss) break;
             const std::optional<Fit> other = withOneMoreShape(level_, base);
             if (other && (!best || other->loss < best->loss)) best = other;
         }
         if (!best) return false;
-        // Voxels change every small shape a little, so among them one must stand out far more.
-        const bool amongVoxels = judge_.verdict() == Verdict::Edges || judge_.verdict() == Verdict::EdgesAndNoise;
         const double gain = winner.loss - best->loss;
-        if (gain < (amongVoxels ? 0.7 : 0.3) * judge_.beyondNoise(winner.loss) + judge_.chanceGain()) return false;
-        // Several shapes may each be a part of the error. They are kept only if together they leave little.
-        while (best->loss > 0.3 * winner.loss &&
-               judge_.beyondNoise(best->loss) > 0.3 * judge_.beyondNoise(winner.loss)) {
-            if (best->mistakes.shapes.size() == mostChangedShapes) return false;
-            const std::optional<Fit> more = withOneMoreShape(level_, best->mistakes);
-            if (!more || judge_.beyondNoise(more->loss) > 0.7 * judge_.beyondNoise(best->loss)) return false;
-            best = more;
-        }
+        if (level_.whitening() ? gain < std::max(2 * judge_.leastGain(), 0.4 * judge_.beyondNoise(winner.loss))
+                               : !leavesLittle(winner, *best))
+            return false;
         judge_.add(*best);
         judge_.addSimplified(best->mistakes);
         if (!judge_.isPerfect()) judge_.addSimplified(level_.refine(loosened(scan_, best->mistakes), 4).mistakes);
@@ -281,9 +335,11 @@ private:
 
     MistakenScan& scan_;
     double bound_;
-    Probes asRead_, prepared_;
+    const Probes& asRead_;
+    const Probes& prepared_;
     Level level_;
     Judge judge_;
+    std::vector<Fit> exact_;  ///< The rough fits, made exact.
     double loosenedAt_ = HUGE_VAL;  ///< The best loss when the winner was last fitted with every size free.
 };
 
@@ -304,18 +360,20 @@ Explanation search(MistakenScan& scan, const Probes& probes, double bound) {
             const Mistakes given = scan.forced().with(Transmission, how);
             const std::vector<Fit> rough = roughFits(scan, preparedProbes(sound, given), given, breadth);
             if (rough.front().loss > 0.5 * std::exchange(roughLosses[how], rough.front().loss)) continue;
-            Attempt attempt(scan, probes, rough, bound);
-            Explanation explanation = attempt.finish(given);
+            const Evidence evidence(scan, probes, rough.front().mistakes, bound);
+            Attempt attempt({scan, evidence.prepared, Level::Kind::Exact, judgedSide}, evidence, rough, bound);
+            Explanation explanation = attempt.finish(given, evidence);
             double share = attempt.leftShare();
             // Faint intensities are nearly a constant less our values.
             if (const Mistakes& found = explanation.mistakes;
                 found.valueScale() < 0 && found[Parameter::AddedValue] > 0 && forms.size() > 1) {
-                const Mistakes logged = found.with(ValueOffset, 0).with(ValueScale, 0).with(Transmission);
+                Mistakes logged = found.with(ValueOffset, 0).with(ValueScale, 0).with(Transmission);
+                logged.snapped.clear();
                 const Probes prepared = preparedProbes(sound, logged);
-                Attempt again(scan, probes,
-                              {Level(scan, prepared, Level::Kind::Exact, judgedSide).refine(loosened(scan, logged), 4)},
-                              bound);
-                Explanation other = again.finish(scan.forced().with(Transmission));
+                const Fit start = Level(scan, prepared, Level::Kind::Exact, judgedSide).refine(loosened(scan, logged), 4);
+                const Evidence ofLogged(scan, probes, start.mistakes, bound);
+                Attempt again({scan, ofLogged.prepared, Level::Kind::Exact, judgedSide}, ofLogged, {start}, bound);
+                Explanation other = again.finish(scan.forced().with(Transmission), ofLogged);
                 if (again.leftShare() < share) {
                     explanation = std::move(other);
                     share = again.leftShare();

@@ -7,14 +7,14 @@
 namespace phantomscope::app::diagnosis {
 namespace {
 
-constexpr std::size_t mostSnappedSolids = 4;
+constexpr std::size_t mostSnappedSolids = 6;
 /// Half the size of the coarsest voxels that are allowed for, in cells at the axis.
 constexpr double mostSnapCells = 1.6;
 /// No larger change of a size or a mass is put down to voxels.
 constexpr double mostSnapShare = 0.06;
 
 /// The two faces across each of the solid's axes that has flat ones along the grid.
-Parameters facesOf(const MistakenScan& scan, const gpu::Solid& solid) {
+Parameters flatFacesOf(const MistakenScan& scan, const gpu::Solid& solid) {
     Parameters faces;
     for (const int axis : scan.snappingAxesOf(solid)) {
         for (const int side : {0, 1})
@@ -61,21 +61,30 @@ double largestSnapMm(const Mistakes& mistakes) {
     return largest;
 }
 
+Mistakes withOnlyFlatFacesMoved(const MistakenScan& scan, Mistakes mistakes) {
+    for (auto& [solid, outwardMm] : mistakes.snapped) {
+        const std::vector<int> axes = scan.snappingAxesOf(scan.model().solids[solid]);
+        for (int side = 0; side < 6; ++side) outwardMm[side] *= static_cast<double>(std::ranges::count(axes, side / 2));
+    }
+    return mistakes;
+}
+
+SnappedFaces& snappedFacesOf(Mistakes& mistakes, std::size_t solid) {
+    std::vector<SnappedFaces>& all = mistakes.snapped;
+    const auto found = std::ranges::find(all, solid, &SnappedFaces::solid);
+    if (found == all.end()) return all.emplace_back(SnappedFaces{solid});
+    std::rotate(found, found + 1, all.end());
+    return all.back();
+}
+
 std::optional<Fit> withFacesSnapped(Level& level, const Mistakes& mistakes) {
     const MistakenScan& scan = level.scan();
-    Fit fit{mistakes};
-    if (mistakes.snapped.empty()) {
-        for (const std::size_t solid : largestSnappingSolids(scan)) fit.mistakes.snapped.push_back({solid});
+    Fit fit = level.measure(mistakes, {}).fit;
+    for (const std::size_t solid : largestSnappingSolids(scan)) {
+        snappedFacesOf(fit.mistakes, solid);
+        fit = level.refine(fit.mistakes, flatFacesOf(scan, scan.model().solids[solid]), 2).fit;
     }
-    // A fit moves the faces of the last solid in the list, so each takes that place in turn.
-    for (std::size_t turn = 0; turn < 2 * fit.mistakes.snapped.size(); ++turn) {
-        std::vector<SnappedFaces>& snapped = fit.mistakes.snapped;
-        std::ranges::rotate(snapped, snapped.begin() + 1);
-        Parameters free = facesOf(scan, scan.model().solids[snapped.back().solid]);
-        std::ranges::copy(scan.parametersOf(fit.mistakes), std::back_inserter(free));
-        fit = level.refine(fit.mistakes, free, 2).fit;
-    }
-    if (fit.mistakes.snapped.empty() || largestSnapMm(fit.mistakes) > mostSnapCells * cellAtAxisMm(scan, mistakes))
+    if (largestSnapMm(fit.mistakes) > mostSnapCells * cellAtAxisMm(scan, mistakes))
         return std::nullopt;
     return fit;
 }

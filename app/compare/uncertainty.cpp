@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "app/compare/equivalents.h"
-#include "app/compare/snapped_faces.h"
 
 namespace phantomscope::app::diagnosis {
 
@@ -31,11 +30,6 @@ void estimateErrors(Level& level, const Judge& judge, Explanation& explanation) 
         explanation.uncertainties[all[column]] = slopes.units[column] * std::sqrt(judge.variance() / powers[column]);
     for (std::size_t column = 0; column < all.size(); ++column)
         explanation.unseen[all[column]] = 2 * sizeOf(column, slopes.equations.powerOf(column));
-    // Faces that were fitted would have followed a shift or a size as far as they moved.
-    const double snapCells = largestSnapMm(explanation.mistakes) / cellAtAxisMm(scan, explanation.mistakes);
-    ParameterValues& unseen = explanation.unseen;
-    unseen[ShiftColumns] = std::max(unseen[ShiftColumns], snapCells);
-    unseen[LogSize] = std::max(unseen[LogSize], 4 * snapCells / scan.gridOf(explanation.mistakes).columns);
 }
 
 }  // namespace phantomscope::app::diagnosis

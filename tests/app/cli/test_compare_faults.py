@@ -180,7 +180,7 @@ def test_flat_faces_that_voxels_move_are_not_blamed_on_the_scanner(cli, searchin
         {**upright, "type": "ellipsoid", "center_mm": [15, 5, 10], "half_axes_mm": [18, 14, 20]}]
     voxels = voxel_projector(scene["phantom"]["shapes"], 40, False)
     [cause] = compare(cli, scene, project(scene, {}, 0, voxels))["causes"]
-    assert cause["id"] == "edges-only" and "Flat faces lie up to 2." in cause["message"]
+    assert cause["id"] == "edges-only" and "Surfaces lie up to 2." in cause["message"]
     assert ids(compare(cli, scene, project(scene, {"detector-roll": 3}, 0, voxels))) == ["detector-roll", "edges-only"]
     # An exact projector leaves no steps on the ellipsoid, so there a box of another size is no voxel's doing.
     other = changed(scene, lambda shapes: shapes[0].update(half_axes_mm=[47, 35.8, 40.6]))
