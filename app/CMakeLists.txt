@@ -4,6 +4,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -19,7 +20,8 @@ add_folders(phantomscope_app base scene shapes io scan reconstruction compare le
 target_compile_definitions(phantomscope_app PUBLIC PHANTOMSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(phantomscope_app
     PUBLIC phantomscope_gpu nlohmann_json::nlohmann_json
-    PRIVATE phantomscope_presets Eigen3::Eigen PNG::PNG pugixml::pugixml TIFF::TIFF Threads::Threads ZLIB::ZLIB)
+    PRIVATE phantomscope_presets Eigen3::Eigen PNG::PNG pugixml::pugixml TBB::tbb TIFF::TIFF
+        Threads::Threads ZLIB::ZLIB)
 precompile_headers(phantomscope_app nlohmann/json.hpp)
 target_include_directories(phantomscope_app SYSTEM PRIVATE ${HDF5_INCLUDE_DIR} ${MATIO_INCLUDE_DIR})
 target_link_libraries(phantomscope_app PRIVATE ${HDF5_LIBRARY} ${MATIO_LIBRARY})

@@ -85,7 +85,8 @@ const Comparison& RequestedComparison::run(CompareOptions options, FallbackProje
     };
     result_ = compareIn(order_);
     std::vector<ArrayOrder> orders;
-    if (isLost() || (order_ != stack_.layout.order && result_.names(CauseId::Transposed))) orders = otherOrders(scene_, views_, stack_, order_ == stack_.layout.order ? source_.get() : nullptr);
+    if (isLost() || (order_ != stack_.layout.order && result_.names(CauseId::Transposed)))
+        orders = otherOrders(scene_, views_, stack_, order_ == stack_.layout.order ? source_.get() : nullptr);
     for (const ArrayOrder order : orders) {
         // Rows and columns that are exchanged as well are a part of the order.
         if (order == order_ || (!isLost() && !result_.names(CauseId::Transposed))) continue;

@@ -91,8 +91,7 @@ Mistakes withScannerFree(const MistakenScan& scan, Mistakes mistakes) {
     if (mistakes.has(Distances) || mistakes.has(SizeScale)) {
         // A phantom of another size looks like ours in a scanner that is smaller by as much.
         const double zoom = scanner.zoomOf(mistakes);
-        const double nearness =
-            scanner.gantryOf(mistakes).sourceToAxisMm / phantomScaleOf(mistakes) / scanner.ours().sourceToAxisMm;
+        const double nearness = scanner.sourceDistanceRatioOf(mistakes);
         mistakes = mistakes.with(SizeScale, 0).with(Distances, 0);
         const double rest = zoom / scanner.zoomOf(mistakes);
         const bool clearsAxis = rest * magnificationOf(scanner.gantryOf(mistakes)) >= 1;

@@ -1,10 +1,14 @@
 #include "app/compare/cell_faults.h"
 
+#include <oneapi/tbb/parallel_for.h>
+
 #include <algorithm>
 #include <cmath>
 
+#include "app/compare/correction.h"
 #include "app/compare/least_squares.h"
 #include "app/compare/residual.h"
+#include "app/compare/view_pairs.h"
 #include "app/reconstruction/order_statistics.h"
 
 namespace phantomscope::app::diagnosis {
@@ -43,13 +47,19 @@ void CellSurvey::add(const ViewPair& pair) {
     columns_ = pair.ours.columns;
     const int rows = pair.ours.rows;
     cells_.resize(pair.ours.cells.size());
-    std::vector<float> errors(cells_.size());
-    for (std::size_t cell = 0; cell < cells_.size(); ++cell) {
+    errors_.resize(cells_.size());
+    const tbb::blocked_range<int> all(0, rows, 1 + 20'000 / columns_);
+    tbb::parallel_for(all, [&](const tbb::blocked_range<int>& part) { addErrors(pair, part.begin(), part.end()); });
+    tbb::parallel_for(all, [&](const tbb::blocked_range<int>& part) { addSpikes(pair, part.begin(), part.end()); });
+}
+
+void CellSurvey::addErrors(const ViewPair& pair, int firstRow, int endRow) {
+    for (int cell = firstRow * columns_; cell < endRow * columns_; ++cell) {
         const float ours = pair.ours.cells[cell];
         const float theirs = pair.theirs.cells[cell];
         const float error = theirs - ours;
+        errors_[cell] = std::isfinite(error) ? std::abs(error) : 0;
         if (!std::isfinite(error)) continue;
-        errors[cell] = std::abs(error);
         Sums& sums = cells_[cell];
         ++sums.views;
         sums.errors += error;
@@ -61,7 +71,12 @@ void CellSurvey::add(const ViewPair& pair) {
         sums.least = std::min(sums.least, theirs);
         sums.most = std::max(sums.most, theirs);
     }
-    for (int row = 0, cell = 0; row < rows; ++row) {
+}
+
+void CellSurvey::addSpikes(const ViewPair& pair, int firstRow, int endRow) {
+    const std::vector<float>& errors = errors_;
+    const int rows = pair.ours.rows;
+    for (int row = firstRow, cell = firstRow * columns_; row < endRow; ++row) {
         for (int column = 0; column < columns_; ++column, ++cell) {
             if (errors[cell] <= bound_ || isBesideShadow(pair.theirs, row, column)) continue;
             float around =
@@ -176,6 +191,18 @@ std::shared_ptr<const CellFaults> CellSurvey::faults() const {
     }
     if (faults.bad.empty() && faults.offsets.empty() && faults.extraGains.empty()) return nullptr;
     return std::make_shared<const CellFaults>(std::move(faults));
+}
+
+std::shared_ptr<const CellFaults> cellFaultsIn(MistakenScan& scan, const Mistakes& mistakes, bool noisy,
+                                               const ViewSelection& views, ViewSource& source, double bound) {
+    CellSurvey survey(bound);
+    const auto undone = [&](std::size_t /*view*/, ViewPair& pair) {
+        pair = withValuesUndone(scan, mistakes, std::move(pair.ours), std::move(pair.theirs.cells));
+        return &pair;
+    };
+    forEachPair(scan, mistakes, noisy, views, source, undone,
+                [&](std::size_t /*view*/, const ViewPair* pair) { survey.add(*pair); });
+    return survey.faults();
 }
 
 }  // namespace phantomscope::app::diagnosis

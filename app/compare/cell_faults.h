@@ -1,7 +1,7 @@
 // Finds what is wrong with the same cells in every view: dead or hot cells, and an uneven gain.
 #pragma once
 
-#include "app/compare/compare.h"
+#include "app/compare/mistaken_scan.h"
 
 namespace phantomscope::app::diagnosis {
 
@@ -25,6 +25,8 @@ private:
         float spikes = 0;  ///< The views in which the error is far larger than that of the cells around it.
     };
 
+    void addErrors(const ViewPair& pair, int firstRow, int endRow);
+    void addSpikes(const ViewPair& pair, int firstRow, int endRow);
     bool isBad(const Sums& cell) const;
     /// Adds the rest of each row or column that is stuck as a whole, which is wrong only where it is shaded.
     void completeLines(std::vector<bool>& bad) const;
@@ -34,6 +36,11 @@ private:
     int views_ = 0;
     int columns_ = 0;
     std::vector<Sums> cells_;
+    std::vector<float> errors_;  ///< The sizes of those in the last view.
 };
+
+/// The faults that a survey of these views finds once the mistakes are undone, or null.
+std::shared_ptr<const CellFaults> cellFaultsIn(MistakenScan& scan, const Mistakes& mistakes, bool noisy,
+                                               const ViewSelection& views, ViewSource& source, double bound);
 
 }  // namespace phantomscope::app::diagnosis

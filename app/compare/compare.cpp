@@ -96,8 +96,8 @@ private:
     void nameCauses(const Explanation& explanation, const Confirmation& confirmed) {
         std::vector<Cause>& causes = result_.causes;
         const Verdict verdict = confirmed.verdict();
-        const bool hasVoxels = verdict == Verdict::Edges || verdict == Verdict::EdgesAndNoise ||
-                               (verdict != Verdict::Unexplained && !explanation.mistakes.snapped.empty());
+        const bool hasVoxels =
+            showsSteps(verdict) || (verdict != Verdict::Unexplained && !explanation.mistakes.snapped.empty());
         const bool hasNoise = verdict == Verdict::Noise || verdict == Verdict::EdgesAndNoise;
         const std::size_t before = causes.size();
         if (confirmed.unwritten().cells > 0) causes.push_back(unwrittenCause(confirmed.unwritten()));

@@ -77,12 +77,6 @@ Comparison compare(const Scene& scene, const ViewSelection& views, ViewSource& s
 
 enum class Showing : std::uint8_t { AsFound, Undone };
 
-/// Two images of the same size. Cells of theirs that are left out are NaN.
-struct ViewPair {
-    Image ours;
-    Image theirs;
-};
-
 /// `index` is the place in `views`. Undoing turns their values and layout into ours, and projects ours with their
 /// geometry. As found, a stack with exchanged sides is transposed to fit, and a default Comparison will do.
 ViewPair pairOf(const Scene& scene, const ViewSelection& views, ViewSource& source, std::size_t index,

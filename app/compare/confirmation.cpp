@@ -37,12 +37,9 @@ Confirmation::Confirmation(MistakenScan& scan, const ViewSelection& views, ViewS
     : mistakes_(std::move(mistakes)) {
     const Stack stack{scan, views, source, found};
     if (mistakes_.has(CauseId::Wobble)) fitWobble(stack);
-    CellSurvey ofProbes(found.bound);
-    for (std::size_t probe = 0; probe < probes.views.size(); ++probe) {
-        const Image ours = scan.image(mistakes_, probes.views[probe], found.ownNoise);
-        ofProbes.add(withValuesUndone(scan, mistakes_, ours, probes.cells[probe]));
-    }
-    const bool areCellsSuspect = ofProbes.faults() != nullptr;
+    ProbeViews ofProbes(probes, source.shape());
+    const bool areCellsSuspect =
+        cellFaultsIn(scan, mistakes_, found.ownNoise, probes.views, ofProbes, found.bound) != nullptr;
     if (areCellsSuspect) findCellFaults(stack);
     judge(stack, progress);
     // Any error that is alike in all views looks partly like an uneven gain.
@@ -67,13 +64,8 @@ void Confirmation::fitWobble(const Stack& stack) {
 }
 
 bool Confirmation::findCellFaults(const Stack& stack) {
-    CellSurvey survey(stack.found.bound);
-    const auto undone = [&](std::size_t /*view*/, ViewPair& pair) {
-        return withValuesUndone(stack.scan, mistakes_, std::move(pair.ours), std::move(pair.theirs.cells));
-    };
-    forEachPair(stack.scan, mistakes_, stack.found.ownNoise, stack.views, stack.source, undone,
-                [&](std::size_t /*view*/, const ViewPair& pair) { survey.add(pair); });
-    mistakes_.cells = survey.faults();
+    mistakes_.cells =
+        cellFaultsIn(stack.scan, mistakes_, stack.found.ownNoise, stack.views, stack.source, stack.found.bound);
     if (!mistakes_.cells) return false;
     const CellFaults& faults = *mistakes_.cells;
     mistakes_ = mistakes_.with(CauseId::BadCells, faults.bad.empty() ? 0 : form::plain);
@@ -137,8 +129,9 @@ void Confirmation::judge(const Stack& stack, const ViewProgress& progress) {
         }
     }
     place_ = residual.place();
-    hasLocalFault_ =
-        verdict_ == Verdict::Pass ? residual.hasLocalFault() : hasOddView(viewErrors_, worstSpike, verdict_, !mistakes_.snapped.empty());
+    hasLocalFault_ = verdict_ == Verdict::Pass
+                         ? residual.hasLocalFault()
+                         : hasOddView(viewErrors_, worstSpike, verdict_, !mistakes_.snapped.empty());
 }
 
 }  // namespace phantomscope::app::diagnosis

@@ -243,8 +243,7 @@ std::vector<Mistakes> sameSizes(const MistakenScan& scan, const Mistakes& mistak
     const double magnification = sourceToDetectorMm(ours) / ours.sourceToAxisMm;
     if (const double beyond = zoom * magnification - 1; beyond > 0.01)
         add(base.with(Distances, form::sourceMoved), LogSourceToAxis, (magnification - 1) / beyond);
-    // The perspective depends on the source's distance, measured in sizes of the phantom.
-    const double nearness = scanner.gantryOf(mistakes).sourceToAxisMm / phantomScaleOf(mistakes) / ours.sourceToAxisMm;
+    const double nearness = scanner.sourceDistanceRatioOf(mistakes);
     Mistakes both = base.with(Distances, form::bothDistances);
     both[LogSourceToAxis] = std::log(nearness);
     add(both, LogSourceToDetector, zoom * nearness);

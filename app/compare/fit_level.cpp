@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "app/compare/thumbnails.h"
+#include "app/compare/view_pairs.h"
 
 namespace phantomscope::app::diagnosis {
 namespace {
@@ -178,14 +179,19 @@ Column Level::exact(const Mistakes& mistakes) {
     const gpu::Detector grid = gridOf(mistakes);
     const Column& known = theirs(mistakes).known;
     Column bins;
-    for (std::size_t view = 0; view < probes_.views.size(); ++view) {
-        Column cells = scan_.image(mistakes, probes_.views[view]).cells;
+    const auto binned = [&](std::size_t view, ViewPair& pair) {
+        Column& cells = pair.ours.cells;
         if (!known.empty()) {
             std::ranges::transform(cells, std::span(known).subspan(view * cells.size()), cells.begin(),
                                    std::multiplies());
         }
-        appendBinned(cells, whole, grid, bins);
-    }
+        Column own;
+        appendBinned(cells, whole, grid, own);
+        return own;
+    };
+    ProbeViews source(probes_, scan_.stack());
+    forEachPair(scan_, mistakes, false, probes_.views, source, binned,
+                [&](std::size_t /*view*/, const Column& own) { bins.insert(bins.end(), own.begin(), own.end()); });
     blur(bins, grid);
     return bins;
 }

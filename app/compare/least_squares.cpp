@@ -86,7 +86,8 @@ double NormalEquations::solve(std::span<const std::size_t> free, std::span<doubl
     return gain;
 }
 
-std::vector<double> NormalEquations::distinctPowers(std::span<const std::size_t> free, std::span<const double> damping) const {
+std::vector<double> NormalEquations::distinctPowers(std::span<const std::size_t> free,
+                                                    std::span<const double> damping) const {
     const auto factors = factorsOf(matrix_, size(), free, damping);
     std::vector<double> powers;
     for (Eigen::Index a = 0; a < countOf(free.size()); ++a) {

@@ -176,8 +176,7 @@ Cause causeOf(CauseId id, const Mistakes& mistakes, const Explanation& explanati
         }
         cause.message += fmt::format(" The fit gives {}.", fmt::join(fitted, " and "));
     }
-    const bool hasVoxels = explanation.verdict == Verdict::Edges || explanation.verdict == Verdict::EdgesAndNoise;
-    if ((hasVoxels || scan.hasOnlyFacesAlongGrid()) && mayBeSnapping(scan, mistakes, id)) {
+    if ((showsSteps(explanation.verdict) || scan.hasOnlyFacesAlongGrid()) && mayBeSnapping(scan, mistakes, id)) {
         cause.message +=
             " Voxels that are sampled at their centres can move flat faces as much, so check it with several samples "
             "in each voxel.";

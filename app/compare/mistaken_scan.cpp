@@ -75,6 +75,17 @@ gpu::Model changed(gpu::Model model, const std::vector<SnappedFaces>& snapped,
     return model;
 }
 
+/// Makes `images` hold so many views of their cells, in its own memory if that has the right size.
+void provide(std::unique_ptr<gpu::Images>& images, gpu::Projector& projector, const Mistakes& mistakes,
+             gpu::Detector grid, int views) {
+    grid.cellWidthMm *= cellScaleOf(mistakes);
+    grid.cellHeightMm *= cellScaleOf(mistakes);
+    if (images && images->views() == views && images->detector().cells() == grid.cells())
+        return images->describeAs(grid);
+    images.reset();
+    images = projector.allocate(grid, views);
+}
+
 bool leavesPlane(Parameter parameter) {
     using enum Parameter;
     return parameter == ExtraPitchMm || parameter == ShiftRows || parameter == TiltDeg || parameter == RollDeg ||
@@ -227,18 +238,15 @@ const std::shared_ptr<const gpu::Model>& MistakenScan::modelWith(const Mistakes&
     return theirModel_;
 }
 
-gpu::Detector MistakenScan::detectorFor(const Mistakes& mistakes, gpu::Detector grid) {
-    grid.cellWidthMm *= cellScaleOf(mistakes);
-    grid.cellHeightMm *= cellScaleOf(mistakes);
-    return grid;
+std::span<ViewMemory> MistakenScan::memoryFor(std::size_t views) {
+    memory_.resize(std::max(memory_.size(), views));
+    return std::span(memory_).first(views);
 }
 
-std::unique_ptr<gpu::Images> MistakenScan::allocateView(const Mistakes& mistakes) {
-    return projector_.allocate(detectorFor(mistakes, gridOf(mistakes)), 1);
-}
-
-void MistakenScan::render(const Mistakes& mistakes, const SelectedView& view, bool noisy, gpu::Images& image) {
-    render(mistakes, {&view, 1}, noisy, projector_, image);
+void MistakenScan::render(const Mistakes& mistakes, const SelectedView& view, bool noisy,
+                          std::unique_ptr<gpu::Images>& image) {
+    provide(image, projector_, mistakes, gridOf(mistakes), 1);
+    render(mistakes, {&view, 1}, noisy, projector_, *image);
 }
 
 /// Rays that end at the detector take one view at a time.
@@ -249,20 +257,16 @@ void MistakenScan::render(const Mistakes& mistakes, std::span<const SelectedView
     CompiledScene scene{modelWith(mistakes)};
     if (noisy) scene.exposure = exposureOf(scene_.exposure, Quantity::LineIntegral);
     if (mistakes.has(RaysEndAtDetector))
-        scene.model = std::make_shared<const gpu::Model>(beforeDetector(*scene.model, posed[0].pose, images.detector()));
+        scene.model =
+            std::make_shared<const gpu::Model>(beforeDetector(*scene.model, posed[0].pose, images.detector()));
     simulateViews(scene, posed, projector, images, stop_);
 }
 
 std::vector<float> MistakenScan::project(const Mistakes& mistakes, const gpu::Detector& grid,
                                          std::span<const SelectedView> views, bool noisy, gpu::Projector& projector) {
-    const gpu::Detector detector = detectorFor(mistakes, grid);
     const std::size_t batch = mistakes.has(RaysEndAtDetector) ? 1 : views.size();
     std::unique_ptr<gpu::Images>& images = &projector == &projector_ ? images_ : sketches_;
-    if (!images || images->views() != static_cast<int>(batch) || images->detector().cells() != detector.cells()) {
-        images.reset();
-        images = projector.allocate(detector, static_cast<int>(batch));
-    }
-    images->describeAs(detector);
+    provide(images, projector, mistakes, grid, static_cast<int>(batch));
     std::vector<float> cells;
     for (std::size_t first = 0; first < views.size(); first += batch) {
         render(mistakes, views.subspan(first, batch), noisy, projector, *images);

@@ -10,6 +10,11 @@
 
 namespace phantomscope::app::diagnosis {
 
+struct ViewMemory {
+    std::unique_ptr<gpu::Images> projected;
+    ViewPair pair;
+};
+
 class MistakenScan {
 public:
     MistakenScan(const Scene& scene, StackShape stack, gpu::Projector& projector, gpu::StopCheck stop);
@@ -44,9 +49,10 @@ public:
 
     /// Line integrals with the mistakes of geometry. `noisy` adds the scene's own noise.
     Image image(const Mistakes& mistakes, const SelectedView& view, bool noisy = false);
-    /// The same into memory from `allocateView`.
-    void render(const Mistakes& mistakes, const SelectedView& view, bool noisy, gpu::Images& image);
-    std::unique_ptr<gpu::Images> allocateView(const Mistakes& mistakes);
+    /// The same into `image`, which is allocated if it does not fit.
+    void render(const Mistakes& mistakes, const SelectedView& view, bool noisy, std::unique_ptr<gpu::Images>& image);
+    /// Memory for the views that are worked on at once. It is kept, since claiming it takes longer than filling it.
+    std::span<ViewMemory> memoryFor(std::size_t views);
     /// The same for several views, one after another, in other cells on the same area.
     std::vector<float> sketch(const Mistakes& mistakes, const gpu::Detector& grid, std::span<const SelectedView> views);
     /// A view of the stack with its flips and transposition undone.
@@ -54,7 +60,6 @@ public:
 
 private:
     bool detectorCuts() const;
-    static gpu::Detector detectorFor(const Mistakes& mistakes, gpu::Detector grid);
     void render(const Mistakes& mistakes, std::span<const SelectedView> views, bool noisy, gpu::Projector& projector,
                 gpu::Images& images);
     std::vector<float> project(const Mistakes& mistakes, const gpu::Detector& grid, std::span<const SelectedView> views,
@@ -73,6 +78,7 @@ private:
     std::vector<SnappedFaces> snapped_;
     std::unique_ptr<gpu::Projector> sketcher_;
     std::unique_ptr<gpu::Images> images_, sketches_;
+    std::vector<ViewMemory> memory_;
 };
 
 /// The reverse of `MistakenScan::arranged`.

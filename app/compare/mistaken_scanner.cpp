@@ -120,6 +120,10 @@ double MistakenScanner::zoomOf(const Mistakes& mistakes) const {
     return mistakes.sizeScale() * magnificationOf(gantryOf(mistakes)) / magnificationOf(gantry_);
 }
 
+double MistakenScanner::sourceDistanceRatioOf(const Mistakes& mistakes) const {
+    return gantryOf(mistakes).sourceToAxisMm / phantomScaleOf(mistakes) / scanner_.sourceToAxisMm;
+}
+
 double MistakenScanner::turnsAt(const ScanPosition& position) const {
     const double pitchMm = scanner_.trajectory.pitchMm;
     if (hasPoses()) return 0;

@@ -24,6 +24,8 @@ public:
     double feedMmOf(const Mistakes& mistakes) const;
     /// How many times the magnification of a point on the axis is ours.
     double zoomOf(const Mistakes& mistakes) const;
+    /// Their source's distance over ours, each in sizes of its own phantom. It sets the perspective.
+    double sourceDistanceRatioOf(const Mistakes& mistakes) const;
     /// The turns by which the table has advanced at that view.
     double turnsAt(const ScanPosition& position) const;
     ScanPosition positionOf(const Mistakes& mistakes, const ScanPosition& ourPosition) const;

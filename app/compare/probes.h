@@ -17,6 +17,7 @@ public:
     ProbeViews(const Probes& probes, StackShape shape) : ViewSource(std::move(shape)), probes_(probes) {}
 
     std::vector<float> read(int view) override { return probes_.cells[view]; }
+    void readInto(int view, std::vector<float>& cells) override { cells = probes_.cells[view]; }
     bool readsInParallel() const override { return true; }
 
 private:

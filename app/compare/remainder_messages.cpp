@@ -61,12 +61,11 @@ std::string_view wordsFor(Place place) {
 
 Cause voxelsCause(const Remainder& remainder, bool vouches, bool hasNoise) {
     const double snapMm = largestSnapMm(remainder.comparison.mistakes);
-    const std::string faces =
-        snapMm > 0
-            ? fmt::format(
-                  " Surfaces lie up to {:.2g} mm from their places, as voxels of at least twice that size can put them.",
-                  snapMm)
-            : "";
+    const std::string faces = snapMm > 0 ? fmt::format(
+                                               " Surfaces lie up to {:.2g} mm from their places, as voxels of at least "
+                                               "twice that size can put them.",
+                                               snapMm)
+                                         : "";
     return {CauseId::EdgesOnly,
             {},
             diagnostic(

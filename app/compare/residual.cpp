@@ -245,9 +245,11 @@ bool Residual::looksLikeVoxels() const {
     const double mostLasting = steps > 0.3 && unplaced_ <= 0.2 * all_.sum ? 0.7 : 0.45;
     // Where the faces happen to lie on the grid, there is only the ripple that a projector leaves inside the shadows.
     if (steps > 1 && lasting_ <= 0.25 * excess_ && all_.sum <= 1e-3 * ours_.sum) return true;
-    return all_.sum <= 0.1 * ours_.sum && (mayLackSteps_ || wrongEdges_ >= (hasFittedFaces_ ? 0.1 : 0.3) * edges_.count) &&
+    return all_.sum <= 0.1 * ours_.sum &&
+           (mayLackSteps_ || wrongEdges_ >= (hasFittedFaces_ ? 0.1 : 0.3) * edges_.count) &&
            (lasting_ <= mostLasting * excess_ || hasMovedFaces) &&
-           edges_.mean() >= std::max((steps > (hasFittedFaces_ ? 0.01 : 0.05) ? 0.1 : 0.6) * interior_.mean(), 1.2 * background_.mean());
+           edges_.mean() >= std::max((steps > (hasFittedFaces_ ? 0.01 : 0.05) ? 0.1 : 0.6) * interior_.mean(),
+                                     1.2 * background_.mean());
 }
 
 bool Residual::isAsNoisyInAir() const {
@@ -279,7 +281,8 @@ Verdict Residual::verdict() const {
 Residual residualIn(MistakenScan& scan, const Probes& probes, const Mistakes& mistakes, double bound) {
     const auto measure = [&, none = Residual(bound, scan, mistakes)](std::size_t /*view*/, ViewPair& pair) {
         Residual own = none;
-        own.add(undo(scan, mistakes, std::move(pair.ours), std::move(pair.theirs.cells), bound).pair);
+        pair = undo(scan, mistakes, std::move(pair.ours), std::move(pair.theirs.cells), bound).pair;
+        own.add(pair);
         return own;
     };
     Residual all(bound, scan, mistakes);

@@ -11,6 +11,10 @@ namespace phantomscope::app::diagnosis {
 /// It guides the diagnosis, and has no say in whether a stack passes.
 enum class Verdict : std::uint8_t { Pass, Noise, Edges, EdgesAndNoise, Unexplained };
 
+inline bool showsSteps(Verdict verdict) {
+    return verdict == Verdict::Edges || verdict == Verdict::EdgesAndNoise;
+}
+
 enum class Place : std::uint8_t { AtEdges, InShadows, InAir, Everywhere };
 
 struct SquareSum {

@@ -1,5 +1,7 @@
 #include "app/compare/rough_fits.h"
 
+#include <oneapi/tbb/parallel_for.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -16,13 +18,13 @@ constexpr double thumbnailSide = 22;
 /// The first few, without what may be unwritten blocks.
 Probes thumbnailProbes(const MistakenScan& scan, const Probes& prepared, const Mistakes& given) {
     const std::size_t count = std::min<std::size_t>(prepared.views.size(), scan.scanner().hasOneRow() ? 16 : 6);
-    Probes few;
-    for (std::size_t probe = 0; probe < count; ++probe) {
+    Probes few{{prepared.views.begin(), prepared.views.begin() + static_cast<std::ptrdiff_t>(count)}};
+    few.cells.resize(count);
+    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t probe) {
         Image image = scan.arranged(given, prepared.cells[probe]);
         if (!given.has(Transmission)) markBlocks(image);
-        few.views.push_back(prepared.views[probe]);
-        few.cells.push_back(asStored(given, std::move(image)));
-    }
+        few.cells[probe] = asStored(given, std::move(image));
+    });
     return few;
 }
 

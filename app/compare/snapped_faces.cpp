@@ -84,8 +84,7 @@ std::optional<Fit> withFacesSnapped(Level& level, const Mistakes& mistakes) {
         snappedFacesOf(fit.mistakes, solid);
         fit = level.refine(fit.mistakes, flatFacesOf(scan, scan.model().solids[solid]), 2).fit;
     }
-    if (largestSnapMm(fit.mistakes) > mostSnapCells * cellAtAxisMm(scan, mistakes))
-        return std::nullopt;
+    if (largestSnapMm(fit.mistakes) > mostSnapCells * cellAtAxisMm(scan, mistakes)) return std::nullopt;
     return fit;
 }
 

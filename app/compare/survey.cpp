@@ -57,16 +57,17 @@ Survey::Survey(MistakenScan& scan, const ViewSelection& views, ViewSource& sourc
         own.found = errorsOf(pair, &own.squares);
         return own;
     };
-    forEachPair(scan, scan.forced(), result_.ownNoise, views, source, measure, [&](std::size_t view, const Figures& own) {
-        progress(view);
-        result_.peak = std::max(result_.peak, own.peak);
-        ourSquares += own.ourSquares;
-        all.merge(own.squares);
-        result_.views.push_back({own.found, own.found});
-        result_.found.max = std::max(result_.found.max, own.found.max);
-        notFinite_.add(source.shape().cells() - static_cast<std::size_t>(own.squares.count), views[view].number);
-        contrasts_.push_back(own.contrast);
-    });
+    forEachPair(
+        scan, scan.forced(), result_.ownNoise, views, source, measure, [&](std::size_t view, const Figures& own) {
+            progress(view);
+            result_.peak = std::max(result_.peak, own.peak);
+            ourSquares += own.ourSquares;
+            all.merge(own.squares);
+            result_.views.push_back({own.found, own.found});
+            result_.found.max = std::max(result_.found.max, own.found.max);
+            notFinite_.add(source.shape().cells() - static_cast<std::size_t>(own.squares.count), views[view].number);
+            contrasts_.push_back(own.contrast);
+        });
     result_.found.rms = std::sqrt(all.mean());
     result_.spread = std::sqrt(ourSquares / static_cast<double>(views.size() * source.shape().cells()));
     result_.showingViews = showingViews();

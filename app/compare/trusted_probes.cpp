@@ -8,6 +8,7 @@
 #include "app/compare/residual.h"
 #include "app/compare/thumbnails.h"
 #include "app/compare/view_fit.h"
+#include "app/compare/view_pairs.h"
 #include "app/reconstruction/order_statistics.h"
 
 namespace phantomscope::app::diagnosis {
@@ -26,10 +27,8 @@ bool hidesShadow(const Image& theirs, const Image& ours) {
 }  // namespace
 
 Probes withoutSpikes(MistakenScan& scan, Probes probes, const Mistakes& mistakes, double bound) {
-    CellSurvey survey(bound);
-    for (std::size_t probe = 0; probe < probes.views.size(); ++probe)
-        survey.add(withValuesUndone(scan, mistakes, scan.image(mistakes, probes.views[probe]), probes.cells[probe]));
-    const std::shared_ptr<const CellFaults> faults = survey.faults();
+    ProbeViews source(probes, scan.stack());
+    const std::shared_ptr<const CellFaults> faults = cellFaultsIn(scan, mistakes, false, probes.views, source, bound);
     std::vector<double> peaks;
     for (std::vector<float>& cells : probes.cells) {
         if (faults) {
@@ -53,22 +52,32 @@ Probes preparedProbes(Probes probes, const Mistakes& mistakes) {
     return probes;
 }
 
+std::vector<double> errorPowersOf(MistakenScan& scan, const Probes& probes, const Mistakes& mistakes) {
+    ProbeViews source(probes, scan.stack());
+    std::vector<double> powers;
+    const auto powerOf = [&](std::size_t /*probe*/, ViewPair& pair) {
+        pair = withValuesUndone(scan, mistakes, std::move(pair.ours), std::move(pair.theirs.cells));
+        return std::pow(errorsOf(pair).rms, 2);
+    };
+    forEachPair(scan, mistakes, false, probes.views, source, powerOf,
+                [&](std::size_t /*probe*/, double power) { powers.push_back(power); });
+    return powers;
+}
+
 Probes trustedProbes(MistakenScan& scan, const Probes& probes, const Mistakes& mistakes, double bound) {
     // A rough fit may be too far off to show just which zeros are unwritten, so then all of them are left out.
     bool hasBlocks = false;
-    for (std::size_t probe = 0; probe < probes.views.size() && !hasBlocks; ++probe) {
-        const Image ours = scan.image(mistakes, probes.views[probe]);
-        hasBlocks = hidesShadow(scan.arranged(mistakes, probes.cells[probe]), ours) ||
-                    undo(scan, mistakes, ours, probes.cells[probe], bound).unwritten > 0;
-    }
+    const auto lacksBlocks = [&](std::size_t probe, ViewPair& pair) {
+        return hidesShadow(scan.arranged(mistakes, std::move(pair.theirs.cells)), pair.ours) ||
+               undo(scan, mistakes, pair.ours, probes.cells[probe], bound).unwritten > 0;
+    };
     Probes written = probes;
-    std::vector<double> powers;
-    for (std::size_t probe = 0; probe < probes.views.size(); ++probe) {
-        std::vector<float>& cells = written.cells[probe];
-        if (hasBlocks) std::ranges::replace(cells, 0.0F, leftOut);
-        powers.push_back(std::pow(
-            errorsOf(withValuesUndone(scan, mistakes, scan.image(mistakes, probes.views[probe]), cells)).rms, 2));
-    }
+    ProbeViews source(written, scan.stack());
+    forEachPair(scan, mistakes, false, probes.views, source, lacksBlocks,
+                [&](std::size_t /*probe*/, bool lacks) { hasBlocks = hasBlocks || lacks; });
+    for (std::size_t probe = 0; hasBlocks && probe < probes.views.size(); ++probe)
+        std::ranges::replace(written.cells[probe], 0.0F, leftOut);
+    const std::vector<double> powers = errorPowersOf(scan, written, mistakes);
     const double limit = 10 * quantileOf(powers, 0.5) + bound * bound;
     const auto odd = std::ranges::count_if(powers, [limit](double power) { return power > limit; });
     if (4 * odd > std::ssize(powers)) return written;

@@ -13,4 +13,7 @@ Probes trustedProbes(MistakenScan& scan, const Probes& probes, const Mistakes& m
 /// As a level takes them.
 Probes preparedProbes(Probes probes, const Mistakes& mistakes);
 
+/// The mean squared error of each probe, once the mistakes are undone.
+std::vector<double> errorPowersOf(MistakenScan& scan, const Probes& probes, const Mistakes& mistakes);
+
 }  // namespace phantomscope::app::diagnosis

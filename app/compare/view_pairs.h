@@ -6,7 +6,6 @@
 #include <future>
 #include <thread>
 
-#include "app/compare/compare.h"
 #include "app/compare/mistaken_scan.h"
 
 namespace phantomscope::app::diagnosis {
@@ -23,25 +22,22 @@ inline std::size_t viewsAtOnce(std::size_t cells) {
 
 /// Calls `measure(place, pair)` for each view on any thread, and then `use(place, result)` in order on this one. The
 /// pair has ours with the mistakes of geometry, and their cells as they were read. Its memory serves for a later view.
+/// Neither function may start another such pass.
 template <class Measure, class Use>
 void forEachPair(MistakenScan& scan, const Mistakes& mistakes, bool noisy, const ViewSelection& views,
                  ViewSource& source, Measure measure, Use use) {
-    struct Slot {
-        std::unique_ptr<gpu::Images> image;
-        ViewPair pair;
-        std::future<std::invoke_result_t<Measure, std::size_t, ViewPair&>> result;  ///< Last, so it ends first.
-    };
-    std::vector<Slot> slots(std::min(viewsAtOnce(source.shape().cells()), views.size()));
+    const std::span<ViewMemory> slots = scan.memoryFor(std::min(viewsAtOnce(source.shape().cells()), views.size()));
+    std::vector<std::future<std::invoke_result_t<Measure, std::size_t, ViewPair&>>> results(slots.size());
     const auto policy = slots.size() > 1 ? std::launch::async : std::launch::deferred;
     const gpu::Detector grid = scan.gridOf(mistakes);
     // It is ready once the last view has been read, or has failed to be.
     std::future<void> lastRead;
     for (std::size_t place = 0; place < views.size() + slots.size(); ++place) {
-        Slot& slot = slots[place % slots.size()];
-        if (slot.result.valid()) use(place - slots.size(), slot.result.get());
+        ViewMemory& slot = slots[place % slots.size()];
+        auto& result = results[place % slots.size()];
+        if (result.valid()) use(place - slots.size(), result.get());
         if (place >= views.size()) continue;
-        if (!slot.image) slot.image = scan.allocateView(mistakes);
-        scan.render(mistakes, views[place], noisy, *slot.image);
+        scan.render(mistakes, views[place], noisy, slot.projected);
         std::promise<void> read;
         std::future<void> turn = std::exchange(lastRead, read.get_future());
         auto work = [&source, &slot, grid, measure, place, turn = std::move(turn), read = std::move(read)]() mutable {
@@ -53,10 +49,10 @@ void forEachPair(MistakenScan& scan, const Mistakes& mistakes, bool noisy, const
             Image& ours = slot.pair.ours;
             ours = {grid.columns, grid.rows, std::move(ours.cells)};
             ours.cells.clear();
-            appendCells(*slot.image, ours.cells);
+            appendCells(*slot.projected, ours.cells);
             return measure(place, slot.pair);
         };
-        slot.result = std::async(policy, std::move(work));
+        result = std::async(policy, std::move(work));
     }
 }
 

@@ -34,7 +34,8 @@ struct Face {
     /// this is about twice the figure for the lattice points in a circle or a sphere, since symmetry makes their errors
     /// add.
     double deviationMm(double voxelMm) const {
-        return voxelMm / std::sqrt(isMirrored && steppedDirections == 0 ? 6 : 12) * std::min(1.0, std::pow(voxelMm / radiusMm, steppedDirections / 2.0));
+        return voxelMm / std::sqrt(isMirrored && steppedDirections == 0 ? 6 : 12) *
+               std::min(1.0, std::pow(voxelMm / radiusMm, steppedDirections / 2.0));
     }
 };
 
@@ -42,7 +43,8 @@ int steppedDirectionsOf(const MistakenScan& scan, const gpu::Solid& solid, int a
     if (std::ranges::count(scan.snappingAxesOf(solid), axis) > 0) return 0;
     const auto isStraightAlongGrid = [&](int along) {
         const gpu::Vec3 size = glm::abs(solid.axes[along]);
-        const bool isStraight = solid.kind == gpu::SolidKind::Box || (solid.kind == gpu::SolidKind::Cylinder && along == 2);
+        const bool isStraight =
+            solid.kind == gpu::SolidKind::Box || (solid.kind == gpu::SolidKind::Cylinder && along == 2);
         return along != axis && isStraight && std::max({size.x, size.y, size.z}) > 0.999;
     };
     return scan.scanner().hasOneRow() || std::ranges::any_of(std::array{0, 1, 2}, isStraightAlongGrid) ? 1 : 2;
@@ -63,7 +65,8 @@ std::vector<Face> facesOf(const MistakenScan& scan, double voxelMm) {
             const double first = solid.halfAxesMm[(axis + 1) % 3];
             const double second = solid.halfAxesMm[(axis + 2) % 3];
             faces.push_back({index, side, steppedDirectionsOf(scan, solid, axis), std::min(first, second),
-                             contrast * contrast * first * second, std::abs(glm::dot(solid.centerMm, solid.axes[axis])) < 1e-6});
+                             contrast * contrast * first * second,
+                             std::abs(glm::dot(solid.centerMm, solid.axes[axis])) < 1e-6});
         }
     }
     std::ranges::stable_sort(faces, std::greater(),
@@ -96,7 +99,8 @@ public:
                 continue;
             }
             // A flat face may move so far that the picture no longer follows it linearly.
-            for (const auto& [deviations, share] : normalQuadrature) add(face, deviations * deviationMm, std::sqrt(share));
+            for (const auto& [deviations, share] : normalQuadrature)
+                add(face, deviations * deviationMm, std::sqrt(share));
         }
         all_.resize(columns_.size());
         std::iota(all_.begin(), all_.end(), 0);
@@ -179,7 +183,7 @@ Mistakes VoxelErrors::withFacesMoved(const Measured& measured) const {
 }
 
 std::optional<VoxelErrors> voxelErrorsOf(Level& level, const Mistakes& simplest, const Mistakes& closest,
-                                       const Judge& judge) {
+                                         const Judge& judge) {
     const Patterns patterns(level, simplest);
     if (patterns.empty()) return std::nullopt;
     const auto remainderOf = [&](const Mistakes& mistakes) {

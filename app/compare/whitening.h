@@ -11,8 +11,8 @@ public:
     Whitening(std::vector<Column> patterns, double variance);
 
     double variance() const { return variance_; }
-    /// Takes the likeliest amounts of the patterns out of each column, and appends what those amounts cost. Plain sums of
-    /// squares and products of the results are then those of the generalised fit.
+    /// Takes the likeliest amounts of the patterns out of each column, and appends what those amounts cost. Plain sums
+    /// of squares and products of the results are then those of the generalised fit.
     void apply(std::span<Column> columns) const;
     /// The amounts that `apply` took out of a column.
     std::vector<double> amountsIn(const Column& whitened) const;

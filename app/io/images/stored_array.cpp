@@ -32,7 +32,9 @@ public:
     }
 
     bool copiesPages() const override { return bytes_->readsInParallel(); }
-    void copy(int page, std::span<std::byte> bytes) const override { bytes_->read(offset_ + page * bytes.size(), bytes); }
+    void copy(int page, std::span<std::byte> bytes) const override {
+        bytes_->read(offset_ + page * bytes.size(), bytes);
+    }
 
 private:
     static constexpr std::size_t blockBytes = 1U << 18U;

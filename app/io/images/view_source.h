@@ -21,6 +21,12 @@ struct Image {
     std::vector<float> cells;
 };
 
+/// Our view and theirs, of the same size. Cells of theirs that are left out are NaN.
+struct ViewPair {
+    Image ours;
+    Image theirs;
+};
+
 /// Reverses the order of the rows, of the columns, or of both, in a picture that is `width` cells wide.
 inline void flip(std::span<float> cells, std::ptrdiff_t width, bool rows, bool columns) {
     // Reversing all the cells flips both ways.
