@@ -140,6 +140,7 @@ void CellSurvey::findGains(CellFaults& faults) const {
         ofGains += shadedViews > 2.5 ? beyondChance(gains[index] * cell.products, shadedViews) : 0;
     }
     const bool multiplies = ofGains > ofOffsets;
+    if (!(std::max(ofGains, ofOffsets) > (multiplies ? 2 : 1) * leastGainShare * total)) return;
     const std::vector<float>& pattern = multiplies ? gains : offsets;
     // A symmetric phantom makes any error the same in every view, but then it is alike from one cell to the next,
     // or lies at a few edges, and it spares the air. A cell's own gain is uneven, and is everywhere.
@@ -161,9 +162,7 @@ void CellSurvey::findGains(CellFaults& faults) const {
                               ? inAir > 0.7 * airCount
                               : alike < 0.4 * squares && ourChange > 0.002 * ourPower;
     const bool matters = squares > 0.01 * bound_ * bound_ * count;
-    if (std::max(ofGains, ofOffsets) > (multiplies ? 2 : 1) * leastGainShare * total && isEverywhere && isUneven &&
-        matters)
-        (multiplies ? faults.extraGains : faults.offsets) = pattern;
+    if (isEverywhere && isUneven && matters) (multiplies ? faults.extraGains : faults.offsets) = pattern;
 }
 
 std::shared_ptr<const CellFaults> CellSurvey::faults() const {

@@ -19,7 +19,9 @@ std::vector<int> transmissionForms(const MistakenScan& scan, const Probes& probe
     SquareSum all, sides;
     const std::size_t columns = scan.gridOf(scan.forced()).columns;
     for (const std::vector<float>& view : probes.cells) {
-        for (const float cell : view) {
+        // A large view is sampled.
+        for (std::size_t place = 0; place < view.size(); place += view.size() / 50'021 + 1) {
+            const float cell = view[place];
             if (!std::isfinite(cell)) continue;
             positive += cell > 0 ? 1 : 0;
             negative += cell < 0 ? 1 : 0;

@@ -1,5 +1,8 @@
 #include "app/compare/trusted_probes.h"
 
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_for_each.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -29,8 +32,9 @@ bool hidesShadow(const Image& theirs, const Image& ours) {
 Probes withoutSpikes(MistakenScan& scan, Probes probes, const Mistakes& mistakes, double bound) {
     ProbeViews source(probes, scan.stack());
     const std::shared_ptr<const CellFaults> faults = cellFaultsIn(scan, mistakes, false, probes.views, source, bound);
-    std::vector<double> peaks;
-    for (std::vector<float>& cells : probes.cells) {
+    std::vector<float> peaks(probes.cells.size());
+    tbb::parallel_for(std::size_t{0}, peaks.size(), [&](std::size_t probe) {
+        std::vector<float>& cells = probes.cells[probe];
         if (faults) {
             Image image = scan.arranged(mistakes, std::move(cells));
             for (const std::size_t cell : faults->bad) image.cells[cell] = leftOut;
@@ -38,17 +42,17 @@ Probes withoutSpikes(MistakenScan& scan, Probes probes, const Mistakes& mistakes
         }
         float peak = 0;
         for (const float cell : cells) peak = std::abs(cell) > peak && std::isfinite(cell) ? std::abs(cell) : peak;
-        peaks.push_back(peak);
-    }
-    const double limit = 20 * quantileOf(peaks, 0.5);
-    for (std::vector<float>& cells : probes.cells)
-        std::ranges::replace_if(
-            cells, [limit](float cell) { return std::abs(cell) > limit; }, leftOut);
+        peaks[probe] = peak;
+    });
+    const auto isSpike = [limit = 20 * quantileOf(peaks, 0.5)](float cell) { return std::abs(cell) > limit; };
+    tbb::parallel_for_each(probes.cells,
+                           [&](std::vector<float>& cells) { std::ranges::replace_if(cells, isSpike, leftOut); });
     return probes;
 }
 
 Probes preparedProbes(Probes probes, const Mistakes& mistakes) {
-    for (std::vector<float>& cells : probes.cells) cells = preparedView(mistakes, std::move(cells));
+    tbb::parallel_for_each(probes.cells,
+                           [&](std::vector<float>& cells) { cells = preparedView(mistakes, std::move(cells)); });
     return probes;
 }
 
