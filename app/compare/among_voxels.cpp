@@ -12,6 +12,8 @@ constexpr double mostShareOfVoxels = 0.05;
 constexpr double sideAmongVoxels = 64;
 /// Steps are larger than the mean move that they give a surface. A move with this many times their power has none.
 constexpr double mostMoveOverSteps = 15;
+/// The same where noise hides whatever steps there are.
+constexpr double mostMoveOverHiddenSteps = 4;
 
 std::vector<Fit> startsAmongVoxels(Attempt& plain, const Mistakes& simplest) {
     std::vector<Fit> starts{{simplest}};
@@ -31,12 +33,22 @@ std::optional<Explanation> withFacesFitted(Attempt& plain, Explanation explanati
     const MistakenScan& scan = level.scan();
     const auto lossOf = [&](const Mistakes& own) { return plain.judge().beyondNoise(level.measure(own, {}).fit.loss); };
     std::optional<Fit> moved = withFacesSnapped(level, likeliest);
-    if (moved) moved = withFacesSnapped(level, level.refine(plain.withBetterRays(moved->mistakes), 2).mistakes);
+    if (moved) {
+        const bool keepsRays = singleRaysRunAlongFaces(scan, likeliest);
+        const Mistakes traced = keepsRays ? moved->mistakes : plain.withBetterRays(moved->mistakes);
+        moved = withFacesSnapped(level, level.refine(traced, 2).mistakes);
+    }
     if (!moved) return explanation;
     const double loss = lossOf(moved->mistakes);
     if (loss > 0.8 * lossOf(explanation.mistakes)) return explanation;
-    if (lossOf(withOnlyFlatFacesMoved(scan, moved->mistakes)) > mostMoveOverSteps * loss) return std::nullopt;
     const Verdict verdict = plain.judge().residualOf(moved->mistakes).verdict();
+    const double ofFlatFaces = lossOf(withOnlyFlatFacesMoved(scan, moved->mistakes));
+    if (ofFlatFaces > (verdict == Verdict::Noise ? mostMoveOverHiddenSteps : mostMoveOverSteps) * loss ||
+        (verdict == Verdict::Pass && !scan.hasOnlyFacesAlongGrid() && ofFlatFaces > 2 * loss)) {
+        explanation.hasOtherSurfaces = true;
+        explanation.verdict = Verdict::Unexplained;
+        return explanation;
+    }
     const bool showedSteps = showsSteps(explanation.verdict);
     if (showedSteps && verdict == Verdict::Unexplained) return explanation;
     if (!showedSteps && !showsSteps(verdict) && !scan.hasOnlyFacesAlongGrid()) return std::nullopt;
@@ -73,6 +85,7 @@ Explanation concludeAllowingForVoxels(Attempt& attempt, const Mistakes& given) {
     if (isSettled && !wobbles && !(lacksSteps && plain.mistakes.shapes.size() > 1)) return plain;
 
     const std::optional<Explanation> ofVoxels = explainedAmongVoxels(attempt, given, simplest, closest);
+    if (ofVoxels && ofVoxels->hasOtherSurfaces && showsSteps(plain.verdict)) return *ofVoxels;
     if (!ofVoxels || ofVoxels->verdict == Verdict::Unexplained) return plain;
     const auto lossOf = [&](const Explanation& own) { return attempt.level().measure(own.mistakes, {}).fit.loss; };
     if (wobbles && lossOf(*ofVoxels) > 1.5 * lossOf(plain)) return plain;

@@ -6,6 +6,7 @@
 
 #include "app/compare/equivalents.h"
 #include "app/compare/shape_search.h"
+#include "app/compare/snapped_faces.h"
 #include "app/compare/trusted_probes.h"
 #include "app/compare/uncertainty.h"
 #include "app/compare/view_fit.h"
@@ -81,9 +82,7 @@ Fit Attempt::refinedWhilePromising(const Mistakes& mistakes) {
 
 Mistakes Attempt::withBetterRays(const Mistakes& mistakes) const {
     if (!scan_.allows(mistakes, OneRayPerCell)) return mistakes;
-    // Single parallel rays meet a face by whole rows, so the picture jumps as the face moves, and no slope follows it.
-    if (level_.whitening() && scan_.hasFacesAlongGrid() && scan_.gridOf(mistakes).beam == Beam::Parallel)
-        return mistakes.with(OneRayPerCell, 0);
+    if (level_.whitening() && singleRaysRunAlongFaces(scan_, mistakes)) return mistakes.with(OneRayPerCell, 0);
     const auto powerOf = [&](const Mistakes& own) {
         const std::vector<double> powers = errorPowersOf(scan_, evidence_.asRead, own);
         return std::reduce(powers.begin(), powers.end());

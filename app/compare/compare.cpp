@@ -95,7 +95,8 @@ private:
 
     void nameCauses(const Explanation& explanation, const Confirmation& confirmed) {
         std::vector<Cause>& causes = result_.causes;
-        const Verdict verdict = confirmed.verdict();
+        const bool onlySeemsStepped = explanation.hasOtherSurfaces && showsSteps(confirmed.verdict());
+        const Verdict verdict = onlySeemsStepped ? Verdict::Unexplained : confirmed.verdict();
         const bool hasVoxels =
             showsSteps(verdict) || (verdict != Verdict::Unexplained && !explanation.mistakes.snapped.empty());
         const bool hasNoise = verdict == Verdict::Noise || verdict == Verdict::EdgesAndNoise;

@@ -7,6 +7,7 @@
 #include "app/compare/correction.h"
 #include "app/compare/view_fit.h"
 #include "app/reconstruction/order_statistics.h"
+#include "gpu/beer_lambert.h"
 
 namespace phantomscope::app::diagnosis {
 namespace {
@@ -16,18 +17,30 @@ constexpr std::size_t judgedCells = 12'000'000;
 /// So many of the worst views are looked at closely, besides those that the kind is judged from.
 constexpr std::size_t mostWorstViews = 8;
 
+/// The worst cell of one view.
+struct Spike {
+    double size = 0;        ///< How far it lies beyond our cells around it.
+    double noiseScale = 1;  ///< How many times Poisson noise is larger there than in the air.
+};
+
 /// Among voxels or noise, whether some view or cell is far worse than the rest.
-bool hasOddView(const std::vector<Errors>& views, double worstSpike, Verdict verdict, bool hasFittedFaces) {
-    std::vector<double> largest, means;
-    for (const Errors& view : views) {
-        largest.push_back(view.max);
-        means.push_back(view.rms);
+bool hasOddView(const std::vector<Errors>& views, const std::vector<Spike>& spikes, Verdict verdict,
+                bool hasFittedFaces) {
+    std::vector<double> largest, largestPerNoise, means;
+    for (std::size_t view = 0; view < views.size(); ++view) {
+        largest.push_back(views[view].max);
+        largestPerNoise.push_back(views[view].max / spikes[view].noiseScale);
+        means.push_back(views[view].rms);
     }
-    // Voxels are far worse in the few views whose rays run along their faces. Fitting the faces helps the
-    // other views most.
+    // Voxels are far worse in the few views whose rays run along their faces. Fitting the faces helps the other views
+    // most.
     const double ratio = verdict == Verdict::Noise ? 2 : (hasFittedFaces ? 12 : 5);
-    return std::ranges::max(means) > 3 * ratio * quantileOf(means, 0.75) ||
-           worstSpike > ratio * quantileOf(largest, 0.75);
+    const bool hasNoise = verdict == Verdict::Noise || verdict == Verdict::EdgesAndNoise;
+    const auto isOdd = [&, usual = quantileOf(largest, 0.75),
+                        usualPerNoise = quantileOf(largestPerNoise, 0.75)](const Spike& spike) {
+        return spike.size > ratio * usual && (!hasNoise || spike.size / spike.noiseScale > ratio * usualPerNoise);
+    };
+    return std::ranges::max(means) > 3 * ratio * quantileOf(means, 0.75) || std::ranges::any_of(spikes, isOdd);
 }
 
 }  // namespace
@@ -85,13 +98,13 @@ void Confirmation::judge(const Stack& stack, const ViewProgress& progress) {
     Residual residual(bound, stack.scan, mistakes_);
     SquareSum all;
     Gaps blank;
-    double worstSpike = 0;
+    std::vector<Spike> spikes;
     unwritten_ = {};
     viewErrors_.clear();
     struct Figures {
         Errors errors;
         SquareSum squares;
-        double spike = 0;
+        Spike spike;
         std::uint64_t unwritten = 0;
         Residual residual;
     };
@@ -100,7 +113,9 @@ void Confirmation::judge(const Stack& stack, const ViewProgress& progress) {
         pair = std::move(undone.pair);
         Figures own{.unwritten = undone.unwritten, .residual = none};
         own.errors = errorsOf(pair, &own.squares);
-        own.spike = beyondNeighbours(pair, own.errors.worstCell);
+        const double transmission =
+            gpu::transmissionOf(pair.ours.cells[own.errors.worstCell], stack.scan.scene().exposure.attenuationPerMm);
+        own.spike = {beyondNeighbours(pair, own.errors.worstCell), 1 / std::sqrt(std::clamp(transmission, 1e-6, 1.0))};
         if (view % stride == 0) own.residual.add(pair);
         return own;
     };
@@ -108,7 +123,7 @@ void Confirmation::judge(const Stack& stack, const ViewProgress& progress) {
         progress(view);
         viewErrors_.push_back(own.errors);
         all.merge(own.squares);
-        worstSpike = std::max(worstSpike, own.spike);
+        spikes.push_back(own.spike);
         unwritten_.add(own.unwritten, stack.views[view].number);
         if (own.unwritten == stack.source.shape().cells()) blank.add(own.unwritten, stack.views[view].number);
         residual.merge(own.residual);
@@ -129,9 +144,8 @@ void Confirmation::judge(const Stack& stack, const ViewProgress& progress) {
         }
     }
     place_ = residual.place();
-    hasLocalFault_ = verdict_ == Verdict::Pass
-                         ? residual.hasLocalFault()
-                         : hasOddView(viewErrors_, worstSpike, verdict_, !mistakes_.snapped.empty());
+    hasLocalFault_ = verdict_ == Verdict::Pass ? residual.hasLocalFault()
+                                               : hasOddView(viewErrors_, spikes, verdict_, !mistakes_.snapped.empty());
 }
 
 }  // namespace phantomscope::app::diagnosis

@@ -98,9 +98,14 @@ double Level::unitOf(const Mistakes& mistakes, Parameter parameter) const {
             return share;
         case ShapeExtraDensity:
             return std::max(std::abs(scan_.model().solids[mistakes.shapes.back().solid].density), 1e-3);
-        case ShapeXMm:
-        case ShapeYMm:
-        case ShapeZMm:
+        case ShapeX:
+        case ShapeY:
+        case ShapeZ:
+            if (const ShapeChange& change = mistakes.shapes.back(); change.kind == ShapeChange::Kind::Turned) {
+                const double reachMm = glm::length(scan_.model().solids[change.solid].halfAxesMm);
+                return std::min(glm::degrees(binMm / phantomScaleOf(mistakes) / reachMm), 10.0);
+            }
+            [[fallthrough]];
         case FaceLowXMm:
         case FaceHighXMm:
         case FaceLowYMm:

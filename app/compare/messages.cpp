@@ -81,11 +81,23 @@ std::string shapeMessage(const ShapeChange& change, const MistakenScan& scan) {
             return fmt::format("{} has a density of {:.4g} in the stack, and of {:.7g} in the scene.", which,
                                shape.density + change.extraDensity, shape.density);
         case ShapeChange::Kind::Moved: {
-            const double unit = 1e-3 * withDigits(glm::length(vectorOf(change.moveMm)), 1);
-            Triple moveMm = change.moveMm;
+            const double unit = 1e-3 * withDigits(glm::length(vectorOf(change.amounts)), 1);
+            Triple moveMm = change.amounts;
             for (double& part : moveMm) part = std::abs(part) < unit ? 0 : part;
             return fmt::format("{} lies ({:.3g}) mm from its place in the scene.", which, fmt::join(moveMm, ", "));
         }
+        case ShapeChange::Kind::Resized: {
+            const gpu::Vec3 halfMm = vectorOf(shape.halfAxesMm) + vectorOf(change.amounts);
+            return fmt::format(
+                "{} has another size. Half axes of ({:.4g}, {:.4g}, {:.4g}) mm fit the stack, and the scene has "
+                "({:.7g}).",
+                which, halfMm.x, halfMm.y, halfMm.z, fmt::join(shape.halfAxesMm, ", "));
+        }
+        case ShapeChange::Kind::Turned:
+            return fmt::format(
+                "{} is turned another way. A further ({:.1f})° about its own axes fits the stack. Check the sign and "
+                "the order of the turns.",
+                which, fmt::join(change.amounts, ", "));
         case ShapeChange::Kind::Missing:
             break;
     }

@@ -65,9 +65,24 @@ gpu::Model changed(gpu::Model model, const std::vector<SnappedFaces>& snapped,
     }
     std::vector<std::size_t> missing;
     for (const ShapeChange& change : changes) {
-        model.solids[change.solid].density += change.extraDensity;
-        model.solids[change.solid].centerMm += vectorOf(change.moveMm);
-        if (change.kind == ShapeChange::Kind::Missing) missing.push_back(change.solid);
+        gpu::Solid& solid = model.solids[change.solid];
+        switch (change.kind) {
+            case ShapeChange::Kind::Missing:
+                missing.push_back(change.solid);
+                break;
+            case ShapeChange::Kind::Density:
+                solid.density += change.extraDensity;
+                break;
+            case ShapeChange::Kind::Moved:
+                solid.centerMm += vectorOf(change.amounts);
+                break;
+            case ShapeChange::Kind::Resized:
+                solid.halfAxesMm = glm::max(solid.halfAxesMm + vectorOf(change.amounts), 1e-6);
+                break;
+            case ShapeChange::Kind::Turned:
+                solid.axes = solid.axes * rotationOf(change.amounts);
+                break;
+        }
     }
     std::ranges::sort(missing, std::greater());
     for (const std::size_t solid : missing)
@@ -89,7 +104,7 @@ void provide(std::unique_ptr<gpu::Images>& images, gpu::Projector& projector, co
 bool leavesPlane(Parameter parameter) {
     using enum Parameter;
     return parameter == ExtraPitchMm || parameter == ShiftRows || parameter == TiltDeg || parameter == RollDeg ||
-           parameter == PhantomZMm || parameter == ShapeZMm;
+           parameter == PhantomZMm || parameter == ShapeZ;
 }
 
 }  // namespace
@@ -197,7 +212,10 @@ bool MistakenScan::allows(const Mistakes& mistakes, CauseId id) const {
 
 Parameters MistakenScan::parametersOf(const Mistakes& mistakes, CauseId id) const {
     Parameters parameters = mistakes.parametersOf(id);
-    if (scanner_.hasOneRow()) std::erase_if(parameters, leavesPlane);
+    // A size or a turn is along the shape's own axes, so any of them may show in one row.
+    const bool isOwn =
+        id == OtherShape && !mistakes.shapes.empty() && mistakes.shapes.back().kind != ShapeChange::Kind::Moved;
+    if (scanner_.hasOneRow() && !isOwn) std::erase_if(parameters, leavesPlane);
     return parameters;
 }
 

@@ -12,7 +12,7 @@ auto& sizeIn(Self& mistakes, Parameter parameter) {
     if (const int face = static_cast<int>(parameter) - static_cast<int>(Parameter::FaceLowXMm); face >= 0)
         return mistakes.snapped.back().outwardMm[face];
     auto& shape = mistakes.shapes.back();
-    return afterDensity == 0 ? shape.extraDensity : shape.moveMm[afterDensity - 1];
+    return afterDensity == 0 ? shape.extraDensity : shape.amounts[afterDensity - 1];
 }
 
 Parameters distanceParameters(int how) {
@@ -29,7 +29,9 @@ Parameters shapeParameters(ShapeChange::Kind kind) {
         case ShapeChange::Kind::Density:
             return {ShapeExtraDensity};
         case ShapeChange::Kind::Moved:
-            return {ShapeXMm, ShapeYMm, ShapeZMm};
+        case ShapeChange::Kind::Resized:
+        case ShapeChange::Kind::Turned:
+            return {ShapeX, ShapeY, ShapeZ};
         case ShapeChange::Kind::Missing:
             break;
     }

@@ -56,9 +56,9 @@ enum class Parameter : std::uint8_t {
     PhantomYMm,
     PhantomZMm,
     ShapeExtraDensity,  ///< This and the next three belong to the last of `Mistakes::shapes`.
-    ShapeXMm,
-    ShapeYMm,
-    ShapeZMm,
+    ShapeX,
+    ShapeY,
+    ShapeZ,
     FaceLowXMm,  ///< This and the rest belong to the last of `Mistakes::snapped`.
     FaceHighXMm,
     FaceLowYMm,
@@ -80,12 +80,13 @@ struct ParameterValues {
 
 /// One shape that differs in their phantom.
 struct ShapeChange {
-    enum class Kind : std::uint8_t { Missing, Density, Moved };
+    enum class Kind : std::uint8_t { Missing, Density, Moved, Resized, Turned };
 
     std::size_t solid = 0;  ///< Its place among the shapes that are switched on.
     Kind kind = Kind::Missing;
     double extraDensity = 0;
-    Triple moveMm{};
+    /// Millimetres added to its centre or to its half axes, or degrees by which it turns about its own axes.
+    Triple amounts{};
 
     bool operator==(const ShapeChange&) const = default;
 };

@@ -35,6 +35,8 @@ std::string geometryBounds(const Remainder& remainder) {
     std::string text = fmt::format(" {} geometry is right to within {}.", hasMistakes ? "Otherwise the" : "The",
                                    fmt::join(known, ", "));
     if (!unknown.empty()) text += fmt::format(" These views do not show the {}.", fmt::join(unknown, " or the "));
+    if (remainder.explanation.mayBeMirrored)
+        text += " This phantom is so symmetric that the views cannot rule out a mirror or a flip.";
     return text;
 }
 

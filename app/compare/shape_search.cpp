@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <numeric>
 
+#include "app/compare/snapped_faces.h"
 #include "gpu/math/bounds.h"
 
 namespace phantomscope::app::diagnosis {
 namespace {
 
 constexpr std::size_t mostSuspects = 12;
+/// So many of the first suspects may also have another size, or be turned.
+constexpr std::size_t mostReshaped = 3;
 constexpr std::size_t mostFitted = 2;
 
 /// The solids whose shadows hold most of the residual, and little else.
@@ -57,9 +60,12 @@ std::optional<Fit> withOneMoreShape(Level& level, const Mistakes& mistakes) {
     const MistakenScan& scan = level.scan();
     const Measured before = level.measure(mistakes, scan.parametersOf(mistakes));
     std::vector<Fit> fits;
+    std::size_t suspects = 0;
     for (const std::size_t solid : suspectsIn(level, before)) {
+        const bool mayBeReshaped = ++suspects <= mostReshaped && !level.whitening();
         fits.push_back(level.measure(withChange(before.fit.mistakes, solid, Missing)));
-        for (const ShapeChange::Kind kind : {Density, Moved}) {
+        for (const ShapeChange::Kind kind : {Density, Moved, Resized, Turned}) {
+            if ((kind == Resized || kind == Turned) && !mayBeReshaped) continue;
             const Mistakes changed = withChange(before.fit.mistakes, solid, kind);
             Parameters free = scan.parametersOf(changed, CauseId::OtherShape);
             for (const CauseId id : {CauseId::Transmission, CauseId::ValueScale, CauseId::ValueOffset})
@@ -75,6 +81,8 @@ std::optional<Fit> withOneMoreShape(Level& level, const Mistakes& mistakes) {
     std::ranges::stable_sort(fits, {}, score);
     fits.resize(std::min(fits.size(), mostFitted));
     for (Fit& fit : fits) fit = level.refine(fit.mistakes, 12);
+    std::erase_if(fits, [&](const Fit& fit) { return movesOnlyFlatFaces(scan, fit.mistakes); });
+    if (fits.empty()) return std::nullopt;
     Fit best = std::ranges::min(fits, {}, score);
     const ShapeChange& change = best.mistakes.shapes.back();
     if (change.kind != Density || std::abs(1 + change.extraDensity / scan.model().solids[change.solid].density) > 0.02)

@@ -53,6 +53,20 @@ bool mayBeSnapping(const MistakenScan& scan, const Mistakes& mistakes, CauseId i
     return std::abs(zoom - 1) < std::min(mostSnapShare, 4 * mostSnapCells / scan.gridOf(mistakes).columns);
 }
 
+bool movesOnlyFlatFaces(const MistakenScan& scan, const Mistakes& mistakes) {
+    const ShapeChange& change = mistakes.shapes.back();
+    const std::vector<int> flat = scan.snappingAxesOf(scan.model().solids[change.solid]);
+    if (change.kind != ShapeChange::Kind::Resized || flat.empty()) return false;
+    const double cellMm = cellAtAxisMm(scan, mistakes);
+    return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
+        return std::abs(change.amounts[axis]) < (std::ranges::count(flat, axis) > 0 ? mostSnapCells : 0.1) * cellMm;
+    });
+}
+
+bool singleRaysRunAlongFaces(const MistakenScan& scan, const Mistakes& mistakes) {
+    return scan.hasFacesAlongGrid() && scan.gridOf(mistakes).beam == Beam::Parallel;
+}
+
 double largestSnapMm(const Mistakes& mistakes) {
     double largest = 0;
     for (const SnappedFaces& solid : mistakes.snapped) {

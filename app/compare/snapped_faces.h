@@ -21,6 +21,13 @@ double cellAtAxisMm(const MistakenScan& scan, const Mistakes& mistakes);
 /// Whether voxels that move such faces could imitate this mistake.
 bool mayBeSnapping(const MistakenScan& scan, const Mistakes& mistakes, CauseId id);
 
+/// Whether the last changed shape has another size, but only as voxels could give it by moving its flat faces.
+bool movesOnlyFlatFaces(const MistakenScan& scan, const Mistakes& mistakes);
+
+/// One ray in each cell would then meet a face by whole rows, so the picture would jump as the face moves, and no fit
+/// could follow it.
+bool singleRaysRunAlongFaces(const MistakenScan& scan, const Mistakes& mistakes);
+
 /// The furthest that any face has moved.
 double largestSnapMm(const Mistakes& mistakes);
 

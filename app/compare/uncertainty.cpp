@@ -7,6 +7,20 @@
 #include "app/compare/equivalents.h"
 
 namespace phantomscope::app::diagnosis {
+namespace {
+
+/// Whether a mirror of the phantom along one of its axes would gain or lose too little to be named.
+bool mayBeMirrored(Level& level, const Judge& judge, const Mistakes& mistakes) {
+    const double loss = level.measure(mistakes, {}).fit.loss;
+    for (int axis = 0; axis < (level.scan().scanner().hasOneRow() ? 2 : 3); ++axis) {
+        Mistakes mirrored = mistakes.with(CauseId::PhantomAxes);
+        mirrored.axes[axis] *= -1;
+        if (level.measure(mirrored, {}).fit.loss < loss + judge.leastGain()) return true;
+    }
+    return false;
+}
+
+}  // namespace
 
 void estimateErrors(Level& level, const Judge& judge, Explanation& explanation) {
     const MistakenScan& scan = level.scan();
@@ -30,6 +44,7 @@ void estimateErrors(Level& level, const Judge& judge, Explanation& explanation) 
         explanation.uncertainties[all[column]] = slopes.units[column] * std::sqrt(judge.variance() / powers[column]);
     for (std::size_t column = 0; column < all.size(); ++column)
         explanation.unseen[all[column]] = 2 * sizeOf(column, slopes.equations.powerOf(column));
+    explanation.mayBeMirrored = mayBeMirrored(level, judge, explanation.mistakes);
 }
 
 }  // namespace phantomscope::app::diagnosis

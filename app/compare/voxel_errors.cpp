@@ -197,7 +197,9 @@ std::optional<VoxelErrors> voxelErrorsOf(Level& level, const Mistakes& simplest,
     double variance = judge.leastGainAmongSteps(steps) / gainAmongVoxels;
     // A mistake that was fitted has taken some of the faces' errors out of the remainder.
     const double cells = 1.2 * patterns.likeliestCells(remainder, variance);
-    variance += patternError * patterns.powerFor(cells) / gainAmongVoxels;
+    // Where no surface has steps, that error is all that is left, so it gets a wider margin.
+    const double margin = level.scan().hasOnlyFacesAlongGrid() ? 5 : 1;
+    variance += margin * patternError * patterns.powerFor(cells) / gainAmongVoxels;
     return patterns.forVoxelsOf(cells, variance);
 }
 

@@ -2,6 +2,7 @@
 import copy
 import itertools
 import json
+import re
 
 import numpy as np
 import pytest
@@ -61,7 +62,29 @@ def test_a_shape_of_another_size_is_not_taken_for_voxels(cli, searching, scene, 
     def grow(shapes):
         largest = max(shapes, key=lambda shape: np.prod(shape["half_axes_mm"]))
         largest["half_axes_mm"] = list(np.multiply(largest["half_axes_mm"], stretch))
-    assert ids(compare(cli, scene, project(changed(scene, grow), {}), "--accept", "voxels,noise"))[-1] == "unexplained"
+    other = changed(scene, grow)
+    [cause] = compare(cli, scene, project(other, {}), "--accept", "voxels,noise")["causes"]
+    assert cause["id"] == "shape"
+    fitted = json.loads("[" + re.search(r"Half axes of \((.*?)\)", cause["message"])[1] + "]")
+    assert fitted == pytest.approx(other["phantom"]["shapes"][cause["value"]]["half_axes_mm"], abs=0.02)
+
+
+@pytest.mark.parametrize("photons", [0, 100_000])
+def test_a_shape_that_is_turned_is_not_taken_for_voxels(cli, searching, scene, photons):
+    def turn(shapes):
+        shapes[0]["rotation_deg"][2] += 6
+    report = compare(cli, scene, project(changed(scene, turn), {}, photons), "--accept", "voxels,noise")
+    assert ids(report) == ["shape", *["noise"] * bool(photons)] and report["causes"][0]["value"] == 0
+    fitted = json.loads("[" + re.search(r"further \((.*?)\)", report["causes"][0]["message"])[1] + "]")
+    assert fitted == pytest.approx([0, 0, 6], abs=1 if photons else 0.1)
+
+
+def test_a_phantom_that_hides_a_mirror_is_not_vouched_for(cli, searching, scene):
+    def centre(shapes):
+        shapes[:] = [{**shapes[1], "center_mm": [0, 0, 0], "rotation_deg": [0, 0, 0], "half_axes_mm": [50, 30, 40]}]
+    even = changed(scene, centre)
+    assert "cannot rule out a mirror" in compare(cli, even, project(even, {}, 100_000))["causes"][-1]["message"]
+    assert "cannot rule out" not in compare(cli, scene, project(scene, {}, 100_000))["causes"][-1]["message"]
 
 
 @pytest.mark.parametrize("planted, photons", [({}, 0), ({"flip-columns": True, "value-scale": 0.1}, 100_000)])
