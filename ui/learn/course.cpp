@@ -24,6 +24,10 @@ QString keyOf(const Course::Entry& entry) {
     return QString("%1/%2-%3").arg(group, entry.path.isEmpty() ? "built-in" : "file", digest.toHex());
 }
 
+app::Lesson lessonIn(const QString& path) {
+    return computeWhileDrawing([&] { return app::loadLesson(path.toStdString()); });
+}
+
 }  // namespace
 
 Course::Course() {
@@ -49,7 +53,7 @@ const std::vector<Course::Entry>& Course::entries() {
 
 void Course::start(std::size_t entry) {
     const QString path = entries().at(entry).path;
-    if (!path.isEmpty()) entries_[entry].lesson = app::loadLesson(path.toStdString());
+    if (!path.isEmpty()) entries_[entry].lesson = lessonIn(path);
     entry_ = entry;
     watch_.watch(path.isEmpty() ? QStringList() : QStringList{path});
     const std::vector<bool> solved = solvedIn(entries_[entry]);
@@ -59,7 +63,7 @@ void Course::start(std::size_t entry) {
 void Course::openFile(const QString& path) {
     const QString whole = QFileInfo(path).absoluteFilePath();
     const std::size_t index = std::ranges::find(entries(), whole, &Entry::path) - entries().begin();
-    if (index == entries_.size()) entries_.push_back({app::loadLesson(whole.toStdString()), whole});
+    if (index == entries_.size()) entries_.push_back({lessonIn(whole), whole});
     start(index);
     QStringList paths = QSettings().value(filesKey).toStringList();
     if (!paths.contains(whole)) paths << whole;
@@ -84,7 +88,7 @@ void Course::reload() {
         return;
     }
     try {
-        entries_[*entry_].lesson = app::loadLesson(current()->path.toStdString());
+        entries_[*entry_].lesson = lessonIn(current()->path);
     } catch (const app::InputError& error) {
         Q_EMIT reloaded(tr("The lesson changed on disk and was not reloaded. %1").arg(sentenceOf(error)));
         return;

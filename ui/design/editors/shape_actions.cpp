@@ -11,6 +11,7 @@
 #include "app/shapes/names.h"
 #include "ui/design/editors/pattern_dialog.h"
 #include "ui/design/exchange/import_dialog.h"
+#include "ui/widgets/background_task.h"
 #include "ui/widgets/axis.h"
 #include "ui/widgets/text_field.h"
 #include "ui/widgets/theme.h"
@@ -147,7 +148,7 @@ void ShapeActions::addEditActions(QMenu* edit) {
             return;
         }
         try {
-            insertCopies(app::shapesFromText(text), true, tr("Paste"));
+            insertCopies(computeWhileDrawing([&] { return app::shapesFromText(text); }), true, tr("Paste"));
         } catch (const app::InputError& error) {
             throw app::InputError("the clipboard must hold shapes as a scene file has them, or a phantom3d table: {}",
                                   text.empty() ? "it holds no text" : error.what());
