@@ -15,6 +15,20 @@ constexpr double mostMoveOverSteps = 15;
 /// The same where noise hides whatever steps there are.
 constexpr double mostMoveOverHiddenSteps = 4;
 
+/// Without each mistake of the scanner or the phantom whose loss is within this factor of all that is left. Several
+/// such mistakes together can imitate what voxels do to a plain phantom.
+Mistakes withoutWeakMistakes(Level& level, const Mistakes& mistakes) {
+    constexpr double mostLossRatio = 12;
+    using enum CauseId;
+    const double most = mostLossRatio * level.measure(mistakes).loss;
+    Mistakes bare = mistakes;
+    for (const CauseId id :
+         {CurvedDetector, DetectorTilt, DetectorShift, AxisOffset, Distances, SizeScale, PhantomShift, ValueOffset}) {
+        if (bare.has(id) && level.measure(bare.with(id, 0)).loss < most) bare = bare.with(id, 0);
+    }
+    return bare;
+}
+
 std::vector<Fit> startsAmongVoxels(Attempt& plain, const Mistakes& simplest) {
     std::vector<Fit> starts{{simplest}};
     Mistakes blameless = simplest;
@@ -22,6 +36,8 @@ std::vector<Fit> startsAmongVoxels(Attempt& plain, const Mistakes& simplest) {
         if (mayBeSnapping(plain.level().scan(), simplest, id)) blameless = blameless.with(id, 0);
     }
     if (blameless != simplest) starts.push_back({blameless});
+    const Mistakes bare = withoutWeakMistakes(plain.level(), simplest);
+    if (bare != simplest && bare != blameless) starts.push_back({bare});
     starts.insert(starts.end(), plain.exactFits().begin(), plain.exactFits().end());
     return starts;
 }
@@ -32,17 +48,13 @@ std::optional<Explanation> withFacesFitted(Attempt& plain, Explanation explanati
     Level& level = plain.level();
     const MistakenScan& scan = level.scan();
     const auto lossOf = [&](const Mistakes& own) { return plain.judge().beyondNoise(level.measure(own, {}).fit.loss); };
-    std::optional<Fit> moved = withFacesSnapped(level, likeliest);
-    if (moved) {
-        const bool keepsRays = singleRaysRunAlongFaces(scan, likeliest);
-        const Mistakes traced = keepsRays ? moved->mistakes : plain.withBetterRays(moved->mistakes);
-        moved = withFacesSnapped(level, level.refine(traced, 2).mistakes);
-    }
-    if (!moved) return explanation;
-    const double loss = lossOf(moved->mistakes);
+    Mistakes moved = withFacesSnapped(level, likeliest);
+    if (!singleRaysRunAlongFaces(scan, moved)) moved = plain.withBetterRays(moved);
+    moved = withFacesSnapped(level, level.refine(moved, 2).mistakes);
+    const double loss = lossOf(moved);
     if (loss > 0.8 * lossOf(explanation.mistakes)) return explanation;
-    const Verdict verdict = plain.judge().residualOf(moved->mistakes).verdict();
-    const double ofFlatFaces = lossOf(withOnlyFlatFacesMoved(scan, moved->mistakes));
+    const Verdict verdict = plain.judge().residualOf(moved).verdict();
+    const double ofFlatFaces = lossOf(withOnlyFlatFacesMoved(scan, moved));
     if (ofFlatFaces > (verdict == Verdict::Noise ? mostMoveOverHiddenSteps : mostMoveOverSteps) * loss ||
         (verdict == Verdict::Pass && !scan.hasOnlyFacesAlongGrid() && ofFlatFaces > 2 * loss)) {
         explanation.hasOtherSurfaces = true;
@@ -52,7 +64,7 @@ std::optional<Explanation> withFacesFitted(Attempt& plain, Explanation explanati
     const bool showedSteps = showsSteps(explanation.verdict);
     if (showedSteps && verdict == Verdict::Unexplained) return explanation;
     if (!showedSteps && !showsSteps(verdict) && !scan.hasOnlyFacesAlongGrid()) return std::nullopt;
-    explanation.mistakes = moved->mistakes;
+    explanation.mistakes = moved;
     explanation.verdict = verdict;
     return explanation;
 }
@@ -73,7 +85,7 @@ std::optional<Explanation> explainedAmongVoxels(Attempt& plain, const Mistakes& 
 
 }  // namespace
 
-Explanation concludeAllowingForVoxels(Attempt& attempt, const Mistakes& given) {
+Explanation concludeAllowingForVoxels(Attempt& attempt, const Mistakes& given, bool hasSteps) {
     const Mistakes simplest = attempt.judge().winner().mistakes;
     const Mistakes closest = attempt.judge().bestFit().mistakes;
     Explanation plain = attempt.conclude(given);
@@ -82,14 +94,19 @@ Explanation concludeAllowingForVoxels(Attempt& attempt, const Mistakes& given) {
     const bool wobbles = plain.mistakes.has(CauseId::Wobble);
     const bool isSettled =
         plain.verdict == Verdict::Pass || (plain.verdict == Verdict::Noise && attempt.judge().isPureNoise());
-    if (isSettled && !wobbles && !(lacksSteps && plain.mistakes.shapes.size() > 1)) return plain;
+    const bool blamesFaces =
+        !plain.mistakes.shapes.empty() && movesOnlyFlatFaces(attempt.level().scan(), plain.mistakes);
+    if (isSettled && !blamesFaces && !hasSteps && !wobbles && !(lacksSteps && plain.mistakes.shapes.size() > 1))
+        return plain;
 
     const std::optional<Explanation> ofVoxels = explainedAmongVoxels(attempt, given, simplest, closest);
+    if (ofVoxels && hasSteps) return *ofVoxels;
     if (ofVoxels && ofVoxels->hasOtherSurfaces && showsSteps(plain.verdict)) return *ofVoxels;
     if (!ofVoxels || ofVoxels->verdict == Verdict::Unexplained) return plain;
     const auto lossOf = [&](const Explanation& own) { return attempt.level().measure(own.mistakes, {}).fit.loss; };
     if (wobbles && lossOf(*ofVoxels) > 1.5 * lossOf(plain)) return plain;
-    const bool noiseHidesSteps = ofVoxels->verdict == Verdict::Noise && plain.verdict != Verdict::Noise;
+    const bool noiseHidesSteps =
+        ofVoxels->verdict == Verdict::Noise && (plain.verdict != Verdict::Noise || blamesFaces);
     return showsSteps(ofVoxels->verdict) || lacksSteps || noiseHidesSteps ? *ofVoxels : plain;
 }
 

@@ -6,7 +6,7 @@
 namespace phantomscope::app::diagnosis {
 
 /// The attempt's conclusion. If that leaves more than noise, its fits are judged again with the errors of voxels
-/// allowed for, and that result is taken if the stack shows their steps.
-Explanation concludeAllowingForVoxels(Attempt& attempt, const Mistakes& given);
+/// allowed for, and that result is taken if the stack shows their steps, or is known to have them.
+Explanation concludeAllowingForVoxels(Attempt& attempt, const Mistakes& given, bool hasSteps);
 
 }  // namespace phantomscope::app::diagnosis

@@ -80,6 +80,12 @@ private:
                                 [this](std::size_t done) { report(views_.size() + done); });
         };
         Confirmation confirmed = confirm();
+        // In the few views of the search, noise may have hidden the steps.
+        if (explanation.verdict == Verdict::Noise && showsSteps(confirmed.verdict()) &&
+            !scan_.parametersOf(explanation.mistakes).empty()) {
+            explanation = search(scan_, probes, result_.bound, true);
+            confirmed = confirm();
+        }
         if (confirmed.verdict() == Verdict::Unexplained && explanation.mistakes != scan_.forced() &&
             !(confirmed.errors().rms <
               result_.found.rms * std::max(1.0, 1 / std::abs(scan_.gainOf(explanation.mistakes))))) {

@@ -40,7 +40,10 @@ bool hasOddView(const std::vector<Errors>& views, const std::vector<Spike>& spik
                         usualPerNoise = quantileOf(largestPerNoise, 0.75)](const Spike& spike) {
         return spike.size > ratio * usual && (!hasNoise || spike.size / spike.noiseScale > ratio * usualPerNoise);
     };
-    return std::ranges::max(means) > 3 * ratio * quantileOf(means, 0.75) || std::ranges::any_of(spikes, isOdd);
+    // One ray along a flat face may count as inside or outside, which spoils a view with no cell beyond its neighbours.
+    const std::size_t worst = std::ranges::max_element(means) - means.begin();
+    const bool isMisplaced = hasFittedFaces && spikes[worst].size < 0.1 * views[worst].max;
+    return (!isMisplaced && means[worst] > 3 * ratio * quantileOf(means, 0.75)) || std::ranges::any_of(spikes, isOdd);
 }
 
 }  // namespace
@@ -96,6 +99,7 @@ void Confirmation::judge(const Stack& stack, const ViewProgress& progress) {
     const std::size_t views = stack.views.size();
     const std::size_t stride = std::min(views * stack.source.shape().cells() / judgedCells, views / 4) + 1;
     Residual residual(bound, stack.scan, mistakes_);
+    residual.trustFittedFaces();
     SquareSum all;
     Gaps blank;
     std::vector<Spike> spikes;

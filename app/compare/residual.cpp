@@ -237,6 +237,7 @@ bool Residual::looksRandom() const {
 /// Voxels move every surface a little, this way and that, and keep the mass. A wrong shape is wrong at few edges,
 /// or leaves a difference that smoothing does not cancel.
 bool Residual::looksLikeVoxels() const {
+    if (trustsFaces_ && unplaced_ <= 0.25 * all_.sum && all_.sum <= 0.01 * ours_.sum) return true;
     // A flat face along the grid moves as a whole, which smoothing does not cancel. Its cells are then only misplaced,
     // and the steps of the other surfaces still show.
     const double steps = (roughness_.mean() - scatter_.mean()) / all_.mean();

@@ -48,6 +48,8 @@ public:
           hasFittedFaces_(!undone.snapped.empty()),
           mayLackSteps_(hasFittedFaces_ && scan.hasOnlyFacesAlongGrid()) {}
 
+    /// For faces that other views have shown to be those of voxels, so that these need show no steps.
+    void trustFittedFaces() { trustsFaces_ = hasFittedFaces_; }
     void add(const ViewPair& pair);
     void merge(const Residual& other);
     Errors errors() const;
@@ -70,6 +72,7 @@ private:
 
     double bound_, attenuationPerMm_;
     bool hasFacesAlongGrid_, hasFittedFaces_, mayLackSteps_;
+    bool trustsFaces_ = false;
     double max_ = 0;
     double sizes_ = 0;                ///< The sum of the errors' sizes.
     double shaded_ = 0, strays_ = 0;  ///< The cells in our shadows, and those outside the bound.

@@ -38,7 +38,7 @@ std::vector<int> transmissionForms(const MistakenScan& scan, const Probes& probe
 
 }  // namespace
 
-Explanation search(MistakenScan& scan, const Probes& probes, double bound) {
+Explanation search(MistakenScan& scan, const Probes& probes, double bound, bool hasSteps) {
     // Unwritten or bad cells may be all that is wrong, or a few views that are not among these.
     const Probes sound = withoutSpikes(scan, probes, scan.forced(), bound);
     if (residualIn(scan, sound, scan.forced(), bound).errors().max <= bound)
@@ -55,7 +55,7 @@ Explanation search(MistakenScan& scan, const Probes& probes, double bound) {
             if (rough.front().loss > 0.5 * std::exchange(roughLosses[how], rough.front().loss)) continue;
             const Evidence evidence(scan, probes, rough.front().mistakes, bound);
             Attempt attempt({scan, evidence.prepared, Level::Kind::Exact, judgedSide}, evidence, rough, bound);
-            Explanation explanation = concludeAllowingForVoxels(attempt, given);
+            Explanation explanation = concludeAllowingForVoxels(attempt, given, hasSteps);
             double share = attempt.leftShare();
             // Faint intensities are nearly a constant less our values.
             if (const Mistakes& found = explanation.mistakes;
@@ -67,7 +67,7 @@ Explanation search(MistakenScan& scan, const Probes& probes, double bound) {
                     Level(scan, prepared, Level::Kind::Exact, judgedSide).refine(loosened(scan, logged), 4);
                 const Evidence ofLogged(scan, probes, start.mistakes, bound);
                 Attempt again({scan, ofLogged.prepared, Level::Kind::Exact, judgedSide}, ofLogged, {start}, bound);
-                Explanation other = concludeAllowingForVoxels(again, scan.forced().with(Transmission));
+                Explanation other = concludeAllowingForVoxels(again, scan.forced().with(Transmission), hasSteps);
                 if (again.leftShare() < share) {
                     explanation = std::move(other);
                     share = again.leftShare();

@@ -19,7 +19,7 @@ struct Explanation {
 };
 
 /// `probes` are as they were read, with the most telling first. `bound` is the tolerance in our units. Any wobble is
-/// given for the probes alone.
-Explanation search(MistakenScan& scan, const Probes& probes, double bound);
+/// given for the probes alone. `hasSteps` says that the whole stack has shown the steps of voxels.
+Explanation search(MistakenScan& scan, const Probes& probes, double bound, bool hasSteps = false);
 
 }  // namespace phantomscope::app::diagnosis

@@ -58,9 +58,12 @@ bool movesOnlyFlatFaces(const MistakenScan& scan, const Mistakes& mistakes) {
     const std::vector<int> flat = scan.snappingAxesOf(scan.model().solids[change.solid]);
     if (change.kind != ShapeChange::Kind::Resized || flat.empty()) return false;
     const double cellMm = cellAtAxisMm(scan, mistakes);
-    return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
-        return std::abs(change.amounts[axis]) < (std::ranges::count(flat, axis) > 0 ? mostSnapCells : 0.1) * cellMm;
-    });
+    double flatMm = 0, steppedMm = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        double& largestMm = std::ranges::count(flat, axis) > 0 ? flatMm : steppedMm;
+        largestMm = std::max(largestMm, std::abs(change.amounts[axis]));
+    }
+    return flatMm < mostSnapCells * cellMm && steppedMm < std::max(0.1 * cellMm, 0.3 * flatMm);
 }
 
 bool singleRaysRunAlongFaces(const MistakenScan& scan, const Mistakes& mistakes) {
@@ -91,15 +94,17 @@ SnappedFaces& snappedFacesOf(Mistakes& mistakes, std::size_t solid) {
     return all.back();
 }
 
-std::optional<Fit> withFacesSnapped(Level& level, const Mistakes& mistakes) {
+Mistakes withFacesSnapped(Level& level, Mistakes mistakes) {
     const MistakenScan& scan = level.scan();
-    Fit fit = level.measure(mistakes, {}).fit;
     for (const std::size_t solid : largestSnappingSolids(scan)) {
-        snappedFacesOf(fit.mistakes, solid);
-        fit = level.refine(fit.mistakes, flatFacesOf(scan, scan.model().solids[solid]), 2).fit;
+        snappedFacesOf(mistakes, solid);
+        mistakes = level.refine(mistakes, flatFacesOf(scan, scan.model().solids[solid]), 2).fit.mistakes;
     }
-    if (largestSnapMm(fit.mistakes) > mostSnapCells * cellAtAxisMm(scan, mistakes)) return std::nullopt;
-    return fit;
+    const double mostMm = mostSnapCells * cellAtAxisMm(scan, mistakes);
+    for (SnappedFaces& solid : mistakes.snapped) {
+        for (double& moveMm : solid.outwardMm) moveMm = std::clamp(moveMm, -mostMm, mostMm);
+    }
+    return mistakes;
 }
 
 }  // namespace phantomscope::app::diagnosis

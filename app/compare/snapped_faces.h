@@ -9,9 +9,9 @@ namespace phantomscope::app::diagnosis {
 /// The moves of one solid's faces. It puts them last in the list, where a fit finds its parameters.
 SnappedFaces& snappedFacesOf(Mistakes& mistakes, std::size_t solid);
 
-/// The mistakes, with those faces of the largest shapes fitted too. Nothing if a face would move further than voxels
-/// of a few cells could move it.
-std::optional<Fit> withFacesSnapped(Level& level, const Mistakes& mistakes);
+/// The mistakes, with those faces of the largest shapes fitted too. No face moves further than voxels of a few cells
+/// could move it.
+Mistakes withFacesSnapped(Level& level, Mistakes mistakes);
 
 Mistakes withOnlyFlatFacesMoved(const MistakenScan& scan, Mistakes mistakes);
 
