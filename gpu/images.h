@@ -55,6 +55,8 @@ public:
     virtual Statistics statistics(const CellFilter& filter) = 0;
     /// Turns line integrals into what the detector reports. `views` has each image's number in its scan, for the noise.
     virtual void expose(const Exposure& exposure, std::span<const double> views) = 0;
+    /// Moves each cell by `share` of the way to that of `other`, which has the same size and projector.
+    virtual void blend(const Images& other, double share) = 0;
     /// Makes a cell that a projector fails to write show up.
     virtual void fillWithNan() = 0;
 

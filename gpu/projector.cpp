@@ -35,6 +35,20 @@ std::shared_ptr<const Model> revised(const std::shared_ptr<const Model>& before,
     return {new Model(std::move(model)), revision};
 }
 
+Images& Projector::spareFor(const Images& images) {
+    fit(spare_, images.detector(), images.views());
+    return *spare_;
+}
+
+void Projector::fit(std::unique_ptr<Images>& images, const Detector& detector, int views) {
+    if (images && images->views() == views && images->detector().cells() == detector.cells()) {
+        images->describeAs(detector);
+        return;
+    }
+    images.reset();
+    images = allocate(detector, views);
+}
+
 void Projector::setModel(const Model& model) {
     sharedModel_.reset();
     loadModel(model);

@@ -24,6 +24,11 @@ public:
     virtual Precision precision() const = 0;
     virtual std::unique_ptr<Images> allocate(const Detector& detector, int views) = 0;
 
+    /// Makes `images`, which are null or from this projector, hold so many views. It keeps their memory if that fits.
+    void fit(std::unique_ptr<Images>& images, const Detector& detector, int views);
+    /// Images of the same size as these, which the projector keeps until another size is asked for.
+    Images& spareFor(const Images& images);
+
     /// Copies the model, for all later work.
     void setModel(const Model& model);
     /// Does the same, unless the projector already holds this very object. If it holds the one that this was `revised`
@@ -44,6 +49,7 @@ private:
     }
 
     std::weak_ptr<const Model> sharedModel_;
+    std::unique_ptr<Images> spare_;
 };
 
 /// Shares `model` as the successor of `before`, which may be null. Returns `before` itself if the two are equal.

@@ -42,6 +42,8 @@ Settings matchingSettings(const RecordedGeometry& recorded, const Scanner& scann
     Scanner wanted = *recorded.scanner;
     wanted.detector.columns = scanner.detector.columns;
     wanted.detector.rows = scanner.detector.rows;
+    wanted.focalSpotMm = scanner.focalSpotMm;
+    wanted.focalSamples = scanner.focalSamples;
     if (!recorded.hasTrajectory || scanner.trajectory.isList()) wanted.trajectory = scanner.trajectory;
     std::vector<int> numbers;
     for (const double number : recorded.numbers) {

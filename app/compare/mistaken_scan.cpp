@@ -90,15 +90,10 @@ gpu::Model changed(gpu::Model model, const std::vector<SnappedFaces>& snapped,
     return model;
 }
 
-/// Makes `images` hold so many views of their cells, in its own memory if that has the right size.
-void provide(std::unique_ptr<gpu::Images>& images, gpu::Projector& projector, const Mistakes& mistakes,
-             gpu::Detector grid, int views) {
+gpu::Detector withTheirCells(gpu::Detector grid, const Mistakes& mistakes) {
     grid.cellWidthMm *= cellScaleOf(mistakes);
     grid.cellHeightMm *= cellScaleOf(mistakes);
-    if (images && images->views() == views && images->detector().cells() == grid.cells())
-        return images->describeAs(grid);
-    images.reset();
-    images = projector.allocate(grid, views);
+    return grid;
 }
 
 bool leavesPlane(Parameter parameter) {
@@ -263,7 +258,7 @@ std::span<ViewMemory> MistakenScan::memoryFor(std::size_t views) {
 
 void MistakenScan::render(const Mistakes& mistakes, const SelectedView& view, bool noisy,
                           std::unique_ptr<gpu::Images>& image) {
-    provide(image, projector_, mistakes, gridOf(mistakes), 1);
+    projector_.fit(image, withTheirCells(gridOf(mistakes), mistakes), 1);
     render(mistakes, {&view, 1}, noisy, projector_, *image);
 }
 
@@ -272,7 +267,7 @@ void MistakenScan::render(const Mistakes& mistakes, std::span<const SelectedView
                           gpu::Projector& projector, gpu::Images& images) {
     std::vector<PosedView> posed;
     for (const SelectedView& view : views) posed.push_back({poseOf(mistakes, view), view.position.view});
-    CompiledScene scene{modelWith(mistakes)};
+    CompiledScene scene{.model = modelWith(mistakes), .spotMm = focalSpotOf(scanner_.gantryOf(mistakes))};
     if (noisy) scene.exposure = exposureOf(scene_.exposure, Quantity::LineIntegral);
     if (mistakes.has(RaysEndAtDetector))
         scene.model =
@@ -284,7 +279,7 @@ std::vector<float> MistakenScan::project(const Mistakes& mistakes, const gpu::De
                                          std::span<const SelectedView> views, bool noisy, gpu::Projector& projector) {
     const std::size_t batch = mistakes.has(RaysEndAtDetector) ? 1 : views.size();
     std::unique_ptr<gpu::Images>& images = &projector == &projector_ ? images_ : sketches_;
-    provide(images, projector, mistakes, grid, static_cast<int>(batch));
+    projector.fit(images, withTheirCells(grid, mistakes), static_cast<int>(batch));
     std::vector<float> cells;
     for (std::size_t first = 0; first < views.size(); first += batch) {
         render(mistakes, views.subspan(first, batch), noisy, projector, *images);

@@ -71,7 +71,8 @@ double magnificationOf(const Scanner& scanner) {
 
 MistakenScanner::MistakenScanner(const Scanner& scanner)
     : scanner_(scanner),
-      gantry_{scanner.beam, scanner.sourceToAxisMm, scanner.axisToDetectorMm, scanner.detector},
+      gantry_{scanner.beam, scanner.sourceToAxisMm, scanner.axisToDetectorMm, scanner.detector,
+              {},           scanner.focalSpotMm,    scanner.focalSamples},
       first_(positionOfView(scanner.trajectory, 0)) {
     if (!hasPoses() || scanner.beam != Beam::Cone) return;
     // The scene's distances do not apply to a list of poses. These serve as rough scales.

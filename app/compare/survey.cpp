@@ -43,6 +43,10 @@ Survey::Survey(MistakenScan& scan, const ViewSelection& views, ViewSource& sourc
     result_.ownNoise = hasOwnNoise();
     SquareSum all;
     double ourSquares = 0;
+    // A dead cell of the scene's own must not widen the tolerance.
+    const gpu::Exposure exposure = exposureOf(scan.scene().exposure, Quantity::LineIntegral);
+    const bool hasDeadCells = result_.ownNoise && (exposure.deadShare > 0 || exposure.gainSpread > 0);
+    const float dead = std::nextafter(static_cast<float>(std::min(gpu::lineIntegralOfNothing(exposure), 1e38)), 0.0F);
     struct Figures {
         Errors found;
         SquareSum squares;
@@ -51,7 +55,7 @@ Survey::Survey(MistakenScan& scan, const ViewSelection& views, ViewSource& sourc
     const auto measure = [&](std::size_t /*view*/, ViewPair& pair) {
         pair.theirs = scan.arranged(scan.forced(), std::move(pair.theirs.cells));
         const Eigen::Map<const Eigen::ArrayXf> ours(pair.ours.cells.data(), std::ssize(pair.ours.cells));
-        Figures own{.peak = ours.abs().maxCoeff(),
+        Figures own{.peak = hasDeadCells ? (ours < dead).select(ours.abs(), 0).maxCoeff() : ours.abs().maxCoeff(),
                     .ourSquares = dotOf(pair.ours.cells, pair.ours.cells),
                     .contrast = contrastOf(pair.theirs.cells)};
         own.found = errorsOf(pair, &own.squares);
@@ -77,18 +81,30 @@ Survey::Survey(MistakenScan& scan, const ViewSelection& views, ViewSource& sourc
         throw InputError("the scene's own noisy projections overflow float32; raise exposure.attenuation_per_mm");
 }
 
-/// Noise from the same seed is the same in nearly every cell, and other noise only by chance.
+/// Noise and faults from the same seed are the same in nearly every cell, and others only by chance. The shadows are
+/// asked apart from the air, which agrees whatever the geometry.
 bool Survey::hasOwnNoise() const {
-    if (scan_.scene().exposure.photons == 0) return false;
+    const Exposure& exposure = scan_.scene().exposure;
+    if (!exposure.isRandom()) return false;
     const std::size_t view = views_.size() / 2;
     const auto [noisy, theirs] = pairAsFound(scan_, views_[view], source_.read(static_cast<int>(view)), true);
     const Image clean = scan_.image(scan_.forced(), views_[view]);
-    std::size_t same = 0;
+    // A count is drawn whole, so it hides the rounding of a projector, and a gain does not.
+    const float nearShare = exposure.photons > 0 ? 1e-3F : 0.2F;
+    double changed = 0, changedAlike = 0, shaded = 0, shadedAlike = 0;
     for (std::size_t cell = 0; cell < theirs.cells.size(); ++cell) {
-        const float own = theirs.cells[cell];
-        if (std::abs(own - noisy.cells[cell]) < 1e-3F * std::abs(own - clean.cells[cell])) ++same;
+        const float error = std::abs(theirs.cells[cell] - noisy.cells[cell]);
+        const bool isAlike = error < nearShare * std::abs(theirs.cells[cell] - clean.cells[cell]);
+        if (noisy.cells[cell] != clean.cells[cell]) {
+            ++changed;
+            changedAlike += isAlike ? 1 : 0;
+        }
+        if (clean.cells[cell] != 0) {
+            ++shaded;
+            shadedAlike += isAlike || error < 1e-3F * std::abs(clean.cells[cell]) ? 1 : 0;
+        }
     }
-    return 10 * same > 8 * theirs.cells.size();
+    return changedAlike > 0.8 * changed && shadedAlike >= 0.5 * shaded;
 }
 
 /// Reads again each view that has a cell outside the bound, which is known only after the first pass. The worst view
@@ -101,12 +117,17 @@ std::optional<std::uint64_t> Survey::excusedCells() const {
     std::ranges::stable_sort(order, std::greater(), largestError);
 
     const Scene& scene = scan_.scene();
+    const gpu::Exposure exposure =
+        result_.ownNoise ? exposureOf(scene.exposure, Quantity::LineIntegral) : gpu::Exposure();
     std::uint64_t total = 0;
     for (const std::size_t view : order) {
         scan_.throwIfStopped();
-        const GrazingRays rays(scan_.model(), poseOf(scene.scanner, views_[view].position), detectorOf(scene.scanner));
+        std::vector<GrazingRays> rays;
+        for (const gpu::Pose& pose :
+             posesOverSpot(poseOf(scene.scanner, views_[view].position), focalSpotOf(scene.scanner)))
+            rays.emplace_back(scan_.model(), pose, detectorOf(scene.scanner));
         const ViewPair pair = pairAsFound(scan_, views_[view], source_.read(static_cast<int>(view)), result_.ownNoise);
-        const auto excused = excusedCellsOf(pair, rays, result_.bound, result_.ownNoise ? &scene.exposure : nullptr);
+        const auto excused = excusedCellsOf(pair, rays, result_.bound, exposure);
         if (!excused) return std::nullopt;
         total += *excused;
     }

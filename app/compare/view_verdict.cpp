@@ -16,14 +16,27 @@ double errorAt(const ViewPair& pair, int column, int row) {
     return std::isfinite(pair.theirs.cells[cell]) ? std::abs(pair.theirs.cells[cell] - pair.ours.cells[cell]) : 0;
 }
 
-/// The line integrals that Poisson noise may make of these.
-ValueRange withNoise(const ValueRange& range, const Exposure& exposure) {
-    const auto noisy = [&](double lineIntegral, double sign) {
+/// The mean of the ranges from each point of the focal spot.
+ValueRange rangeOverSpot(std::span<const GrazingRays> rays, int column, int row) {
+    ValueRange sum;
+    for (const GrazingRays& fromPoint : rays) {
+        const ValueRange range = fromPoint.rangeOf(column, row);
+        sum = {sum.least + range.least, sum.most + range.most};
+    }
+    return {sum.least / static_cast<double>(rays.size()), sum.most / static_cast<double>(rays.size())};
+}
+
+/// The line integrals that this cell may report for these.
+ValueRange reportedOf(const ValueRange& range, const gpu::Exposure& exposure, std::uint32_t cell) {
+    const double gain = gpu::gainOfCell(exposure, cell);
+    const auto reported = [&](double lineIntegral, double sign) {
+        if (exposure.photons == 0 || gain == 0) return gpu::exposed(lineIntegral, exposure, 0, cell);
         const double mean = exposure.photons * gpu::transmissionOf(lineIntegral, exposure.attenuationPerMm);
-        const double count = mean + sign * mostDeviations * (std::sqrt(mean) + 2);
-        return gpu::lineIntegralOfCount(count, exposure.photons, exposure.attenuationPerMm);
+        const double spread = gain * (std::sqrt(mean) + 2) + exposure.electronicNoise;
+        return gpu::lineIntegralOfCount(gain * mean + sign * mostDeviations * spread, exposure.photons,
+                                        exposure.attenuationPerMm);
     };
-    return {noisy(range.least, 1), noisy(range.most, -1)};
+    return {reported(range.least, 1), reported(range.most, -1)};
 }
 
 /// Whether most cells around this one are within the bound.
@@ -38,19 +51,19 @@ bool isIsolated(const ViewPair& pair, int column, int row, double bound) {
 
 }  // namespace
 
-std::optional<std::uint64_t> excusedCellsOf(const ViewPair& pair, const GrazingRays& rays, double bound,
-                                            const Exposure* noise) {
+std::optional<std::uint64_t> excusedCellsOf(const ViewPair& pair, std::span<const GrazingRays> rays, double bound,
+                                            const gpu::Exposure& exposure) {
     std::uint64_t excused = 0;
     for (int row = 0; row < pair.ours.rows; ++row) {
         for (int column = 0; column < pair.ours.columns; ++column) {
             if (errorAt(pair, column, row) <= bound) continue;
-            ValueRange range = rays.rangeOf(column, row);
-            if (noise != nullptr) {
-                // Back ends round a cell's mean differently, so here and there the same seed draws another count.
-                if (range.most - range.least <= bound && !isIsolated(pair, column, row, bound)) return std::nullopt;
-                range = withNoise(range, *noise);
-            }
-            const double value = pair.theirs.cells[static_cast<std::size_t>(row) * pair.ours.columns + column];
+            const ValueRange exact = rangeOverSpot(rays, column, row);
+            // Back ends round a cell's mean differently, so here and there the same seed draws another count.
+            if (exposure.photons > 0 && exact.most - exact.least <= bound && !isIsolated(pair, column, row, bound))
+                return std::nullopt;
+            const auto cell = static_cast<std::uint32_t>(row * pair.ours.columns + column);
+            const ValueRange range = reportedOf(exact, exposure, cell);
+            const double value = pair.theirs.cells[cell];
             if (value < range.least - bound || value > range.most + bound) return std::nullopt;
             ++excused;
         }

@@ -48,7 +48,10 @@ double photons(const Situation& at, const Measure& measure, Stop stop) {
 
 double noise(const Situation& at, const Measure& measure, Stop stop) {
     if (at.scene.exposure.photons == 0) return 0;
-    return 1 / (at.scene.exposure.attenuationPerMm * std::sqrt(photons(at, measure, stop)));
+    const double count = photons(at, measure, stop);
+    const double electronicShare =
+        at.scene.exposure.electronicNoise > 0 ? at.scene.exposure.electronicNoise / count : 0;
+    return std::sqrt(1 / count + electronicShare * electronicShare) / at.scene.exposure.attenuationPerMm;
 }
 
 double magnification(const Situation& at, const Measure& measure, Stop /*stop*/) {

@@ -35,7 +35,11 @@ Scene withCoarserCells(Scene scene, int factor) {
         count = std::max(count / factor, 1);
         sizeMm *= growth;
         scene.exposure.photons *= growth;
+        scene.exposure.electronicNoise *= std::sqrt(growth);
+        scene.exposure.gainSpread /= std::sqrt(growth);
     };
+    // A wide cell that is dead would make a far stronger ring than any of the true ones.
+    if (factor > 1) scene.exposure.deadCells = 0;
     coarsen(detector.columns, detector.cellMm[0]);
     coarsen(detector.rows, detector.cellMm[1]);
     detector.subsamples = std::min(detector.subsamples, 2);

@@ -11,6 +11,9 @@ DetectorRows::DetectorRows(const Scanner& scanner, const Exposure& exposure, int
       riseMm_(((detector_.rows - rows) / 2.0 - firstRow) * detector_.cellHeightMm) {
     detector_.rows = rows;
     exposure_.firstCell = firstRow * detector_.columns;
+    const bool mayHaveDeadCells = exposure_.deadShare > 0 || exposure_.gainSpread > 0;
+    for (std::uint32_t cell = 0; mayHaveDeadCells && cell < detector_.cells(); ++cell)
+        deadCells_ += gpu::gainOfCell(exposure_, cell) == 0 ? 1 : 0;
 }
 
 gpu::Pose DetectorRows::poseAt(const ScanPosition& position) const {
@@ -22,15 +25,15 @@ gpu::Pose DetectorRows::poseAt(const ScanPosition& position) const {
 std::uint64_t DetectorRows::starvedCellsIn(gpu::Images& images) const {
     if (exposure_.photons == 0) return 0;
     // A count of 0 has become 0.5, so its line integral lies above this one, and that of a count of 1 below it.
-    return images.statistics({.above = gpu::lineIntegralOfCount(0.75, exposure_.photons, exposure_.attenuationPerMm)})
-        .count;
+    const double darkest = gpu::lineIntegralOfCount(0.75, exposure_.photons, exposure_.attenuationPerMm);
+    return images.statistics({.above = darkest}).count - deadCells_ * images.views();
 }
 
 void DetectorRows::project(const std::shared_ptr<const gpu::Model>& model, std::span<const SelectedView> views,
                            gpu::Projector& projector, gpu::Images& images, const gpu::StopCheck& stop) const {
     std::vector<PosedView> posed;
     for (const SelectedView& view : views) posed.push_back({poseAt(view.position), view.position.view});
-    simulateViews({model, exposure_}, posed, projector, images, stop);
+    simulateViews({model, exposure_, focalSpotOf(scanner_)}, posed, projector, images, stop);
 }
 
 }  // namespace phantomscope::app

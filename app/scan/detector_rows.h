@@ -29,6 +29,7 @@ private:
     Scanner scanner_;
     gpu::Detector detector_;
     gpu::Exposure exposure_;
+    std::uint64_t deadCells_ = 0;
     double riseMm_;
 };
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/io/import.h"
+#include "app/scan/forward_model.h"
 #include "app/scene/scan_geometry.h"
 #include "app/scene/shape_types.h"
 #include "gpu/reference/reference.h"
@@ -14,19 +15,25 @@ namespace phantomscope::app {
 namespace {
 
 struct Trial {
-    gpu::Model model;
-    gpu::Pose pose;
+    CompiledScene scene;
+    PosedView view;
     gpu::Detector detector;
     std::vector<double> expected;
 };
 
 Trial trialOf(const Scene& scene, const ScanPosition& position) {
-    Trial trial{modelOf(scene.phantom), poseOf(scene.scanner, position), detectorOf(scene.scanner)};
-    for (int row = 0; row < trial.detector.rows; ++row) {
-        for (int column = 0; column < trial.detector.columns; ++column) {
-            trial.expected.push_back(
-                gpu::reference::cellValue(trial.model.view(), trial.pose, trial.detector, column, row));
-        }
+    Trial trial{
+        {sharedModelOf(scene.phantom), exposureOf(scene.exposure, Quantity::LineIntegral), focalSpotOf(scene.scanner)},
+        {poseOf(scene.scanner, position)},
+        detectorOf(scene.scanner)};
+    const std::vector<gpu::Pose> poses = posesOverSpot(trial.view.pose, trial.scene.spotMm);
+    const int columns = trial.detector.columns;
+    for (int cell = 0; cell < columns * trial.detector.rows; ++cell) {
+        double sum = 0;
+        for (const gpu::Pose& pose : poses)
+            sum += gpu::reference::cellValue(trial.scene.model->view(), pose, trial.detector, cell % columns,
+                                             cell / columns);
+        trial.expected.push_back(gpu::exposed(sum / static_cast<double>(poses.size()), trial.scene.exposure, 0, cell));
     }
     return trial;
 }
@@ -46,6 +53,8 @@ std::vector<Trial> makeTrials() {
     std::vector trials{trialOf(scene, {37, 5})};
     scene.scanner.detector = {61, 45, {4, 4}, 2, {}, {}, 300};
     scene.scanner.sourceToAxisMm = 40;
+    scene.scanner.focalSpotMm = {2, 0};
+    scene.exposure.gainSpread = 0.02;
     trials.push_back(trialOf(scene, {200, -10}));
     scene.phantom.overlap = Overlap::Replace;
     scene.scanner.beam = Beam::Parallel;
@@ -92,8 +101,7 @@ BackendCheck checkProjector(gpu::Projector& projector) {
     for (const Trial& trial : trials) {
         const auto images = projector.allocate(trial.detector, 1);
         images->fillWithNan();
-        projector.setModel(trial.model);
-        projector.project({&trial.pose, 1}, *images, {});
+        simulateViews(trial.scene, {&trial.view, 1}, projector, *images, {});
         const std::vector<double> cells = images->read({0, trial.detector.columns, 0, trial.detector.rows});
         const double peak = std::ranges::max(trial.expected);
         for (std::size_t cell = 0; cell < cells.size(); ++cell) {

@@ -44,7 +44,7 @@ void FiniteCheck::refuse(std::size_t cell) const {
     if (stream_.content() == ImageStream::Content::NoisyLineIntegrals) {
         throw InputError(
             "in view {}, the noise makes a line integral too large for {}; raise exposure.attenuation_per_mm, or set "
-            "exposure.photons to 0",
+            "exposure.photons, gain_spread and dead_cells to 0",
             number, type);
     }
     throw InputError("in slice {}, a voxel is not a finite {}; check the size of the values that went in", number,

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "app/scene/scene.h"
 #include "gpu/math/exposure.h"
@@ -18,6 +19,7 @@ enum class Quantity : std::uint8_t { LineIntegral, Transmission };
 struct CompiledScene {
     std::shared_ptr<const gpu::Model> model;
     gpu::Exposure exposure;
+    std::vector<Pair> spotMm;  ///< From `focalSpotOf`. Empty for a point source.
 
     bool operator==(const CompiledScene&) const = default;
 };
@@ -31,8 +33,14 @@ struct PosedView {
 std::shared_ptr<const gpu::Model> sharedModelOf(const Phantom& phantom);
 gpu::Exposure exposureOf(const Exposure& exposure, Quantity quantity);
 
-/// Projects the phantom, and then applies the exposure. `images` come from the projector's `allocate`, which sets the
-/// detector's cells, and hold one image for each view. Throws Cancelled when `stop` says so.
+/// The points of the focal spot, as offsets of the source along the detector's right and up. None for a point.
+std::vector<Pair> focalSpotOf(const Scanner& scanner);
+/// One pose for each of those points, or the pose itself if there are none.
+std::vector<gpu::Pose> posesOverSpot(const gpu::Pose& pose, std::span<const Pair> spotMm);
+
+/// Projects the phantom from each point of the focal spot, takes the mean, and then applies the exposure. `images` come
+/// from the projector's `allocate`, which sets the detector's cells, and hold one image for each view. Throws Cancelled
+/// when `stop` says so.
 void simulateViews(const CompiledScene& scene, std::span<const PosedView> views, gpu::Projector& projector,
                    gpu::Images& images, const gpu::StopCheck& stop);
 

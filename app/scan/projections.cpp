@@ -11,7 +11,7 @@ Projections::Projections(const Scene& scene, ViewSelection views, Quantity quant
                   quantity == Quantity::Transmission ? "transmission" : "line-integral") {}
 
 Projections::Projections(const Scene& scene, ViewSelection views, Quantity quantity, std::string_view contentName)
-    : scene_{sharedModelOf(scene.phantom), exposureOf(scene.exposure, quantity)},
+    : scene_{sharedModelOf(scene.phantom), exposureOf(scene.exposure, quantity), focalSpotOf(scene.scanner)},
       detector_(detectorOf(scene.scanner)),
       views_(std::move(views)),
       viewsInScan_(scene.scanner.trajectory.viewCount()),
@@ -22,7 +22,7 @@ Projections::Projections(const Scene& scene, ViewSelection views, Quantity quant
 
 ImageStream::Content Projections::content() const {
     if (scene_.exposure.transmission) return Content::Transmissions;
-    return scene_.exposure.photons > 0 ? Content::NoisyLineIntegrals : Content::LineIntegrals;
+    return scene_.exposure.isRandom() ? Content::NoisyLineIntegrals : Content::LineIntegrals;
 }
 
 ImageSize Projections::imageSize() const {

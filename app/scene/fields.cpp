@@ -138,6 +138,18 @@ bool withNoise(const Scene& scene, std::size_t /*shape*/) {
     return scene.exposure.photons > 0;
 }
 
+bool withRandomCells(const Scene& scene, std::size_t /*shape*/) {
+    return scene.exposure.isRandom();
+}
+
+bool withSource(const Scene& scene, std::size_t /*shape*/) {
+    return scene.scanner.beam == Beam::Cone;
+}
+
+bool withFocalSpot(const Scene& scene, std::size_t shape) {
+    return withSource(scene, shape) && scene.scanner.focalSpotMm != Pair{};
+}
+
 gpu::Vec3 vectorAt(std::span<const double> numbers, std::size_t first) {
     return {numbers[first], numbers[first + 1], numbers[first + 2]};
 }
@@ -204,6 +216,12 @@ std::map<Section, std::vector<Field>> declareFields() {
         declare(&Scanner::axisToDetectorMm, {.key = "axis_to_detector_mm", .label = "Axis to detector", .unit = "mm",
             .help = "From the rotation axis to the detector. At 0 the detector passes through the axis",
             .range = notNegative, .step = 5, .applies = withoutPoses, .ifNegative = negativeDistance}),
+        declare(&Scanner::focalSpotMm, {.key = "focal_spot_mm", .label = "Focal spot", .unit = "mm",
+            .help = "The width and height of the source, which blurs every edge. 0 is a point", .range = notNegative,
+            .step = 0.05, .names = {"w", "h"}, .savedAtDefault = false, .applies = withSource}),
+        declare(&Scanner::focalSamples, {.key = "focal_samples", .label = "Spot points a side",
+            .help = "Every ray is traced from m × m points of the focal spot", .range = {1, 16},
+            .savedAtDefault = false, .applies = withFocalSpot}),
     };
     sections[Section::Detector] = {
         declare(&Detector::columns, {.key = "columns", .label = "Columns", .help = "Cells across the detector",
@@ -257,8 +275,17 @@ std::map<Section, std::vector<Field>> declareFields() {
             .range = {0, std::numeric_limits<double>::max(), true}, .step = 0.0005}),
         declare(&Exposure::photons, {.key = "photons", .label = "Photons",
             .help = "Photons that reach a bare cell. 0 is free of noise", .range = {0, 1e12}, .step = 1000}),
-        declare(&Exposure::seed, {.key = "seed", .label = "Seed", .help = "Picks the noise",
-            .range = {0, 0x1p53 - 1}, .applies = withNoise}),
+        declare(&Exposure::electronicNoise, {.key = "electronic_noise", .label = "Electronic noise",
+            .help = "The standard deviation of what the electronics add to each reading, in photons",
+            .range = {0, 1e12}, .savedAtDefault = false, .applies = withNoise}),
+        declare(&Exposure::gainSpread, {.key = "gain_spread", .label = "Gain spread",
+            .help = "The standard deviation of the cells' gains, which are 1 on average. It makes rings",
+            .range = {0, 1}, .step = 0.001, .savedAtDefault = false}),
+        declare(&Exposure::deadCells, {.key = "dead_cells", .label = "Dead cells",
+            .help = "The share of the cells that read nothing in any view", .range = {0, 1}, .step = 0.0001,
+            .savedAtDefault = false}),
+        declare(&Exposure::seed, {.key = "seed", .label = "Seed", .help = "Picks the noise, the gains and the dead cells",
+            .range = {0, 0x1p53 - 1}, .applies = withRandomCells}),
     };
     for (auto& [section, fields] : sections) {
         for (Field& field : fields) field.section = section;

@@ -44,6 +44,7 @@ struct Field {
     /// has three numbers, but for the last, which has what is left.
     std::vector<std::string_view> names;
     bool required = false;
+    bool savedAtDefault = true;  ///< Otherwise a file leaves it out while it has its default.
     /// Whether the field has any effect in this scene, for this shape. Null if it always has.
     bool (*applies)(const Scene&, std::size_t) = nullptr;
     std::string_view ifNegative;  ///< Advice for a value that is refused for its sign.

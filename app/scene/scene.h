@@ -81,6 +81,8 @@ struct Scanner {
     double axisToDetectorMm = 230;
     Detector detector;
     Trajectory trajectory;
+    Pair focalSpotMm{};
+    int focalSamples = 3;
 
     bool operator==(const Scanner&) const = default;
 };
@@ -89,7 +91,12 @@ struct Exposure {
     double attenuationPerMm = 0.02;
     double photons = 0;
     std::int64_t seed = 1;
+    double electronicNoise = 0;
+    double gainSpread = 0;
+    double deadCells = 0;
 
+    /// Whether the seed has any effect.
+    bool isRandom() const { return photons > 0 || gainSpread > 0 || deadCells > 0; }
     bool operator==(const Exposure&) const = default;
 };
 

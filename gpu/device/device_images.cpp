@@ -68,6 +68,13 @@ void DeviceImages<Value>::expose(const Exposure& exposure, std::span<const doubl
 }
 
 template <class Value>
+void DeviceImages<Value>::blend(const Images& other, double share) {
+    stream_.activate();
+    launchBlend(view(0), dynamic_cast<const DeviceImages&>(other).view(0), cells(), static_cast<Value>(share), stream_);
+    stream_.finish("blend two images");
+}
+
+template <class Value>
 void DeviceImages<Value>::fillWithNan() {
     stream_.activate();
     // All bits set is a NaN in both precisions.

@@ -21,6 +21,7 @@ public:
     void write(int index, std::span<const float> cells) override;
     Statistics statistics(const CellFilter& filter) override;
     void expose(const Exposure& exposure, std::span<const double> views) override;
+    void blend(const Images& other, double share) override;
     void fillWithNan() override;
 
 private:

@@ -33,6 +33,12 @@ __global__ void exposeCells(Value* cells, int count, Exposure exposure, std::uin
     if (cell < count) cells[cell] = static_cast<Value>(exposed(cells[cell], exposure, view, cell));
 }
 
+template <class Value>
+__global__ void blendCells(Value* cells, const Value* others, std::size_t count, Value share) {
+    const std::size_t cell = blockIdx.x * std::size_t{blockSize} + threadIdx.x;
+    if (cell < count) cells[cell] += share * (others[cell] - cells[cell]);
+}
+
 }  // namespace
 
 template <class Value>
@@ -56,6 +62,14 @@ void launchExposure(Value* cells, int count, const Exposure& exposure, std::uint
     checkLaunch("launch the exposure");
 }
 
+template <class Value>
+void launchBlend(Value* cells, const Value* others, std::size_t count, Value share, const Stream& stream) {
+    blendCells<<<(count + blockSize - 1) / blockSize, blockSize, 0, stream.get()>>>(cells, others, count, share);
+    checkLaunch("launch the blend of two images");
+}
+
+template void launchBlend(float*, const float*, std::size_t, float, const Stream&);
+template void launchBlend(double*, const double*, std::size_t, double, const Stream&);
 template void launchStatistics(const float*, std::size_t, const Detector&, const CellFilter&, Statistics*,
                                DeviceArray<std::byte>&, const Stream&);
 template void launchStatistics(const double*, std::size_t, const Detector&, const CellFilter&, Statistics*,

@@ -110,6 +110,9 @@ void launchStatistics(const Value* cells, std::size_t count, const Detector& det
 template <class Value>
 void launchExposure(Value* cells, int count, const Exposure& exposure, std::uint64_t view, const Stream& stream);
 
+template <class Value>
+void launchBlend(Value* cells, const Value* others, std::size_t count, Value share, const Stream& stream);
+
 /// For each strip of a slice's columns, and then of its rows, one bit for each solid that may touch it.
 struct StripMasks {
     static constexpr int columns = 32;

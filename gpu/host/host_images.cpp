@@ -98,6 +98,19 @@ void HostImages<Value>::expose(const Exposure& exposure, std::span<const double>
 }
 
 template <class Value>
+void HostImages<Value>::blend(const Images& other, double share) {
+    const Value* others = dynamic_cast<const HostImages&>(other).cells_.get();
+    Value* own = cells_.get();
+    const auto step = static_cast<Value>(share);
+    arena_->execute([&] {
+        tbb::parallel_for(tbb::blocked_range<std::size_t>(0, cells(), 1U << 14U), [=](const auto& range) {
+            for (std::size_t cell = range.begin(); cell < range.end(); ++cell)
+                own[cell] += step * (others[cell] - own[cell]);
+        });
+    });
+}
+
+template <class Value>
 void HostImages<Value>::write(int index, std::span<const float> cells) {
     std::ranges::copy(cells, view(index));
 }

@@ -1,4 +1,5 @@
-// From a line integral to what the detector reports, with Poisson noise that depends only on the seed, view and cell.
+// From a line integral to what the detector reports, with noise and faults that depend only on the seed, the
+// view and the cell.
 #pragma once
 
 #include <cmath>
@@ -15,8 +16,12 @@ struct Exposure {
     std::uint64_t seed = 0;
     bool transmission = false;    ///< Otherwise the result is a line integral again.
     std::uint32_t firstCell = 0;  ///< Where the images start in the whole view, if they are only some of its rows.
+    double electronicNoise = 0;   ///< In photons.
+    double gainSpread = 0;
+    double deadShare = 0;
 
-    constexpr bool changesCells() const { return transmission || photons > 0; }
+    constexpr bool isRandom() const { return photons > 0 || gainSpread > 0 || deadShare > 0; }
+    constexpr bool changesCells() const { return transmission || isRandom(); }
     bool operator==(const Exposure&) const = default;
 };
 
@@ -59,6 +64,15 @@ PS_HOST_DEVICE_INLINE TwoUniforms uniformsOf(const NoiseKey& key, std::uint32_t 
             (bits.word[2] * 0x1p20 + (bits.word[3] >> 12U) + 0.5) * 0x1p-52};
 }
 
+/// By Box and Muller's transform.
+PS_HOST_DEVICE_INLINE double normalOf(const TwoUniforms& random) {
+    return std::sqrt(-2 * std::log(random.first)) * std::cos(6.283185307179586 * random.second);
+}
+
+/// No view's number has these bits, and Poisson's rejections never reach this draw.
+inline constexpr std::uint64_t everyView = ~std::uint64_t{0};
+inline constexpr std::uint32_t electronicDraw = ~std::uint32_t{0};
+
 /// The logarithm of the chance of `count`. By Stirling's series about the mean, since lgamma cancels at 1e12.
 PS_HOST_DEVICE_INLINE double logPoisson(double count, double mean) {
     if (count < 10) {
@@ -97,12 +111,33 @@ PS_HOST_DEVICE_INLINE double poisson(double mean, const NoiseKey& key) {
     }
 }
 
+/// A cell's gain, which holds for the whole scan. It is 0 for a dead cell, and never below.
+PS_HOST_DEVICE_INLINE double gainOfCell(const Exposure& exposure, std::uint32_t cell) {
+    const NoiseKey key{exposure.seed, detail::everyView, exposure.firstCell + cell};
+    if (exposure.deadShare > 0 && detail::uniformsOf(key, 1).first < exposure.deadShare) return 0;
+    if (exposure.gainSpread == 0) return 1;
+    return std::fmax(1 + exposure.gainSpread * detail::normalOf(detail::uniformsOf(key, 0)), 0.0);
+}
+
+/// The line integral of a cell that reads nothing. Without photons to count, it is that of a transmission of 1e-6.
+PS_HOST_DEVICE_INLINE double lineIntegralOfNothing(const Exposure& exposure) {
+    return lineIntegralOfCount(0, exposure.photons > 0 ? exposure.photons : 5e5, exposure.attenuationPerMm);
+}
+
 /// What one cell reports. `view` and `cell` select its random numbers.
 PS_HOST_DEVICE_INLINE double exposed(double lineIntegral, const Exposure& exposure, std::uint64_t view,
                                      std::uint32_t cell) {
+    const double gain = gainOfCell(exposure, cell);
+    if (gain == 0) return exposure.transmission ? 0 : lineIntegralOfNothing(exposure);
     const double transmission = transmissionOf(lineIntegral, exposure.attenuationPerMm);
-    if (exposure.photons == 0) return exposure.transmission ? transmission : lineIntegral;
-    const double count = poisson(exposure.photons * transmission, {exposure.seed, view, exposure.firstCell + cell});
+    if (exposure.photons == 0) {
+        return exposure.transmission ? gain * transmission
+                                     : lineIntegral + lineIntegralOf(1, gain, exposure.attenuationPerMm);
+    }
+    const NoiseKey key{exposure.seed, view, exposure.firstCell + cell};
+    double count = gain * poisson(exposure.photons * transmission, key);
+    if (exposure.electronicNoise > 0)
+        count += exposure.electronicNoise * detail::normalOf(detail::uniformsOf(key, detail::electronicDraw));
     if (exposure.transmission) return count / exposure.photons;
     return std::isfinite(count) ? lineIntegralOfCount(count, exposure.photons, exposure.attenuationPerMm)
                                 : lineIntegral;

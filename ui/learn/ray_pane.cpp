@@ -192,7 +192,7 @@ void RayPane::refresh() {
     transmission_->setText(formatNumber(gpu::transmissionOf(sum.total, attenuation), 3));
     const QPoint cell = state_.cursor();
     const std::vector<double> value = state_.live().read({cell.x(), cell.x() + 1, cell.y(), cell.y() + 1});
-    cell_->setText((scene.exposure.photons > 0 ? tr("The whole cell, with its noise: %1") : tr("The whole cell: %1"))
+    cell_->setText((scene.exposure.isRandom() ? tr("The whole cell, with its noise: %1") : tr("The whole cell: %1"))
                        .arg(value.empty() ? "…" : withSign(value.front(), 5)));
 }
 

@@ -64,7 +64,8 @@ void LiveProjection::requestIfChanged() {
     request_.scene.model = editor_.model();
     // The picture holds line integrals, and the view turns them into transmission.
     request_.scene.exposure =
-        scene.exposure.photons > 0 ? app::exposureOf(scene.exposure, app::Quantity::LineIntegral) : gpu::Exposure{};
+        scene.exposure.isRandom() ? app::exposureOf(scene.exposure, app::Quantity::LineIntegral) : gpu::Exposure{};
+    request_.scene.spotMm = app::focalSpotOf(scene.scanner);
     request_.position = editor_.gantry().position();
     request_.pose = editor_.gantry().pose();
     request_.detector = app::detectorOf(scene.scanner);

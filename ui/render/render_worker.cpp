@@ -141,7 +141,7 @@ double RenderWorker::render(const RenderRequest& request, bool coarse, const gpu
 
     const Clock::time_point start = Clock::now();
     app::CompiledScene scene = request.scene;
-    if (coarse) scene.model = coarseVersionOf(scene.model, detector);
+    if (coarse) scene = {coarseVersionOf(scene.model, detector), scene.exposure};
     const app::PosedView view{request.pose, request.position.view};
     app::simulateViews(scene, {&view, 1}, projector, *canvas_, stop);
     const double milliseconds = Milliseconds(Clock::now() - start).count();

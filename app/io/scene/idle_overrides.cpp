@@ -66,7 +66,10 @@ std::string whyIdle(const Field& field, const Scene& scene, std::size_t shape) {
     if (field.applies == nullptr || field.applies(scene, shape)) return {};
     if (field.section == Section::Shape) return "on a shape that is not a cone; leave it out";
     if (field.section == Section::Exposure) return "while there is no noise; set exposure.photons too";
-    if (!trajectory.poses.empty()) return "beside a list of poses, which places every view; change the poses instead";
+    const bool isOfSpot = &field == &fieldOf(&Scanner::focalSpotMm) || &field == &fieldOf(&Scanner::focalSamples);
+    if (isOfSpot && scene.scanner.beam == Beam::Cone) return "on a point source; set scanner.focal_spot_mm too";
+    if (!isOfSpot && !trajectory.poses.empty())
+        return "beside a list of poses, which places every view; change the poses instead";
     if (field.section == Section::Scanner) return "on a parallel beam; leave it out";
     return "beside a list of angles; change the list instead";
 }

@@ -159,7 +159,8 @@ std::string membersOf(const Scene& scene, Section section, std::string_view sepa
     for (const Field& field : fieldsOf(section)) {
         const FieldValue value = field.get(scene, shape);
         const bool idleInShape = section == Section::Shape && field.applies != nullptr && !field.applies(scene, shape);
-        if ((field.kind == FieldKind::List || idleInShape) && value == defaultOf(field)) continue;
+        if ((field.kind == FieldKind::List || idleInShape || !field.savedAtDefault) && value == defaultOf(field))
+            continue;
         members.push_back(fmt::format("{:?}: {}", field.key, textOf(field, scene, value)));
     }
     return fmt::to_string(fmt::join(members, separator));
