@@ -1,5 +1,8 @@
 #include "app/compare/among_voxels.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "app/compare/snapped_faces.h"
 #include "app/compare/voxel_errors.h"
 
@@ -29,6 +32,14 @@ Mistakes withoutWeakMistakes(Level& level, const Mistakes& mistakes) {
     return bare;
 }
 
+/// Whether the values, the size or the phantom's place are off, but by no more than voxels might make them.
+bool hasSmallSizes(const MistakenScan& scan, const Mistakes& mistakes) {
+    const auto isSmall = [](double size, double most) { return size != 0 && std::abs(size) < most; };
+    const double zoom = scan.scanner().zoomOf(mistakes);
+    return isSmall(mistakes[Parameter::ExtraGain], 0.1) || isSmall(zoom - 1, 0.03) ||
+           isSmall(glm::length(mistakes.phantomShiftMm()), cellAtAxisMm(scan, mistakes));
+}
+
 std::vector<Fit> startsAmongVoxels(Attempt& plain, const Mistakes& simplest) {
     std::vector<Fit> starts{{simplest}};
     Mistakes blameless = simplest;
@@ -42,9 +53,9 @@ std::vector<Fit> startsAmongVoxels(Attempt& plain, const Mistakes& simplest) {
     return starts;
 }
 
-/// Adds the places of the faces, from `likeliest` on, where that removes a good part of the error. Nothing if the
-/// result is no work of voxels.
-std::optional<Explanation> withFacesFitted(Attempt& plain, Explanation explanation, const Mistakes& likeliest) {
+/// Adds the places of the faces, from `likeliest` on, where that removes a good part of the error. The verdict is
+/// `Unexplained` if the result is no work of voxels.
+Explanation withFacesFitted(Attempt& plain, Explanation explanation, const Mistakes& likeliest) {
     Level& level = plain.level();
     const MistakenScan& scan = level.scan();
     const auto lossOf = [&](const Mistakes& own) { return plain.judge().beyondNoise(level.measure(own, {}).fit.loss); };
@@ -63,7 +74,10 @@ std::optional<Explanation> withFacesFitted(Attempt& plain, Explanation explanati
     }
     const bool showedSteps = showsSteps(explanation.verdict);
     if (showedSteps && verdict == Verdict::Unexplained) return explanation;
-    if (!showedSteps && !showsSteps(verdict) && !scan.hasOnlyFacesAlongGrid()) return std::nullopt;
+    if (!showedSteps && !showsSteps(verdict) && !scan.hasOnlyFacesAlongGrid()) {
+        explanation.verdict = Verdict::Unexplained;
+        return explanation;
+    }
     explanation.mistakes = moved;
     explanation.verdict = verdict;
     return explanation;
@@ -96,10 +110,17 @@ Explanation concludeAllowingForVoxels(Attempt& attempt, const Mistakes& given, b
         plain.verdict == Verdict::Pass || (plain.verdict == Verdict::Noise && attempt.judge().isPureNoise());
     const bool blamesFaces =
         !plain.mistakes.shapes.empty() && movesOnlyFlatFaces(attempt.level().scan(), plain.mistakes);
-    if (isSettled && !blamesFaces && !hasSteps && !wobbles && !(lacksSteps && plain.mistakes.shapes.size() > 1))
-        return plain;
+    const bool isFinal =
+        isSettled && !blamesFaces && !hasSteps && !wobbles && !(lacksSteps && plain.mistakes.shapes.size() > 1);
+    const bool mayHideVoxels = plain.verdict == Verdict::Noise && hasSmallSizes(attempt.level().scan(), plain.mistakes);
+    if (isFinal && !mayHideVoxels) return plain;
 
     const std::optional<Explanation> ofVoxels = explainedAmongVoxels(attempt, given, simplest, closest);
+    if (ofVoxels && mayHideVoxels) {
+        std::ranges::copy_if(plain.mistakes.ids(), std::back_inserter(plain.doubtedAmongVoxels),
+                             [&](CauseId id) { return !ofVoxels->mistakes.has(id); });
+    }
+    if (isFinal) return plain;
     if (ofVoxels && hasSteps) return *ofVoxels;
     if (ofVoxels && ofVoxels->hasOtherSurfaces && showsSteps(plain.verdict)) return *ofVoxels;
     if (!ofVoxels || ofVoxels->verdict == Verdict::Unexplained) return plain;

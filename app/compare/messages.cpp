@@ -193,6 +193,12 @@ Cause causeOf(CauseId id, const Mistakes& mistakes, const Explanation& explanati
             " Voxels that are sampled at their centres can move flat faces as much, so check it with several samples "
             "in each voxel.";
     }
+    if (std::ranges::count(explanation.doubtedAmongVoxels, id) > 0) {
+        cause.message += fmt::format(
+            " In place of {}, voxels whose steps the noise hides fit as well: if the projector has any, check it "
+            "without noise.",
+            nameOf(id));
+    }
     for (const Mistakes& other : explanation.alike) {
         std::vector<std::string_view> replaced;
         for (const CauseId own : mistakes.ids()) {

@@ -15,7 +15,8 @@ struct Explanation {
     Verdict verdict = Verdict::Unexplained;
     /// Smooth surfaces in other places account for what is left, so it is no work of voxels, whatever it looks like.
     bool hasOtherSurfaces = false;
-    bool mayBeMirrored = false;  ///< The views would be much the same with one more flip or mirror.
+    std::vector<CauseId> doubtedAmongVoxels;  ///< Beside noise, the mistakes that voxels could imitate unseen.
+    bool mayBeMirrored = false;               ///< The views would be much the same with one more flip or mirror.
 };
 
 /// `probes` are as they were read, with the most telling first. `bound` is the tolerance in our units. Any wobble is

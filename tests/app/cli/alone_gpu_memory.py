@@ -12,7 +12,7 @@ LARGE = [*SCAN, *setting("scanner.detector.columns", 8192), *setting("scanner.de
 JOBS = {
     "project": [*LARGE, "-o", "a.npy"],
     "stats": LARGE,
-    "reconstruct": [*SCAN, "--size", 500, "-o", "a.npy"],
+    "reconstruct": [*SCAN, "--size", 500, "--allow-incomplete", "-o", "a.npy"],
 }
 
 

@@ -20,3 +20,11 @@ def test_the_causes_are_named_and_no_others(cli, searching, case):
     for cause in report["causes"]:
         if cause["id"] in case.get("values", {}):
             assert cause["value"] == pytest.approx(case["values"][cause["id"]], rel=0.02, abs=0.05)
+
+
+def test_voxels_are_offered_for_a_small_scale_where_noise_hides_their_steps(cli, searching):
+    """scikit-image's radon with the end angle repeated, and Poisson noise. Its pixels have 0.7% too much mass."""
+    stored = np.load(FOLDER / "skimage-noise-hides-voxels.npz")
+    report = compare(cli, json.loads(str(stored["scene"])), stored["stack"])
+    assert ids(report) == ["value-scale", "end-angle-repeated", "noise"]
+    assert "voxels whose steps the noise hides" in report["causes"][0]["message"]

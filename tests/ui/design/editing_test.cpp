@@ -23,10 +23,10 @@ TEST_F(EditingTest, EveryEditorHasATooltipAndChangesOnlyItsOwnNumber) {
                                      "." + ui::toQt(field.key) +
                                      (field.components > 1 ? QString(".%1").arg(component) : "");
                 auto numbers = std::get<app::Numbers>(value);
-                numbers[component] = 3;
+                numbers[component] = std::min(3.0, field.range.most);
                 app::Scene expected = before;
                 field.set(expected, 0, numbers);
-                type(name, "3");
+                type(name, QString::number(numbers[component]));
                 EXPECT_EQ(scene(), expected) << name.toStdString();
                 EXPECT_TRUE(find<QLineEdit>(name).toolTip().contains(ui::toQt(field.key)));
                 editor().document().history().undo();
@@ -34,7 +34,7 @@ TEST_F(EditingTest, EveryEditorHasATooltipAndChangesOnlyItsOwnNumber) {
             }
         }
     }
-    EXPECT_EQ(edited, 31);
+    EXPECT_EQ(edited, 35);
     EXPECT_EQ(scene(), before);
 }
 
