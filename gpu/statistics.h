@@ -22,9 +22,11 @@ struct CellFilter {
     std::optional<double> below;
     std::optional<double> above;
     std::optional<Circle> circle;
+    /// No condition: it keeps the cells at or above it out of `max`.
+    std::optional<double> ceiling;
 };
 
-/// `min`, `max` and `sum` are over the finite cells, whatever the filter.
+/// `min`, `max` and `sum` are over the finite cells, whatever the filter's conditions.
 struct Statistics {
     double min = std::numeric_limits<double>::infinity();
     double max = -std::numeric_limits<double>::infinity();
@@ -60,7 +62,8 @@ PS_HOST_DEVICE_INLINE Statistics statisticsOfCell(Value value, int column, int r
     }
     Statistics result{.cells = 1, .count = counted ? 1U : 0U};
     if (std::isfinite(value)) {
-        result.min = result.max = result.sum = value;
+        result.min = result.sum = value;
+        if (!filter.ceiling || value < static_cast<Value>(*filter.ceiling)) result.max = value;
     } else {
         result.notFinite = 1;
     }

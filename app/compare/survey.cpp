@@ -45,8 +45,7 @@ Survey::Survey(MistakenScan& scan, const ViewSelection& views, ViewSource& sourc
     double ourSquares = 0;
     // A dead cell of the scene's own must not widen the tolerance.
     const gpu::Exposure exposure = exposureOf(scan.scene().exposure, Quantity::LineIntegral);
-    const bool hasDeadCells = result_.ownNoise && (exposure.deadShare > 0 || exposure.gainSpread > 0);
-    const float dead = std::nextafter(static_cast<float>(std::min(gpu::lineIntegralOfNothing(exposure), 1e38)), 0.0F);
+    const std::optional<double> dead = result_.ownNoise ? valueOfDeadCells(exposure) : std::nullopt;
     struct Figures {
         Errors found;
         SquareSum squares;
@@ -55,9 +54,10 @@ Survey::Survey(MistakenScan& scan, const ViewSelection& views, ViewSource& sourc
     const auto measure = [&](std::size_t /*view*/, ViewPair& pair) {
         pair.theirs = scan.arranged(scan.forced(), std::move(pair.theirs.cells));
         const Eigen::Map<const Eigen::ArrayXf> ours(pair.ours.cells.data(), std::ssize(pair.ours.cells));
-        Figures own{.peak = hasDeadCells ? (ours < dead).select(ours.abs(), 0).maxCoeff() : ours.abs().maxCoeff(),
-                    .ourSquares = dotOf(pair.ours.cells, pair.ours.cells),
-                    .contrast = contrastOf(pair.theirs.cells)};
+        Figures own{
+            .peak = dead ? (ours < static_cast<float>(*dead)).select(ours.abs(), 0).maxCoeff() : ours.abs().maxCoeff(),
+            .ourSquares = dotOf(pair.ours.cells, pair.ours.cells),
+            .contrast = contrastOf(pair.theirs.cells)};
         own.found = errorsOf(pair, &own.squares);
         return own;
     };

@@ -11,7 +11,7 @@ DetectorRows::DetectorRows(const Scanner& scanner, const Exposure& exposure, int
       riseMm_(((detector_.rows - rows) / 2.0 - firstRow) * detector_.cellHeightMm) {
     detector_.rows = rows;
     exposure_.firstCell = firstRow * detector_.columns;
-    const bool mayHaveDeadCells = exposure_.deadShare > 0 || exposure_.gainSpread > 0;
+    const bool mayHaveDeadCells = valueOfDeadCells(exposure_).has_value();
     for (std::uint32_t cell = 0; mayHaveDeadCells && cell < detector_.cells(); ++cell)
         deadCells_ += gpu::gainOfCell(exposure_, cell) == 0 ? 1 : 0;
 }

@@ -95,8 +95,9 @@ ExportResult runExport(const ImageStream& stream, const ExportPlan& plan, gpu::P
     // Pictures share one grey window, and only a first pass over every view can find it.
     const std::size_t passes = plan.format->isPicture ? 2 : 1;
     if (plan.format->isPicture) {
-        const gpu::Statistics range = statisticsOf(stream, {}, projector, passOf(control, 0, passes));
-        layout.window = automaticWindow(range.min, range.max);
+        const gpu::Statistics range =
+            statisticsOf(stream, {.ceiling = stream.deadValue()}, projector, passOf(control, 0, passes));
+        layout.window = automaticWindow(range.min, std::max(range.max, range.min));
     }
 
     FileSequence files(plan, layout);

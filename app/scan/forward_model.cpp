@@ -29,6 +29,13 @@ gpu::Exposure exposureOf(const Exposure& exposure, Quantity quantity) {
             .deadShare = exposure.deadCells};
 }
 
+std::optional<double> valueOfDeadCells(const gpu::Exposure& exposure) {
+    // A gain far below the mean becomes 0 too.
+    if (exposure.transmission || (exposure.deadShare == 0 && exposure.gainSpread == 0)) return std::nullopt;
+    // A little less, since the card may round the logarithm the other way.
+    return std::clamp(gpu::lineIntegralOfNothing(exposure) * (1 - 1e-6), -1e38, 1e38);
+}
+
 std::vector<Pair> focalSpotOf(const Scanner& scanner) {
     const auto [widthMm, heightMm] = scanner.focalSpotMm;
     // Along a side of no length, all the points would be the same.

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -32,6 +33,9 @@ struct PosedView {
 
 std::shared_ptr<const gpu::Model> sharedModelOf(const Phantom& phantom);
 gpu::Exposure exposureOf(const Exposure& exposure, Quantity quantity);
+
+/// The value that dead cells have in images of line integrals, if there may be any. It would swamp a range or a peak.
+std::optional<double> valueOfDeadCells(const gpu::Exposure& exposure);
 
 /// The points of the focal spot, as offsets of the source along the detector's right and up. None for a point.
 std::vector<Pair> focalSpotOf(const Scanner& scanner);

@@ -33,6 +33,10 @@ std::string Projections::metadataOf(std::size_t image) const {
     return metadata_.ofView(views_.at(image), posedViews_.at(image).pose);
 }
 
+std::optional<double> Projections::deadValue() const {
+    return content() == Content::NoisyLineIntegrals ? valueOfDeadCells(scene_.exposure) : std::nullopt;
+}
+
 std::vector<RtkView> Projections::rtkViews() const {
     std::vector<gpu::Pose> poses(posedViews_.size());
     std::ranges::transform(posedViews_, poses.begin(), &PosedView::pose);

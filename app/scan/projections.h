@@ -21,6 +21,7 @@ public:
     int countInWhole() const override { return viewsInScan_; }
     int numberOf(std::size_t image) const override { return views_.at(image).number; }
     std::string metadataOf(std::size_t image) const override;
+    std::optional<double> deadValue() const override;
     std::vector<RtkView> rtkViews() const override;
     std::unique_ptr<gpu::Images> allocate(gpu::Projector& projector, int count) const override;
     void fill(gpu::Projector& projector, std::size_t first, gpu::Images& images,

@@ -63,7 +63,7 @@ Statistics HostImages<Value>::statistics(const CellFilter& filter) {
     const auto addRows = [&](const tbb::blocked_range<std::size_t>& range, Statistics total) {
         for (std::size_t line = range.begin(); line < range.end(); ++line) {
             const Value* values = cells_.get() + line * columns;
-            if (!filter.below && !filter.above && !filter.circle) {
+            if (!filter.below && !filter.above && !filter.circle && !filter.ceiling) {
                 if (const Statistics quick = statisticsIfFinite(values, columns); std::isfinite(quick.sum)) {
                     total = merged(total, quick);
                     continue;

@@ -7,6 +7,7 @@
 
 #include "app/base/errors.h"
 #include "app/io/images/metadata.h"
+#include "app/scan/forward_model.h"
 #include "app/shapes/pick.h"
 #include "ui/learn/ray_pane.h"
 #include "ui/views/marks.h"
@@ -72,7 +73,12 @@ void SinogramPane::request() {
             return app::sinogramOf(request.model, request.scanner, request.exposure, result->axis, request.row,
                                    projector, stop);
         });
-        result->range = {std::ranges::min(result->values), std::ranges::max(result->values)};
+        const double least = std::ranges::min(result->values);
+        const double dead =
+            app::valueOfDeadCells(app::exposureOf(request.exposure, app::Quantity::LineIntegral)).value_or(HUGE_VAL);
+        result->range = {least, least};
+        for (const double value : result->values)
+            result->range.white = std::max(result->range.white, value < dead ? value : least);
         return [this, result] {
             shown_ = result;
             picture_ = {};

@@ -145,7 +145,8 @@ double RenderWorker::render(const RenderRequest& request, bool coarse, const gpu
     const app::PosedView view{request.pose, request.position.view};
     app::simulateViews(scene, {&view, 1}, projector, *canvas_, stop);
     const double milliseconds = Milliseconds(Clock::now() - start).count();
-    const gpu::Statistics range = canvas_->statistics({});
+    gpu::Statistics range = canvas_->statistics({.ceiling = app::valueOfDeadCells(scene.exposure)});
+    range.max = std::max(range.max, range.min);
     publish({request.number,
              std::exchange(canvas_, nullptr),
              {},

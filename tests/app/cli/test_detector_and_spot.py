@@ -72,6 +72,12 @@ def test_electronic_noise_adds_its_variance_to_the_count(cli, backend):
     assert abs(np.corrcoef(counts[0].ravel(), counts[1].ravel())[0, 1]) < 0.05
 
 
+def test_dead_cells_do_not_set_the_grey_window(cli, backend):
+    write_scene(cli, exposure={"dead_cells": 0.01})
+    report = cli.json("project", "scene.json", "--views", "0:1", "-o", "a.png", *backend)
+    assert report["grey_window"] == pytest.approx([0, 60], abs=0.1)
+
+
 def test_no_setting_gives_a_cell_that_is_not_finite(cli):
     for photons in (0, 0.1, 1e12):
         write_scene(cli, exposure={"photons": photons, "electronic_noise": 1e12, "gain_spread": 1, "dead_cells": 0.5})
