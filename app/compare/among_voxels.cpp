@@ -94,6 +94,8 @@ std::optional<Explanation> explainedAmongVoxels(Attempt& plain, const Mistakes& 
     level.whitenWith(errors->whitening, simplest);
     Attempt again(std::move(level), plain.evidence(), startsAmongVoxels(plain, simplest), plain.bound());
     const Explanation explanation = again.conclude(given);
+    // The errors of the faces were worked out for one layout of the cells, and its flips.
+    if (explanation.mistakes.has(CauseId::Transposed) != simplest.has(CauseId::Transposed)) return std::nullopt;
     return withFacesFitted(plain, explanation, errors->withFacesMoved(again.level().measure(explanation.mistakes, {})));
 }
 
