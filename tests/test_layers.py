@@ -70,10 +70,10 @@ def test_only_the_judges_and_double_precision_use_the_reference():
     }
 
 
-def test_only_the_forward_model_and_doctor_call_a_projector():
+def test_only_the_forward_model_calls_a_projector():
     sources = [path for layer in ["app", "ui"] for path in (ROOT / layer).rglob("*.cpp")]
     callers = {path.name for path in sources if re.search(r"rojector_?(\.|->)project\(|\.expose\(", path.read_text())}
-    assert callers == {"forward_model.cpp", "doctor.cpp"}
+    assert callers == {"forward_model.cpp"}
 
 
 def test_no_source_has_an_unused_using_declaration_or_namespace_alias():
