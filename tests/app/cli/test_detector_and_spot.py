@@ -102,8 +102,11 @@ def test_dead_cells_are_not_counted_as_starved(cli):
     assert cli.json("reconstruct", "scene.json", "--size", 16, "-o", "v.npy")["starved_cells"] == 0
 
 
-@pytest.mark.parametrize("exposure", [{"dead_cells": 0.002}, {"gain_spread": 0.01},
-                                      {"photons": 1e4, "electronic_noise": 20, "gain_spread": 0.01, "dead_cells": 0.01}])
+@pytest.mark.parametrize("exposure", [
+    {"dead_cells": 0.002},
+    {"gain_spread": 0.01},
+    {"photons": 1e4, "electronic_noise": 20, "gain_spread": 0.01, "dead_cells": 0.01},
+])
 def test_compare_holds_a_stack_to_the_scenes_own_detector(cli, backend, exposure):
     write_scene(cli, {"focal_spot_mm": [4, 4], "focal_samples": 2}, exposure)
     project(cli, "--backend", "cpu", "--precision", "double")
@@ -119,7 +122,8 @@ def test_compare_sees_a_missing_focal_spot(cli, searching):
 
 
 def test_compare_names_a_mistake_beside_the_scenes_own_noise(cli, searching):
-    write_scene(cli, exposure={"photons": 1e5}, shapes=[{"density": 1, "half_axes_mm": [9, 12, 7], "center_mm": [15, 5, 9]}])
+    bead = {"density": 1, "half_axes_mm": [9, 12, 7], "center_mm": [15, 5, 9]}
+    write_scene(cli, exposure={"photons": 1e5}, shapes=[bead])
     project(cli, *setting("scanner.detector.offset_mm", [4, 0]))
     causes = cli.json("compare", "scene.json", "a.npy", code=1)["causes"]
     assert [cause["id"] for cause in causes] == ["detector-shift", "noise"]
