@@ -18,6 +18,7 @@ dependencies:
   - eigen
   - glm
   - libhwy
+  - libxraylib
   - tbb-devel
   # Files, flags and text
   - cli11

@@ -8,6 +8,7 @@ add_library(phantomscope_gpu STATIC
     convex_bodies.cpp
     nesting.cpp
     projector.cpp
+    spectrum.cpp
     host/host_backprojector.cpp
     host/host_images.cpp
     host/host_projector.cpp

@@ -1,25 +1,97 @@
 // The law that links a line integral to the intensity behind the object. It is compiled for the CPU and for CUDA.
+//
+// An *attenuation* is -ln T, for a transmission T. A line integral is in millimetres of water.
 #pragma once
 
 #include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <memory>
 
 #include "gpu/geometry.h"
 
 namespace phantomscope::gpu {
 
-/// The share of the photons that pass through matter with this line integral of density.
-PS_HOST_DEVICE_INLINE double transmissionOf(double lineIntegral, double attenuationPerMm) {
-    return std::exp(-attenuationPerMm * lineIntegral);
-}
+/// A rising function that starts as f(x) = x, in polynomial pieces. Their knots lie so that the bits of x + `first`
+/// give the piece's index. Below 0, and in the last piece, it is a straight line.
+struct Curve {
+    static constexpr double first = 0x1p-8;
+    static constexpr int piecesPerOctave = 16;
+    static constexpr int pieces = 28 * piecesPerOctave + 1;
 
-/// The inverse of the law: the line integral that weakens the `incident` intensity to the `transmitted` one.
-PS_HOST_DEVICE_INLINE double lineIntegralOf(double incident, double transmitted, double attenuationPerMm) {
-    return std::log(incident / transmitted) / attenuationPerMm;
-}
+    struct Piece {
+        double knot;
+        double terms[6];  ///< Of the powers of x - knot, from the constant on.
+    };
 
-/// A count of zero becomes 0.5, to keep the logarithm finite.
-PS_HOST_DEVICE_INLINE double lineIntegralOfCount(double count, double photons, double attenuationPerMm) {
-    return lineIntegralOf(photons, std::fmax(count, 0.5), attenuationPerMm);
-}
+    PS_HOST_DEVICE double operator()(double x) const {
+        if (!(x > 0)) return x;
+        const double shifted = x + first;
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, &shifted, sizeof bits);
+        const int index = static_cast<int>(bits >> 48U) - (1023 - 8) * piecesPerOctave;
+        const Piece& at = piece[index < pieces ? index : pieces - 1];
+        const double u = x - at.knot;
+        const double* c = at.terms;
+        return c[0] + u * (c[1] + u * (c[2] + u * (c[3] + u * (c[4] + u * c[5]))));
+    }
+
+    Piece piece[pieces];
+};
+
+/// How water hardens a beam. A thickness is given here as the attenuation that it would have if it did not.
+struct WaterCurve {
+    Curve attenuationOf, thicknessOf;
+};
+
+/// The law, with its curve in host or device memory.
+struct LawView {
+    double attenuationPerMm = 1;        ///< Of the first, thin layer of water.
+    const WaterCurve* water = nullptr;  ///< Null where the attenuation is proportional to the line integral.
+
+    PS_HOST_DEVICE double attenuationOf(double lineIntegral) const {
+        const double linear = attenuationPerMm * lineIntegral;
+        return water == nullptr ? linear : water->attenuationOf(linear);
+    }
+    PS_HOST_DEVICE double lineIntegralOf(double attenuation) const {
+        return (water == nullptr ? attenuation : water->thicknessOf(attenuation)) / attenuationPerMm;
+    }
+    PS_HOST_DEVICE double transmissionOf(double lineIntegral) const { return std::exp(-attenuationOf(lineIntegral)); }
+    /// The line integral that weakens the `incident` intensity to the `transmitted` one.
+    PS_HOST_DEVICE double lineIntegralOf(double incident, double transmitted) const {
+        return lineIntegralOf(std::log(incident / transmitted));
+    }
+    /// A count of zero becomes 0.5, to keep the logarithm finite.
+    PS_HOST_DEVICE double lineIntegralOfCount(double count, double photons) const {
+        return lineIntegralOf(photons, std::fmax(count, 0.5));
+    }
+    /// The attenuation that one more millimetre adds, behind this many.
+    double slopeAt(double lineIntegral) const {
+        if (water == nullptr) return attenuationPerMm;
+        const double step = 1e-4 * (std::fabs(lineIntegral) + 1);
+        return (attenuationOf(lineIntegral + step) - attenuationOf(lineIntegral - step)) / (2 * step);
+    }
+    /// The line integral of an intensity that lies `share` of the way from that of one to that of the other.
+    PS_HOST_DEVICE double blend(double one, double other, double share) const {
+        if (one == other) return one;
+        const double from = attenuationOf(one);
+        const double to = attenuationOf(other);
+        return lineIntegralOf(from < to ? from - std::log1p(share * std::expm1(from - to))
+                                        : to - std::log1p((1 - share) * std::expm1(to - from)));
+    }
+
+    bool operator==(const LawView&) const = default;
+};
+
+/// The law in host memory, which keeps its curve alive.
+struct BeamLaw : LawView {
+    BeamLaw() = default;
+    explicit BeamLaw(double perMm, std::shared_ptr<const WaterCurve> curve = nullptr)
+        : LawView{perMm, curve.get()}, owner(std::move(curve)) {}
+
+    bool operator==(const BeamLaw&) const = default;
+
+    std::shared_ptr<const WaterCurve> owner;
+};
 
 }  // namespace phantomscope::gpu

@@ -35,6 +35,8 @@ public:
     /// The bodies before this one in the list whose boxes meet its box, or its centre. The last comes first.
     std::vector<std::size_t> earlierNear(std::size_t body) const;
     std::vector<std::size_t> earlierAtCenter(std::size_t body) const;
+    /// All the bodies whose boxes hold the point.
+    std::vector<std::size_t> at(const Vec3& pointMm) const { return find({pointMm, pointMm}, boxes_.size()); }
 
 private:
     struct Box {

@@ -1,11 +1,13 @@
 // What a projector is given. Angles and files end in app/: here a shape is a frame and a view is four vectors.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <glm/geometric.hpp>
 #include <glm/mat3x3.hpp>
 #include <glm/vec3.hpp>
+#include <memory>
 #include <vector>
 
 // These mark a function that is compiled both for the CPU and for CUDA.
@@ -33,7 +35,22 @@ struct Plane {
     bool operator==(const Plane&) const = default;
 };
 
-/// A convex body of uniform density.
+/// In view k, with s = sin(k * radiansPerView + phaseRad), a solid's centre moves by s * shiftMm, and its half axes are
+/// multiplied by 1 + s * swell.
+struct Motion {
+    Vec3 shiftMm, swell;
+    double radiansPerView, phaseRad;
+
+    double swingIn(double view) const { return std::sin(view * radiansPerView + phaseRad); }
+    bool operator==(const Motion&) const = default;
+};
+
+inline constexpr int maxMaterials = 32;
+
+struct Spectrum;
+
+/// A convex body of one material. With a spectrum, its density is that of the water which would attenuate as much at
+/// the reference energy.
 struct Solid {
     Vec3 centerMm;
     Mat3 axes;  ///< The columns are the solid's own unit axes, in the world.
@@ -43,6 +60,8 @@ struct Solid {
     int firstPlane = 0;   ///< Its clip planes, in the model's list.
     int endPlane = 0;
     SolidKind kind = SolidKind::Ellipsoid;
+    std::uint8_t material = 0;  ///< Its place in the model's spectrum, if there is one.
+    int motion = -1;            ///< Its place in the model's list, if it moves.
 
     bool operator==(const Solid&) const = default;
 };
@@ -59,10 +78,26 @@ struct Model {
     std::vector<Solid> solids;
     std::vector<Plane> planes;
     Overlap overlap = Overlap::Add;
+    std::shared_ptr<const Spectrum> spectrum;  ///< Without one, a cell is the mean of its sub-rays' line integrals.
+    std::vector<Motion> motions;               ///< A projector ignores them. See `inView`.
 
     ModelView view() const { return {solids.data(), static_cast<int>(solids.size()), planes.data(), overlap}; }
     bool operator==(const Model&) const = default;
 };
+
+/// The model as it stands in that view, with no motions left.
+inline Model inView(Model model, double view) {
+    for (Solid& solid : model.solids) {
+        if (solid.motion < 0) continue;
+        const Motion& motion = model.motions[solid.motion];
+        const double swing = motion.swingIn(view);
+        solid.centerMm += swing * motion.shiftMm;
+        solid.halfAxesMm *= 1.0 + swing * motion.swell;
+        solid.motion = -1;
+    }
+    model.motions.clear();
+    return model;
+}
 
 /// One view. `right` and `up` are perpendicular unit vectors in the detector's plane.
 struct Pose {

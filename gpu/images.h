@@ -54,9 +54,11 @@ public:
     virtual void write(int index, std::span<const float> cells) = 0;
     virtual Statistics statistics(const CellFilter& filter) = 0;
     /// Turns line integrals into what the detector reports. `views` has each image's number in its scan, for the noise.
-    virtual void expose(const Exposure& exposure, std::span<const double> views) = 0;
-    /// Moves each cell by `share` of the way to that of `other`, which has the same size and projector.
-    virtual void blend(const Images& other, double share) = 0;
+    /// `variances` holds their Moment::Variance, and may be these images themselves.
+    virtual void expose(const Exposure& exposure, std::span<const double> views, const Images& variances) = 0;
+    /// Moves each cell by `share` of the way to that of `other`, which has the same size and projector. With a law,
+    /// that is the way between their intensities.
+    virtual void blend(const Images& other, double share, const BeamLaw* law) = 0;
     /// Makes a cell that a projector fails to write show up.
     virtual void fillWithNan() = 0;
 

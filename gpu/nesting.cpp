@@ -42,28 +42,31 @@ std::optional<std::vector<Surroundings>> surroundingsOf(const Model& model) {
 
 std::optional<NestedModel> nested(const Model& model, std::size_t mostSolids) {
     if (model.overlap == Overlap::Add || model.solids.size() > mostSolids) return std::nullopt;
-    const std::optional<std::vector<Surroundings>> surroundings = surroundingsOf(model);
+    std::optional<std::vector<Surroundings>> surroundings = surroundingsOf(model);
     if (!surroundings) return std::nullopt;
 
-    std::vector<Solid> adding, layers;
-    std::vector<double> addedInside;  // For each solid: the sum of those that add, where it shows.
+    NestedModel adding{}, layers{};
+    std::vector<Displaced> addedInside;  // For each solid: the sum of those that add, where it shows.
     for (std::size_t index = 0; index < model.solids.size(); ++index) {
-        const auto [container, crosses] = (*surroundings)[index];
-        const double addedBeneath = container ? addedInside[*container] : 0;
+        auto& [container, crosses] = (*surroundings)[index];
+        if (model.spectrum && container && (*surroundings)[*container].crosses) crosses = true;
+        const Displaced addedBeneath = container ? addedInside[*container] : Displaced{};
+        Displaced displaced = addedBeneath;
+        if (!crosses && container) displaced.density = model.solids[*container].density;
         Solid solid = model.solids[index];
-        if (crosses) {
-            solid.density -= addedBeneath;
-            layers.push_back(solid);
-            addedInside.push_back(addedBeneath);
-        } else {
-            solid.density -= container ? model.solids[*container].density : 0;
-            if (solid.density != 0) adding.push_back(solid);
-            addedInside.push_back(addedBeneath + solid.density);
-        }
+        solid.density -= displaced.density;
+        addedInside.push_back(crosses ? addedBeneath : Displaced{addedBeneath.density + solid.density, solid.material});
+
+        const bool changesMaterial = displaced.density != 0 && displaced.material != solid.material;
+        if (!crosses && solid.density == 0 && !changesMaterial) continue;
+        NestedModel& group = crosses ? layers : adding;
+        group.solids.push_back(solid);
+        if (model.spectrum) group.displaced.push_back(displaced);
     }
-    const auto firstLayer = static_cast<int>(adding.size());
-    adding.insert(adding.end(), layers.begin(), layers.end());
-    return NestedModel{std::move(adding), firstLayer};
+    adding.firstLayer = static_cast<int>(adding.solids.size());
+    adding.solids.insert(adding.solids.end(), layers.solids.begin(), layers.solids.end());
+    adding.displaced.insert(adding.displaced.end(), layers.displaced.begin(), layers.displaced.end());
+    return adding;
 }
 
 }  // namespace phantomscope::gpu

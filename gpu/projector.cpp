@@ -1,6 +1,7 @@
 #include "gpu/projector.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace phantomscope::gpu {
 namespace {
@@ -24,7 +25,7 @@ bool isSame(const std::weak_ptr<const Model>& one, const std::weak_ptr<const Mod
 std::shared_ptr<const Model> revised(const std::shared_ptr<const Model>& before, Model model) {
     const std::vector<Solid>& solids = model.solids;
     if (!before || before->solids.size() != solids.size() || before->planes != model.planes ||
-        before->overlap != model.overlap) {
+        before->overlap != model.overlap || before->spectrum != model.spectrum || before->motions != model.motions) {
         return std::make_shared<const Model>(std::move(model));
     }
     const auto first = std::ranges::mismatch(solids, before->solids).in1;
@@ -35,9 +36,16 @@ std::shared_ptr<const Model> revised(const std::shared_ptr<const Model>& before,
     return {new Model(std::move(model)), revision};
 }
 
-Images& Projector::spareFor(const Images& images) {
-    fit(spare_, images.detector(), images.views());
-    return *spare_;
+Images& Projector::spareFor(const Images& images, Spare use) {
+    std::unique_ptr<Images>& spare = spares_.at(static_cast<std::size_t>(use));
+    fit(spare, images.detector(), images.views());
+    return *spare;
+}
+
+void Projector::project(std::span<const Pose> poses, Images& images, const StopCheck& stop, std::size_t firstView,
+                        Moment moment) {
+    if (std::cmp_greater(firstView + poses.size(), images.views())) throw std::logic_error("each pose needs a view");
+    fillViews(poses, images, firstView, moment, stop);
 }
 
 void Projector::fit(std::unique_ptr<Images>& images, const Detector& detector, int views) {

@@ -1,6 +1,7 @@
 // The one interface of the projectors. Single precision is the tuned path, and double the plain reference.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <span>
 #include <string>
@@ -8,6 +9,7 @@
 #include "gpu/errors.h"
 #include "gpu/geometry.h"
 #include "gpu/images.h"
+#include "gpu/spectrum.h"
 
 namespace phantomscope::gpu {
 
@@ -26,8 +28,9 @@ public:
 
     /// Makes `images`, which are null or from this projector, hold so many views. It keeps their memory if that fits.
     void fit(std::unique_ptr<Images>& images, const Detector& detector, int views);
+    enum class Spare : std::uint8_t { SpotPoint, Variances };
     /// Images of the same size as these, which the projector keeps until another size is asked for.
-    Images& spareFor(const Images& images);
+    Images& spareFor(const Images& images, Spare use);
 
     /// Copies the model, for all later work.
     void setModel(const Model& model);
@@ -35,13 +38,17 @@ public:
     /// from, it copies only the solids that changed.
     void useModel(const std::shared_ptr<const Model>& model);
 
-    /// Fills images from this projector's `allocate`, one view for each pose, and returns when they are whole.
-    /// Throws Cancelled when `stop` says so.
-    virtual void project(std::span<const Pose> poses, Images& images, const StopCheck& stop) = 0;
+    /// Fills images from this projector's `allocate` with line integrals, one view for each pose from `firstView` on,
+    /// and returns when they are whole. With a spectrum, a cell's line integral is what its law makes of the mean
+    /// intensity. Throws Cancelled when `stop` says so.
+    void project(std::span<const Pose> poses, Images& images, const StopCheck& stop, std::size_t firstView = 0,
+                 Moment moment = Moment::Signal);
     /// Fills such images with slices of the density instead: each cell is the mean of a voxel's samples.
     virtual void voxelize(const Slab& slab, Images& slices, const StopCheck& stop) = 0;
 
 private:
+    virtual void fillViews(std::span<const Pose> poses, Images& images, std::size_t firstView, Moment moment,
+                           const StopCheck& stop) = 0;
     virtual void loadModel(const Model& model) = 0;
     /// The model differs from the last one only in this range of its solids.
     virtual void reviseModel(const Model& model, std::size_t /*firstSolid*/, std::size_t /*endSolid*/) {
@@ -49,7 +56,7 @@ private:
     }
 
     std::weak_ptr<const Model> sharedModel_;
-    std::unique_ptr<Images> spare_;
+    std::array<std::unique_ptr<Images>, 2> spares_;
 };
 
 /// Shares `model` as the successor of `before`, which may be null. Returns `before` itself if the two are equal.

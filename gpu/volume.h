@@ -37,6 +37,14 @@ struct VolumeOf {
 
 using Volume = VolumeOf<double>;
 
+/// The unit of a volume's values.
+struct VoxelScale {
+    double factor = 1, offset = 0;
+
+    PS_HOST_DEVICE double of(double density) const { return density * factor + offset; }
+    bool operator==(const VoxelScale&) const = default;
+};
+
 /// A volume of cubes whose columns, rows and slices run along x, y and z.
 inline Volume cubicVolume(const std::array<int, 3>& size, double voxelMm, const Vec3& centerMm = {}) {
     return {centerMm, Mat3(voxelMm), size[0], size[1], size[2]};

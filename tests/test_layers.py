@@ -8,7 +8,8 @@ import pytest
 ROOT = Path(__file__).resolve().parents[1]
 
 ORDER = """
-    app/base app/scene app/shapes app/io/tables app/io/scene app/io/phantoms app/io/hdf5 app/io/geometry app/io/images
+    app/base app/physics app/scene app/shapes
+    app/io/tables app/io/scene app/io/phantoms app/io/hdf5 app/io/geometry app/io/images
     app/io app/scan app/reconstruction app/compare app/lessons app/commands app/cli app/python
     ui/widgets ui/document ui/render ui/views
     ui/design/detector ui/design/space ui/design/slices ui/design/figures ui/design/exchange ui/design/editors ui/design
@@ -65,8 +66,10 @@ def test_only_the_judges_and_double_precision_use_the_reference():
     assert users == {
         "app/compare/grazing.cpp",
         "app/scan/doctor.cpp",
+        "gpu/device/device_projector.cpp",
         "gpu/device/reference_kernel.cu",
         "gpu/host/host_projector.cpp",
+        "gpu/reference/spectral_reference.h",
     }
 
 

@@ -67,6 +67,8 @@ OptionTraits traitsOf(Option option) {
             return {"set", Field};
         case Option::Size:
             return {"size", List};
+        case Option::Spectrum:
+            return {"spectrum", Path};
         case Option::To:
             return {"to", Word};
         case Option::Tolerance:

@@ -36,6 +36,7 @@ enum class Option : std::uint8_t {
     Scale,
     Set,
     Size,
+    Spectrum,
     To,
     Tolerance,
     Views,

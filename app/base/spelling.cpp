@@ -38,4 +38,24 @@ std::string_view nearestWord(std::string_view typed, std::span<const std::string
     });
 }
 
+std::vector<std::string_view> nearestWords(std::string_view typed, std::vector<std::string_view> known,
+                                           std::size_t count) {
+    const std::string word = lowerCase(typed.substr(0, 64));
+    std::vector<std::pair<std::size_t, std::string_view>> ranked;
+    for (const std::string_view candidate : known) {
+        const std::string lower = lowerCase(candidate.substr(0, 200));
+        const bool isPart = word.size() > 2 && lower.find(word) != std::string::npos;
+        ranked.emplace_back(std::min(2 * editDistance(word, lower), isPart ? 3 : std::string::npos), candidate);
+    }
+    std::ranges::stable_sort(ranked, {}, [](const auto& entry) { return entry.first; });
+    known.clear();
+    for (const auto& [distance, candidate] : ranked) {
+        const auto isListed = [lower = lowerCase(candidate)](std::string_view other) {
+            return lowerCase(other) == lower;
+        };
+        if (known.size() < count && std::ranges::none_of(known, isListed)) known.push_back(candidate);
+    }
+    return known;
+}
+
 }  // namespace phantomscope::app

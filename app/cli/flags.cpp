@@ -13,10 +13,11 @@ void addMachineFlags(CLI::App& command, Options& options) {
 }
 
 void addSourceFlags(CLI::App& command, Options& options) {
-    command.add_option("SCENE", options.scene, "A scene, a FORBILD, TomoPhantom or phantom3d file, or preset:NAME")
+    command
+        .add_option("SCENE", options.scene, "A scene, a FORBILD, TomoPhantom, XCIST or phantom3d file, or preset:NAME")
         ->required();
     PhantomRules& rules = options.import.rules;
-    addNumber(command, "--scale", rules.scaleMm, "One unit of a phantom file (default: FORBILD 10, others 80)")
+    addNumber(command, "--scale", rules.scaleMm, "One unit of a phantom file (default: FORBILD 10, XCIST 1, others 80)")
         ->type_name("MM");
     addOptionalChoice(command, "--phantom-axes", rules.axes, axesNames, "The axes of a phantom file (default: native)");
     addOptionalChoice(command, "--centers", rules.centers, centersNames,
@@ -34,6 +35,11 @@ void addSourceFlags(CLI::App& command, Options& options) {
         ->type_name("FILE");
     addOptionalChoice(command, "--angle-unit", options.angleUnit, angleUnitNames,
                       "The unit of a list of angles that does not state it");
+    const auto storeSpectrum = [&options](const std::string& path) { options.spectrum = path; };
+    command
+        .add_option_function<std::string>("--spectrum", storeSpectrum,
+                                          "Photons by energy, from SpekPy, SpekCalc, XCIST or gVirtualXray")
+        ->type_name("FILE");
     command.add_option("--set", options.overrides, "Override one field with a JSON value or a bare word; repeatable")
         ->type_name("PATH=VALUE")
         ->allow_extra_args(false);
@@ -87,6 +93,7 @@ void addVolumeFlags(CLI::App& command, Options& options) {
         ->delimiter(',')
         ->check(finiteNumber())
         ->allow_extra_args(false);
+    addChoice(command, "--unit", grid.unit, {unitNames.begin(), unitNames.end()}, "What a voxel holds");
     addOutputFlags(command, options, ".mha, .mhd, .tif, .npy, .raw, .proj or .png; #### is the slice's number");
 }
 

@@ -25,7 +25,7 @@ void addSceneFlags(CLI::App& command, Options& options);
 /// The scene's flags, the views and the quantity.
 void addScanFlags(CLI::App& command, Options& options);
 void addOutputFlags(CLI::App& command, Options& options, const std::string& help);
-/// The size, the voxel, the centre and the output.
+/// The size, the voxel, the centre, the unit and the output.
 void addVolumeFlags(CLI::App& command, Options& options);
 
 /// Adds a command with --json. If the flags choose it, it becomes `chosen`.
@@ -36,7 +36,9 @@ CLI::App& addCommand(CLI::App& program, Options& options, Action& chosen, const 
 void addCalibrate(CLI::App& program, Options& options, Action& chosen);
 void addCompare(CLI::App& program, Options& options, Action& chosen);
 void addConvert(CLI::App& program, Options& options, Action& chosen);
+void addMaterials(CLI::App& program, Options& options, Action& chosen);
 void addReconstruct(CLI::App& program, Options& options, Action& chosen);
+void addSpectrum(CLI::App& program, Options& options, Action& chosen);
 void addStats(CLI::App& program, Options& options, Action& chosen);
 
 }  // namespace phantomscope::app::cli

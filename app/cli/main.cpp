@@ -34,12 +34,16 @@ ExitCode run(int argc, char** argv) {
     voxelizing.add_option("--samples", options.grid.samples, "Samples along each side of a voxel")
         ->transform(wholeNumber())
         ->capture_default_str();
+    voxelizing.add_option("--views", options.views, "The one view whose motion to draw (default: at rest)")
+        ->type_name("N");
 
     addReconstruct(program, options, action);
     addConvert(program, options, action);
     addCompare(program, options, action);
     addCalibrate(program, options, action);
     addStats(program, options, action);
+    addMaterials(program, options, action);
+    addSpectrum(program, options, action);
 
     if (argc > 1 && argv[1][0] != '-' &&
         program.get_subcommands([&](CLI::App* command) { return command->check_name(argv[1]); }).empty()) {

@@ -15,10 +15,13 @@ Output describeVolume(const Options& options, const VolumeSlices& slices) {
     const bool rtk = volumeAxesOf(options) == VolumeAxes::Rtk;
     const auto& size = options.grid.size;
     const double voxelMm = slices.volume()->voxelMm();
-    return {
-        {{"size", size}, {"voxel_mm", voxelMm}, {"center_mm", options.grid.centerMm}, {"axes", rtk ? "rtk" : "native"}},
-        fmt::format("{} × {} × {} voxels of {:.7g} mm{}", size[0], size[1], size[2], voxelMm,
-                    rtk ? ", in RTK's axes," : "")};
+    return {{{"size", size},
+             {"voxel_mm", voxelMm},
+             {"center_mm", options.grid.centerMm},
+             {"axes", rtk ? "rtk" : "native"},
+             {"unit", unitNames.at(static_cast<std::size_t>(options.grid.unit))}},
+            fmt::format("{} × {} × {} voxels of {:.7g} mm{}", size[0], size[1], size[2], voxelMm,
+                        rtk ? ", in RTK's axes," : "")};
 }
 
 ExportResult writeWithProgress(Options options, const ImageStream& stream, const ExportPlan& plan,

@@ -66,7 +66,7 @@ RequestedComparison::RequestedComparison(const Request& request, GivenStack stac
 
 std::shared_ptr<ViewSource> RequestedComparison::openInOrder(ArrayOrder order) const {
     if (order == order_) return source_;
-    Scene scene{.scanner = scene_.scanner, .exposure = scene_.exposure};
+    Scene scene = scene_.withoutShapes();
     return openLineIntegrals(scene, views_, inOrder(stack_, order), values_, {});
 }
 

@@ -11,7 +11,7 @@ namespace {
 
 class CorrectedViews final : public ViewSource {
 public:
-    CorrectedViews(std::shared_ptr<ViewSource> stack, const ReferenceFields& fields, const Exposure& exposure)
+    CorrectedViews(std::shared_ptr<ViewSource> stack, const ReferenceFields& fields, const gpu::Exposure& exposure)
         : ViewSource(stack->shape()),
           stack_(std::move(stack)),
           correction_(fields, exposure, *stack_, evenSampleOf(shape().views)) {}
@@ -62,7 +62,7 @@ std::shared_ptr<ViewSource> openLineIntegrals(Scene& scene, const ViewSelection&
     const std::optional<ReferenceFields> fields = openReferenceFields(values, scene, source->shape(), stack.layout);
     if (!fields) return source;
     if (!fields->note.empty()) request.note(fields->note);
-    return std::make_shared<CorrectedViews>(std::move(source), *fields, scene.exposure);
+    return std::make_shared<CorrectedViews>(std::move(source), *fields, exposureOf(scene));
 }
 
 GivenStack inOrder(GivenStack stack, ArrayOrder order) {

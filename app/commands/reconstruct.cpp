@@ -52,8 +52,9 @@ void refuseShortfalls(const Findings& findings) {
 
 RequestedReconstruction::RequestedReconstruction(const Request& request, const ReconstructionOptions& options)
     : scene_(options.stack.isGiven() ? sceneBehindStack(request) : sceneOf(request)),
-      model_(options.model ? options.model : sharedModelOf(scene_.phantom)),
+      model_(options.model ? options.model : sharedModelOf(scene_)),
       allowIncomplete_(options.allowIncomplete),
+      unit_(request.grid.unit),
       note_(request.note) {
     const ViewSelection views = selectViews(scene_.scanner.trajectory, request.views);
     if (options.stack.isGiven()) {
@@ -67,7 +68,7 @@ RequestedReconstruction::RequestedReconstruction(const Request& request, const R
         const StackShape& shape = source_->shape();
         const auto fields = openReferenceFields(options.values, scene_, shape, options.stack.layout);
         if (fields && !fields->note.empty()) note_(fields->note);
-        measured_.emplace(*reconstruction_, scene_.exposure, *source_, fields, request.interrupted);
+        measured_.emplace(*reconstruction_, exposureOf(scene_), *source_, fields, request.interrupted);
         checkValues(options.values);
     } else {
         phantom_ = objectOf(*model_, namesOfSolids(scene_.phantom), *reconstruction_);

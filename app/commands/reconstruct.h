@@ -31,7 +31,7 @@ public:
     /// The findings on the views that have been used so far.
     Findings findings() const;
     /// After `run`, any projector on the CPU can fill these.
-    ReconstructedSlices slices() const { return {scene_, volume_, *reconstruction_}; }
+    ReconstructedSlices slices() const { return {scene_, volume_, unit_, *reconstruction_}; }
     /// After `run`: the keys that a report has besides those of any volume.
     const Report& report() const { return report_; }
 
@@ -42,6 +42,7 @@ private:
     Scene scene_;
     std::shared_ptr<const gpu::Model> model_;
     bool allowIncomplete_;
+    VolumeUnit unit_;
     NoteHandler note_;
     std::shared_ptr<ViewSource> source_;
     gpu::Volume volume_{};

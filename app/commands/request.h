@@ -34,6 +34,7 @@ struct Request {
     std::optional<std::string> geometry;
     std::optional<GeometryArray> geometryArray;  ///< In place of `geometry`.
     std::optional<AngleUnit> angleUnit;          ///< The unit of the angles in `geometry`.
+    std::optional<std::string> spectrum;         ///< A file of photons by energy.
     std::vector<std::string> overrides;
     std::string views = ":";
     std::optional<double> angleDeg;

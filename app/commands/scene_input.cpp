@@ -5,6 +5,8 @@
 #include "app/io/hdf5/array_name.h"
 #include "app/io/scene/scene_file.h"
 #include "app/io/scene/scene_overrides.h"
+#include "app/io/spectrum_file.h"
+#include "app/shapes/matter.h"
 
 namespace phantomscope::app {
 namespace {
@@ -52,13 +54,27 @@ ImportedScene readScene(const Request& request, const PhantomRules& written, boo
                                            : applyGeometry(scanner, *request.geometryArray, options),
                           std::back_inserter(notes));
     }
+    if (request.spectrum) {
+        request.filesRead.emplace_back(*request.spectrum);
+        std::ranges::move(applySpectrumFile(source.scene.exposure, *request.spectrum), std::back_inserter(notes));
+    }
     for (const std::string& note : notes) request.note(note);
-    if (request.overrides.empty()) return source;
+    if (request.overrides.empty()) {
+        beamOf(source.scene);  // The file's photons may lie outside the scene's window.
+        return source;
+    }
     const Scene before{.scanner = source.scene.scanner, .exposure = source.scene.exposure};
     source.scene = withOverrides(std::move(source.scene), request.overrides);
     refuseLossOfGeometry(ofScene, before, source.scene, request.overrides);
     refuseIdleOverrides(before, source.scene, request.overrides);
+    if (request.spectrum && source.scene.exposure.spectrum.type != SpectrumType::Table)
+        throw InputError("{} would undo the spectrum that {} gives; leave one out", Option::Set, Option::Spectrum);
     return source;
+}
+
+Scene fitToScan(Scene scene) {
+    refuseNegativeMatter(scene);
+    return scene;
 }
 
 }  // namespace
@@ -68,11 +84,11 @@ ImportedScene openScene(const Request& request, const PhantomRules& written) {
 }
 
 Scene sceneOf(const Request& request) {
-    return openScene(request).scene;
+    return fitToScan(openScene(request).scene);
 }
 
 Scene sceneBehindStack(const Request& request) {
-    return readScene(request, {}, true).scene;
+    return fitToScan(readScene(request, {}, true).scene);
 }
 
 }  // namespace phantomscope::app

@@ -74,6 +74,15 @@ std::string listOfNames(std::span<const std::string_view> names) {
     return fmt::format("{}", fmt::join(quoted, ", "));
 }
 
+/// At rest, unless one view is named.
+gpu::Model modelToDraw(const Scene& scene, const std::string& views) {
+    if (views == Request().views) return modelOf(scene);
+    const ViewSelection chosen = selectViews(scene.scanner.trajectory, views);
+    if (chosen.size() != 1)
+        throw InputError("a volume shows the phantom as in one view, and {} names {}", Option::Views, chosen.size());
+    return gpu::inView(modelOf(scene), chosen.front().position.view);
+}
+
 }  // namespace
 
 RequestedVolume requestedVolume(const Request& request, VolumeAxes axes) {
@@ -81,7 +90,7 @@ RequestedVolume requestedVolume(const Request& request, VolumeAxes axes) {
     const gpu::Volume volume = volumeOf(scene.scanner, request.grid, axes);
     VolumeOptions grid = request.grid;
     grid.voxelMm = volume.voxelMm();
-    const gpu::Model model = modelOf(scene.phantom);
+    gpu::Model model = modelToDraw(scene, request.views);
     const std::vector<std::string_view> names = namesOfSolids(scene.phantom);
 
     const SampleGrid samples = samplesOf(grid);
@@ -110,7 +119,7 @@ RequestedVolume requestedVolume(const Request& request, VolumeAxes axes) {
     }
     if (!outside.empty())
         request.note(fmt::format("{} {} outside the volume", listOfNames(outside), outside.size() == 1 ? "is" : "are"));
-    return {VoxelizedPhantom(scene, volume, grid.samples), {missed.begin(), missed.end()}};
+    return {VoxelizedPhantom(scene, std::move(model), volume, grid), {missed.begin(), missed.end()}};
 }
 
 }  // namespace phantomscope::app

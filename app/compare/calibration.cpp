@@ -298,7 +298,7 @@ Calibration calibrate(const Scene& scene, const ViewSelection& views, ViewSource
                          Option::PerView, Option::Views);
     // A scene's own noise would hide any small mistake, so the stack is held to the clean one.
     Scene clean = scene;
-    clean.exposure = {.attenuationPerMm = clean.exposure.attenuationPerMm};
+    clean.exposure.photons = clean.exposure.electronicNoise = clean.exposure.gainSpread = clean.exposure.deadCells = 0;
     Comparison found = compare(clean, views, source, {}, projector, partOf(control, 0));
     MistakenScan scan(clean, source.shape(), projector, control.stop);
     found.mistakes = mistakesOfScanner(scan, found);

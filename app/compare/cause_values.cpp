@@ -29,6 +29,8 @@ std::vector<double> exactValueOf(CauseId id, const Mistakes& mistakes, const Mis
     switch (id) {
         case BadCells:
             return {static_cast<double>(mistakes.cells->bad.size())};
+        case BeamHardening:
+            return {mistakes.beam().spectrum.tubeKv, mistakes.beam().spectrum.filters.front().thicknessMm};
         case ValueScale:
             return {mistakes.valueScale()};
         case CellGain:
@@ -82,6 +84,7 @@ std::size_t shapeOfSolid(const Phantom& phantom, std::size_t solid) {
 std::vector<double> valueOf(CauseId id, const Mistakes& mistakes, const MistakenScan& scan) {
     std::vector<double> values = exactValueOf(id, mistakes, scan);
     if (id == BadCells || id == OtherShape) return values;
+    if (id == BeamHardening) return {withDigits(values[0], 3), withDigits(values[1], 2)};
     double largest = 1e-300;
     for (const double value : values) largest = std::max(largest, std::abs(value));
     for (double& value : values) {
@@ -100,7 +103,8 @@ std::vector<double> valueOf(CauseId id, const Mistakes& mistakes, const Mistaken
 std::vector<double> uncertaintyOf(CauseId id, const Mistakes& mistakes, const ParameterValues& uncertainties,
                                   const MistakenScan& scan) {
     const Parameters parameters = scan.parametersOf(mistakes, id);
-    if (parameters.empty() || id == OtherShape || uncertainties[parameters.front()] == 0) return {};
+    if (parameters.empty() || id == OtherShape || id == BeamHardening || uncertainties[parameters.front()] == 0)
+        return {};
     const std::vector<double> values = exactValueOf(id, mistakes, scan);
     std::vector<double> deviations(values.size());
     for (const Parameter parameter : parameters) {

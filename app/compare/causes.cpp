@@ -15,6 +15,7 @@ constexpr std::array<CauseWords, causeCount> causeWords{{
     {"bad-cells", "Dead or hot cells"},
     {"axis-order", "The array's axes in another order"},
     {"transmission", "Intensities, not line integrals"},
+    {"beam-hardening", "Beam hardening"},
     {"value-scale", "Values scaled"},
     {"value-offset", "A constant added"},
     {"cell-gain", "Uneven cells"},

@@ -14,6 +14,7 @@ enum class CauseId : std::uint8_t {
     BadCells,
     AxisOrder,
     Transmission,
+    BeamHardening,
     ValueScale,
     ValueOffset,
     CellGain,

@@ -8,6 +8,7 @@
 #include "app/compare/confirmation.h"
 #include "app/compare/conventions.h"
 #include "app/compare/correction.h"
+#include "app/compare/hardening.h"
 #include "app/compare/messages.h"
 #include "app/compare/remainder_messages.h"
 #include "app/compare/survey.h"
@@ -70,11 +71,16 @@ private:
         result_.causes.insert(place, orderCause(options_.order));
     }
 
+    Explanation explain(const Probes& probes, bool hasSteps) {
+        const Explanation found = search(scan_, probes, result_.bound, hasSteps);
+        return withHardening(scan_, probes, found, result_.bound, hasSteps).value_or(found);
+    }
+
     void diagnose() {
         const Probes probes = probesOf(result_, views_, source_);
         Explanation explanation{scan_.forced()};
         // Our own noise in the very same cells shows that the layout and the geometry are right.
-        if (!probes.views.empty() && !result_.ownNoise) explanation = search(scan_, probes, result_.bound);
+        if (!probes.views.empty() && !result_.ownNoise) explanation = explain(probes, false);
         const auto confirm = [&] {
             return Confirmation(scan_, views_, source_, result_, explanation.mistakes, probes,
                                 [this](std::size_t done) { report(views_.size() + done); });
@@ -83,7 +89,7 @@ private:
         // In the few views of the search, noise may have hidden the steps.
         if (explanation.verdict == Verdict::Noise && showsSteps(confirmed.verdict()) &&
             !scan_.parametersOf(explanation.mistakes).empty()) {
-            explanation = search(scan_, probes, result_.bound, true);
+            explanation = explain(probes, true);
             confirmed = confirm();
         }
         if (confirmed.verdict() == Verdict::Unexplained && explanation.mistakes != scan_.forced() &&
@@ -116,6 +122,8 @@ private:
         const bool isUnexplained = verdict == Verdict::Unexplained || confirmed.hasLocalFault() ||
                                    (causes.size() == before && !hasVoxels && !hasNoise);
         if (hasVoxels) causes.push_back(voxelsCause(remainder, !isUnexplained, hasNoise));
+        if (hasVoxels && explanation.mistakes.has(CauseId::BeamHardening))
+            causes.back().message += " A beam that differs from the fitted tube's leaves such a remainder too.";
         if (hasNoise) causes.push_back(noiseCause(remainder, !isUnexplained && !hasVoxels));
         if (isUnexplained) causes.push_back(unexplainedCause(remainder));
     }

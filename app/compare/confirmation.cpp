@@ -7,7 +7,6 @@
 #include "app/compare/correction.h"
 #include "app/compare/view_fit.h"
 #include "app/reconstruction/order_statistics.h"
-#include "gpu/beer_lambert.h"
 
 namespace phantomscope::app::diagnosis {
 namespace {
@@ -117,8 +116,7 @@ void Confirmation::judge(const Stack& stack, const ViewProgress& progress) {
         pair = std::move(undone.pair);
         Figures own{.unwritten = undone.unwritten, .residual = none};
         own.errors = errorsOf(pair, &own.squares);
-        const double transmission =
-            gpu::transmissionOf(pair.ours.cells[own.errors.worstCell], stack.scan.scene().exposure.attenuationPerMm);
+        const double transmission = stack.scan.law().transmissionOf(pair.ours.cells[own.errors.worstCell]);
         own.spike = {beyondNeighbours(pair, own.errors.worstCell), 1 / std::sqrt(std::clamp(transmission, 1e-6, 1.0))};
         if (view % stride == 0) own.residual.add(pair);
         return own;

@@ -98,6 +98,7 @@ std::string numpyOf(const MistakenScan& scan, const ViewSelection& views, std::s
                             FlipColumns, Transposed,   ReversedTurn, StartAngle,  OneRayPerCell};
     if (!std::ranges::all_of(mistakes.ids(), [&](CauseId id) { return std::ranges::find(undone, id) != undone.end(); }))
         return {};
+    if (mistakes.has(Transmission) && scan.law().water != nullptr) return {};
     if (mistakes.has(FlipRows)) array += mistakes.has(FlipColumns) ? "[:, ::-1, ::-1]" : "[:, ::-1]";
     if (mistakes.has(FlipColumns) && !mistakes.has(FlipRows)) array += "[..., ::-1]";
     if (mistakes.has(Transposed)) array += ".transpose(0, 2, 1)";

@@ -138,7 +138,7 @@ Undone undo(const MistakenScan& scan, const Mistakes& mistakes, Image ours, std:
     const double offset = mistakes[Parameter::AddedValue];
     const double brightness = mistakes.brightness();
     const Due due = [&](int cell) {
-        return intensities ? brightness * gpu::transmissionOf(ours.cells[cell], gain)
+        return intensities ? brightness * gpu::LawView{gain}.transmissionOf(ours.cells[cell])
                            : gain * ours.cells[cell] + offset;
     };
     if (mistakes.cells) {

@@ -29,7 +29,7 @@ public:
         const double gain = scan_.gainOf(mistakes_);
         for (float& cell : cells) {
             cell = static_cast<float>(mistakes_.has(CauseId::Transmission)
-                                          ? mistakes_.brightness() * gpu::transmissionOf(cell, gain)
+                                          ? mistakes_.brightness() * gpu::LawView{gain}.transmissionOf(cell)
                                           : gain * cell + mistakes_[Parameter::AddedValue]);
         }
         return cells;

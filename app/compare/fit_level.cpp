@@ -90,6 +90,9 @@ double Level::unitOf(const Mistakes& mistakes, Parameter parameter) const {
         case TiltDeg:
         case SlantDeg:
             return std::min(glm::degrees(share) / fanRadians, 5.0);
+        case LogTubeKv:
+            return 0.15;
+        case LogFilter:
         case LogRadius:
             return 0.3;
         case LogSourceToAxis:

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "gpu/math/bounds.h"
-#include "gpu/reference/reference.h"
+#include "gpu/reference/spectral_reference.h"
 
 namespace phantomscope::app::diagnosis {
 namespace {
@@ -95,13 +95,33 @@ Crossing crossingOf(const gpu::Solid& solid, const gpu::Plane* planes, std::span
     return crossing;
 }
 
+/// Under a spectrum, the range of the line integrals of the rays themselves.
+ValueRange spectralRangeOver(std::span<const gpu::reference::Line> bundle, const gpu::Model& model,
+                             const gpu::reference::PackedEnergies& packed) {
+    const gpu::reference::Energies energies = packed.view(packed.numbers().data(), gpu::Moment::Signal);
+    ValueRange range{HUGE_VAL, -HUGE_VAL};
+    for (const gpu::reference::Line& ray : bundle) {
+        const double value = model.spectrum->law.lineIntegralOf(attenuationAlong(model.view(), energies, ray));
+        range = {std::min(range.least, value), std::max(range.most, value)};
+    }
+    return range;
+}
+
 }  // namespace
 
 GrazingRays::GrazingRays(const gpu::Model& model, const gpu::Pose& pose, const gpu::Detector& detector)
     : model_(model), pose_(pose), detector_(detector), roundingMm_(roundingOf(pose, detector)) {
     const gpu::ViewFrame frame = gpu::frameOf(pose, detector);
+    if (model.spectrum) energies_ = std::make_shared<const gpu::reference::PackedEnergies>(model.spectrum.get());
     boxes_.reserve(model.solids.size());
     for (const gpu::Solid& solid : model.solids) boxes_.push_back(gpu::boundsOf(solid, frame, detector));
+}
+
+ValueRange GrazingRays::blend(const ValueRange& one, const ValueRange& other, double share) const {
+    if (share == 1) return other;
+    if (!model_.spectrum) return {std::lerp(one.least, other.least, share), std::lerp(one.most, other.most, share)};
+    const gpu::BeamLaw& law = model_.spectrum->law;
+    return {law.blend(one.least, other.least, share), law.blend(one.most, other.most, share)};
 }
 
 ValueRange GrazingRays::rangeOf(int column, int row) const {
@@ -123,9 +143,9 @@ ValueRange GrazingRays::rangeOf(int column, int row) const {
                 const Crossing crossing = crossingOf(*solid, model_.planes.data(), bundle);
                 if (crossing.sometimes.enter < crossing.sometimes.leave) crossings.push_back(crossing);
             }
-            const ValueRange integral = integralOver(crossings, model_.overlap);
-            mean.least += integral.least / (side * side);
-            mean.most += integral.most / (side * side);
+            const ValueRange integral =
+                energies_ ? spectralRangeOver(bundle, model_, *energies_) : integralOver(crossings, model_.overlap);
+            mean = blend(mean, integral, 1.0 / (down * side + across + 1));
         }
     }
     return mean;

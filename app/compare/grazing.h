@@ -5,6 +5,10 @@
 
 #include "app/scene/scene.h"
 
+namespace phantomscope::gpu::reference {
+class PackedEnergies;
+}
+
 namespace phantomscope::app::diagnosis {
 
 struct ValueRange {
@@ -21,6 +25,8 @@ public:
     GrazingRays(const gpu::Model& model, const gpu::Pose& pose, const gpu::Detector& detector);
 
     ValueRange rangeOf(int column, int row) const;
+    /// Goes `share` of the way from one range to the other, as the model's cells take their mean.
+    ValueRange blend(const ValueRange& one, const ValueRange& other, double share) const;
 
 private:
     const gpu::Model& model_;
@@ -28,6 +34,7 @@ private:
     gpu::Detector detector_;
     std::vector<gpu::CellBox> boxes_;  ///< The cells that each solid may shade.
     double roundingMm_;
+    std::shared_ptr<const gpu::reference::PackedEnergies> energies_;  ///< Null without a spectrum.
 };
 
 }  // namespace phantomscope::app::diagnosis

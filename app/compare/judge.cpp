@@ -54,7 +54,8 @@ public:
         : full_(measured.fit), slopes_(level.slopesAt(measured, level.scan().parametersOf(full_.mistakes))) {
         for (const CauseId id : full_.mistakes.ids()) {
             const Parameters own = level.scan().parametersOf(full_.mistakes, id);
-            if (own.empty() || id == Transmission || id == CurvedDetector || id == OtherShape) continue;
+            if (own.empty() || id == Transmission || id == BeamHardening || id == CurvedDetector || id == OtherShape)
+                continue;
             const Mistakes dropped = without(full_.mistakes, id);
             Group& group = groups_.emplace_back(Group{id});
             for (const Parameter parameter : own) {

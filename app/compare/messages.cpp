@@ -30,7 +30,10 @@ std::string axesText(const gpu::Mat3& axes) {
 }
 
 Diagnostic valueScaleMessage(double factor, const Mistakes& mistakes, const Scene& scene) {
-    const double attenuation = scene.exposure.attenuationPerMm;
+    const double attenuation = lawOf(scene).attenuationPerMm;
+    if (mistakes.has(Transmission) && (scene.exposure.hasSpectrum() || mistakes.has(BeamHardening)))
+        return fmt::format("The stack attenuates {:.5g} times as much as the scene. Check the beam and the densities.",
+                           factor);
     if (mistakes.has(Transmission)) {
         return diagnostic(
             "The stack attenuates {:.5g} times as much as the scene. Use {:.5g} per mm for a density of 1, "
@@ -41,10 +44,44 @@ Diagnostic valueScaleMessage(double factor, const Mistakes& mistakes, const Scen
     std::string_view hint = "check the units of length and density, and whether lengths are counted in voxels";
     if (isNear(scene.scanner.detector.cellMm[0]) || isNear(1 / scene.scanner.detector.cellMm[0]))
         hint = "the factor comes from the cell size, so measure lengths in mm and not in cells";
+    if (mistakes.has(BeamHardening) && factor < 0.2)
+        hint = "they are probably -ln T, and ours are millimetres of water";
     if (isNear(attenuation)) hint = "the factor is the attenuation per mm, which our line integrals leave out";
     if (isNear(0.1) || isNear(10)) hint = "lengths in cm and in mm are probably mixed up";
     if (factor < 0) hint = "the sign is wrong, as when the logarithm lacks its minus";
     return fmt::format("The stack's values are {0:.5g} times ours: {1}. Divide them by {0:.5g}.", factor, hint);
+}
+
+Diagnostic hardeningMessage(const std::vector<double>& value, const Mistakes& mistakes, const Scene& scene) {
+    const bool isCorrected = mistakes.beam().waterCorrection && !mistakes.has(Transmission);
+    Settings settings{
+        assigning("exposure.spectrum.type", "tube"), assigning("exposure.spectrum.tube_kv", value[0]),
+        assigning("exposure.spectrum.filters", fmt::format(R"([{{"material":"Al","thickness_mm":{}}}])", value[1]))};
+    if (isCorrected != scene.exposure.waterCorrection)
+        settings.push_back(assigning("exposure.water_correction", isCorrected));
+    if (const Response response = mistakes.beam().response; response != scene.exposure.response)
+        settings.push_back(assigning("exposure.response", response == Response::Counting ? "counting" : "integrating"));
+    const std::shared_ptr<const XRayBeam> beam = beamOf(scene);
+    return diagnostic(
+        "{} A tube at about {:g} kV behind {:g} mm of aluminium, {} a water correction, fits it, as other beams may. "
+        "Give the scene the stack's own beam with {}, or try {}.",
+        beam && beam->weights.size() > 1
+            ? "The stack's beam hardens otherwise than the scene's."
+            : "The stack shows beam hardening, which the scene lacks: long paths attenuate less for each millimetre.",
+        value[0], value[1], isCorrected ? "with" : "without", Option::Spectrum, settings);
+}
+
+Diagnostic transmissionMessage(const Mistakes& mistakes, const MistakenScan& scan) {
+    const std::string byHand = scan.law().water != nullptr
+                                   ? "Compare"
+                                   : fmt::format("Take -ln(value / {:.5g}) / {:.5g} for line integrals, or compare",
+                                                 mistakes.brightness(), scan.law().attenuationPerMm);
+    return diagnostic(
+        "The stack holds intensities or counts, with {:.5g} where nothing is in the way: the logarithm is missing. {} "
+        "with {}.",
+        mistakes.brightness(), byHand,
+        Settings{setting(Option::Input, "counts"),
+                 setting(Option::Flat, fmt::format("{:.5g}", mistakes.brightness()))});
 }
 
 std::string badCellsMessage(const Mistakes& mistakes, const MistakenScan& scan) {
@@ -79,7 +116,8 @@ std::string shapeMessage(const ShapeChange& change, const MistakenScan& scan) {
     switch (change.kind) {
         case ShapeChange::Kind::Density:
             return fmt::format("{} has a density of {:.4g} in the stack, and of {:.7g} in the scene.", which,
-                               shape.density + change.extraDensity, shape.density);
+                               shape.density + change.extraDensity / waterEquivalentOf(shape.material, scan.scene()),
+                               shape.density);
         case ShapeChange::Kind::Moved: {
             const double unit = 1e-3 * withDigits(glm::length(vectorOf(change.amounts)), 1);
             Triple moveMm = change.amounts;
@@ -110,12 +148,9 @@ Diagnostic messageOf(CauseId id, const std::vector<double>& value, const Mistake
         case BadCells:
             return badCellsMessage(mistakes, scan);
         case Transmission:
-            return diagnostic(
-                "The stack holds intensities or counts, with {0:.5g} where nothing is in the way: the logarithm "
-                "is missing. Take -ln(value / {0:.5g}) / {1:.5g} for line integrals, or compare with {2}.",
-                mistakes.brightness(), scene.exposure.attenuationPerMm,
-                Settings{setting(Option::Input, "counts"),
-                         setting(Option::Flat, fmt::format("{:.5g}", mistakes.brightness()))});
+            return transmissionMessage(mistakes, scan);
+        case BeamHardening:
+            return hardeningMessage(value, mistakes, scene);
         case ValueScale:
             return valueScaleMessage(value[0], mistakes, scene);
         case ValueOffset:
@@ -222,7 +257,10 @@ std::string placeOf(const Gaps& gaps) {
 std::vector<Cause> causesOf(const Explanation& explanation, const MistakenScan& scan) {
     std::vector<Cause> causes;
     for (const CauseId id : explanation.mistakes.ids()) {
-        if (id != OtherShape) causes.push_back(causeOf(id, explanation.mistakes, explanation, scan));
+        // The softest rays, which hardly show, set a hardened stack's scale.
+        const bool isOfBeam = id == ValueScale && explanation.mistakes.has(BeamHardening) &&
+                              std::abs(explanation.mistakes.valueScale() - 1) < 0.35;
+        if (id != OtherShape && !isOfBeam) causes.push_back(causeOf(id, explanation.mistakes, explanation, scan));
         for (const ShapeChange& change : id == OtherShape ? explanation.mistakes.shapes : std::vector<ShapeChange>()) {
             Mistakes alone = explanation.mistakes;
             alone.shapes = {change};

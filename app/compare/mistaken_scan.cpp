@@ -22,6 +22,7 @@ gpu::Model mapped(gpu::Model model, const gpu::Mat3& map) {
         solid.axes[0] *= hand;
         solid.halfAxesMm *= factor;
     }
+    for (gpu::Motion& motion : model.motions) motion.shiftMm = map * motion.shiftMm;
     for (gpu::Plane& plane : model.planes) {
         plane.normal.x *= hand;
         plane.offsetMm *= factor;
@@ -35,7 +36,7 @@ gpu::Model beforeDetector(const gpu::Model& model, const gpu::Pose& pose, const 
     const gpu::Vec3 back = detector.beam == Beam::Cone ? pose.detectorCenterMm - pose.sourceMm : pose.direction;
     const double side = glm::dot(back, normal) < 0 ? -1 : 1;
     const int facets = detector.curveRadiusMm > 0 && side < 0 ? 64 : 1;
-    gpu::Model cut{model.solids, {}, model.overlap};
+    gpu::Model cut{model.solids, {}, model.overlap, model.spectrum};
     for (gpu::Solid& solid : cut.solids) {
         const auto first = static_cast<int>(cut.planes.size());
         cut.planes.insert(cut.planes.end(), model.planes.begin() + solid.firstPlane,
@@ -132,7 +133,8 @@ MistakenScan::MistakenScan(const Scene& scene, StackShape stack, gpu::Projector&
       stack_(std::move(stack)),
       projector_(projector),
       stop_(std::move(stop)),
-      model_(modelOf(scene.phantom)) {}
+      model_(modelOf(scene)),
+      law_(lawOf(scene)) {}
 
 bool MistakenScan::detectorCuts() const {
     const Trajectory& trajectory = scene_.scanner.trajectory;
@@ -221,7 +223,16 @@ Parameters MistakenScan::parametersOf(const Mistakes& mistakes) const {
 }
 
 double MistakenScan::gainOf(const Mistakes& mistakes) const {
-    return mistakes.valueScale() * (mistakes.has(Transmission) ? scene_.exposure.attenuationPerMm : 1);
+    if (!mistakes.has(Transmission)) return mistakes.valueScale();
+    const auto beam = mistakes.has(BeamHardening) ? beamOf(exposureWith(mistakes), scene_.phantom.materials) : nullptr;
+    return mistakes.valueScale() * (beam ? beam->law : law_).attenuationPerMm;
+}
+
+Exposure MistakenScan::exposureWith(const Mistakes& mistakes) const {
+    Exposure exposure = mistakes.has(BeamHardening) ? mistakes.beam() : scene_.exposure;
+    // The logarithm of an intensity has had no correction.
+    if (mistakes.has(Transmission) && exposure.hasSpectrum()) exposure.waterCorrection = false;
+    return exposure;
 }
 
 gpu::Detector MistakenScan::gridOf(const Mistakes& mistakes) const {
@@ -241,9 +252,15 @@ gpu::Pose MistakenScan::poseOf(const Mistakes& mistakes, const SelectedView& vie
 
 const std::shared_ptr<const gpu::Model>& MistakenScan::modelWith(const Mistakes& mistakes) {
     const gpu::Mat3 map = mistakes.axes * phantomScaleOf(mistakes);
-    if (!theirModel_ || map != map_ || mistakes.shapes != changes_ || mistakes.snapped != snapped_) {
-        theirModel_ =
-            std::make_shared<const gpu::Model>(mapped(changed(model_, mistakes.snapped, mistakes.shapes), map));
+    Exposure exposure = exposureWith(mistakes);
+    if (!theirModel_ || exposure != exposure_ || map != map_ || mistakes.shapes != changes_ ||
+        mistakes.snapped != snapped_) {
+        gpu::Model model = exposure == scene_.exposure
+                               ? model_
+                               : modelOf(scene_.phantom, exposure, scene_.scanner.trajectory.viewCount());
+        theirModel_ = std::make_shared<const gpu::Model>(
+            mapped(changed(std::move(model), mistakes.snapped, mistakes.shapes), map));
+        exposure_ = std::move(exposure);
         map_ = map;
         changes_ = mistakes.shapes;
         snapped_ = mistakes.snapped;
@@ -268,10 +285,10 @@ void MistakenScan::render(const Mistakes& mistakes, std::span<const SelectedView
     std::vector<PosedView> posed;
     for (const SelectedView& view : views) posed.push_back({poseOf(mistakes, view), view.position.view});
     CompiledScene scene{.model = modelWith(mistakes), .spotMm = focalSpotOf(scanner_.gantryOf(mistakes))};
-    if (noisy) scene.exposure = exposureOf(scene_.exposure, Quantity::LineIntegral);
+    if (noisy) scene.exposure = exposureOf(scene_);
     if (mistakes.has(RaysEndAtDetector))
-        scene.model =
-            std::make_shared<const gpu::Model>(beforeDetector(*scene.model, posed[0].pose, images.detector()));
+        scene.model = std::make_shared<const gpu::Model>(
+            beforeDetector(gpu::inView(*scene.model, posed[0].number), posed[0].pose, images.detector()));
     simulateViews(scene, posed, projector, images, stop_);
 }
 

@@ -23,6 +23,7 @@ public:
     const StackShape& stack() const { return stack_; }
     const MistakenScanner& scanner() const { return scanner_; }
     const gpu::Model& model() const { return model_; }
+    const gpu::BeamLaw& law() const { return law_; }
     void throwIfStopped() const { gpu::throwIfStopped(stop_); }
 
     /// The solid's own axes across which its faces are flat and lie along a grid of voxels, which moves them as a
@@ -60,6 +61,7 @@ public:
 
 private:
     bool detectorCuts() const;
+    Exposure exposureWith(const Mistakes& mistakes) const;
     void render(const Mistakes& mistakes, std::span<const SelectedView> views, bool noisy, gpu::Projector& projector,
                 gpu::Images& images);
     std::vector<float> project(const Mistakes& mistakes, const gpu::Detector& grid, std::span<const SelectedView> views,
@@ -71,8 +73,10 @@ private:
     gpu::Projector& projector_;
     gpu::StopCheck stop_;
     gpu::Model model_;
+    gpu::BeamLaw law_;
     mutable std::optional<bool> detectorCuts_;
-    std::shared_ptr<const gpu::Model> theirModel_;  ///< It has the three below, and is kept between calls.
+    std::shared_ptr<const gpu::Model> theirModel_;  ///< It has the four below, and is kept between calls.
+    Exposure exposure_;
     gpu::Mat3 map_{};
     std::vector<ShapeChange> changes_;
     std::vector<SnappedFaces> snapped_;

@@ -48,6 +48,15 @@ double Mistakes::operator[](Parameter parameter) const {
     return sizeIn(*this, parameter);
 }
 
+Exposure Mistakes::beam() const {
+    const int how = formOf(CauseId::BeamHardening);
+    return {.spectrum = {.type = SpectrumType::Tube,
+                         .tubeKv = std::clamp(100 * std::exp(sizes[Parameter::LogTubeKv]), 20.0, 160.0),
+                         .filters = {{"Al", std::clamp(4 * std::exp(sizes[Parameter::LogFilter]), 0.05, 200.0)}}},
+            .response = (how & form::counted) != 0 ? Response::Counting : Response::Integrating,
+            .waterCorrection = (how & form::waterCorrected) != 0};
+}
+
 gpu::Vec3 Mistakes::phantomShiftMm() const {
     return {sizes[Parameter::PhantomXMm], sizes[Parameter::PhantomYMm], sizes[Parameter::PhantomZMm]};
 }
@@ -86,6 +95,8 @@ Parameters Mistakes::parametersOf(CauseId id) const {
         case CauseId::Transmission:
         case CauseId::ValueOffset:
             return {AddedValue};
+        case CauseId::BeamHardening:
+            return {LogTubeKv, LogFilter};
         case CauseId::ValueScale:
             return {ExtraGain};
         case CauseId::StartAngle:

@@ -15,6 +15,10 @@ namespace phantomscope::app {
 /// The ways in which a mistake can be made. Most have only the first.
 namespace form {
 inline constexpr int plain = 1;
+// BeamHardening. Either or both of these are added to the plain form.
+inline constexpr int waterCorrected = 2;
+inline constexpr int counted = 4;
+
 inline constexpr int withTable = 2;  ///< ReversedTurn, EndAngleRepeated, Arc: a helix's height follows the angle.
 inline constexpr int degreesAsRadians = 3;  ///< Arc.
 inline constexpr int radiansAsDegrees = 4;  ///< Arc.
@@ -39,6 +43,8 @@ inline constexpr int bothDistances = 8;
 enum class Parameter : std::uint8_t {
     ExtraGain,   ///< Their values are ours times 1 plus this.
     AddedValue,  ///< In their units. For intensities, minus the logarithm of the open beam.
+    LogTubeKv,   ///< This and the next are logarithms of shares of a middling tube. See `Mistakes::beam`.
+    LogFilter,
     StartDeg,
     ExtraArc,      ///< Their arc is ours times 1 plus this.
     ExtraPitchMm,  ///< Added to the table's feed in one of our turns.
@@ -120,6 +126,8 @@ struct Mistakes {
     /// What an intensity is where nothing is in the way.
     double brightness() const { return std::exp(-sizes[Parameter::AddedValue]); }
     double sizeScale() const { return std::exp(sizes[Parameter::LogSize]); }
+    /// The tube and the detector that stand for theirs, under BeamHardening.
+    Exposure beam() const;
     gpu::Vec3 phantomShiftMm() const;
     void setPhantomShiftMm(const gpu::Vec3& shiftMm);
 

@@ -163,7 +163,7 @@ void Residual::add(const ViewPair& pair) {
         }
         excess_ += std::max(error - 2 * scatter, 0.0);
         if (grounds.cells[cell] == Ground::Background) continue;
-        const double perPhoton = error * std::exp(-attenuationPerMm_ * pair.ours.cells[cell] / 2);
+        const double perPhoton = error * std::exp(-law_.attenuationOf(pair.ours.cells[cell]) / 2);
         shadowPerPhoton_.add(perPhoton);
         if (grounds.cells[cell] != Ground::Edge) continue;
         wrongEdges_ += error > bound_ / 4 ? 1 : 0;
@@ -220,7 +220,7 @@ Errors Residual::errors() const {
 }
 
 double Residual::biasShare() const {
-    return std::min(attenuationPerMm_ * attenuationPerMm_ * all_.mean(), 0.1);
+    return std::min(law_.attenuationPerMm * law_.attenuationPerMm * all_.mean(), 0.1);
 }
 
 bool Residual::looksRandom() const {

@@ -43,7 +43,7 @@ public:
     /// `bound` is the tolerance in our units, and `undone` are the mistakes that the pairs are free of.
     Residual(double bound, const MistakenScan& scan, const Mistakes& undone)
         : bound_(bound),
-          attenuationPerMm_(scan.scene().exposure.attenuationPerMm),
+          law_(scan.law()),
           hasFacesAlongGrid_(scan.hasFacesAlongGrid()),
           hasFittedFaces_(!undone.snapped.empty()),
           mayLackSteps_(hasFittedFaces_ && scan.hasOnlyFacesAlongGrid()) {}
@@ -70,7 +70,8 @@ private:
     bool looksRandom() const;
     bool looksLikeVoxels() const;
 
-    double bound_, attenuationPerMm_;
+    double bound_;
+    gpu::BeamLaw law_;
     bool hasFacesAlongGrid_, hasFittedFaces_, mayLackSteps_;
     bool trustsFaces_ = false;
     double max_ = 0;

@@ -44,7 +44,7 @@ Survey::Survey(MistakenScan& scan, const ViewSelection& views, ViewSource& sourc
     SquareSum all;
     double ourSquares = 0;
     // A dead cell of the scene's own must not widen the tolerance.
-    const gpu::Exposure exposure = exposureOf(scan.scene().exposure, Quantity::LineIntegral);
+    const gpu::Exposure exposure = exposureOf(scan.scene());
     const std::optional<double> dead = result_.ownNoise ? valueOfDeadCells(exposure) : std::nullopt;
     struct Figures {
         Errors found;
@@ -117,15 +117,15 @@ std::optional<std::uint64_t> Survey::excusedCells() const {
     std::ranges::stable_sort(order, std::greater(), largestError);
 
     const Scene& scene = scan_.scene();
-    const gpu::Exposure exposure =
-        result_.ownNoise ? exposureOf(scene.exposure, Quantity::LineIntegral) : gpu::Exposure();
+    const gpu::Exposure exposure = result_.ownNoise ? exposureOf(scene) : gpu::Exposure{{}, scan_.law()};
     std::uint64_t total = 0;
     for (const std::size_t view : order) {
         scan_.throwIfStopped();
+        const gpu::Model model = gpu::inView(scan_.model(), views_[view].position.view);
         std::vector<GrazingRays> rays;
         for (const gpu::Pose& pose :
              posesOverSpot(poseOf(scene.scanner, views_[view].position), focalSpotOf(scene.scanner)))
-            rays.emplace_back(scan_.model(), pose, detectorOf(scene.scanner));
+            rays.emplace_back(model, pose, detectorOf(scene.scanner));
         const ViewPair pair = pairAsFound(scan_, views_[view], source_.read(static_cast<int>(view)), result_.ownNoise);
         const auto excused = excusedCellsOf(pair, rays, result_.bound, exposure);
         if (!excused) return std::nullopt;

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gpu/beer_lambert.h"
-
 namespace phantomscope::app::diagnosis {
 namespace {
 
@@ -18,23 +16,23 @@ double errorAt(const ViewPair& pair, int column, int row) {
 
 /// The mean of the ranges from each point of the focal spot.
 ValueRange rangeOverSpot(std::span<const GrazingRays> rays, int column, int row) {
-    ValueRange sum;
-    for (const GrazingRays& fromPoint : rays) {
-        const ValueRange range = fromPoint.rangeOf(column, row);
-        sum = {sum.least + range.least, sum.most + range.most};
-    }
-    return {sum.least / static_cast<double>(rays.size()), sum.most / static_cast<double>(rays.size())};
+    ValueRange mean = rays.front().rangeOf(column, row);
+    for (std::size_t point = 1; point < rays.size(); ++point)
+        mean = rays[point].blend(mean, rays[point].rangeOf(column, row), 1 / static_cast<double>(point + 1));
+    return mean;
 }
 
 /// The line integrals that this cell may report for these.
 ValueRange reportedOf(const ValueRange& range, const gpu::Exposure& exposure, std::uint32_t cell) {
     const double gain = gpu::gainOfCell(exposure, cell);
+    // Behind matter, the photons that an integrating cell sums may be twice as hard as in the open beam.
+    const double quantum = exposure.openVariance > 1 ? 2 * exposure.openVariance : 1;
     const auto reported = [&](double lineIntegral, double sign) {
-        if (exposure.photons == 0 || gain == 0) return gpu::exposed(lineIntegral, exposure, 0, cell);
-        const double mean = exposure.photons * gpu::transmissionOf(lineIntegral, exposure.attenuationPerMm);
-        const double spread = gain * (std::sqrt(mean) + 2) + exposure.electronicNoise;
-        return gpu::lineIntegralOfCount(gain * mean + sign * mostDeviations * spread, exposure.photons,
-                                        exposure.attenuationPerMm);
+        if (exposure.photons == 0 || gain == 0)
+            return gpu::exposed({lineIntegral, lineIntegral}, exposure, exposure.law, 0, cell);
+        const double mean = exposure.photons * exposure.law.transmissionOf(lineIntegral);
+        const double spread = gain * (std::sqrt(mean * quantum) + 2 * quantum) + exposure.electronicNoise;
+        return exposure.law.lineIntegralOfCount(gain * mean + sign * mostDeviations * spread, exposure.photons);
     };
     return {reported(range.least, 1), reported(range.most, -1)};
 }

@@ -10,6 +10,7 @@
 #include "app/io/phantoms/phantom_formats.h"
 #include "app/io/scene/scene_file.h"
 #include "app/scene/scan_geometry.h"
+#include "app/scene/scene_model.h"
 
 namespace phantomscope::app {
 namespace {
@@ -20,6 +21,9 @@ Phantom shownPhantom(Phantom phantom, Notes& notes) {
         notes.push_back(off == 1 ? "one shape is switched off, and left out"
                                  : fmt::format("{} shapes are switched off, and left out", off));
     }
+    if (std::ranges::any_of(phantom.shapes, [](const Shape& shape) { return shape.material != Shape().material; }))
+        notes.emplace_back("the file cannot hold materials, so each shape keeps only its density in g/cm³");
+    if (hasMotion(phantom.shapes)) notes.emplace_back("the file cannot hold motion, so the shapes are written at rest");
     if (phantom.shapes.empty()) throw InputError("no shape is switched on, so there is nothing to write");
     return phantom;
 }

@@ -77,6 +77,7 @@ FileKind kindOfText(std::string_view text) {
     if (content.starts_with('<')) return FileKind::Geometry;
     if (text.find('\0') != std::string_view::npos) return FileKind::Unknown;
     if (isNikonScan(text) || isNikonAngles(text)) return FileKind::Geometry;
+    if (looksLikeXcist(text)) return FileKind::Xcist;
     if (looksLikeForbild(text)) return FileKind::Forbild;
     if (looksLikeTomoPhantom(text)) return FileKind::TomoPhantom;
     // A scene that is broken at its start gets the JSON reader's message.
@@ -97,13 +98,13 @@ FileKind kindOfFile(std::string_view source) {
 }
 
 std::string_view nameOf(FileKind kind) {
-    constexpr std::array names{"scene", "forbild", "table", "tomophantom", "geometry", "unknown"};
+    constexpr std::array names{"scene", "forbild", "table", "tomophantom", "xcist", "geometry", "unknown"};
     return names.at(static_cast<std::size_t>(kind));
 }
 
 std::string_view titleOf(FileKind kind) {
-    constexpr std::array titles{"a scene",         "a FORBILD phantom", "a phantom3d table", "a TomoPhantom library",
-                                "a geometry file", "an unknown file"};
+    constexpr std::array titles{"a scene",          "a FORBILD phantom", "a phantom3d table", "a TomoPhantom library",
+                                "an XCIST phantom", "a geometry file",   "an unknown file"};
     return titles.at(static_cast<std::size_t>(kind));
 }
 

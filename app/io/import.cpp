@@ -76,6 +76,9 @@ ImportedScene importFile(const std::filesystem::path& path, const ImportOptions&
         result.models = listTomoPhantom(text);
         result.model = chosenModel(text, result.models, options.model);
         phantom = readTomoPhantom(text, *result.model, result.rules, result.notes);
+    } else if (result.kind == FileKind::Xcist) {
+        result.rules = settled(options.rules, xcistDefaults);
+        phantom = readXcist(text, path, result.rules, result.files, result.notes);
     } else if (result.kind == FileKind::Unknown) {
         throw InputError(
             "this is not a scene, a FORBILD phantom, a TomoPhantom library or a table of 10 numbers a row");

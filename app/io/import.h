@@ -11,7 +11,7 @@
 
 namespace phantomscope::app {
 
-enum class FileKind : std::uint8_t { Scene, Forbild, Table, TomoPhantom, Geometry, Unknown };
+enum class FileKind : std::uint8_t { Scene, Forbild, Table, TomoPhantom, Xcist, Geometry, Unknown };
 
 /// Tells the kind by the content. The text may be only a file's beginning.
 FileKind kindOfText(std::string_view text);

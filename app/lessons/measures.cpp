@@ -7,6 +7,7 @@
 #include "app/base/errors.h"
 #include "app/base/spelling.h"
 #include "app/reconstruction/reconstructed_slice.h"
+#include "app/shapes/matter.h"
 #include "app/shapes/ray_sum.h"
 #include "gpu/beer_lambert.h"
 
@@ -32,14 +33,24 @@ Pair shadowNow(const Situation& at, const Measure& measure) {
     throw InputError("the point is not in front of the source, so it casts no shadow");
 }
 
-double lineIntegral(const Situation& at, const Measure& measure, Stop /*stop*/) {
+/// The phantom as it stands in the view, and the measure's ray through it.
+std::pair<Phantom, RaySum> rayOf(const Situation& at, const Measure& measure) {
     const gpu::Detector detector = detectorOf(at.scene.scanner);
     const Pair point = measure.atMm.value_or(centerOfCell(detector, at.cell[0], at.cell[1]));
-    return sumAlong(at.scene.phantom, rayThrough(poseOf(at.scene.scanner, at.position), detector, point)).total;
+    Phantom phantom = at.scene.phantom;
+    phantom.shapes = shapesInView(std::move(phantom.shapes), at.scene.scanner.trajectory, at.position.view);
+    RaySum sum = sumAlong(phantom, rayThrough(poseOf(at.scene.scanner, at.position), detector, point));
+    return {std::move(phantom), std::move(sum)};
+}
+
+double lineIntegral(const Situation& at, const Measure& measure, Stop /*stop*/) {
+    const auto [phantom, sum] = rayOf(at, measure);
+    const std::shared_ptr<const XRayBeam> beam = beamOf(at.scene);
+    return beam ? beam->law.lineIntegralOf(attenuationOf(*beam, pathsOf(phantom, sum))) : sum.total;
 }
 
 double transmission(const Situation& at, const Measure& measure, Stop stop) {
-    return gpu::transmissionOf(lineIntegral(at, measure, stop), at.scene.exposure.attenuationPerMm);
+    return lawOf(at.scene).transmissionOf(lineIntegral(at, measure, stop));
 }
 
 double photons(const Situation& at, const Measure& measure, Stop stop) {
@@ -51,7 +62,14 @@ double noise(const Situation& at, const Measure& measure, Stop stop) {
     const double count = photons(at, measure, stop);
     const double electronicShare =
         at.scene.exposure.electronicNoise > 0 ? at.scene.exposure.electronicNoise / count : 0;
-    return std::sqrt(1 / count + electronicShare * electronicShare) / at.scene.exposure.attenuationPerMm;
+    double quantum = 1;
+    if (const auto beam = beamOf(at.scene); beam && beam->isIntegrating) {
+        const auto [phantom, sum] = rayOf(at, measure);
+        quantum =
+            beam->openVariance * meanKevOf(behind(beam->weights, pathsOf(phantom, sum))) / meanKevOf(beam->weights);
+    }
+    return std::sqrt(quantum / count + electronicShare * electronicShare) /
+           lawOf(at.scene).slopeAt(lineIntegral(at, measure, stop));
 }
 
 double magnification(const Situation& at, const Measure& measure, Stop /*stop*/) {
@@ -156,13 +174,12 @@ std::vector<float> reconstructed(const Situation& at, const std::shared_ptr<cons
 }
 
 double reconstructedDensity(const Situation& at, const Measure& measure, Stop stop) {
-    return reconstructed(at, sharedModelOf(at.scene.phantom), gpu::cubicVolume({1, 1, 1}, 1, pointOf(at, measure)),
-                         stop)
+    return reconstructed(at, sharedModelOf(at.scene), gpu::cubicVolume({1, 1, 1}, 1, pointOf(at, measure)), stop)
         .front();
 }
 
 double reconstructionError(const Situation& at, const Measure& measure, Stop stop) {
-    const auto model = sharedModelOf(at.scene.phantom);
+    const auto model = sharedModelOf(at.scene);
     const SliceGrid grid = reconstructionGridOf(at.scene.scanner, *model, {2, pointOf(at, measure).z});
     return rmsDifference(reconstructed(at, model, volumeOf(grid), stop), sliceOf(*model, grid, stop));
 }

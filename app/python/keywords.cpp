@@ -67,6 +67,7 @@ Request requestOf(const py::dict& keywords) {
         take(keywords, "geometry", request.geometry);
     }
     request.angleUnit = choiceOf<AngleUnit>(keywords, "angle_unit", angleUnitNames);
+    take(keywords, "spectrum", request.spectrum);
     take(keywords, "set", request.overrides);
     take(keywords, "views", request.views);
     take(keywords, "angle", request.angleDeg);
@@ -81,6 +82,7 @@ Request requestOf(const py::dict& keywords) {
     take(keywords, "voxel", request.grid.voxelMm);
     take(keywords, "center", request.grid.centerMm);
     take(keywords, "samples", request.grid.samples);
+    take(keywords, "unit", unitNames, request.grid.unit);
     return request;
 }
 
@@ -103,6 +105,15 @@ CompareOptions compareOptionsOf(const py::dict& keywords, double tolerance) {
     take(keywords, "accept", accepted);
     accept(options, accepted);
     return options;
+}
+
+MaterialsQuery materialsQueryOf(const py::dict& keywords) {
+    MaterialsQuery query;
+    take(keywords, "names", query.names);
+    take(keywords, "search", query.search);
+    take(keywords, "all", query.all);
+    take(keywords, "energy", query.energyKev);
+    return query;
 }
 
 ReconstructionOptions reconstructionOptionsOf(const py::dict& keywords) {

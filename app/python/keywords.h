@@ -6,6 +6,7 @@
 #include <span>
 
 #include "app/commands/compare.h"
+#include "app/commands/physics.h"
 #include "app/commands/reconstruct.h"
 
 namespace phantomscope::app::python {
@@ -24,6 +25,7 @@ std::optional<Enum> choiceOf(const py::dict& keywords, const char* keyword, std:
 
 Request requestOf(const py::dict& keywords);
 CompareOptions compareOptionsOf(const py::dict& keywords, double tolerance);
+MaterialsQuery materialsQueryOf(const py::dict& keywords);
 /// These three borrow any array from the keywords.
 GivenStack stackOf(const py::dict& keywords);
 GivenValues valuesOf(const py::dict& keywords);

@@ -1,4 +1,6 @@
 // phantomscope._core: one function for each command. Scenes and reports cross as JSON text.
+#include <pybind11/stl.h>
+
 #include "app/base/errors.h"
 #include "app/base/memory.h"
 #include "app/commands/calibrate.h"
@@ -113,7 +115,7 @@ std::string calibrateScanner(const py::dict& keywords, bool perView) {
 std::string load(const py::dict& keywords) {
     Call call(keywords);
     std::string text;
-    call.run([&] { text = sceneToText(sceneOf(call.request())); });
+    call.run([&] { text = sceneToText(openScene(call.request()).scene); });
     return text;
 }
 
@@ -125,13 +127,29 @@ void save(const py::dict& keywords) {
     call.run([&] { writeConverted(call.request(), format); });
 }
 
-std::string randomSceneText(std::int64_t seed, int shapes, const py::list& typeNames) {
+std::string materialsReport(const py::dict& keywords) {
+    Call call(keywords);
+    const MaterialsQuery query = materialsQueryOf(keywords);
+    std::string text;
+    call.run([&] { text = jsonOf(describeMaterials(call.request(), query)); });
+    return text;
+}
+
+std::string spectrumReport(const py::dict& keywords) {
+    Call call(keywords);
+    std::string text;
+    call.run([&] { text = jsonOf(describeSpectrum(call.request())); });
+    return text;
+}
+
+std::string randomSceneText(std::int64_t seed, int shapes, const py::list& typeNames,
+                            const std::vector<std::string>& materials) {
     std::vector<ShapeType> types;
     for (const py::handle name : typeNames) {
         types.push_back(static_cast<ShapeType>(indexOf("each of types", name, fieldOf(&Shape::type).names)));
     }
     std::string text;
-    Call(py::dict()).run([&] { text = sceneToText(randomScene(seed, shapes, types)); });
+    Call(py::dict()).run([&] { text = sceneToText(randomScene(seed, shapes, types, materials)); });
     return text;
 }
 
@@ -164,6 +182,8 @@ void define(py::module_& module) {
     module.def("reconstruct", reconstruct);
     module.def("compare", compareStack);
     module.def("calibrate", calibrateScanner);
+    module.def("materials", materialsReport);
+    module.def("spectrum", spectrumReport);
     module.def("random_scene", randomSceneText);
 }
 

@@ -5,7 +5,6 @@
 
 #include "app/base/errors.h"
 #include "app/reconstruction/order_statistics.h"
-#include "gpu/beer_lambert.h"
 
 namespace phantomscope::app {
 namespace {
@@ -53,9 +52,9 @@ const std::vector<float>& FlatFieldCorrection::Frames::of(int view) {
     return cells_;
 }
 
-FlatFieldCorrection::FlatFieldCorrection(const ReferenceFields& fields, const Exposure& exposure, ViewSource& stack,
+FlatFieldCorrection::FlatFieldCorrection(const ReferenceFields& fields, gpu::Exposure exposure, ViewSource& stack,
                                          std::span<const int> sample)
-    : flat_(fields.flat, stack.shape()), dark_(fields.dark, stack.shape()), exposure_(exposure) {
+    : flat_(fields.flat, stack.shape()), dark_(fields.dark, stack.shape()), exposure_(std::move(exposure)) {
     std::vector<float> open(stack.shape().cells(), HUGE_VALF);
     std::vector<float> brightest(open.size());
     for (const int view : sample) {
@@ -93,8 +92,7 @@ std::size_t FlatFieldCorrection::apply(int view, std::span<float> cells, std::si
         const double range = flat[cell] - dark[cell];
         if (range <= 0) throw InputError("in frame {}, the flat field is not brighter than the dark field", view);
         if (cells[cell] <= 0 && cell >= first && cell < end) ++starved;
-        cells[cell] = static_cast<float>(
-            gpu::lineIntegralOf(range, cells[cell] > 0 ? cells[cell] : least, exposure_.attenuationPerMm));
+        cells[cell] = static_cast<float>(exposure_.law.lineIntegralOf(range, cells[cell] > 0 ? cells[cell] : least));
     }
     deadCells_.fill(cells);
     return starved;

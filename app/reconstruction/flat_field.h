@@ -7,6 +7,7 @@
 
 #include "app/io/images/view_source.h"
 #include "app/reconstruction/dead_cells.h"
+#include "gpu/math/exposure.h"
 
 namespace phantomscope::app {
 
@@ -23,11 +24,11 @@ struct ReferenceFields {
 /// The places of up to 24 views, at even steps through a stack.
 std::vector<int> evenSampleOf(int views);
 
-/// Computes −ln((value − dark) / (flat − dark)) / μ, and fills the dead cells.
+/// Turns (value − dark) / (flat − dark) into a line integral by the exposure's law, and fills the dead cells.
 class FlatFieldCorrection {
 public:
     /// It reads the views in `sample` to find the dead cells. Throws InputError.
-    FlatFieldCorrection(const ReferenceFields& fields, const Exposure& exposure, ViewSource& stack,
+    FlatFieldCorrection(const ReferenceFields& fields, gpu::Exposure exposure, ViewSource& stack,
                         std::span<const int> sample);
 
     /// Corrects one view in place, and returns how many live cells from `first` to `end` had no signal.
@@ -49,7 +50,7 @@ private:
     float leastSignal(std::span<const float> signals) const;
 
     Frames flat_, dark_;
-    Exposure exposure_;
+    gpu::Exposure exposure_;
     float openBeam_ = 0;  ///< The median of flat − dark.
     std::vector<bool> isDead_;
     DeadCells deadCells_;

@@ -8,7 +8,6 @@
 
 #include "app/base/errors.h"
 #include "app/reconstruction/scan_checks.h"
-#include "gpu/beer_lambert.h"
 
 namespace phantomscope::app {
 namespace {
@@ -31,10 +30,10 @@ void MeasuredViews::Ceiling::add(float value, std::uint64_t count) {
     }
 }
 
-MeasuredViews::MeasuredViews(const Reconstruction& reconstruction, const Exposure& exposure, ViewSource& stack,
+MeasuredViews::MeasuredViews(const Reconstruction& reconstruction, gpu::Exposure exposure, ViewSource& stack,
                              const std::optional<ReferenceFields>& fields, const gpu::StopCheck& stop)
     : reconstruction_(reconstruction),
-      exposure_(exposure),
+      exposure_(std::move(exposure)),
       cellsInView_(stack.shape().cells()),
       sides_(sidesThatMatter(reconstruction.layout(), reconstruction.coverage())),
       plane_(reconstruction.layout(), stack.shape().columns),
@@ -141,12 +140,12 @@ std::uint64_t MeasuredViews::starvedCells() const {
     }
     if (correction_) return starved;
     // Among line integrals, a count of 0 that was raised to half a count lies ln 2 above a count of 1.
-    const double perMm = exposure_.attenuationPerMm;
+    const double perMm = exposure_.law.attenuationPerMm;
     const auto isNear = [&](double value, double wanted) { return std::abs(value - wanted) < 4e-7 * all.highest; };
     const double gap = static_cast<double>(all.highest) - all.second;
     const bool clipped =
         isNear(gap, std::numbers::ln2 / perMm) || isNear(gap, std::numbers::ln2) ||
-        (exposure_.photons > 0 && isNear(all.highest, gpu::lineIntegralOfCount(0, exposure_.photons, perMm)));
+        (exposure_.photons > 0 && isNear(all.highest, exposure_.law.lineIntegralOfCount(0, exposure_.photons)));
     return clipped ? all.cells : 0;
 }
 

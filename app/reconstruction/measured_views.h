@@ -14,7 +14,7 @@ class MeasuredViews {
 public:
     /// With `fields`, the stack holds intensities. It reads a sample of the views, and throws InputError.
     /// The reconstruction must outlive it.
-    MeasuredViews(const Reconstruction& reconstruction, const Exposure& exposure, ViewSource& stack,
+    MeasuredViews(const Reconstruction& reconstruction, gpu::Exposure exposure, ViewSource& stack,
                   const std::optional<ReferenceFields>& fields, const gpu::StopCheck& stop);
 
     /// `view` is the place in the stack. Throws InputError.
@@ -47,7 +47,7 @@ private:
     std::uint64_t starvedCells() const;
 
     const Reconstruction& reconstruction_;
-    Exposure exposure_;
+    gpu::Exposure exposure_;
     std::size_t cellsInView_;
     std::vector<int> sides_;
     PlaneCells plane_;

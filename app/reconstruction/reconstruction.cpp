@@ -23,7 +23,7 @@ Reconstruction::Reconstruction(const Scene& scene, ViewSelection views, const gp
     : views_(std::move(views)),
       layout_(layOutBeam(scene.scanner, volume, filter)),
       redundancy_(views_, layout_),
-      rows_(scene.scanner, scene.exposure, layout_.firstRow, layout_.rows),
+      rows_(scene.scanner, exposureOf(scene), layout_.firstRow, layout_.rows),
       machine_(machine) {}
 
 void Reconstruction::addViews(std::size_t endView, gpu::Projector& projector, const ViewInput& input,
@@ -88,6 +88,9 @@ void ReconstructedSlices::fill(gpu::Projector& /*projector*/, std::size_t first,
     std::vector<float> voxels(imageSize().cells());
     for (int slice = 0; slice < images.views(); ++slice) {
         reconstruction_.read((first + slice) * voxels.size(), voxels);
+        if (unit() != gpu::VoxelScale()) {
+            for (float& voxel : voxels) voxel = static_cast<float>(unit().of(voxel));
+        }
         images.write(slice, voxels);
     }
 }

@@ -60,8 +60,8 @@ private:
 /// The slices of a finished reconstruction, which must outlive this. Any projector on the CPU can fill them.
 class ReconstructedSlices final : public VolumeSlices {
 public:
-    ReconstructedSlices(const Scene& scene, const gpu::Volume& volume, Reconstruction& reconstruction)
-        : VolumeSlices(scene, volume, "reconstruction"), reconstruction_(reconstruction) {}
+    ReconstructedSlices(const Scene& scene, const gpu::Volume& volume, VolumeUnit unit, Reconstruction& reconstruction)
+        : VolumeSlices(scene, volume, unit, "reconstruction"), reconstruction_(reconstruction) {}
 
     void fill(gpu::Projector& projector, std::size_t first, gpu::Images& images,
               const gpu::StopCheck& stop) const override;

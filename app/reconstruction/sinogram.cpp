@@ -45,8 +45,8 @@ SinogramAxis sinogramAxisOf(const Trajectory& trajectory) {
 }
 
 std::vector<float> sinogramOf(const std::shared_ptr<const gpu::Model>& model, const Scanner& scanner,
-                              const Exposure& exposure, const SinogramAxis& axis, int row, gpu::Projector& projector,
-                              const gpu::StopCheck& stop) {
+                              const gpu::Exposure& exposure, const SinogramAxis& axis, int row,
+                              gpu::Projector& projector, const gpu::StopCheck& stop) {
     const DetectorRows one(scanner, exposure, row, 1);
     const std::size_t columns = one.detector().columns;
     ViewSelection views = axis.slots;

@@ -24,7 +24,7 @@ SinogramAxis sinogramAxisOf(const Trajectory& trajectory);
 /// The model's line integrals, as a picture: a column for each slot, and a row for each of the detector's
 /// columns, the last at the top.
 std::vector<float> sinogramOf(const std::shared_ptr<const gpu::Model>& model, const Scanner& scanner,
-                              const Exposure& exposure, const SinogramAxis& axis, int row, gpu::Projector& projector,
-                              const gpu::StopCheck& stop);
+                              const gpu::Exposure& exposure, const SinogramAxis& axis, int row,
+                              gpu::Projector& projector, const gpu::StopCheck& stop);
 
 }  // namespace phantomscope::app

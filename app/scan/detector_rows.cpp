@@ -4,14 +4,14 @@
 
 namespace phantomscope::app {
 
-DetectorRows::DetectorRows(const Scanner& scanner, const Exposure& exposure, int firstRow, int rows)
+DetectorRows::DetectorRows(const Scanner& scanner, gpu::Exposure exposure, int firstRow, int rows)
     : scanner_(scanner),
       detector_(detectorOf(scanner)),
-      exposure_(exposureOf(exposure, Quantity::LineIntegral)),
+      exposure_(std::move(exposure)),
       riseMm_(((detector_.rows - rows) / 2.0 - firstRow) * detector_.cellHeightMm) {
     detector_.rows = rows;
     exposure_.firstCell = firstRow * detector_.columns;
-    const bool mayHaveDeadCells = valueOfDeadCells(exposure_).has_value();
+    const bool mayHaveDeadCells = exposure_.photons > 0 && valueOfDeadCells(exposure_);
     for (std::uint32_t cell = 0; mayHaveDeadCells && cell < detector_.cells(); ++cell)
         deadCells_ += gpu::gainOfCell(exposure_, cell) == 0 ? 1 : 0;
 }
@@ -25,7 +25,7 @@ gpu::Pose DetectorRows::poseAt(const ScanPosition& position) const {
 std::uint64_t DetectorRows::starvedCellsIn(gpu::Images& images) const {
     if (exposure_.photons == 0) return 0;
     // A count of 0 has become 0.5, so its line integral lies above this one, and that of a count of 1 below it.
-    const double darkest = gpu::lineIntegralOfCount(0.75, exposure_.photons, exposure_.attenuationPerMm);
+    const double darkest = exposure_.law.lineIntegralOfCount(0.75, exposure_.photons);
     return images.statistics({.above = darkest}).count - deadCells_ * images.views();
 }
 

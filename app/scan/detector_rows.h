@@ -12,7 +12,7 @@ namespace phantomscope::app {
 /// whole view.
 class DetectorRows {
 public:
-    DetectorRows(const Scanner& scanner, const Exposure& exposure, int firstRow, int rows);
+    DetectorRows(const Scanner& scanner, gpu::Exposure exposure, int firstRow, int rows);
 
     const gpu::Detector& detector() const { return detector_; }
     /// The place of their first cell in the whole view.

@@ -9,7 +9,7 @@
 #include "app/scan/forward_model.h"
 #include "app/scene/scan_geometry.h"
 #include "app/scene/shape_types.h"
-#include "gpu/reference/reference.h"
+#include "gpu/reference/spectral_reference.h"
 
 namespace phantomscope::app {
 namespace {
@@ -22,20 +22,39 @@ struct Trial {
 };
 
 Trial trialOf(const Scene& scene, const ScanPosition& position) {
-    Trial trial{
-        {sharedModelOf(scene.phantom), exposureOf(scene.exposure, Quantity::LineIntegral), focalSpotOf(scene.scanner)},
-        {poseOf(scene.scanner, position)},
-        detectorOf(scene.scanner)};
+    Trial trial{{sharedModelOf(scene), exposureOf(scene), focalSpotOf(scene.scanner)},
+                {poseOf(scene.scanner, position), position.view},
+                detectorOf(scene.scanner)};
+    const gpu::Model model = gpu::inView(*trial.scene.model, position.view);
+    const gpu::reference::PackedEnergies packed(model.spectrum.get());
+    const gpu::reference::Energies energies = packed.view(packed.numbers().data(), gpu::Moment::Signal);
+    const gpu::Exposure& exposure = trial.scene.exposure;
     const std::vector<gpu::Pose> poses = posesOverSpot(trial.view.pose, trial.scene.spotMm);
+    const auto share = 1 / static_cast<double>(poses.size());
     const int columns = trial.detector.columns;
     for (int cell = 0; cell < columns * trial.detector.rows; ++cell) {
-        double sum = 0;
-        for (const gpu::Pose& pose : poses)
-            sum += gpu::reference::cellValue(trial.scene.model->view(), pose, trial.detector, cell % columns,
-                                             cell / columns);
-        trial.expected.push_back(gpu::exposed(sum / static_cast<double>(poses.size()), trial.scene.exposure, 0, cell));
+        double mean = 0;
+        for (const gpu::Pose& pose : poses) {
+            const double value =
+                gpu::reference::cellValue(model.view(), energies, pose, trial.detector, cell % columns, cell / columns);
+            mean += share * (model.spectrum ? exposure.law.transmissionOf(value) : value);
+        }
+        if (model.spectrum) mean = exposure.law.lineIntegralOf(1, mean);
+        trial.expected.push_back(gpu::exposed({mean, mean}, exposure, exposure.law, 0, cell));
     }
     return trial;
+}
+
+/// A tube's beam through tissues, a moving bead of iodine, and a pin that crosses the skull.
+Trial spectralTrial() {
+    Scene scene = loadScene("preset:head-tissues");
+    scene.scanner.detector = {45, 37, {5, 5}, 2};
+    scene.scanner.focalSpotMm = {3, 0};
+    scene.scanner.focalSamples = 2;
+    Shapes& shapes = scene.phantom.shapes;
+    shapes.push_back({.density = 0.05, .halfAxesMm = {12, 12, 12}, .material = "I", .motion = {{0, 9, 30}}});
+    shapes.push_back({"", ShapeType::Cylinder, true, 4.5, {0, 70, -20}, {4, 4, 30}, {80, 0, 0}, 0, {}, "titanium"});
+    return trialOf(scene, {30, 0, 60});
 }
 
 std::vector<Trial> makeTrials() {
@@ -59,6 +78,7 @@ std::vector<Trial> makeTrials() {
     scene.phantom.overlap = Overlap::Replace;
     scene.scanner.beam = Beam::Parallel;
     trials.push_back(trialOf(scene, {110, 0}));
+    trials.push_back(spectralTrial());
     return trials;
 }
 
@@ -67,7 +87,8 @@ std::vector<Trial> makeTrials() {
 bool referenceIsSound() {
     const gpu::Solid ball = solidOf({.centerMm = {0, 18, 24}, .halfAxesMm = {50, 50, 50}, .rotationDeg = {10, 20, 30}});
     const double chordMm = gpu::reference::cellValue({&ball, 1}, poseOf({}, {}), {1, 1, 1, 1, 1}, 0, 0);
-    return std::abs(chordMm - 80) < 1e-9;
+    // By NIST's tables, water has 0.2059 cm²/g at 60 keV.
+    return std::abs(chordMm - 80) < 1e-9 && std::abs(massAttenuation(waterComposition(), 60) - 0.2059) < 2e-4;
 }
 
 BackendCheck checkBackend(const BackendOptions& options, bool optional) {
@@ -116,7 +137,8 @@ BackendCheck checkProjector(gpu::Projector& projector) {
 
     check.verdict = Verdict::Failed;
     if (!referenceIsSound()) {
-        check.detail = "the reference itself misses a closed-form chord, so this build is faulty";
+        check.detail =
+            "the reference itself misses a closed-form chord or NIST's value for water, so this build is faulty";
     } else if (check.notFinite > 0) {
         check.detail =
             fmt::format("{}: {} cells are unwritten or not finite", projector.description(), check.notFinite);

@@ -13,27 +13,56 @@ gpu::Pose withSourceMoved(gpu::Pose pose, const Pair& offsetMm) {
     return pose;
 }
 
-}  // namespace
-
-std::shared_ptr<const gpu::Model> sharedModelOf(const Phantom& phantom) {
-    return std::make_shared<const gpu::Model>(modelOf(phantom));
+/// Fills the images with one moment, from one point of the focal spot.
+void projectFrom(const Pair& offsetMm, const CompiledScene& scene, std::span<const PosedView> views, gpu::Moment moment,
+                 gpu::Projector& projector, gpu::Images& images, const gpu::StopCheck& stop) {
+    std::vector<gpu::Pose> poses;
+    for (const PosedView& view : views) poses.push_back(withSourceMoved(view.pose, offsetMm));
+    if (scene.model->motions.empty()) {
+        projector.useModel(scene.model);
+        return projector.project(poses, images, stop, 0, moment);
+    }
+    for (std::size_t view = 0; view < views.size(); ++view) {
+        projector.setModel(gpu::inView(*scene.model, views[view].number));
+        projector.project({&poses[view], 1}, images, stop, view, moment);
+    }
 }
 
-gpu::Exposure exposureOf(const Exposure& exposure, Quantity quantity) {
-    return {.attenuationPerMm = exposure.attenuationPerMm,
-            .photons = exposure.photons,
-            .seed = static_cast<std::uint64_t>(exposure.seed),
-            .transmission = quantity == Quantity::Transmission,
-            .electronicNoise = exposure.electronicNoise,
-            .gainSpread = exposure.gainSpread,
-            .deadShare = exposure.deadCells};
+void projectOverSpot(const CompiledScene& scene, std::span<const PosedView> views, gpu::Moment moment,
+                     gpu::Projector& projector, gpu::Images& images, const gpu::StopCheck& stop) {
+    projectFrom(scene.spotMm.empty() ? Pair{} : scene.spotMm.front(), scene, views, moment, projector, images, stop);
+    const gpu::Spectrum* spectrum = scene.model->spectrum.get();
+    for (std::size_t point = 1; point < scene.spotMm.size(); ++point) {
+        gpu::Images& next = projector.spareFor(images, gpu::Projector::Spare::SpotPoint);
+        projectFrom(scene.spotMm[point], scene, views, moment, projector, next, stop);
+        images.blend(next, 1.0 / static_cast<double>(point + 1), spectrum == nullptr ? nullptr : &spectrum->law);
+    }
+}
+
+}  // namespace
+
+std::shared_ptr<const gpu::Model> sharedModelOf(const Scene& scene) {
+    return std::make_shared<const gpu::Model>(modelOf(scene));
+}
+
+gpu::Exposure exposureOf(const Scene& scene, Quantity quantity) {
+    const Exposure& exposure = scene.exposure;
+    const std::shared_ptr<const XRayBeam> beam = beamOf(scene);
+    return {{.photons = exposure.photons,
+             .seed = static_cast<std::uint64_t>(exposure.seed),
+             .transmission = quantity == Quantity::Transmission,
+             .electronicNoise = exposure.electronicNoise,
+             .gainSpread = exposure.gainSpread,
+             .deadShare = exposure.deadCells,
+             .openVariance = beam ? beam->openVariance : 1},
+            lawOf(scene)};
 }
 
 std::optional<double> valueOfDeadCells(const gpu::Exposure& exposure) {
     // A gain far below the mean becomes 0 too.
     if (exposure.transmission || (exposure.deadShare == 0 && exposure.gainSpread == 0)) return std::nullopt;
     // A little less, since the card may round the logarithm the other way.
-    return std::clamp(gpu::lineIntegralOfNothing(exposure) * (1 - 1e-6), -1e38, 1e38);
+    return std::clamp(gpu::lineIntegralOfNothing(exposure, exposure.law) * (1 - 1e-6), -1e38, 1e38);
 }
 
 std::vector<Pair> focalSpotOf(const Scanner& scanner) {
@@ -58,22 +87,17 @@ std::vector<gpu::Pose> posesOverSpot(const gpu::Pose& pose, std::span<const Pair
 
 void simulateViews(const CompiledScene& scene, std::span<const PosedView> views, gpu::Projector& projector,
                    gpu::Images& images, const gpu::StopCheck& stop) {
-    std::vector<gpu::Pose> poses(views.size());
-    std::ranges::transform(views, poses.begin(), &PosedView::pose);
-    projector.useModel(scene.model);
-    if (scene.spotMm.empty()) projector.project(poses, images, stop);
-    for (std::size_t point = 0; point < scene.spotMm.size(); ++point) {
-        for (std::size_t view = 0; view < views.size(); ++view)
-            poses[view] = withSourceMoved(views[view].pose, scene.spotMm[point]);
-        gpu::Images& target = point == 0 ? images : projector.spareFor(images);
-        projector.project(poses, target, stop);
-        if (point > 0) images.blend(target, 1.0 / static_cast<double>(point + 1));
-    }
+    projectOverSpot(scene, views, gpu::Moment::Signal, projector, images, stop);
     if (!scene.exposure.changesCells()) return;
 
     std::vector<double> numbers(views.size());
     std::ranges::transform(views, numbers.begin(), &PosedView::number);
-    images.expose(scene.exposure, numbers);
+    gpu::Images* variances = &images;
+    if (scene.exposure.photons > 0 && scene.model->spectrum && scene.model->spectrum->hasOwnVariance()) {
+        variances = &projector.spareFor(images, gpu::Projector::Spare::Variances);
+        projectOverSpot(scene, views, gpu::Moment::Variance, projector, *variances, stop);
+    }
+    images.expose(scene.exposure, numbers, *variances);
 }
 
 }  // namespace phantomscope::app

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "app/scene/scene.h"
+#include "app/scene/scene_model.h"
 #include "gpu/math/exposure.h"
 #include "gpu/projector.h"
 
@@ -28,11 +28,12 @@ struct CompiledScene {
 /// Where the source and the detector stand in one view.
 struct PosedView {
     gpu::Pose pose{};
-    double number = 0;  ///< The view's number in its scan, which selects its noise. It may be fractional.
+    double number =
+        0;  ///< The view's number in its scan, which selects its noise and its motion. It may be fractional.
 };
 
-std::shared_ptr<const gpu::Model> sharedModelOf(const Phantom& phantom);
-gpu::Exposure exposureOf(const Exposure& exposure, Quantity quantity);
+std::shared_ptr<const gpu::Model> sharedModelOf(const Scene& scene);
+gpu::Exposure exposureOf(const Scene& scene, Quantity quantity = Quantity::LineIntegral);
 
 /// The value that dead cells have in images of line integrals, if there may be any. It would swamp a range or a peak.
 std::optional<double> valueOfDeadCells(const gpu::Exposure& exposure);
@@ -42,9 +43,9 @@ std::vector<Pair> focalSpotOf(const Scanner& scanner);
 /// One pose for each of those points, or the pose itself if there are none.
 std::vector<gpu::Pose> posesOverSpot(const gpu::Pose& pose, std::span<const Pair> spotMm);
 
-/// Projects the phantom from each point of the focal spot, takes the mean, and then applies the exposure. `images` come
-/// from the projector's `allocate`, which sets the detector's cells, and hold one image for each view. Throws Cancelled
-/// when `stop` says so.
+/// Projects the phantom, as it stands in each view, from each point of the focal spot. It takes the mean, which with a
+/// spectrum is one of intensities, and then applies the exposure. `images` come from the projector's `allocate`, which
+/// sets the detector's cells, and hold one image for each view. Throws Cancelled when `stop` says so.
 void simulateViews(const CompiledScene& scene, std::span<const PosedView> views, gpu::Projector& projector,
                    gpu::Images& images, const gpu::StopCheck& stop);
 

@@ -11,7 +11,7 @@ Projections::Projections(const Scene& scene, ViewSelection views, Quantity quant
                   quantity == Quantity::Transmission ? "transmission" : "line-integral") {}
 
 Projections::Projections(const Scene& scene, ViewSelection views, Quantity quantity, std::string_view contentName)
-    : scene_{sharedModelOf(scene.phantom), exposureOf(scene.exposure, quantity), focalSpotOf(scene.scanner)},
+    : scene_{sharedModelOf(scene), exposureOf(scene, quantity), focalSpotOf(scene.scanner)},
       detector_(detectorOf(scene.scanner)),
       views_(std::move(views)),
       viewsInScan_(scene.scanner.trajectory.viewCount()),

@@ -5,6 +5,7 @@
 
 #include "app/base/errors.h"
 #include "app/scene/scan_geometry.h"
+#include "app/scene/xray_beam.h"
 #include "gpu/math/voxels.h"
 
 namespace phantomscope::app {
@@ -34,6 +35,13 @@ gpu::Mat3 rotationInto(const gpu::Volume& volume) {
     return glm::transpose(volume.stepsMm / volume.voxelMm());
 }
 
+VolumeSlices::VolumeSlices(const Scene& scene, const gpu::Volume& volume, VolumeUnit unit, std::string_view contentName)
+    : volume_(volume),
+      metadata_(scene, contentName, unit == VolumeUnit::Density ? "" : unitNames.at(static_cast<std::size_t>(unit))) {
+    if (unit == VolumeUnit::Hu) unit_ = {huOf(1) - huOf(0), huOf(0)};
+    if (unit == VolumeUnit::PerMm) unit_.factor = attenuationOfWaterPerMm(scene);
+}
+
 ImageSize VolumeSlices::imageSize() const {
     return {volume_.columns, volume_.rows, volume_.voxelMm(), volume_.voxelMm()};
 }
@@ -50,8 +58,9 @@ std::unique_ptr<gpu::Images> VolumeSlices::allocate(gpu::Projector& projector, i
     return projector.allocate({.columns = volume_.columns, .rows = volume_.rows}, count);
 }
 
-VoxelizedPhantom::VoxelizedPhantom(const Scene& scene, const gpu::Volume& volume, int samples)
-    : VolumeSlices(scene, volume, "density"), model_(modelOf(scene.phantom)), samples_(samples) {
+VoxelizedPhantom::VoxelizedPhantom(const Scene& scene, gpu::Model model, const gpu::Volume& volume,
+                                   const VolumeOptions& options)
+    : VolumeSlices(scene, volume, options.unit, "density"), model_(std::move(model)), samples_(options.samples) {
     // The voxelizer's rows run along x, so the model is turned and moved to suit it.
     const gpu::Mat3 rotation = rotationInto(volume);
     for (gpu::Solid& solid : model_.solids) {
@@ -66,7 +75,7 @@ void VoxelizedPhantom::fill(gpu::Projector& projector, std::size_t first, gpu::I
                             const gpu::StopCheck& stop) const {
     const gpu::Volume& whole = *volume();
     const gpu::Slab slab{gpu::cubicVolume({whole.columns, whole.rows, whole.slices}, whole.voxelMm()), samples_,
-                         numberOf(first)};
+                         numberOf(first), unit()};
     const double lowestMm = slab.centerOf(0, 0, -1).z;
     const double highestMm = slab.centerOf(0, 0, images.views()).z;
 

@@ -11,12 +11,16 @@
 
 namespace phantomscope::app {
 
-/// What the user asks for with --size, --voxel, --samples and --center.
+enum class VolumeUnit : std::uint8_t { Density, Hu, PerMm };
+inline constexpr std::array<std::string_view, 3> unitNames{"density", "hu", "per-mm"};
+
+/// What the user asks for with --size, --voxel, --samples, --center and --unit.
 struct VolumeOptions {
     std::array<int, 3> size{256, 256, 256};
     std::optional<double> voxelMm;  ///< By default the wider of x and y spans the field of view.
     int samples = 1;
     Triple centerMm{};
+    VolumeUnit unit = VolumeUnit::Density;
 };
 
 enum class VolumeAxes : std::uint8_t {
@@ -44,18 +48,20 @@ public:
 
 protected:
     /// `contentName` goes into the metadata.
-    VolumeSlices(const Scene& scene, const gpu::Volume& volume, std::string_view contentName)
-        : volume_(volume), metadata_(scene, contentName) {}
+    VolumeSlices(const Scene& scene, const gpu::Volume& volume, VolumeUnit unit, std::string_view contentName);
+    const gpu::VoxelScale& unit() const { return unit_; }
 
 private:
     gpu::Volume volume_;
+    gpu::VoxelScale unit_;
     Metadata metadata_;
 };
 
 /// The phantom's density. Each voxel is the mean of `samples` points along each of its three sides.
 class VoxelizedPhantom final : public VolumeSlices {
 public:
-    VoxelizedPhantom(const Scene& scene, const gpu::Volume& volume, int samples);
+    /// `model` is the scene's, at rest or in some view.
+    VoxelizedPhantom(const Scene& scene, gpu::Model model, const gpu::Volume& volume, const VolumeOptions& options);
 
     void fill(gpu::Projector& projector, std::size_t first, gpu::Images& images,
               const gpu::StopCheck& stop) const override;

@@ -29,10 +29,10 @@ FieldPlace findFieldPlace(const Scene& scene, std::string_view path) {
         }
     }
     std::vector<std::string> known;
-    for (const Section section : {Section::Phantom, Section::Shape, Section::Scanner, Section::Detector,
-                                  Section::Trajectory, Section::Exposure}) {
+    for (const Section section : allSections) {
         for (const Field& field : fieldsOf(section)) {
-            if (field.kind == FieldKind::List || field.kind == FieldKind::Text) continue;
+            if (field.kind == FieldKind::List || field.kind == FieldKind::SheetList || field.kind == FieldKind::Text)
+                continue;
             for (FieldPlace place{&field, shape}; place.component < field.components; ++place.component) {
                 if (known.emplace_back(place.path()) == path) return place;
             }

@@ -11,9 +11,7 @@ struct FieldPlace {
     std::size_t component = 0;
 
     bool isNumber() const { return field->kind == FieldKind::Real || field->kind == FieldKind::Whole; }
-    bool isIn(const Scene& scene) const {
-        return field->section != Section::Shape || shape < scene.phantom.shapes.size();
-    }
+    bool isIn(const Scene& scene) const { return !isOfShape(field->section) || shape < scene.phantom.shapes.size(); }
     double numberIn(const Scene& scene) const { return field->number(scene, shape, component); }
     /// Such as "Centre x".
     std::string label() const;

@@ -10,6 +10,7 @@
 #include <type_traits>
 
 #include "app/base/errors.h"
+#include "app/scene/scene_model.h"
 #include "app/scene/shape_types.h"
 #include "gpu/geometry.h"
 
@@ -28,12 +29,19 @@ auto& ownerIn(AnyScene& scene, std::size_t shape) {
     if constexpr (std::is_same_v<Owner, Detector>) return scene.scanner.detector;
     if constexpr (std::is_same_v<Owner, Trajectory>) return scene.scanner.trajectory;
     if constexpr (std::is_same_v<Owner, Exposure>) return scene.exposure;
+    if constexpr (std::is_same_v<Owner, Motion>) return scene.phantom.shapes.at(shape).motion;
+    if constexpr (std::is_same_v<Owner, Spectrum>) return scene.exposure.spectrum;
+    if constexpr (std::is_same_v<Owner, Sheet>) return scene.exposure.absorber;
 }
 
 template <class T>
 constexpr bool isList = false;
 template <class Entry>
-constexpr bool isList<std::vector<Entry>> = true;
+constexpr bool isList<std::vector<Entry>> = !std::is_same_v<Entry, Sheet>;
+
+/// Whether a FieldValue holds this type as it is.
+template <class T>
+constexpr bool isOwnValue = std::is_same_v<T, bool> || std::is_same_v<T, std::string> || std::is_same_v<T, Sheets>;
 
 template <class Entry>
 constexpr std::size_t numbersIn = std::tuple_size_v<Entry>;
@@ -42,7 +50,7 @@ constexpr std::size_t numbersIn<double> = 1;
 
 template <class T>
 FieldValue toValue(const T& member, const std::vector<std::string_view>& names) {
-    if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, std::string>) {
+    if constexpr (isOwnValue<T>) {
         return member;
     } else if constexpr (std::is_enum_v<T>) {
         return std::string(names.at(static_cast<std::size_t>(member)));
@@ -66,7 +74,7 @@ double numberOf(const T& member, std::size_t component) {
 
 template <class T>
 void assign(T& member, const FieldValue& value, const std::vector<std::string_view>& names) {
-    if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, std::string>) {
+    if constexpr (isOwnValue<T>) {
         member = std::get<T>(value);
     } else if constexpr (std::is_enum_v<T>) {
         member = static_cast<T>(std::ranges::find(names, std::get<std::string>(value)) - names.begin());
@@ -84,6 +92,7 @@ void assign(T& member, const FieldValue& value, const std::vector<std::string_vi
 template <class T>
 constexpr FieldKind kindOf = std::is_same_v<T, bool>          ? FieldKind::Flag
                              : std::is_same_v<T, std::string> ? FieldKind::Text
+                             : std::is_same_v<T, Sheets>      ? FieldKind::SheetList
                              : isList<T>                      ? FieldKind::List
                              : std::is_enum_v<T>              ? FieldKind::Choice
                              : std::is_integral_v<T>          ? FieldKind::Whole
@@ -150,6 +159,27 @@ bool withFocalSpot(const Scene& scene, std::size_t shape) {
     return withSource(scene, shape) && scene.scanner.focalSpotMm != Pair{};
 }
 
+bool isMoving(const Scene& scene, std::size_t shape) {
+    return scene.phantom.shapes.at(shape).motion.moves();
+}
+
+bool withSpectrum(const Scene& scene, std::size_t /*shape*/) {
+    return scene.exposure.hasSpectrum();
+}
+
+template <SpectrumType type>
+bool withSpectrumOf(const Scene& scene, std::size_t /*shape*/) {
+    return scene.exposure.spectrum.type == type;
+}
+
+bool withAbsorber(const Scene& scene, std::size_t shape) {
+    return withSpectrum(scene, shape) && scene.exposure.absorber.thicknessMm > 0;
+}
+
+std::string_view faultOfBin(std::span<const double> bin) {
+    return bin[1] == 0 || (bin[0] >= leastKev && bin[0] <= mostKev) ? "" : "its energy must be from 1 to 800 keV";
+}
+
 gpu::Vec3 vectorAt(std::span<const double> numbers, std::size_t first) {
     return {numbers[first], numbers[first + 1], numbers[first + 2]};
 }
@@ -187,8 +217,11 @@ std::map<Section, std::vector<Field>> declareFields() {
             .names = keysOfShapeTypes()}),
         declare(&Shape::enabled, {.key = "enabled", .label = "Switched on",
             .help = "A shape that is switched off stays in the scene, and casts no shadow"}),
+        declare(&Shape::material, {.key = "material", .label = "Material",
+            .help = "What the shape is made of. It matters once the beam has a spectrum", .namesMaterial = true,
+            .savedAtDefault = false}),
         declare(&Shape::density, {.key = "density", .label = "Density",
-            .help = "Water is 1. Where densities add, a negative one carves out",
+            .help = "In g/cm³, so water is 1, or a CT number such as 350 HU. Where densities add, a negative one carves out",
             .range = anySign, .step = 0.01, .required = true}),
         declare(&Shape::centerMm, {.key = "center_mm", .label = "Centre", .unit = "mm",
             .help = "Where the shape's centre lies. The scanner turns about z",
@@ -206,6 +239,19 @@ std::map<Section, std::vector<Field>> declareFields() {
             .help = "Each keeps what lies within its offset along its normal. They are in the shape's own axes, "
                     "and move with it",
             .range = anySign, .names = {"normal", "offset_mm"}, .maxEntries = 16, .faultOf = faultOfPlane}),
+    };
+    sections[Section::Motion] = {
+        declare(&Motion::shiftMm, {.key = "shift_mm", .label = "Swing", .unit = "mm",
+            .help = "How far the centre swings to either side during the scan", .range = anySign, .step = 0.5,
+            .names = {"x", "y", "z"}, .savedAtDefault = false}),
+        declare(&Motion::swell, {.key = "swell", .label = "Swell",
+            .help = "The share by which each half axis grows and shrinks during the scan", .range = {-0.999, 0.999},
+            .step = 0.01, .names = {"a", "b", "c"}, .savedAtDefault = false}),
+        declare(&Motion::cycles, {.key = "cycles", .label = "Cycles", .help = "Swings to and fro in the whole scan",
+            .range = notNegative, .step = 0.25, .savedAtDefault = false, .applies = isMoving}),
+        declare(&Motion::phaseDeg, {.key = "phase_deg", .label = "Phase", .unit = "°",
+            .help = "Where the swing stands at view 0. At 0° it is at rest, and at 90° at its furthest",
+            .range = anySign, .step = 5, .savedAtDefault = false, .applies = isMoving}),
     };
     sections[Section::Scanner] = {
         declare(&Scanner::beam, {.key = "beam", .label = "Beam", .help = "How the rays spread",
@@ -272,9 +318,19 @@ std::map<Section, std::vector<Field>> declareFields() {
     sections[Section::Exposure] = {
         declare(&Exposure::attenuationPerMm, {.key = "attenuation_per_mm", .label = "Attenuation", .unit = "/mm",
             .help = "Of a density of 1. Transmission is exp(−attenuation × line integral)",
-            .range = {0, std::numeric_limits<double>::max(), true}, .step = 0.0005}),
+            .range = {0, std::numeric_limits<double>::max(), true}, .step = 0.0005,
+            .applies = withSpectrumOf<SpectrumType::None>}),
+        declare(&Exposure::response, {.key = "response", .label = "Response",
+            .help = "An integrating cell sums its photons' energies, and a counting cell counts them",
+            .names = {"integrating", "counting"}, .savedAtDefault = false, .applies = withSpectrum}),
+        declare(&Exposure::energyWindowKev, {.key = "energy_window_kev", .label = "Energy window", .unit = "keV",
+            .help = "The detector ignores photons outside these energies", .range = {0, mostKev},
+            .names = {"from", "to"}, .savedAtDefault = false, .applies = withSpectrum}),
+        declare(&Exposure::waterCorrection, {.key = "water_correction", .label = "Water correction",
+            .help = "Reports the thickness of water that transmits as much, which removes the cupping of water",
+            .savedAtDefault = false, .applies = withSpectrum}),
         declare(&Exposure::photons, {.key = "photons", .label = "Photons",
-            .help = "Photons that reach a bare cell. 0 is free of noise", .range = {0, 1e12}, .step = 1000}),
+            .help = "Photons that a cell detects in the open beam. 0 is free of noise", .range = {0, 1e12}, .step = 1000}),
         declare(&Exposure::electronicNoise, {.key = "electronic_noise", .label = "Electronic noise",
             .help = "The standard deviation of what the electronics add to each reading, in photons",
             .range = {0, 1e12}, .savedAtDefault = false, .applies = withNoise}),
@@ -286,6 +342,35 @@ std::map<Section, std::vector<Field>> declareFields() {
             .savedAtDefault = false}),
         declare(&Exposure::seed, {.key = "seed", .label = "Seed", .help = "Picks the noise, the gains and the dead cells",
             .range = {0, 0x1p53 - 1}, .applies = withRandomCells}),
+    };
+    sections[Section::Spectrum] = {
+        declare(&Spectrum::type, {.key = "type", .label = "Spectrum",
+            .help = "With none, every shape attenuates in proportion to its density, whatever its material",
+            .names = {"none", "monochromatic", "tube", "table"}, .savedAtDefault = false}),
+        declare(&Spectrum::tubeKv, {.key = "tube_kv", .label = "Tube voltage", .unit = "kV",
+            .help = "The voltage of a tube with a tungsten anode", .range = {20, 160}, .savedAtDefault = false,
+            .applies = withSpectrumOf<SpectrumType::Tube>}),
+        declare(&Spectrum::anodeDeg, {.key = "anode_deg", .label = "Anode angle", .unit = "°",
+            .help = "A smaller angle gives a harder beam", .range = {1, 89}, .step = 0.5, .savedAtDefault = false,
+            .applies = withSpectrumOf<SpectrumType::Tube>}),
+        declare(&Spectrum::filters, {.key = "filters", .label = "Filters",
+            .help = "Sheets between the tube and the phantom, which take out soft rays", .savedAtDefault = false,
+            .applies = withSpectrumOf<SpectrumType::Tube>, .maxEntries = maxFilters}),
+        declare(&Spectrum::energyKev, {.key = "energy_kev", .label = "Energy", .unit = "keV",
+            .help = "The energy of every photon", .range = {leastKev, mostKev}, .savedAtDefault = false,
+            .applies = withSpectrumOf<SpectrumType::Monochromatic>}),
+        declare(&Spectrum::table, {.key = "table", .label = "Table",
+            .help = "Energies in keV, each with its photons on any scale",
+            .range = {0, std::numeric_limits<double>::max()}, .savedAtDefault = false,
+            .applies = withSpectrumOf<SpectrumType::Table>, .maxEntries = maxSpectrumRows, .faultOf = faultOfBin}),
+    };
+    sections[Section::Absorber] = {
+        declare(&Sheet::thicknessMm, {.key = "thickness_mm", .label = "Absorber", .unit = "mm",
+            .help = "The thickness of the detector's layer that absorbs the photons. 0 absorbs them all",
+            .range = {0, 1000}, .step = 0.05, .savedAtDefault = false, .applies = withSpectrum}),
+        declare(&Sheet::material, {.key = "material", .label = "Made of",
+            .help = "The material of that layer, at its usual density", .namesMaterial = true,
+            .savedAtDefault = false, .applies = withAbsorber}),
     };
     for (auto& [section, fields] : sections) {
         for (Field& field : fields) field.section = section;
@@ -339,6 +424,12 @@ std::string pathOf(Section section, std::size_t shape) {
             return "scanner.trajectory";
         case Section::Exposure:
             return "exposure";
+        case Section::Motion:
+            return fmt::format("phantom.shapes.{}.motion", shape);
+        case Section::Spectrum:
+            return "exposure.spectrum";
+        case Section::Absorber:
+            return "exposure.absorber";
     }
     return {};
 }
@@ -350,6 +441,8 @@ void checkNumber(const Field& field, double number, std::string_view subject) {
     }
     if (number <= range.most && (range.excludesLeast ? number > range.least : number >= range.least)) return;
     if (range.excludesLeast) throw InputError("{} must be above {}, not {}", subject, range.least, number);
+    if (number < 0 && range.least == 0 && range.most > 1e300)
+        throw InputError("{} must not be negative, but has {}", subject, number);
     const bool advise = number < 0 && !field.ifNegative.empty();
     throw InputError("{} must be from {} to {}{}{}, not {}{}{}", subject, range.least, range.most,
                      field.unit.empty() || field.unit == "°" ? "" : " ", field.unit, number, advise ? "; " : "",
@@ -361,6 +454,14 @@ void checkValue(const Field& field, const FieldValue& value, std::string_view su
         for (const double number : *numbers) checkNumber(field, number, subject);
         if (field.kind == FieldKind::List) checkList(field, *numbers, subject);
     }
+    if (const auto* sheets = std::get_if<Sheets>(&value)) {
+        if (sheets->size() > field.maxEntries)
+            throw InputError("{} has {} entries, and the limit is {}", subject, sheets->size(), field.maxEntries);
+        for (std::size_t index = 0; index < sheets->size(); ++index) {
+            checkNumber(fieldOf(&Sheet::thicknessMm), (*sheets)[index].thicknessMm,
+                        fmt::format("{}.{}.thickness_mm", subject, index));
+        }
+    }
     if (field.kind == FieldKind::Choice && std::ranges::count(field.names, std::get<std::string>(value)) == 0) {
         throw InputError("{} is {:?}, but must be one of: {}", subject, std::get<std::string>(value).substr(0, 60),
                          fmt::join(field.names, ", "));
@@ -369,6 +470,15 @@ void checkValue(const Field& field, const FieldValue& value, std::string_view su
 
 void checkShapeCount(std::size_t count) {
     if (count > maxShapes) throw InputError("that would make {} shapes, and the limit is {}", count, maxShapes);
+}
+
+void checkMaterials(const Phantom& phantom) {
+    located([] { return "phantom.materials"; }, [&] { checkMixtures(phantom.materials); });
+    MaterialsInUse inUse(phantom.materials);
+    for (std::size_t shape = 0; shape < phantom.shapes.size(); ++shape) {
+        located([&] { return pathOf(Section::Shape, shape) + ".material"; },
+                [&] { inUse.placeOf(phantom.shapes[shape].material); });
+    }
 }
 
 void checkTogether(const Scene& scene) {
@@ -392,6 +502,8 @@ void checkTogether(const Scene& scene) {
         throw InputError("the trajectory's views ({}) must be a multiple of its passes ({})", trajectory.views,
                          trajectory.passes);
     }
+    checkMaterials(scene.phantom);
+    beamOf(scene);
 }
 
 }  // namespace phantomscope::app

@@ -14,16 +14,32 @@
 namespace phantomscope::app {
 
 /// The object of the scene file that holds a field.
-enum class Section : std::uint8_t { Phantom, Shape, Scanner, Detector, Trajectory, Exposure };
-inline constexpr std::array allSections{Section::Phantom,  Section::Shape,      Section::Scanner,
-                                        Section::Detector, Section::Trajectory, Section::Exposure};
+enum class Section : std::uint8_t {
+    Phantom,
+    Shape,
+    Motion,
+    Scanner,
+    Detector,
+    Trajectory,
+    Exposure,
+    Spectrum,
+    Absorber
+};
+inline constexpr std::array allSections{Section::Phantom,  Section::Shape,    Section::Motion,
+                                        Section::Scanner,  Section::Detector, Section::Trajectory,
+                                        Section::Exposure, Section::Spectrum, Section::Absorber};
 
-enum class FieldKind : std::uint8_t { Text, Flag, Choice, Whole, Real, List };
+/// Whether each shape has this section for itself.
+constexpr bool isOfShape(Section section) {
+    return section == Section::Shape || section == Section::Motion;
+}
+
+enum class FieldKind : std::uint8_t { Text, Flag, Choice, Whole, Real, List, SheetList };
 
 /// One number, the components of a vector, or those of a list's entries one after another.
 using Numbers = std::vector<double>;
 /// Text and a choice are both strings.
-using FieldValue = std::variant<bool, std::string, Numbers>;
+using FieldValue = std::variant<bool, std::string, Numbers, Sheets>;
 
 struct Range {
     double least = 0;
@@ -44,6 +60,7 @@ struct Field {
     /// has three numbers, but for the last, which has what is left.
     std::vector<std::string_view> names;
     bool required = false;
+    bool namesMaterial = false;  ///< Its text is the name of a material.
     bool savedAtDefault = true;  ///< Otherwise a file leaves it out while it has its default.
     /// Whether the field has any effect in this scene, for this shape. Null if it always has.
     bool (*applies)(const Scene&, std::size_t) = nullptr;
@@ -55,7 +72,7 @@ struct Field {
     const void* tag = nullptr;  ///< The value of `tagOf` for its member.
     FieldKind kind = FieldKind::Real;
     std::size_t components = 1;  ///< The numbers in a vector, or in one entry of a list.
-    /// The index picks the shape, and matters only in Section::Shape.
+    /// The index picks the shape, and matters only in a section of a shape.
     std::function<FieldValue(const Scene&, std::size_t)> get;
     /// One number of a Whole or Real field, far more cheaply than `get`.
     std::function<double(const Scene&, std::size_t, std::size_t component)> number;
@@ -95,7 +112,10 @@ void checkNumber(const Field& field, double number, std::string_view subject);
 /// For an edit that would leave this many. Throws InputError.
 void checkShapeCount(std::size_t count);
 
-/// The rules that tie two fields together, and the number of shapes. Throws InputError.
+/// Throws InputError for a name that is no material, and for too many different ones.
+void checkMaterials(const Phantom& phantom);
+
+/// The rules that tie two fields together, the materials, and the number of shapes. Throws InputError.
 void checkTogether(const Scene& scene);
 
 }  // namespace phantomscope::app

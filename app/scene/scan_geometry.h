@@ -31,7 +31,7 @@ gpu::Mat3 rotationOf(const Triple& anglesDeg);
 
 /// The solid has no clip planes, because those belong to a model.
 gpu::Solid solidOf(const Shape& shape);
-/// The shapes that are switched on.
+/// The shapes that are switched on, with neither materials nor motion. scene_model.h adds those.
 gpu::Model modelOf(const Phantom& phantom);
 /// That shape alone, even if it is switched off.
 gpu::Model modelOf(const Shape& shape);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "app/physics/materials.h"
 #include "gpu/geometry.h"
 
 namespace phantomscope::app {
@@ -23,6 +24,17 @@ using ClipPlane = std::array<double, 4>;
 /// The source (for a parallel beam, the direction), the detector's centre, right and up. Directions have any length.
 using ListedPose = std::array<double, 12>;
 
+/// A swing about the shape's place and size, `cycles` times in the whole scan.
+struct Motion {
+    Triple shiftMm{};
+    Triple swell{};
+    double cycles = 1;
+    double phaseDeg = 0;
+
+    bool moves() const { return shiftMm != Triple{} || swell != Triple{}; }
+    bool operator==(const Motion&) const = default;
+};
+
 struct Shape {
     std::string name;
     ShapeType type = ShapeType::Ellipsoid;
@@ -33,6 +45,8 @@ struct Shape {
     Triple rotationDeg{};
     double topScale = 0;
     std::vector<ClipPlane> clipPlanes;
+    std::string material = "water";
+    Motion motion;
 
     bool operator==(const Shape&) const = default;
 };
@@ -43,6 +57,7 @@ struct Phantom {
     std::string name = "Phantom";
     Overlap overlap = Overlap::Add;
     Shapes shapes;
+    Mixtures materials;
 
     bool operator==(const Phantom&) const = default;
 };
@@ -87,6 +102,30 @@ struct Scanner {
     bool operator==(const Scanner&) const = default;
 };
 
+/// A filter, or the detector's absorber. It has its material's usual density.
+struct Sheet {
+    std::string material;
+    double thicknessMm = 0;
+
+    bool operator==(const Sheet&) const = default;
+};
+
+using Sheets = std::vector<Sheet>;
+
+enum class SpectrumType : std::uint8_t { None, Monochromatic, Tube, Table };
+enum class Response : std::uint8_t { Integrating, Counting };
+
+struct Spectrum {
+    SpectrumType type = SpectrumType::None;
+    double tubeKv = 120;
+    double anodeDeg = 12;
+    Sheets filters{{"Al", 2.5}};
+    double energyKev = 70;
+    std::vector<Pair> table;  ///< Each entry is an energy in keV, and the photons there.
+
+    bool operator==(const Spectrum&) const = default;
+};
+
 struct Exposure {
     double attenuationPerMm = 0.02;
     double photons = 0;
@@ -94,7 +133,13 @@ struct Exposure {
     double electronicNoise = 0;
     double gainSpread = 0;
     double deadCells = 0;
+    Spectrum spectrum;
+    Response response = Response::Integrating;
+    Sheet absorber{"CsI", 0};
+    Pair energyWindowKev{0, mostKev};
+    bool waterCorrection = true;
 
+    bool hasSpectrum() const { return spectrum.type != SpectrumType::None; }
     /// Whether the seed has any effect.
     bool isRandom() const { return photons > 0 || gainSpread > 0 || deadCells > 0; }
     bool operator==(const Exposure&) const = default;
@@ -105,11 +150,15 @@ struct Scene {
     Scanner scanner;
     Exposure exposure;
 
+    /// The scan alone. The materials stay, since its filters may name them.
+    Scene withoutShapes() const { return {{.materials = phantom.materials}, scanner, exposure}; }
     bool operator==(const Scene&) const = default;
 };
 
 inline constexpr std::size_t maxShapes = 200'000;
 inline constexpr std::size_t maxViews = 100'000;
+inline constexpr std::size_t maxFilters = 16;
+inline constexpr std::size_t maxSpectrumRows = 10'000;
 inline constexpr int maxDetectorSide = 16'384;
 inline constexpr std::int64_t maxDetectorCells = std::int64_t{1} << 26;
 

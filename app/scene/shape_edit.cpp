@@ -5,6 +5,7 @@
 
 #include "app/base/errors.h"
 #include "app/scene/fields.h"
+#include "app/scene/scene_model.h"
 
 namespace phantomscope::app {
 
@@ -38,6 +39,18 @@ void ShapeEdit::check(const Shapes& list) const {
         for (const double mm : shape.halfAxesMm) checkNumber(size, mm, size.label);
         for (const ClipPlane& plane : shape.clipPlanes) checkNumber(planes, plane[3], planes.label);
     }
+}
+
+void ShapeEdit::checkMaterials(const Phantom& phantom) const {
+    const auto keepsMaterial = [&](const Shape& shape, std::size_t place) {
+        return phantom.shapes[place].material == shape.material;
+    };
+    if (shapes.empty() || (keepsPlaces() && std::ranges::equal(shapes, inserted, keepsMaterial))) return;
+    MaterialsInUse inUse(phantom.materials);
+    for (std::size_t place = 0; place < phantom.shapes.size(); ++place) {
+        if (!std::ranges::binary_search(removed, place)) inUse.placeOf(phantom.shapes[place].material);
+    }
+    for (const Shape& shape : shapes) inUse.placeOf(shape.material);
 }
 
 void ShapeEdit::applyTo(Shapes& list) {

@@ -32,6 +32,8 @@ struct ShapeEdit {
     bool isIdleOn(const Shapes& list) const;
     /// Throws InputError if the list would then be past a limit.
     void check(const Shapes& list) const;
+    /// Throws InputError if it would leave an unknown material, or too many.
+    void checkMaterials(const Phantom& phantom) const;
     /// Changes the list, and becomes the edit that undoes that.
     void applyTo(Shapes& list);
 };

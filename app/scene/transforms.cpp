@@ -79,6 +79,7 @@ void stretch(Shape& shape, int axis, double halfAxisMm) {
 }
 
 void mirror(Shape& shape, int axis) {
+    shape.motion.shiftMm[axis] = 0 - shape.motion.shiftMm[axis];
     // Mirroring the shape's own axis too keeps its frame right-handed, and negates the other two angles.
     const auto negate = [](double& value) { value = 0 - value; };
     negate(shape.centerMm[axis]);

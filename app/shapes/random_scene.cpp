@@ -93,9 +93,27 @@ double randomDensity(Dice& dice, const Shape& feature, const Shapes& earlier) {
     return shortened(share * (dice.below(2) == 0 ? -std::max(roomBelow, 0.0) : std::max(roomAbove, 0.0)));
 }
 
+void drawMaterials(Dice& dice, Scene& scene, std::span<const std::string> names) {
+    std::vector<Material> materials;
+    for (const std::string& name : names) {
+        if (!materials.emplace_back(findMaterial(name)).density)
+            throw InputError("{:?} has no usual density, so it cannot be drawn", name.substr(0, 60));
+    }
+    for (Shape& shape : scene.phantom.shapes) {
+        const bool isFirst = &shape == scene.phantom.shapes.data() || materials.size() == 1;
+        const Material& drawn = materials[isFirst ? 0 : 1 + dice.below(materials.size() - 1)];
+        shape.material = drawn.name;
+        shape.density = drawn.density.value_or(0);
+    }
+    scene.phantom.overlap = Overlap::Replace;
+    scene.exposure.spectrum.type = SpectrumType::Tube;
+    checkMaterials(scene.phantom);
+}
+
 }  // namespace
 
-Scene randomScene(std::int64_t seed, int shapes, std::span<const ShapeType> types) {
+Scene randomScene(std::int64_t seed, int shapes, std::span<const ShapeType> types,
+                  std::span<const std::string> materials) {
     checkNumber(fieldOf(&Exposure::seed), static_cast<double>(seed), "the seed");
     if (shapes < 1 || shapes > maxRandomShapes) {
         throw InputError("a random scene has from 1 to {} shapes, not {}", maxRandomShapes, shapes);
@@ -114,6 +132,7 @@ Scene randomScene(std::int64_t seed, int shapes, std::span<const ShapeType> type
         feature.name = fmt::format("{} {}", traitsOf(feature.type).title, all.size());
         if (feature.density != 0) all.push_back(std::move(feature));
     }
+    if (!materials.empty()) drawMaterials(dice, scene, materials);
     return scene;
 }
 

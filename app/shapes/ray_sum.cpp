@@ -21,7 +21,7 @@ RaySum sumAlong(const Phantom& phantom, const Ray& ray, const std::function<bool
         const Chord chord = chordOf(model.solids.front(), model.planes.data(), ray);
         if (chord.lengthMm == 0) continue;
         for (const double endMm : {chord.enterMm, chord.leaveMm}) surfaces.emplace_back(endMm, sum.terms.size());
-        sum.terms.push_back({index, adds ? chord.lengthMm : 0, shape.density});
+        sum.terms.push_back({index, adds ? chord.lengthMm : 0, shape.density, chord.enterMm});
     }
     std::ranges::sort(surfaces);
 

@@ -14,6 +14,7 @@ struct RaySum {
         std::size_t shape;
         double chordMm;
         double density;
+        double enterMm;  ///< Where the ray first meets the shape, from its start.
     };
 
     /// Distances run from the ray's start.

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "gpu/device/warp.cuh"
+#include "gpu/math/energy_nodes.h"
 #include "gpu/math/local_rays.h"
 #include "gpu/math/shadow.h"
 
 namespace phantomscope::gpu::device {
 
 #define PS_PER_CELL __device__ __forceinline__
+#define PS_UNROLL _Pragma("unroll")
 
 // The approximate instructions are good to about one unit in the last place. nvcc's default division and
 // square root cost three times as much.
@@ -27,6 +29,20 @@ PS_PER_CELL float root(float value) {
     float result;
     asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(value));
     return result;
+}
+
+PS_PER_CELL float powerOfTwo(float value) {
+    float result;
+    asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(value));
+    return result;
+}
+
+PS_PER_CELL float logarithm(float value) {
+    return __logf(value);
+}
+
+PS_PER_CELL int lowestBit(std::uint32_t bits) {
+    return __ffs(bits) - 1;
 }
 
 PS_PER_CELL float rootOfPositive(float value) {
@@ -77,5 +93,6 @@ PS_PER_CELL float roundedDown(float value) {
 #include "gpu/math/faces.inl"
 #include "gpu/math/per_ray.inl"
 #include "gpu/math/smooth_cells.inl"
+#include "gpu/math/spectral.inl"
 
 }  // namespace phantomscope::gpu::device

@@ -1,5 +1,6 @@
 // Cells with too many layers for one launch. Each of their sub-rays is traced in float64 by one thread, which stops
 // after a fixed number of steps and goes on in the next launch.
+#include "gpu/device/cell_math.cuh"
 #include "gpu/device/kernels.h"
 
 namespace phantomscope::gpu::device {
@@ -18,10 +19,9 @@ __global__ void advanceRays(TileBatch batch, int view, DeepCells cells, bool sta
     const std::uint32_t* inColumn = batch.maskOfColumn(view, column / tileColumns);
     const std::uint32_t* inRow = batch.maskOfRow(view, row / tileRows);
 
-    DeepRay ray =
-        starts ? DeepRay{exact::LineIntegral(exact::subRayOf(frame, batch.detector, column, row, index % subRays)),
-                         batch.maskWords}
-               : cells.rays[index];
+    const exact::Ray line = exact::subRayOf(frame, batch.detector, column, row, index % subRays);
+    DeepRay ray = starts ? DeepRay{exact::LineIntegral(line, batch.hasSpectrum() ? 0 : everyMaterial), batch.maskWords}
+                         : cells.rays[index];
     for (int step = 0; step < limit::stepsOfADeepRay && !ray.finished; ++step) {
         if (ray.bits != 0) {
             const int bit = solidsPerWord - 1 - __clz(ray.bits);
@@ -35,6 +35,10 @@ __global__ void advanceRays(TileBatch batch, int view, DeepCells cells, bool sta
         } else {
             ray.finished = !ray.integral.finishRound();
             ray.word = batch.maskWords;
+            if (!ray.finished || !batch.hasSpectrum()) continue;
+            ray.pathsMm[ray.material] = static_cast<float>(ray.integral.value());
+            ray.finished = ++ray.material == batch.materials;
+            ray.integral = exact::LineIntegral(line, ray.material);
         }
     }
     cells.rays[index] = ray;
@@ -49,6 +53,19 @@ __global__ void writeMeans(DeepCells cells, int subRays, float* image) {
     image[cells.indices[cell]] = static_cast<float>(sum / subRays);
 }
 
+__global__ void writeAttenuations(DeepCells cells, int subRays, EnergyNodes nodes, int materials, float* image) {
+    const int cell = blockIdx.x * blockSize + threadIdx.x;
+    if (cell >= cells.count) return;
+    MaterialPaths<float> paths(~0U >> (maxMaterials - materials));
+    IntensitySum<float> sum;
+    for (int subRay = 0; subRay < subRays; ++subRay) {
+        for (int material = 0; material < materials; ++material)
+            paths.mm[material] = cells.rays[cell * subRays + subRay].pathsMm[material];
+        sum.add(attenuationBehind<false, float>(nodes, paths, nullptr).value, 1);
+    }
+    image[cells.indices[cell]] = sum.mean();
+}
+
 }  // namespace
 
 void launchDeepRays(const TileBatch& batch, int view, const DeepCells& cells, bool starts, const Stream& stream) {
@@ -59,8 +76,14 @@ void launchDeepRays(const TileBatch& batch, int view, const DeepCells& cells, bo
 }
 
 void launchDeepMeans(const TileBatch& batch, int view, const DeepCells& cells, const Stream& stream) {
-    writeMeans<<<dividedUp(cells.count, blockSize), blockSize, 0, stream.get()>>>(
-        cells, batch.grid.subsamples * batch.grid.subsamples, batch.images + view * batch.detector.cells());
+    const int blocks = dividedUp(cells.count, blockSize);
+    const int subRays = batch.grid.subsamples * batch.grid.subsamples;
+    float* image = batch.images + view * batch.detector.cells();
+    if (batch.hasSpectrum()) {
+        writeAttenuations<<<blocks, blockSize, 0, stream.get()>>>(cells, subRays, batch.nodes, batch.materials, image);
+    } else {
+        writeMeans<<<blocks, blockSize, 0, stream.get()>>>(cells, subRays, image);
+    }
     checkLaunch("launch the projector");
 }
 

@@ -58,19 +58,22 @@ Statistics DeviceImages<Value>::statistics(const CellFilter& filter) {
 }
 
 template <class Value>
-void DeviceImages<Value>::expose(const Exposure& exposure, std::span<const double> views) {
+void DeviceImages<Value>::expose(const Exposure& exposure, std::span<const double> views, const Images& variances) {
     stream_.activate();
+    const LawView law = law_.sent(exposure.law, stream_);
     for (std::size_t index = 0; index < views.size(); ++index) {
-        launchExposure(view(index), static_cast<int>(detector().cells()), exposure,
-                       std::bit_cast<std::uint64_t>(views[index]), stream_);
+        launchExposure(view(index), dynamic_cast<const DeviceImages&>(variances).view(index),
+                       static_cast<int>(detector().cells()), exposure, law, std::bit_cast<std::uint64_t>(views[index]),
+                       stream_);
     }
     stream_.finish("expose an image");
 }
 
 template <class Value>
-void DeviceImages<Value>::blend(const Images& other, double share) {
+void DeviceImages<Value>::blend(const Images& other, double share, const BeamLaw* law) {
     stream_.activate();
-    launchBlend(view(0), dynamic_cast<const DeviceImages&>(other).view(0), cells(), static_cast<Value>(share), stream_);
+    launchBlend(view(0), dynamic_cast<const DeviceImages&>(other).view(0), cells(), share,
+                law == nullptr ? std::nullopt : std::optional(law_.sent(*law, stream_)), stream_);
     stream_.finish("blend two images");
 }
 

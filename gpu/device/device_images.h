@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/device/runtime.h"
+#include "gpu/device/device_law.h"
 #include "gpu/images.h"
 
 namespace phantomscope::gpu::device {
@@ -20,8 +20,8 @@ public:
     std::vector<double> read(const CellBox& box) override;
     void write(int index, std::span<const float> cells) override;
     Statistics statistics(const CellFilter& filter) override;
-    void expose(const Exposure& exposure, std::span<const double> views) override;
-    void blend(const Images& other, double share) override;
+    void expose(const Exposure& exposure, std::span<const double> views, const Images& variances) override;
+    void blend(const Images& other, double share, const BeamLaw* law) override;
     void fillWithNan() override;
 
 private:
@@ -31,6 +31,7 @@ private:
 
     Stream stream_;
     DeviceArray<Value> cells_;
+    DeviceLaw law_;
     DeviceArray<Statistics> statistics_;
     DeviceArray<std::byte> reductionScratch_;
     std::unique_ptr<Value, FreePinned> hostCopy_;

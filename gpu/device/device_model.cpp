@@ -9,6 +9,7 @@ void DeviceModel::load(const Model& model, const Stream& stream) {
     nested_.reset();
     nestedAreSent_ = false;
     overlap_ = model.overlap;
+    spectrum_ = model.spectrum;
     planes_.upload(model.planes, stream);
     roundedPlanes_.upload(gpu::roundedPlanes(model), stream);
     solidsAreSent_ = model.solids.size() > mostSmallSolids;
@@ -37,14 +38,17 @@ ModelView DeviceModel::sent(const Stream& stream) {
 
 LayeredView DeviceModel::sentLayered(const Stream& stream) {
     if (!nested_) return layeredViewOf(sent(stream));
-    if (!nestedAreSent_) nestedSolids_.upload(nested_->solids, stream);
+    if (!nestedAreSent_) {
+        nestedSolids_.upload(nested_->solids, stream);
+        displaced_.upload(nested_->displaced, stream);
+    }
     nestedAreSent_ = true;
-    return nested_->view(nestedSolids_.get(), planes_.get());
+    return nested_->view(nestedSolids_.get(), planes_.get(), displaced_.get());
 }
 
 std::optional<LayeredView> DeviceModel::smallLayered() const {
     if (!small_) return std::nullopt;
-    return nested_ ? nested_->view(nested_->solids.data(), small_->planes.data()) : layeredViewOf(small_->view());
+    return nested_ ? nested_->view(small_->planes.data()) : layeredViewOf(small_->view());
 }
 
 }  // namespace phantomscope::gpu::device

@@ -4,6 +4,7 @@
 
 #include "gpu/device/staged_upload.h"
 #include "gpu/nesting.h"
+#include "gpu/spectrum.h"
 
 namespace phantomscope::gpu::device {
 
@@ -20,6 +21,7 @@ public:
 
     int solidCount() const { return solidCount_; }
     Overlap overlap() const { return overlap_; }
+    const std::shared_ptr<const Spectrum>& spectrum() const { return spectrum_; }
 
     /// These three are in device memory.
     ModelView sent(const Stream& stream);
@@ -32,6 +34,7 @@ public:
 private:
     int solidCount_ = 0;
     Overlap overlap_ = Overlap::Add;
+    std::shared_ptr<const Spectrum> spectrum_;
     std::optional<Model> small_;
     std::optional<NestedModel> nested_;
     bool solidsAreSent_ = false;
@@ -40,6 +43,7 @@ private:
     StagedUpload uploadMany_;
     DeviceArray<Solid> solids_;
     DeviceArray<Solid> nestedSolids_;
+    DeviceArray<Displaced> displaced_;
     DeviceArray<Plane> planes_;
     DeviceArray<ClipPlane<float>> roundedPlanes_;
 };

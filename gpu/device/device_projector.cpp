@@ -8,6 +8,7 @@
 #include "gpu/device/devices.h"
 #include "gpu/device/kernels.h"
 #include "gpu/projector.h"
+#include "gpu/reference/spectral_reference.h"
 
 namespace phantomscope::gpu {
 namespace device {
@@ -61,13 +62,6 @@ public:
         }
     }
 
-    void project(std::span<const Pose> poses, Images& images, const StopCheck& stop) override {
-        if (std::ssize(poses) != images.views()) throw std::logic_error("each view needs one pose");
-        stream_.activate();
-        throwIfStopped(stop);
-        projectViews(poses, dynamic_cast<DeviceImages<Value>&>(images), stop);
-    }
-
 protected:
     const Stream& stream() const { return stream_; }
     DeviceModel& model() { return model_; }
@@ -78,11 +72,28 @@ protected:
     }
 
 private:
-    virtual void projectViews(std::span<const Pose> poses, DeviceImages<Value>& images, const StopCheck& stop) = 0;
+    void fillViews(std::span<const Pose> poses, Images& images, std::size_t firstView, Moment moment,
+                   const StopCheck& stop) override {
+        stream_.activate();
+        throwIfStopped(stop);
+        if (model_.spectrum() != sentSpectrum_) {
+            sentSpectrum_.reset();
+            sendSpectrum(model_.spectrum().get());
+            sentSpectrum_ = model_.spectrum();
+        }
+        projectViews(poses, images.detector(), moment, dynamic_cast<DeviceImages<Value>&>(images).view(firstView),
+                     stop);
+    }
+
+    /// Null is no spectrum.
+    virtual void sendSpectrum(const Spectrum* spectrum) = 0;
+    virtual void projectViews(std::span<const Pose> poses, const Detector& detector, Moment moment, Value* images,
+                              const StopCheck& stop) = 0;
 
     std::string name_;
     Stream stream_;
     DeviceModel model_;
+    std::shared_ptr<const Spectrum> sentSpectrum_;
     DeviceArray<double> voxelSums_;
     DeviceArray<std::uint32_t> stripMasks_;
 };
@@ -92,16 +103,24 @@ public:
     using DeviceProjector::DeviceProjector;
 
 private:
-    void projectViews(std::span<const Pose> poses, DeviceImages<float>& images, const StopCheck& stop) override {
-        const Detector& detector = images.detector();
+    void sendSpectrum(const Spectrum* spectrum) override {
+        nodes_ = spectrum == nullptr ? PackedNodes() : PackedNodes(spectrum->few);
+        sentNodes_.upload(nodes_.packed(), stream());
+    }
+
+    void projectViews(std::span<const Pose> poses, const Detector& detector, Moment moment, float* images,
+                      const StopCheck& stop) override {
+        const Spectrum* spectrum = model().spectrum().get();
         TileBatch batch{.detector = detector,
                         .sampling = samplingOf(detector),
                         .grid = gridOf(detector),
                         .planes = model().roundedPlanes(),
+                        .nodes = nodes_.view(sentNodes_.get(), moment),
+                        .materials = spectrum == nullptr ? 0 : spectrum->few.materials(),
                         .tilesAcross = tilesAcrossOf(detector),
                         .tilesDown = tilesDownOf(detector),
-                        .images = images.view(0)};
-        if (poses.size() == 1 && launchFew(batch, poses.front())) return finishLaunch(stop);
+                        .images = images};
+        if (poses.size() == 1 && spectrum == nullptr && launchFew(batch, poses.front())) return finishLaunch(stop);
 
         batch.model = model().sentLayered(stream());
         const int solidCount = batch.model.solidCount;
@@ -121,9 +140,12 @@ private:
             batch.rays = rays_.reserve(views * solidCount);
             batch.masks = masks_.reserve(views * wordsPerView);
             batch.loads = loads_.reserve(views);
-            batch.images = images.view(first);
+            batch.images = images + first * detector.cells();
             projectBatch(batch, static_cast<int>(views), stop);
         }
+        if (spectrum == nullptr) return;
+        launchLineIntegrals(images, poses.size() * detector.cells(), law_.sent(spectrum->law, stream()), stream());
+        finishLaunch(stop);
     }
 
     /// Returns false, with nothing launched, unless the view fits FewShadows and one launch.
@@ -163,14 +185,16 @@ private:
         if (!traces) return;
         const EdgeQueue queue{queueCounts_.reserve(1), queueWords_.reserve(EdgeQueue::wordRoom),
                               queueGroups_.reserve(EdgeQueue::groupRoom)};
-        planTracing(loads, batch.detector, batch.maskWords, batch.model.hasLayers(), [&](const Launch& launch) {
+        // The sum over a long table of energies costs a sub-ray as much as several more solids.
+        for (ViewLoad& load : loads) load.tracedCells *= 1 + batch.nodes.groups * batch.materials / 32;
+        planTracing(loads, batch.detector, batch.maskWords, batch.needsWholeRays(), [&](const Launch& launch) {
             launchTracing(batch, launch, queue, tiles || launch.follows(), stream());
             finishLaunch(stop);
         });
 
-        // A small model has no deep cells. So where there are any, all solids are layers, and are traced.
+        // A small model has no deep cells. So where there are any, every solid is traced.
         static_assert(DeviceModel::mostSmallSolids <= (Layers::capacity - 1) * std::size_t{limit::roundsOfARay - 1});
-        if (!batch.model.hasLayers() || model().smallLayered()) return;
+        if (!batch.needsWholeRays() || model().smallLayered()) return;
         download(batch.loads, std::span(loads), stream());
         for (int view = 0; view < views; ++view) {
             if (loads[view].hasDeepCells != 0) traceDeepCells(batch, view, stop);
@@ -207,6 +231,9 @@ private:
         finishLaunch(stop);
     }
 
+    PackedNodes nodes_;
+    DeviceArray<NodeGroup> sentNodes_;
+    DeviceLaw law_;
     DeviceArray<ViewFrame> frames_;
     DeviceArray<Shadow> shadows_;
     DeviceArray<LocalRays> rays_;
@@ -225,22 +252,33 @@ public:
     using DeviceProjector::DeviceProjector;
 
 private:
-    void projectViews(std::span<const Pose> poses, DeviceImages<double>& images, const StopCheck& stop) override {
-        const Detector& detector = images.detector();
+    void sendSpectrum(const Spectrum* spectrum) override {
+        energies_ = reference::PackedEnergies(spectrum);
+        sentEnergies_.upload(energies_.numbers(), stream());
+    }
+
+    void projectViews(std::span<const Pose> poses, const Detector& detector, Moment moment, double* images,
+                      const StopCheck& stop) override {
+        const reference::Energies energies = energies_.view(sentEnergies_.get(), moment);
         const int cells = static_cast<int>(detector.cells());
         // Under Overlap::Replace a ray meets the solids again at each surface.
         const double rounds = model().overlap() == Overlap::Replace ? 16 : 4;
+        // An energy costs about as much as a solid, and the water correction as much as ten sub-rays.
         const double raysPerCell =
-            std::max(1.0, 1.0 * model().solidCount() * detector.subsamples * detector.subsamples);
+            std::max(1.0, 1.0 * (model().solidCount() + energies.count) * detector.subsamples * detector.subsamples +
+                              10.0 * energies.count);
         const auto cellsPerLaunch = static_cast<int>(std::ceil(float64RaysPerLaunch / rounds / raysPerCell));
         for (std::size_t view = 0; view < poses.size(); ++view) {
             for (int cell = 0; cell < cells; cell += cellsPerLaunch) {
-                launchReference(model().sent(stream()), poses[view], detector, cell,
-                                std::min(cells, cell + cellsPerLaunch), images.view(view), stream());
+                launchReference(model().sent(stream()), energies, poses[view], detector, cell,
+                                std::min(cells, cell + cellsPerLaunch), images + view * detector.cells(), stream());
                 finishLaunch(stop);
             }
         }
     }
+
+    reference::PackedEnergies energies_;
+    DeviceArray<double> sentEnergies_;
 };
 
 }  // namespace

@@ -28,15 +28,32 @@ struct Merge {
 };
 
 template <class Value>
-__global__ void exposeCells(Value* cells, int count, Exposure exposure, std::uint64_t view) {
+__global__ void exposeCells(Value* cells, const Value* variances, int count, Readout readout, LawView law,
+                            std::uint64_t view) {
     const int cell = blockIdx.x * blockSize + threadIdx.x;
-    if (cell < count) cells[cell] = static_cast<Value>(exposed(cells[cell], exposure, view, cell));
+    if (cell < count)
+        cells[cell] = static_cast<Value>(exposed({cells[cell], variances[cell]}, readout, law, view, cell));
 }
 
 template <class Value>
 __global__ void blendCells(Value* cells, const Value* others, std::size_t count, Value share) {
     const std::size_t cell = blockIdx.x * std::size_t{blockSize} + threadIdx.x;
     if (cell < count) cells[cell] += share * (others[cell] - cells[cell]);
+}
+
+template <class Value>
+__global__ void blendIntensities(Value* cells, const Value* others, std::size_t count, double share, LawView law) {
+    const std::size_t cell = blockIdx.x * std::size_t{blockSize} + threadIdx.x;
+    if (cell < count) cells[cell] = static_cast<Value>(law.blend(cells[cell], others[cell], share));
+}
+
+__global__ void toLineIntegrals(float* cells, std::size_t count, LawView law) {
+    const std::size_t cell = blockIdx.x * std::size_t{blockSize} + threadIdx.x;
+    if (cell < count && cells[cell] != 0) cells[cell] = static_cast<float>(law.lineIntegralOf(cells[cell]));
+}
+
+unsigned blocksFor(std::size_t count) {
+    return (count + blockSize - 1) / blockSize;
 }
 
 }  // namespace
@@ -57,24 +74,36 @@ void launchStatistics(const Value* cells, std::size_t count, const Detector& det
 }
 
 template <class Value>
-void launchExposure(Value* cells, int count, const Exposure& exposure, std::uint64_t view, const Stream& stream) {
-    exposeCells<<<dividedUp(count, blockSize), blockSize, 0, stream.get()>>>(cells, count, exposure, view);
+void launchExposure(Value* cells, const Value* variances, int count, const Readout& readout, const LawView& law,
+                    std::uint64_t view, const Stream& stream) {
+    exposeCells<<<dividedUp(count, blockSize), blockSize, 0, stream.get()>>>(cells, variances, count, readout, law,
+                                                                             view);
     checkLaunch("launch the exposure");
 }
 
+void launchLineIntegrals(float* cells, std::size_t count, const LawView& law, const Stream& stream) {
+    toLineIntegrals<<<blocksFor(count), blockSize, 0, stream.get()>>>(cells, count, law);
+    checkLaunch("launch the water correction");
+}
+
 template <class Value>
-void launchBlend(Value* cells, const Value* others, std::size_t count, Value share, const Stream& stream) {
-    blendCells<<<(count + blockSize - 1) / blockSize, blockSize, 0, stream.get()>>>(cells, others, count, share);
+void launchBlend(Value* cells, const Value* others, std::size_t count, double share, const std::optional<LawView>& law,
+                 const Stream& stream) {
+    if (law) {
+        blendIntensities<<<blocksFor(count), blockSize, 0, stream.get()>>>(cells, others, count, share, *law);
+    } else {
+        blendCells<<<blocksFor(count), blockSize, 0, stream.get()>>>(cells, others, count, static_cast<Value>(share));
+    }
     checkLaunch("launch the blend of two images");
 }
 
-template void launchBlend(float*, const float*, std::size_t, float, const Stream&);
-template void launchBlend(double*, const double*, std::size_t, double, const Stream&);
+template void launchBlend(float*, const float*, std::size_t, double, const std::optional<LawView>&, const Stream&);
+template void launchBlend(double*, const double*, std::size_t, double, const std::optional<LawView>&, const Stream&);
 template void launchStatistics(const float*, std::size_t, const Detector&, const CellFilter&, Statistics*,
                                DeviceArray<std::byte>&, const Stream&);
 template void launchStatistics(const double*, std::size_t, const Detector&, const CellFilter&, Statistics*,
                                DeviceArray<std::byte>&, const Stream&);
-template void launchExposure(float*, int, const Exposure&, std::uint64_t, const Stream&);
-template void launchExposure(double*, int, const Exposure&, std::uint64_t, const Stream&);
+template void launchExposure(float*, const float*, int, const Readout&, const LawView&, std::uint64_t, const Stream&);
+template void launchExposure(double*, const double*, int, const Readout&, const LawView&, std::uint64_t, const Stream&);
 
 }  // namespace phantomscope::gpu::device

@@ -3,14 +3,20 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "gpu/device/launch_plan.h"
 #include "gpu/device/runtime.h"
+#include "gpu/math/energy_nodes.h"
 #include "gpu/math/exposure.h"
 #include "gpu/math/local_rays.h"
 #include "gpu/math/shadow.h"
 #include "gpu/math/voxels.h"
 #include "gpu/statistics.h"
+
+namespace phantomscope::gpu::reference {
+struct Energies;
+}
 
 namespace phantomscope::gpu::device {
 
@@ -27,6 +33,8 @@ struct TileBatch {
     RayGrid grid;
     LayeredView model;
     const ClipPlane<float>* planes;
+    EnergyNodes nodes;  ///< If there are any, every solid takes Method::PerRay, and the cells get attenuations.
+    int materials;
     int tilesAcross, tilesDown;
     int maskWords;
     const ViewFrame* frames;  ///< [view]
@@ -36,6 +44,9 @@ struct TileBatch {
     ViewLoad* loads;          ///< [view]
     float* images;            ///< [view][row][column]
 
+    PS_HOST_DEVICE bool hasSpectrum() const { return nodes.groups > 0; }
+    /// Whether a sub-ray must meet all of its solids in one launch.
+    bool needsWholeRays() const { return hasSpectrum() || model.hasLayers(); }
     PS_HOST_DEVICE std::uint32_t* maskOfColumn(std::size_t view, int across) const {
         return masks + (view * (tilesAcross + tilesDown) + across) * maskWords;
     }
@@ -80,6 +91,8 @@ struct DeepRay {
     int word;                ///< The word of the masks that it has reached, going down.
     std::uint32_t bits = 0;  ///< The solids of that word that are still to meet.
     bool finished = false;
+    int material = 0;  ///< With a spectrum, it is traced once for each.
+    float pathsMm[maxMaterials] = {};
 };
 
 /// Some of the cells of one view that `launchTracing` left as NaN.
@@ -100,18 +113,23 @@ void launchDeepRays(const TileBatch& batch, int view, const DeepCells& cells, bo
 /// Writes the cells, once all their rays are finished.
 void launchDeepMeans(const TileBatch& batch, int view, const DeepCells& cells, const Stream& stream);
 
-void launchReference(const ModelView& model, const Pose& pose, const Detector& detector, int firstCell, int endCell,
-                     double* image, const Stream& stream);
+void launchReference(const ModelView& model, const reference::Energies& energies, const Pose& pose,
+                     const Detector& detector, int firstCell, int endCell, double* image, const Stream& stream);
 
 template <class Value>
 void launchStatistics(const Value* cells, std::size_t count, const Detector& detector, const CellFilter& filter,
                       Statistics* result, DeviceArray<std::byte>& scratch, const Stream& stream);
 
 template <class Value>
-void launchExposure(Value* cells, int count, const Exposure& exposure, std::uint64_t view, const Stream& stream);
+void launchExposure(Value* cells, const Value* variances, int count, const Readout& readout, const LawView& law,
+                    std::uint64_t view, const Stream& stream);
+
+/// Turns attenuations into line integrals.
+void launchLineIntegrals(float* cells, std::size_t count, const LawView& law, const Stream& stream);
 
 template <class Value>
-void launchBlend(Value* cells, const Value* others, std::size_t count, Value share, const Stream& stream);
+void launchBlend(Value* cells, const Value* others, std::size_t count, double share, const std::optional<LawView>& law,
+                 const Stream& stream);
 
 /// For each strip of a slice's columns, and then of its rows, one bit for each solid that may touch it.
 struct StripMasks {

@@ -132,9 +132,9 @@ void planShortcuts(std::span<const ViewLoad> loads, const Detector& detector, in
     }
 }
 
-/// The launches of the per-ray path. A sub-ray must meet all of its layers in one launch.
+/// The launches of the per-ray path. With `wholeRays`, a sub-ray must meet all of its solids in one launch.
 template <class Launcher>
-void planTracing(std::span<const ViewLoad> loads, const Detector& detector, int maskWords, bool hasLayers,
+void planTracing(std::span<const ViewLoad> loads, const Detector& detector, int maskWords, bool wholeRays,
                  Launcher launch) {
     const int subRays = detector.subsamples * detector.subsamples;
     // A patch with no solids costs a little too.
@@ -151,7 +151,7 @@ void planTracing(std::span<const ViewLoad> loads, const Detector& detector, int 
             while (end < std::ssize(loads) && shallow(end) && hits + hitsOf(end) <= limit::hits) hits += hitsOf(end++);
         } else {
             const int deepest = std::min(deepestIn(first), limit::hitsOfACell);
-            if (deepestIn(first) > deepest && !hasLayers) most.words = deepest / solidsPerWord;
+            if (deepestIn(first) > deepest && !wholeRays) most.words = deepest / solidsPerWord;
             most.subRays = std::clamp(limit::hitsOfACell / deepest, 1, subRays);
             if (loads[first].tracedCells * most.subRays > limit::hits) {
                 most.tiles = limit::hits / deepest / most.subRays / tileColumns / tileRows;

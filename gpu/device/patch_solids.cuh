@@ -66,9 +66,10 @@ public:
         forEachIndex([&](int solid) { visit(raysOf(solid)); });
     }
 
-    __device__ float settle(const SubRayShare<float>& share, float subRay, float excess, float integral) const {
+    __device__ float settle(const SubRayShare<float>& share, float subRay, float excess, float integral,
+                            int material) const {
         if (!__any_sync(allLanes, excess > 0)) return integral;
-        const float exact = exactIntegral(*this, int(share.column), int(share.row), int(subRay), excess > 0);
+        const float exact = exactIntegral(*this, int(share.column), int(share.row), int(subRay), material, excess > 0);
         return excess > 0 ? exact : integral;
     }
 
@@ -131,10 +132,10 @@ private:
 
     /// Out of line and on a copy, so that the rare path does not claim the common one's registers.
     static __device__ __noinline__ float exactIntegral(PatchSolids solids, int column, int row, int subRay,
-                                                       bool needed) {
+                                                       int material, bool needed) {
         const TileBatch& batch = solids.batch_;
         const ViewFrame& frame = batch.frames[solids.view_];
-        exact::LineIntegral integral(exact::subRayOf(frame, batch.detector, column, row, subRay));
+        exact::LineIntegral integral(exact::subRayOf(frame, batch.detector, column, row, subRay), material);
         for (int round = 0; round < limit::roundsOfARay && __any_sync(allLanes, needed); ++round) {
             solids.forEachIndex([&](int solid) {
                 if (needed) integral.meet(batch.model, frame, solid);

@@ -34,7 +34,8 @@ __global__ void __launch_bounds__(lanes) setUp(const PS_GRID_CONSTANT TileBatch 
     if (index < batch.model.solidCount) {
         const Solid& solid = batch.model.solids[index];
         const ViewFrame& frame = batch.frames[view];
-        const Shadow shadow = shadowOf(solid, frame, batch.detector, batch.model.overlapOf(index));
+        const Shadow shadow =
+            shadowOf(solid, frame, batch.detector, !batch.hasSpectrum() && !batch.model.isLayer(index));
         const std::size_t place = view * batch.model.solidCount + index;
         if (!shadow.box.empty()) {
             batch.shadows[place] = shadow;

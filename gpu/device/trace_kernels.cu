@@ -47,7 +47,7 @@ __device__ bool take(const EdgeQueue& queue, EdgeGroup& group, Patch& patch) {
 }
 
 /// One warp's work on one patch.
-template <bool withLayers>
+template <bool withLayers, bool spectral>
 class PatchTracer {
 public:
     __device__ PatchTracer(const TileBatch& batch, const Launch& launch, Patch& patch)
@@ -72,11 +72,8 @@ public:
             solids.forEach(summary);
             bool isEdge = true;
             if (patch_.whole && batch_.grid.subsamples > 1) {
-                SmoothSum<float, withLayers> smooth(batch_.grid, batch_.planes, summary, float(patch_.columnOf(lane)),
-                                                    float(patch_.rowOf(lane)));
-                solids.keepTraced(smooth);
-                isEdge = smooth.edgeCells() > 0;
-                if (launch_.subRays.first == 0) mean = smooth.mean();
+                const float value = smoothValue(solids, summary, isEdge);
+                if (launch_.subRays.first == 0) mean = value;
             }
             edgeCells = __ballot_sync(allLanes, inImage && isEdge);
             if (lane == 0) {
@@ -124,12 +121,48 @@ public:
         PatchSolids solids(batch_, launch_.words, patch_);
         constexpr int room = withLayers ? thresholds::maxCutsOnDevice : 0;
         const SolidSummary summary = patch_.summary;
-        float mean = tracedShare<room>(solids, batch_.planes, batch_.grid, summary, share);
-        for (int step = size; step < lanes; step *= 2) mean += __shfl_xor_sync(allLanes, mean, step);
-        if (lane < size && member < count) cellAt(cell) = __fadd_rn(cellAt(cell), mean);
+        const bool writes = lane < size && member < count;
+        if constexpr (spectral) {
+            IntensitySum<float> sum =
+                tracedIntensities<room>(solids, batch_.planes, batch_.grid, summary, share, batch_.nodes);
+            // The cell holds the attenuation of the sub-rays of earlier launches.
+            const IntensitySum<float> earlier{writes && share.first > 0 ? cellAt(cell) : endless<float>, 0,
+                                              writes ? float(share.first) : 0};
+            float least = fminf(sum.least, earlier.least);
+            for (int step = size; step < lanes; step *= 2) least = fminf(least, __shfl_xor_sync(allLanes, least, step));
+            sum = {least, sum.shortfallBelow(least) + earlier.shortfallBelow(least), float(share.end)};
+            for (int step = size; step < lanes; step *= 2)
+                sum.shortfall += __shfl_xor_sync(allLanes, sum.shortfall, step);
+            if (writes) cellAt(cell) = sum.mean();
+        } else {
+            float mean = tracedShare<room>(solids, batch_.planes, batch_.grid, summary, share);
+            for (int step = size; step < lanes; step *= 2) mean += __shfl_xor_sync(allLanes, mean, step);
+            if (writes) cellAt(cell) = __fadd_rn(cellAt(cell), mean);
+        }
     }
 
 private:
+    /// The whole value of this lane's cell if it is smooth, and otherwise the part that need not be traced.
+    __device__ __forceinline__ float smoothValue(PatchSolids& solids, const SolidSummary& summary, bool& isEdge) const {
+        const auto column = float(patch_.columnOf(threadIdx.x));
+        const auto row = float(patch_.rowOf(threadIdx.x));
+        if constexpr (spectral) {
+            SlopedPaths<float> paths(summary.materials);
+            SmoothSum<float, withLayers, SlopedPaths<float>> smooth(batch_.grid, batch_.planes, summary, column, row,
+                                                                    &paths);
+            solids.keepTraced(smooth);
+            float edge = smooth.edgeCells();
+            const float attenuation = smoothAttenuation(batch_.nodes, paths, batch_.grid, edge);
+            isEdge = edge > 0;
+            return isEdge ? 0 : attenuation;
+        } else {
+            SmoothSum<float, withLayers> smooth(batch_.grid, batch_.planes, summary, column, row);
+            solids.keepTraced(smooth);
+            isEdge = smooth.edgeCells() > 0;
+            return smooth.mean();
+        }
+    }
+
     __device__ float& cellAt(int cell) const {
         const Detector& detector = batch_.detector;
         return batch_
@@ -143,7 +176,7 @@ private:
 
 /// In the first pass a block takes one row of patches in a tile, and itself traces the edge cells that it cannot queue.
 /// Both passes do that with the same instructions, so a full queue changes no value.
-template <bool withLayers>
+template <bool withLayers, bool spectral>
 __global__ void __launch_bounds__(lanes* warpsPerBlock, blocksPerMultiprocessor)
     tracePatches(const PS_GRID_CONSTANT TileBatch batch, const PS_GRID_CONSTANT Launch launch,
                  const PS_GRID_CONSTANT EdgeQueue queue, Pass pass) {
@@ -156,7 +189,7 @@ __global__ void __launch_bounds__(lanes* warpsPerBlock, blocksPerMultiprocessor)
         patch.whole = true;
     }
     __syncwarp();
-    const PatchTracer<withLayers> tracer(batch, launch, patch);
+    const PatchTracer<withLayers, spectral> tracer(batch, launch, patch);
     const bool fromQueue = pass == Pass::AddQueuedCells;
     if (!fromQueue) {
         if (!tracer.sumSmoothCells(pass == Pass::AddSmoothCells)) return;
@@ -172,7 +205,9 @@ __global__ void __launch_bounds__(lanes* warpsPerBlock, blocksPerMultiprocessor)
 
 void launchTracing(const TileBatch& batch, const Launch& launch, const EdgeQueue& queue, bool adds,
                    const Stream& stream) {
-    const auto kernel = batch.model.hasLayers() ? tracePatches<true> : tracePatches<false>;
+    const auto kernel = batch.hasSpectrum()       ? tracePatches<true, true>
+                        : batch.model.hasLayers() ? tracePatches<true, false>
+                                                  : tracePatches<false, false>;
     const auto launchPass = [&](dim3 grid, Pass pass) {
         kernel<<<grid, dim3(lanes, warpsPerBlock), 0, stream.get()>>>(batch, launch, queue, pass);
         checkLaunch("launch the projector");

@@ -66,7 +66,7 @@ __global__ void paintVoxels(ModelView model, Slab slab, int slice, StripMasks ma
     }
     if (!inVolume) return;
     sums[voxel] = sum;
-    voxels[voxel] = static_cast<Value>(sum / slab.samples());
+    voxels[voxel] = static_cast<Value>(slab.unit.of(sum / slab.samples()));
 }
 
 }  // namespace

@@ -45,6 +45,9 @@ public:
                 const Cells isPlain = block.isAccurate(error, chordMm);
                 kind = ifLess(zero, ifLess(chord.enter, chord.leave, isPlain, zero), codeOf(Block::Plain), kind);
                 std::ranges::copy((meanMm - chordMm).values(), &correctionsMm_[first]);
+                const Cells perCellMm = block.meanStepMm() * (rays.unit / blockSide);
+                std::ranges::copy(((leave.perColumn - enter.perColumn) * perCellMm).values(), &mmPerColumn_[first]);
+                std::ranges::copy(((leave.perRow - enter.perRow) * perCellMm).values(), &mmPerRow_[first]);
             }
             const std::array codes = kind.values();
             for (int lane = 0; lane < Cells::count; ++lane) {
@@ -55,6 +58,9 @@ public:
 
     Block operator[](int block) const { return blocks_[block]; }
     float correctionMm(int block) const { return correctionsMm_[block]; }
+    /// How the chord changes from cell to cell, in the middle of a plain block.
+    float mmPerColumn(int block) const { return mmPerColumn_[block]; }
+    float mmPerRow(int block) const { return mmPerRow_[block]; }
 
 private:
     /// A block's middle may lie outside the solid's box, and its corners nearer to a silhouette than its middle.
@@ -94,5 +100,5 @@ private:
     }
 
     std::array<Block, blocksInTile> blocks_;
-    std::array<float, blocksInTile> correctionsMm_;
+    std::array<float, blocksInTile> correctionsMm_, mmPerColumn_, mmPerRow_;
 };

@@ -84,28 +84,32 @@ Statistics HostImages<Value>::statistics(const CellFilter& filter) {
 }
 
 template <class Value>
-void HostImages<Value>::expose(const Exposure& exposure, std::span<const double> views) {
+void HostImages<Value>::expose(const Exposure& exposure, std::span<const double> views, const Images& variances) {
     for (std::size_t index = 0; index < views.size(); ++index) {
         Value* values = view(index);
+        const Value* others = dynamic_cast<const HostImages&>(variances).cells_.get() + index * detector().cells();
         const auto key = std::bit_cast<std::uint64_t>(views[index]);
         arena_->execute([&] {
-            tbb::parallel_for(std::uint32_t{0}, static_cast<std::uint32_t>(detector().cells()),
-                              [&](std::uint32_t cell) {
-                                  values[cell] = static_cast<Value>(exposed(values[cell], exposure, key, cell));
-                              });
+            tbb::parallel_for(
+                std::uint32_t{0}, static_cast<std::uint32_t>(detector().cells()), [&](std::uint32_t cell) {
+                    values[cell] =
+                        static_cast<Value>(exposed({values[cell], others[cell]}, exposure, exposure.law, key, cell));
+                });
         });
     }
 }
 
 template <class Value>
-void HostImages<Value>::blend(const Images& other, double share) {
+void HostImages<Value>::blend(const Images& other, double share, const BeamLaw* law) {
     const Value* others = dynamic_cast<const HostImages&>(other).cells_.get();
     Value* own = cells_.get();
     const auto step = static_cast<Value>(share);
     arena_->execute([&] {
         tbb::parallel_for(tbb::blocked_range<std::size_t>(0, cells(), 1U << 14U), [=](const auto& range) {
-            for (std::size_t cell = range.begin(); cell < range.end(); ++cell)
-                own[cell] += step * (others[cell] - own[cell]);
+            for (std::size_t cell = range.begin(); cell < range.end(); ++cell) {
+                own[cell] = law == nullptr ? own[cell] + step * (others[cell] - own[cell])
+                                           : static_cast<Value>(law->blend(own[cell], others[cell], share));
+            }
         });
     });
 }

@@ -22,8 +22,8 @@ public:
     std::vector<double> read(const CellBox& box) override;
     void write(int index, std::span<const float> cells) override;
     Statistics statistics(const CellFilter& filter) override;
-    void expose(const Exposure& exposure, std::span<const double> views) override;
-    void blend(const Images& other, double share) override;
+    void expose(const Exposure& exposure, std::span<const double> views, const Images& variances) override;
+    void blend(const Images& other, double share, const BeamLaw* law) override;
     void fillWithNan() override;
 
 private:

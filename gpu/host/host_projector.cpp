@@ -11,7 +11,7 @@
 #include "gpu/host/simd_band.h"
 #include "gpu/nesting.h"
 #include "gpu/projector.h"
-#include "gpu/reference/reference.h"
+#include "gpu/reference/spectral_reference.h"
 
 namespace phantomscope::gpu {
 namespace host {
@@ -49,23 +49,23 @@ public:
         arena_->execute([&] { host::voxelize(model_, slab, slices.views(), voxels, stop); });
     }
 
-    void project(std::span<const Pose> poses, Images& images, const StopCheck& stop) override {
+private:
+    void fillViews(std::span<const Pose> poses, Images& images, std::size_t firstView, Moment moment,
+                   const StopCheck& stop) override {
         auto& target = dynamic_cast<HostImages<Value>&>(images);
-        if (std::ssize(poses) != images.views()) throw std::logic_error("each view needs one pose");
         arena_->execute([&] {
             for (std::size_t view = 0; view < poses.size(); ++view) {
                 throwIfStopped(stop);
-                projectView(model_, poses[view], images.detector(), target.view(view), stop);
+                projectView(model_, poses[view], images.detector(), moment, target.view(firstView + view), stop);
             }
         });
     }
 
-private:
     virtual std::string method() const = 0;
     /// Drops what was worked out from the model.
     virtual void forgetModel() {}
-    virtual void projectView(const Model& model, const Pose& pose, const Detector& detector, Value* image,
-                             const StopCheck& stop) = 0;
+    virtual void projectView(const Model& model, const Pose& pose, const Detector& detector, Moment moment,
+                             Value* image, const StopCheck& stop) = 0;
 
     std::shared_ptr<tbb::task_arena> arena_;
     Model model_;
@@ -85,18 +85,19 @@ private:
     const LayeredView& layeredViewFor(const Model& model) {
         if (!layered_) {
             nested_ = nested(model, mostNestedSolids);
-            layered_ =
-                nested_ ? nested_->view(nested_->solids.data(), model.planes.data()) : layeredViewOf(model.view());
+            layered_ = nested_ ? nested_->view(model.planes.data()) : layeredViewOf(model.view());
+            nodes_ = model.spectrum ? PackedNodes(model.spectrum->few) : PackedNodes();
         }
         return *layered_;
     }
 
-    void projectView(const Model& model, const Pose& pose, const Detector& detector, float* image,
+    void projectView(const Model& model, const Pose& pose, const Detector& detector, Moment moment, float* image,
                      const StopCheck& stop) override {
         const ViewFrame frame = frameOf(pose, detector);
         const LayeredView& layered = layeredViewFor(model);
         const std::span solids(layered.solids, layered.solidCount);
         const std::vector<ClipPlane<float>> planes = roundedPlanes(model);
+        const EnergyNodes nodes = nodes_.view(nodes_.packed().data(), moment);
         const RayGrid grid = gridOf(detector);
         const Sampling sampling = samplingOf(detector);
         const std::size_t words = (solids.size() + 63) / 64;
@@ -113,7 +114,7 @@ private:
         tbb::parallel_for(std::size_t{0}, words, [&](std::size_t word) {
             for (std::size_t solid = word * 64; solid < std::min(solids.size(), (word + 1) * 64); ++solid) {
                 const auto index = static_cast<int>(solid);
-                shadows_[solid] = shadowOf(solids[solid], frame, detector, layered.overlapOf(index));
+                shadows_[solid] = shadowOf(solids[solid], frame, detector, !model.spectrum && !layered.isLayer(index));
                 const CellBox& box = shadows_[solid].box;
                 if (box.empty()) continue;
                 if (shadows_[solid].method == Method::PerRay) {
@@ -125,14 +126,21 @@ private:
             }
         });
         tbb::parallel_for(0, bands, [&](int band) {
-            projectBand({detector, sampling, grid, frame, layered, planes.data(), shadows_, rays_.get(),
-                         std::span(present_).subspan(band * words, words), band * bandRows,
-                         std::min(detector.rows, (band + 1) * bandRows), image, stop});
+            const int endRow = std::min(detector.rows, (band + 1) * bandRows);
+            projectBand({detector, sampling, grid, frame, layered, planes.data(), nodes, shadows_, rays_.get(),
+                         std::span(present_).subspan(band * words, words), band * bandRows, endRow, image, stop});
+            if (!model.spectrum) return;
+            const LawView law = model.spectrum->law;
+            const std::size_t columns = detector.columns;
+            for (std::size_t cell = columns * band * bandRows; cell < columns * endRow; ++cell) {
+                if (image[cell] != 0) image[cell] = static_cast<float>(law.lineIntegralOf(image[cell]));
+            }
         });
     }
 
     std::optional<NestedModel> nested_;
     std::optional<LayeredView> layered_;
+    PackedNodes nodes_;
     std::vector<Shadow> shadows_;
     std::unique_ptr<LocalRays[]> rays_;
     std::size_t raysRoom_ = 0;
@@ -146,12 +154,14 @@ public:
 private:
     std::string method() const override { return "float64 reference"; }
 
-    void projectView(const Model& model, const Pose& pose, const Detector& detector, double* image,
+    void projectView(const Model& model, const Pose& pose, const Detector& detector, Moment moment, double* image,
                      const StopCheck& stop) override {
+        const reference::PackedEnergies packed(model.spectrum.get());
+        const reference::Energies energies = packed.view(packed.numbers().data(), moment);
         tbb::parallel_for(0, static_cast<int>(detector.cells()), [&](int cell) {
             throwIfStopped(stop);
-            image[cell] =
-                reference::cellValue(model.view(), pose, detector, cell % detector.columns, cell / detector.columns);
+            image[cell] = reference::cellValue(model.view(), energies, pose, detector, cell % detector.columns,
+                                               cell / detector.columns);
         });
     }
 };

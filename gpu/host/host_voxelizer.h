@@ -47,7 +47,8 @@ void voxelizeRow(const Model& model, std::span<const SolidInSlice> inRow, const 
         }
         for (int column = 0; column < columns; ++column) sums[column] += densities[column];
     }
-    std::ranges::transform(sums, voxels, [&](double sum) { return static_cast<Value>(sum / slab.samples()); });
+    std::ranges::transform(sums, voxels,
+                           [&](double sum) { return static_cast<Value>(slab.unit.of(sum / slab.samples())); });
 }
 
 /// Sorts the solids into slices, and each slice's into its rows, so that a row sees only those that may touch it.

@@ -63,6 +63,26 @@ HWY_INLINE Lanes root(Lanes value) {
     return Lanes(hn::Sqrt(value.raw));
 }
 
+/// Good to 2e-7. The exponent is kept within float32's range. Highway's Exp takes twice as long.
+HWY_INLINE Lanes powerOfTwo(Lanes exponent) {
+    const hn::RebindToSigned<FloatTag> integers;
+    const Lanes kept = lesser(greater(exponent, -126.0F), 126.0F);
+    const auto whole = hn::NearestInt(kept.raw);
+    const Lanes x = kept - Lanes(hn::ConvertTo(FloatTag(), whole));
+    const Lanes power =
+        ((((x * 0.00132647269F + 0.00967151266F) * x + 0.0555073374F) * x + 0.240222421F) * x + 0.693146978F) * x +
+        1.0F;
+    return Lanes(hn::BitCast(FloatTag(), hn::Add(hn::BitCast(integers, power.raw), hn::ShiftLeft<23>(whole))));
+}
+
+HWY_INLINE Lanes logarithm(Lanes value) {
+    return Lanes(hn::Log(FloatTag(), value.raw));
+}
+
+HWY_INLINE int lowestBit(std::uint32_t bits) {
+    return std::countr_zero(bits);
+}
+
 /// Two vectors that go through each formula together. Tracing a ray is one long chain of steps that wait for each
 /// other, and the processor works on one vector while the other waits.
 struct LanePair {
@@ -118,6 +138,14 @@ HWY_INLINE LanePair reciprocal(LanePair value) {
 
 HWY_INLINE LanePair root(LanePair value) {
     return {root(value.low), root(value.high)};
+}
+
+HWY_INLINE LanePair powerOfTwo(LanePair value) {
+    return {powerOfTwo(value.low), powerOfTwo(value.high)};
+}
+
+HWY_INLINE LanePair logarithm(LanePair value) {
+    return {logarithm(value.low), logarithm(value.high)};
 }
 
 template <class Real>

@@ -23,6 +23,8 @@
 #define HWY_TARGET_INCLUDE "gpu/host/simd_band.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+// This needs highway.h first.
+#include <hwy/contrib/math/math-inl.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace phantomscope::gpu::host::HWY_NAMESPACE {
@@ -34,6 +36,7 @@ namespace {
 // With sanitizers, inlining it all would take the compiler many minutes.
 #define PS_PER_CELL inline
 #endif
+#define PS_UNROLL _Pragma("GCC unroll 4")
 #include "gpu/host/lanes.inl"
 #include "gpu/math/cell_mean.inl"
 #include "gpu/math/solids.inl"
@@ -41,7 +44,9 @@ namespace {
 #include "gpu/math/faces.inl"
 #include "gpu/math/per_ray.inl"
 #include "gpu/math/smooth_cells.inl"
+#include "gpu/math/spectral.inl"
 #undef PS_PER_CELL
+#undef PS_UNROLL
 
 #include "gpu/host/block_survey.inl"
 #include "gpu/host/traced_band.inl"
@@ -236,8 +241,8 @@ void projectBand(const Band& band) {
     HWY_DYNAMIC_DISPATCH(sumBand)(band);
 }
 
-float exactIntegral(const Band& band, std::span<const int> solids, int column, int row, int subRay) {
-    exact::LineIntegral integral(exact::subRayOf(band.frame, band.detector, column, row, subRay));
+float exactIntegral(const Band& band, std::span<const int> solids, int column, int row, int subRay, int material) {
+    exact::LineIntegral integral(exact::subRayOf(band.frame, band.detector, column, row, subRay), material);
     for (;;) {
         for (const int solid : solids) integral.meet(band.model, band.frame, solid);
         if (!integral.finishRound()) return static_cast<float>(integral.value());

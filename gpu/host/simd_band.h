@@ -5,6 +5,7 @@
 #include <span>
 
 #include "gpu/errors.h"
+#include "gpu/math/energy_nodes.h"
 #include "gpu/math/local_rays.h"
 #include "gpu/math/shadow.h"
 
@@ -19,6 +20,7 @@ struct Band {
     const ViewFrame& frame;
     LayeredView model;
     const ClipPlane<float>* planes;
+    EnergyNodes nodes;  ///< If there are any, every solid takes Method::PerRay, and the cells get attenuations.
     std::span<const Shadow> shadows;
     const LocalRays* rays;                   ///< Set for the solids that take Method::PerRay and reach the detector.
     std::span<const std::uint64_t> present;  ///< One bit for each solid whose shadow reaches the band.
@@ -31,6 +33,6 @@ struct Band {
 void projectBand(const Band& band);
 
 /// One sub-ray in float64, through these solids. They run from the last to the first.
-float exactIntegral(const Band& band, std::span<const int> solids, int column, int row, int subRay);
+float exactIntegral(const Band& band, std::span<const int> solids, int column, int row, int subRay, int material);
 
 }  // namespace phantomscope::gpu::host

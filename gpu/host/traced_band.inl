@@ -30,7 +30,11 @@ public:
                 for (int column = firstColumn; column < endColumn; column += patchColumns) {
                     patch_ = {column, std::min(endColumn, column + patchColumns), row,
                               std::min(band_.endRow, row + patchRows)};
-                    addPatch(inTile);
+                    if (band_.nodes.groups > 0) {
+                        addSpectralPatch(inTile);
+                    } else {
+                        addPatch(inTile);
+                    }
                 }
             }
         }
@@ -42,10 +46,11 @@ public:
         countHits(inReach_.size());
     }
 
-    HWY_INLINE Cells settle(const SubRayShare<Cells>& share, Cells subRays, Cells excess, Cells integrals) {
+    HWY_INLINE Cells settle(const SubRayShare<Cells>& share, Cells subRays, Cells excess, Cells integrals,
+                            int material) {
         if (!anyLess(Cells(0), excess)) return integrals;
         Values values = integrals.values();
-        settleLanes(share.column.values(), share.row.values(), subRays.values(), excess.values(), values);
+        settleLanes(share.column.values(), share.row.values(), subRays.values(), excess.values(), values, material);
         return Cells::load(values.data());
     }
 
@@ -73,27 +78,45 @@ private:
         }
     }
 
-    void addPatch(const std::vector<Entry>& inTile) {
+    HWY_INLINE RayPlace<Cells> cellsOfPatch() const {
         const Cells down = roundedDown(Cells::ramp() * (1.0F / patchColumns));
-        const Cells columns = Cells::ramp() - down * patchColumns + static_cast<float>(patch_.firstColumn);
-        const Cells rows = down + static_cast<float>(patch_.firstRow);
-        const int block =
-            patch_.firstRow % tileSide / blockSide * (tileSide / blockSide) + patch_.firstColumn % tileSide / blockSide;
+        return {Cells::ramp() - down * patchColumns + static_cast<float>(patch_.firstColumn),
+                down + static_cast<float>(patch_.firstRow), Cells(0), Cells(0)};
+    }
+
+    int blockOfPatch() const {
+        return patch_.firstRow % tileSide / blockSide * (tileSide / blockSide) +
+               patch_.firstColumn % tileSide / blockSide;
+    }
+
+    HWY_INLINE Block kindOf(const Entry& entry, int block) const {
+        if (!entry.box.meets(patch_)) return Block::Missed;
+        return entry.survey < 0 ? Block::Other : surveys_[entry.survey][block];
+    }
+
+    HWY_INLINE Cells plainChordMm(const Entry& entry, int block, const RayPlace<Cells>& cells) const {
+        const CellRay<Cells> cell(band_.rays[entry.solid], band_.planes, band_.grid, cells);
+        return cell.lengthMmOf(cell.chord()) + surveys_[entry.survey].correctionMm(block);
+    }
+
+    void addPatch(const std::vector<Entry>& inTile) {
+        const RayPlace<Cells> cells = cellsOfPatch();
+        const Cells columns = cells.column, rows = cells.row;
+        const int block = blockOfPatch();
         inReach_.clear();
         summary_ = {};
         Cells sum(0);
         bool anyMet = false;
         for (const Entry& entry : inTile) {
-            const Block kind = entry.survey < 0 ? Block::Other : surveys_[entry.survey][block];
-            if (kind == Block::Missed || !entry.box.meets(patch_)) continue;
+            const Block kind = kindOf(entry, block);
+            if (kind == Block::Missed) continue;
             const LocalRays& rays = band_.rays[entry.solid];
             summary_(rays);
             anyMet = true;
             if (kind == Block::Other) {
                 inReach_.push_back(entry.solid);
             } else {
-                const CellRay<Cells> cell(rays, band_.planes, band_.grid, {columns, rows, Cells(0), Cells(0)});
-                sum = sum + (cell.lengthMmOf(cell.chord()) + surveys_[entry.survey].correctionMm(block)) * rays.density;
+                sum = sum + plainChordMm(entry, block, cells) * rays.density;
             }
         }
         countHits(inTile.size());
@@ -105,6 +128,41 @@ private:
             sum = sum + Cells::load(others.data());
         }
         addToImage(sum.values());
+    }
+
+    HWY_NOINLINE void addSpectralPatch(const std::vector<Entry>& inTile) {
+        const int block = blockOfPatch();
+        inReach_.clear();
+        summary_ = {};
+        for (const Entry& entry : inTile) {
+            if (kindOf(entry, block) == Block::Missed) continue;
+            summary_(band_.rays[entry.solid]);
+            inReach_.push_back(entry.solid);
+        }
+        countHits(inTile.size() + band_.nodes.groups);
+        if (inReach_.empty()) return;
+        const RayPlace<Cells> cells = cellsOfPatch();
+        if (band_.grid.subsamples == 1)
+            return addToImage(intensities({cells.column, cells.row, Cells(0), 0, 1, 1}).least.values());
+
+        SlopedPaths<Cells> paths(summary_.materials);
+        SmoothSum<Cells, true, SlopedPaths<Cells>> smooth(band_.grid, band_.planes, summary_, cells.column, cells.row,
+                                                          &paths);
+        inReach_.clear();
+        for (const Entry& entry : inTile) {
+            const Block kind = kindOf(entry, block);
+            const LocalRays& rays = band_.rays[entry.solid];
+            if (kind == Block::Plain) {
+                const BlockSurvey& survey = surveys_[entry.survey];
+                paths.add(rays, plainChordMm(entry, block, cells), survey.mmPerColumn(block), survey.mmPerRow(block));
+            }
+            if (kind == Block::Plain || (kind == Block::Other && smooth.add(rays))) inReach_.push_back(entry.solid);
+        }
+        if (inReach_.empty()) return;
+        Cells isEdge = smooth.edgeCells();
+        Values attenuations = smoothAttenuation(band_.nodes, paths, band_.grid, isEdge).values();
+        if (anyLess(Cells(0), isEdge)) setSpectralEdgeCells(isEdge.values(), attenuations);
+        addToImage(attenuations);
     }
 
     HWY_INLINE void addToImage(const Values& means) const {
@@ -137,34 +195,90 @@ private:
         return means;
     }
 
-    HWY_NOINLINE void addEdgeCells(const Values& isEdge, Values& means) {
-        std::array<int, Cells::count> cells{};
-        int count = 0;
-        for (int cell = 0; cell < Cells::count; ++cell) {
-            cells[count] = cell;
-            count += isEdge[cell] > 0 && cell % patchColumns < patch_.columns() && cell / patchColumns < patch_.rows();
+    /// Some of a patch's edge cells, with their sub-rays dealt out to the lanes. Lane k has the cell k modulo `size`.
+    struct EdgeGroup {
+        SubRayShare<Cells> share;
+        int size;
+        std::span<const int> cells;
+    };
+
+    /// Goes through a patch's edge cells in groups.
+    class EdgeCells {
+    public:
+        HWY_INLINE EdgeCells(const Values& isEdge, const CellBox& patch, int subsamples)
+            : patch_(patch), subRays_(subsamples * subsamples) {
+            for (int cell = 0; cell < Cells::count; ++cell) {
+                cells_[count_] = cell;
+                count_ +=
+                    isEdge[cell] > 0 && cell % patchColumns < patch.columns() && cell / patchColumns < patch.rows();
+            }
         }
-        const int subRays = band_.grid.subsamples * band_.grid.subsamples;
-        for (int first = 0, size = 0; first < count; first += size) {
-            size = groupSizeFor(count - first, subRays, Cells::count);
-            const int stride = Cells::count / size;
+
+        bool anyLeft() const { return first_ < count_; }
+
+        HWY_INLINE EdgeGroup next() {
+            const int size = groupSizeFor(count_ - first_, subRays_, Cells::count);
+            const auto members = std::span<const int>(cells_).subspan(first_, std::min(size, count_ - first_));
             Values columns, rows, places;
             for (int lane = 0; lane < Cells::count; ++lane) {
                 // Spare lanes repeat the last cell.
-                const int cell = cells[std::min(count - 1, first + (lane & (size - 1)))];
+                const int cell = cells_[std::min(count_ - 1, first_ + (lane & (size - 1)))];
                 const int row = patch_.firstRow + cell / patchColumns;
                 columns[lane] = static_cast<float>(patch_.firstColumn + cell % patchColumns);
                 rows[lane] = static_cast<float>(row);
                 places[lane] = static_cast<float>(lane >> std::countr_zero(static_cast<unsigned>(size)));
             }
-            const Values shares = traced({Cells::load(columns.data()), Cells::load(rows.data()),
-                                          Cells::load(places.data()), 0, subRays, stride});
-            for (int member = 0; member < std::min(size, count - first); ++member) {
-                float sum = 0;
-                for (int lane = member; lane < Cells::count; lane += size) sum += shares[lane];
-                means[cells[first + member]] += sum;
-            }
+            first_ += size;
+            return {{Cells::load(columns.data()), Cells::load(rows.data()), Cells::load(places.data()), 0, subRays_,
+                     Cells::count / size},
+                    size,
+                    members};
         }
+
+    private:
+        const CellBox& patch_;
+        int subRays_;
+        std::array<int, Cells::count> cells_{};
+        int count_ = 0, first_ = 0;
+    };
+
+    static float sumOfMember(const Values& lanes, int member, int size) {
+        float sum = 0;
+        for (int lane = member; lane < Cells::count; lane += size) sum += lanes[lane];
+        return sum;
+    }
+
+    HWY_NOINLINE void addEdgeCells(const Values& isEdge, Values& means) {
+        for (EdgeCells edges(isEdge, patch_, band_.grid.subsamples); edges.anyLeft();) {
+            const EdgeGroup group = edges.next();
+            const Values shares = traced(group.share);
+            for (int member = 0; member < std::ssize(group.cells); ++member)
+                means[group.cells[member]] += sumOfMember(shares, member, group.size);
+        }
+    }
+
+    HWY_NOINLINE void setSpectralEdgeCells(const Values& isEdge, Values& attenuations) {
+        for (EdgeCells edges(isEdge, patch_, band_.grid.subsamples); edges.anyLeft();) {
+            const EdgeGroup group = edges.next();
+            const IntensitySum<Cells> ofLanes = intensities(group.share);
+            Values least = ofLanes.least.values();
+            for (int lane = Cells::count - 1; lane >= group.size; --lane)
+                least[lane - group.size] = std::min(least[lane - group.size], least[lane]);
+            for (int lane = group.size; lane < Cells::count; ++lane) least[lane] = least[lane - group.size];
+            Values shortfalls = ofLanes.shortfallBelow(Cells::load(least.data())).values();
+            for (int member = 0; member < group.size; ++member)
+                shortfalls[member] = sumOfMember(shortfalls, member, group.size);
+            const IntensitySum<Cells> ofCells{Cells::load(least.data()), Cells::load(shortfalls.data()),
+                                              static_cast<float>(group.share.end)};
+            const Values means = ofCells.mean().values();
+            for (int member = 0; member < std::ssize(group.cells); ++member)
+                attenuations[group.cells[member]] = means[member];
+        }
+    }
+
+    HWY_NOINLINE IntensitySum<Cells> intensities(const SubRayShare<Cells>& share) {
+        const RayGrid grid = band_.grid;
+        return tracedIntensities<thresholds::maxCutsOnHost>(*this, band_.planes, grid, summary_, share, band_.nodes);
     }
 
     HWY_NOINLINE Values traced(const SubRayShare<Cells>& share) {
@@ -175,11 +289,11 @@ private:
     }
 
     HWY_NOINLINE void settleLanes(const Values& columns, const Values& rows, const Values& subRays,
-                                  const Values& excess, Values& integrals) const {
+                                  const Values& excess, Values& integrals, int material) const {
         for (int lane = 0; lane < Cells::count; ++lane) {
             if (excess[lane] <= 0) continue;
             integrals[lane] = exactIntegral(band_, inReach_, static_cast<int>(columns[lane]),
-                                            static_cast<int>(rows[lane]), static_cast<int>(subRays[lane]));
+                                            static_cast<int>(rows[lane]), static_cast<int>(subRays[lane]), material);
         }
     }
 

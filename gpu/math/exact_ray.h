@@ -89,18 +89,21 @@ PS_HOST_DEVICE_INLINE Ray subRayOf(const ViewFrame& frame, const Detector& detec
                  row + ((subRow + 0.5) / n - 0.5));
 }
 
-/// The line integral along one ray. Give it the solids from the last to the first, until `finishRound` says no.
+/// The line integral of one material, or of all, along one ray. Give it the solids from the last to the first, until
+/// `finishRound` says no.
 class LineIntegral {
 public:
-    PS_HOST_DEVICE explicit LineIntegral(const Ray& ray) : ray_(ray) {}
+    PS_HOST_DEVICE explicit LineIntegral(const Ray& ray, int material = everyMaterial)
+        : ray_(ray), material_(material) {}
 
     PS_HOST_DEVICE void meet(const LayeredView& model, const ViewFrame& frame, int index) {
         const Solid& solid = model.solids[index];
         const Hit hit = hitOf(solid, model.planes, frame.anchorMm, ray_);
-        if (model.overlapOf(index) == Overlap::Replace) {
-            layers_.add(hit.middle + hit.near.enter, hit.middle + hit.near.leave, solid.density);
+        const double density = model.densityOf(index, material_);
+        if (model.isLayer(index)) {
+            layers_.add(hit.middle + hit.near.enter, hit.middle + hit.near.leave, density);
         } else if (firstRound_) {
-            added_ += hit.near.length() * solid.density;
+            added_ += hit.near.length() * density;
         }
     }
 
@@ -114,6 +117,7 @@ public:
 
 private:
     Ray ray_;
+    int material_;
     double added_ = 0;
     bool firstRound_ = true;
     Layers layers_;

@@ -10,8 +10,8 @@
 
 namespace phantomscope::gpu {
 
-struct Exposure {
-    double attenuationPerMm = 1;
+/// How the detector reads its cells.
+struct Readout {
     double photons = 0;  ///< 0 is free of noise.
     std::uint64_t seed = 0;
     bool transmission = false;    ///< Otherwise the result is a line integral again.
@@ -19,9 +19,16 @@ struct Exposure {
     double electronicNoise = 0;   ///< In photons.
     double gainSpread = 0;
     double deadShare = 0;
+    double openVariance = 1;  ///< That of the open beam's signal, as a multiple of that of counting its photons.
 
     constexpr bool isRandom() const { return photons > 0 || gainSpread > 0 || deadShare > 0; }
     constexpr bool changesCells() const { return transmission || isRandom(); }
+    bool operator==(const Readout&) const = default;
+};
+
+struct Exposure : Readout {
+    BeamLaw law;
+
     bool operator==(const Exposure&) const = default;
 };
 
@@ -112,7 +119,7 @@ PS_HOST_DEVICE_INLINE double poisson(double mean, const NoiseKey& key) {
 }
 
 /// A cell's gain, which holds for the whole scan. It is 0 for a dead cell, and never below.
-PS_HOST_DEVICE_INLINE double gainOfCell(const Exposure& exposure, std::uint32_t cell) {
+PS_HOST_DEVICE_INLINE double gainOfCell(const Readout& exposure, std::uint32_t cell) {
     const NoiseKey key{exposure.seed, detail::everyView, exposure.firstCell + cell};
     if (exposure.deadShare > 0 && detail::uniformsOf(key, 1).first < exposure.deadShare) return 0;
     if (exposure.gainSpread == 0) return 1;
@@ -120,27 +127,37 @@ PS_HOST_DEVICE_INLINE double gainOfCell(const Exposure& exposure, std::uint32_t 
 }
 
 /// The line integral of a cell that reads nothing. Without photons to count, it is that of a transmission of 1e-6.
-PS_HOST_DEVICE_INLINE double lineIntegralOfNothing(const Exposure& exposure) {
-    return lineIntegralOfCount(0, exposure.photons > 0 ? exposure.photons : 5e5, exposure.attenuationPerMm);
+PS_HOST_DEVICE_INLINE double lineIntegralOfNothing(const Readout& exposure, const LawView& law) {
+    return law.lineIntegralOfCount(0, exposure.photons > 0 ? exposure.photons : 5e5);
 }
 
+/// One cell's projections, of each Moment.
+struct CellMoments {
+    double signal, variance;
+};
+
 /// What one cell reports. `view` and `cell` select its random numbers.
-PS_HOST_DEVICE_INLINE double exposed(double lineIntegral, const Exposure& exposure, std::uint64_t view,
-                                     std::uint32_t cell) {
+///
+/// A sum of photons' energies is drawn as a multiple of a Poisson count, with the same mean and variance.
+PS_HOST_DEVICE_INLINE double exposed(const CellMoments& projected, const Readout& exposure, const LawView& law,
+                                     std::uint64_t view, std::uint32_t cell) {
     const double gain = gainOfCell(exposure, cell);
-    if (gain == 0) return exposure.transmission ? 0 : lineIntegralOfNothing(exposure);
-    const double transmission = transmissionOf(lineIntegral, exposure.attenuationPerMm);
+    if (gain == 0) return exposure.transmission ? 0 : lineIntegralOfNothing(exposure, law);
+    const double attenuation = law.attenuationOf(projected.signal);
     if (exposure.photons == 0) {
-        return exposure.transmission ? gain * transmission
-                                     : lineIntegral + lineIntegralOf(1, gain, exposure.attenuationPerMm);
+        return exposure.transmission ? gain * std::exp(-attenuation) : law.lineIntegralOf(attenuation - std::log(gain));
+    }
+    double quantum = exposure.openVariance;
+    if (projected.variance != projected.signal) {
+        // No two energies differ by more than this, though the rounding of a huge attenuation may say so.
+        quantum *= std::exp(std::fmin(std::fmax(attenuation - law.attenuationOf(projected.variance), -7.0), 7.0));
     }
     const NoiseKey key{exposure.seed, view, exposure.firstCell + cell};
-    double count = gain * poisson(exposure.photons * transmission, key);
+    double count = gain * quantum * poisson(exposure.photons * std::exp(-attenuation) / quantum, key);
     if (exposure.electronicNoise > 0)
         count += exposure.electronicNoise * detail::normalOf(detail::uniformsOf(key, detail::electronicDraw));
     if (exposure.transmission) return count / exposure.photons;
-    return std::isfinite(count) ? lineIntegralOfCount(count, exposure.photons, exposure.attenuationPerMm)
-                                : lineIntegral;
+    return std::isfinite(count) ? law.lineIntegralOfCount(count, exposure.photons) : projected.signal;
 }
 
 }  // namespace phantomscope::gpu

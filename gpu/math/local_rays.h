@@ -36,6 +36,8 @@ inline constexpr float maxCellAngle = 0.1F;
 inline constexpr int maxSmoothLayers = 16;
 /// A solid this many times smaller than a cell is not even searched for: all cells in its box are edge cells.
 inline constexpr float maxCellGrowth = 2e3F;
+/// With a spectrum: the largest share of a smooth cell's intensity that may be due to its slope.
+inline constexpr float maxSlopeShare = 0.01F;
 }  // namespace thresholds
 
 struct Float3 {
@@ -64,7 +66,9 @@ struct alignas(16) LocalRays {
     float density;
     Body<float> body;
     bool isLayer;
-    bool needsFloat64;  ///< The solid fails a threshold, and only the box and `isLayer` are set.
+    bool needsFloat64;  ///< The solid fails a threshold, and only the box, `isLayer` and the materials are set.
+    std::uint8_t material, displacedMaterial;
+    float displacedDensity;  ///< As in Displaced.
 };
 
 /// What float32 sub-rays need of the detector.
@@ -139,8 +143,12 @@ PS_HOST_DEVICE_INLINE LocalRays localRaysOf(const LayeredView& model, int index,
     rays.originRow = static_cast<float>(box.firstRow + halfRows - 0.5);
     rays.halfColumns = static_cast<float>(halfColumns);
     rays.halfRows = static_cast<float>(halfRows);
-    rays.isLayer = model.overlapOf(index) == Overlap::Replace;
+    rays.isLayer = model.isLayer(index);
     rays.needsFloat64 = true;
+    rays.material = solid.material;
+    const Displaced displaced = model.displacedBy(index);
+    rays.displacedMaterial = displaced.density == 0 ? solid.material : displaced.material;
+    rays.displacedDensity = static_cast<float>(displaced.density);
 
     const bool curved = detector.curveRadiusMm > 0;
     const double halfArc = curved ? halfColumns * detector.cellWidthMm / detector.curveRadiusMm : 0;

@@ -72,13 +72,15 @@ private:
 /// The figures that a group of cells needs about all the solids that it may meet. Start it at {}, and call it with
 /// each.
 struct SolidSummary {
-    float peakLowerBound;  ///< Some cell has at least this magnitude from one solid alone.
-    float largestDensity;  ///< Among the layers.
-    float depth;           ///< The depth of the last layer given. The layers' depths count from here.
+    float peakLowerBound;     ///< Some cell has at least this magnitude from one solid alone.
+    float largestDensity;     ///< Among the layers.
+    float depth;              ///< The depth of the last layer given. The layers' depths count from here.
+    std::uint32_t materials;  ///< One bit for each.
 
     PS_PER_CELL void operator()(const LocalRays& rays) {
         const float density = std::fabs(rays.density);
         peakLowerBound = rays.longChordMm * density > peakLowerBound ? rays.longChordMm * density : peakLowerBound;
+        materials |= 1U << rays.material | 1U << rays.displacedMaterial;
         if (!rays.isLayer) return;
         largestDensity = density > largestDensity ? density : largestDensity;
         depth = rays.depth;
@@ -107,14 +109,21 @@ PS_PER_CELL Real cutOut(Cut<Real>* cuts, int& count, int room, Real enter, Real 
     return uncovered;
 }
 
+/// Stands where a spectrum needs the path through each material. See MaterialPaths.
+struct NoPaths {
+    static constexpr bool kept = false;
+
+    PS_PER_CELL void clear() {}
+};
+
 /// Sums one sub-ray in each lane, given the solids from the last to the first. With more than `room` layers along the
 /// ray, the error bound is infinite. A room of 0 is for solids that all add.
-template <class Real, int room>
+template <class Real, int room, class Paths>
 class RaySum {
 public:
     PS_PER_CELL RaySum(const RayGrid& grid, const ClipPlane<float>* planes, const SolidSummary& summary,
-                       const RayPlace<Real>& place, Cut<Real>* cuts)
-        : grid_(grid), planes_(planes), summary_(summary), place_(place), cuts_(cuts) {}
+                       const RayPlace<Real>& place, Cut<Real>* cuts, Paths& paths)
+        : grid_(grid), planes_(planes), summary_(summary), place_(place), cuts_(cuts), paths_(paths) {}
 
     PS_PER_CELL void operator()(const LocalRays& rays) {
         const Real zero(0);
@@ -144,6 +153,7 @@ public:
         const Real error = (outer - inner) * rays.unit;
         if (room == 0 || !rays.isLayer) {
             total_ = total_ + length * rays.density;
+            if constexpr (Paths::kept) paths_.add(rays, length * root(ray.squareMm));
             errorBound_ = errorBound_ + error * std::fabs(rays.density);
         } else {
             const Real depth =
@@ -153,6 +163,7 @@ public:
             const Real uncovered = cutOut(cuts_, count_, room, depth, depth + length);
             if (full) needFloat64Where(uncovered);
             total_ = total_ + uncovered * rays.density;
+            if constexpr (Paths::kept) paths_.add(rays, uncovered * root(ray.squareMm));
         }
     }
 
@@ -169,6 +180,7 @@ private:
     SolidSummary summary_;
     RayPlace<Real> place_;
     Cut<Real>* cuts_;
+    Paths& paths_;
     int count_ = 0;
     Real total_{0}, errorBound_{0}, squareMm_{1};
 };
@@ -181,13 +193,12 @@ struct SubRayShare {
     int first, end, stride;
 };
 
-/// What each lane's sub-rays add to the mean of their cell. A sub-ray meets all of its solids before the next begins.
-/// `solids` offers:
-/// - forEach(visit), which passes it the LocalRays of each solid to trace, from the last to the first;
-/// - settle(share, subRay, excess, integral), which returns `integral` with float64's wherever `excess` is positive.
-template <int room, class Real, class Solids>
-PS_PER_CELL Real tracedShare(Solids& solids, const ClipPlane<float>* planes, const RayGrid& grid,
-                             const SolidSummary& summary, const SubRayShare<Real>& share) {
+/// Traces each lane's sub-rays. A sub-ray meets all of its solids before the next begins. Then `take` gets its number,
+/// a positive number if it needs float64, and its line integral, and `paths` holds its paths.
+/// `solids.forEach(visit)` passes the LocalRays of each solid to trace, from the last to the first.
+template <int room, class Real, class Solids, class Paths, class Take>
+PS_PER_CELL void traceSubRays(Solids& solids, const ClipPlane<float>* planes, const RayGrid& grid,
+                              const SolidSummary& summary, const SubRayShare<Real>& share, Paths& paths, Take& take) {
     const auto n = static_cast<float>(grid.subsamples);
     const float perN = 2 * grid.halfSpacing;
     const Real zero(0), end(static_cast<float>(share.end));
@@ -195,25 +206,47 @@ PS_PER_CELL Real tracedShare(Solids& solids, const ClipPlane<float>* planes, con
     Real allowance(thresholds::maxError * summary.peakLowerBound * static_cast<float>(share.end - share.first) /
                    static_cast<float>(share.stride));
     Cut<Real> cuts[room > 0 ? room : 1];
-    Real total(0), lost(0);
     for (int first = share.first; first < share.end; first += share.stride) {
         const Real subRay = share.lane + static_cast<float>(first);
         const Real subRow = roundedDown((subRay + 0.5F) * perN);
         const RayPlace<Real> place{share.column, share.row, ((subRay - subRow * n) * 2.0F + (1 - n)) * grid.halfSpacing,
                                    (subRow * 2.0F + (1 - n)) * grid.halfSpacing};
-        RaySum<Real, room> sum(grid, planes, summary, place, cuts);
+        paths.clear();
+        RaySum<Real, room, Paths> sum(grid, planes, summary, place, cuts, paths);
         solids.forEach(sum);
         const Real integral = ifLess(subRay, end, sum.integral(), zero);
         const Real drawn = ifLess(subRay, end, sum.errorBound(), zero) - magnitude(integral) * thresholds::maxError;
         // Written so that a NaN exceeds the allowance too.
         const Real excess = ifLess(drawn, allowance + std::numeric_limits<float>::min(), zero, Real(1));
         allowance = ifLess(zero, excess, allowance, allowance - greater(drawn, zero));
+        take(subRay, excess, integral);
+    }
+}
 
-        // Kahan's sum, since there may be a thousand terms.
-        const Real term = solids.settle(share, subRay, excess, integral) - lost;
+/// Sums line integrals for `traceSubRays`, by Kahan's method, since there may be a thousand terms.
+/// `solids.settle(share, subRay, excess, integral, material)` returns `integral`, with float64's in its place wherever
+/// `excess` is positive.
+template <class Real, class Solids>
+struct IntegralSum {
+    PS_PER_CELL void operator()(Real subRay, Real excess, Real integral) {
+        const Real term = solids.settle(share, subRay, excess, integral, everyMaterial) - lost;
         const Real next = total + term;
         lost = (next - total) - term;
         total = next;
     }
-    return total * (1 / (n * n));
+
+    Solids& solids;
+    const SubRayShare<Real>& share;
+    Real total, lost;
+};
+
+/// What each lane's sub-rays add to the mean line integral of their cell.
+template <int room, class Real, class Solids>
+PS_PER_CELL Real tracedShare(Solids& solids, const ClipPlane<float>* planes, const RayGrid& grid,
+                             const SolidSummary& summary, const SubRayShare<Real>& share) {
+    NoPaths none;
+    IntegralSum<Real, Solids> sum{solids, share, Real(0), Real(0)};
+    traceSubRays<room>(solids, planes, grid, summary, share, none, sum);
+    const auto n = static_cast<float>(grid.subsamples);
+    return sum.total * (1 / (n * n));
 }

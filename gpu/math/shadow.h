@@ -235,22 +235,21 @@ PS_HOST_DEVICE_INLINE double setWeight(Shadow& shadow, const Solid& solid, const
 }
 
 /// The conditions that do not depend on the beam.
-PS_HOST_DEVICE_INLINE bool allowsShortcut(const Solid& solid, Overlap overlap, const Ellipse& ellipse,
-                                          const CellBox& box) {
+PS_HOST_DEVICE_INLINE bool allowsShortcut(const Solid& solid, bool adds, const Ellipse& ellipse, const CellBox& box) {
     // Under 1e-12, float32 could not hold the map.
-    return overlap == Overlap::Add && solid.firstPlane == solid.endPlane && !box.empty() &&
+    return adds && solid.firstPlane == solid.endPlane && !box.empty() &&
            ellipse.steepness <= thresholds::maxSteepness && ellipse.steepness > 1e-12;
 }
 
 PS_HOST_DEVICE_INLINE Shadow parallelShadowOf(const Solid& solid, const ViewFrame& frame, const Detector& detector,
-                                              Overlap overlap) {
+                                              bool adds) {
     LinearRange column = rangeOver(frame.toColumn, solid, frame.anchorMm);
     LinearRange row = rangeOver(frame.toRow, solid, frame.anchorMm);
     column.center += (detector.columns - 1) / 2.0;
     row.center += (detector.rows - 1) / 2.0;
     const Ellipse ellipse = ellipseOf(column, row, {1, Vec3(0)}, 1);
     Shadow shadow = perRayInBox(boxOf(ellipse, detector));
-    if (!allowsShortcut(solid, overlap, ellipse, shadow.box)) return shadow;
+    if (!allowsShortcut(solid, adds, ellipse, shadow.box)) return shadow;
     const double longestChordMm =
         2 * glm::length(frame.direction) / glm::length((frame.direction * solid.axes) / solid.halfAxesMm);
     shadow.scale = static_cast<float>(solid.density * longestChordMm);
@@ -261,15 +260,15 @@ PS_HOST_DEVICE_INLINE Shadow parallelShadowOf(const Solid& solid, const ViewFram
 
 }  // namespace detail
 
-/// Sets up one solid for one view.
+/// Sets up one solid for one view. `adds` says that its mean line integral simply adds to a cell's value.
 PS_HOST_DEVICE_INLINE Shadow shadowOf(const Solid& solid, const ViewFrame& frame, const Detector& detector,
-                                      Overlap overlap = Overlap::Add) {
+                                      bool adds = true) {
     using namespace detail;
     const CellBox wholeDetector{0, detector.columns, 0, detector.rows};
     if (solid.kind != SolidKind::Ellipsoid || detector.curveRadiusMm > 0 || frame.grazing) {
         return perRayInBox(boundsOf(solid, frame, detector));
     }
-    if (frame.parallel) return parallelShadowOf(solid, frame, detector, overlap);
+    if (frame.parallel) return parallelShadowOf(solid, frame, detector, adds);
 
     const LinearRange column = rangeOver(frame.toColumn, solid, frame.anchorMm);
     const LinearRange row = rangeOver(frame.toRow, solid, frame.anchorMm);
@@ -284,7 +283,7 @@ PS_HOST_DEVICE_INLINE Shadow shadowOf(const Solid& solid, const ViewFrame& frame
     const double depthProduct = square(depth.center) - square(halfDepth);
     const Ellipse ellipse = ellipseOf(column, row, depth, depthProduct);
     Shadow shadow = perRayInBox(boxOf(ellipse, detector));
-    if (!allowsShortcut(solid, overlap, ellipse, shadow.box)) return shadow;
+    if (!allowsShortcut(solid, adds, ellipse, shadow.box)) return shadow;
     const double weightCurvature = setWeight(shadow, solid, frame, ellipse, depth.center, depthProduct);
     if (detector.subsamples == 1 || weightCurvature <= thresholds::maxWeightCurvature) {
         mapCells(shadow, ellipse, detector);

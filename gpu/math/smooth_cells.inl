@@ -236,16 +236,17 @@ struct LayerEnd {
     }
 };
 
-/// Sums the smooth cells of a patch, and finds its edge cells. Give it the solids from the last to the first.
-template <class Real, bool withLayers>
+/// Sums the smooth cells of a patch, and finds its edge cells. Give it the solids from the last to the first. With a
+/// spectrum, `Paths` is SlopedPaths.
+template <class Real, bool withLayers, class Paths = NoPaths>
 class SmoothSum {
 public:
     PS_PER_CELL SmoothSum(const RayGrid& grid, const ClipPlane<float>* planes, const SolidSummary& summary, Real column,
-                          Real row)
-        : grid_(grid), planes_(planes), summary_(summary), place_{column, row, Real(0), Real(0)} {}
+                          Real row, Paths* paths = nullptr)
+        : grid_(grid), planes_(planes), summary_(summary), place_{column, row, Real(0), Real(0)}, paths_(paths) {}
 
     /// Returns whether the edge cells must trace this solid. They need not if it adds, and is smooth all over the
-    /// patch.
+    /// patch, unless there is a spectrum.
     PS_PER_CELL bool add(const LocalRays& rays) {
         const Real zero(0), one(1);
         const Real inBox = ifLess(zero, LocalRay<Real>::depthInBox(rays, place_), one, zero);
@@ -267,7 +268,7 @@ public:
             }
         }
         edge_ = greater(edge_, edge);
-        const bool traced = anyLessInPatch(zero, isLayer ? meets : edge);
+        const bool traced = anyLessInPatch(zero, isLayer || Paths::kept ? meets : edge);
         if (traced) {
             ofTraced_ = ofTraced_ + mean;
         } else {
@@ -293,13 +294,19 @@ private:
     static constexpr int room = withLayers ? thresholds::maxSmoothLayers : 1;
 
     /// Sets the mean of a solid that adds. Returns 1 for each cell where that is accurate.
-    static PS_PER_CELL Real meanAlone(const LocalRays& rays, const CellRay<Real>& cell, const ChordEnd<Real>& enter,
-                                      const ChordEnd<Real>& leave, Real hit, Real& mean) {
+    PS_PER_CELL Real meanAlone(const LocalRays& rays, const CellRay<Real>& cell, const ChordEnd<Real>& enter,
+                               const ChordEnd<Real>& leave, Real hit, Real& mean) {
         const Real meanMm = cell.meanMmBetween(enter, leave);
         const Real error =
             greater(cell.roundingBetween(enter, leave), (enter.truncation + leave.truncation) * truncationWeight);
         const Real smooth = cell.isAccurate(error, meanMm) * hit;
         mean = ifLess(Real(0), smooth, meanMm * rays.density, Real(0));
+        if constexpr (Paths::kept) {
+            const Real zero(0), stepMm = cell.meanStepMm() * rays.unit;
+            paths_->add(rays, ifLess(zero, smooth, meanMm, zero),
+                        ifLess(zero, smooth, (leave.perColumn - enter.perColumn) * stepMm, zero),
+                        ifLess(zero, smooth, (leave.perRow - enter.perRow) * stepMm, zero));
+        }
         return smooth;
     }
 
@@ -327,7 +334,9 @@ private:
 
         const Real stepMm = ifLess(zero, smooth, cell.meanStepMm(), zero);
         layerErrorMm_ = layerErrorMm_ + ifLess(zero, smooth, error * stepMm, zero);
-        ofLayers_ = ofLayers_ + cutOut(cuts_, cutCount_, room, first.depth, second.depth) * stepMm * rays.density;
+        const Real uncovered = cutOut(cuts_, cutCount_, room, first.depth, second.depth);
+        ofLayers_ = ofLayers_ + uncovered * stepMm * rays.density;
+        if constexpr (Paths::kept) paths_->addLayer(rays, first, second, uncovered, stepMm);
         // Most crossings are far beyond the bound. Marking those now saves the work on the layers to come.
         const Real generous = greater(magnitude(ofLayers_), Real(summary_.peakLowerBound)) * (4 * thresholds::maxError);
         edge_ = ifLess(generous, layerErrorMm_ * summary_.largestDensity, Real(1), edge_);
@@ -346,6 +355,7 @@ private:
     const ClipPlane<float>* planes_;
     const SolidSummary& summary_;
     RayPlace<Real> place_;
+    Paths* paths_;
     Real edge_{0};
     Real ofUntraced_{0}, ofTraced_{0}, ofLayers_{0};
     Real layerErrorMm_{0};

@@ -10,6 +10,15 @@
 
 namespace phantomscope::gpu {
 
+/// What a solid takes the place of. Its own density is that of its Solid plus this one.
+struct Displaced {
+    double density = 0;
+    std::uint8_t material = 0;
+};
+
+/// In place of one material: the sum of all.
+inline constexpr int everyMaterial = -1;
+
 /// A model as the tuned projectors take it. The solids before `firstLayer` add. Among the others, the layers, the last
 /// one at each point wins, and adds to that sum.
 struct LayeredView {
@@ -17,9 +26,20 @@ struct LayeredView {
     int solidCount;
     const Plane* planes;
     int firstLayer;
+    const Displaced* displaced = nullptr;  ///< For each solid. Null if none displaces another material.
 
+    PS_HOST_DEVICE Displaced displacedBy(int solid) const {
+        return displaced == nullptr ? Displaced{} : displaced[solid];
+    }
+    /// How much of that material the solid adds.
+    PS_HOST_DEVICE double densityOf(int solid, int material) const {
+        if (material == everyMaterial) return solids[solid].density;
+        const Displaced gone = displacedBy(solid);
+        return (solids[solid].material == material ? solids[solid].density + gone.density : 0) -
+               (gone.material == material ? gone.density : 0);
+    }
     PS_HOST_DEVICE bool hasLayers() const { return firstLayer < solidCount; }
-    PS_HOST_DEVICE Overlap overlapOf(int solid) const { return solid < firstLayer ? Overlap::Add : Overlap::Replace; }
+    PS_HOST_DEVICE bool isLayer(int solid) const { return solid >= firstLayer; }
 };
 
 inline LayeredView layeredViewOf(const ModelView& model) {

@@ -11,6 +11,7 @@ struct Slab {
     Volume volume;
     int samplesASide;
     int firstSlice;
+    VoxelScale unit;
 
     PS_HOST_DEVICE double voxelMm() const { return volume.stepsMm[0][0]; }
     /// `slice` counts from `firstSlice`. The axes are the world's, which saves a matrix product for each sample.

@@ -118,32 +118,43 @@ PS_HOST_DEVICE_INLINE Line lineThrough(const Pose& pose, const Detector& detecto
     return {pose.sourceMm, (pose.detectorCenterMm - pose.sourceMm) + offset, 0};
 }
 
-/// In units of t.
-PS_HOST_DEVICE_INLINE double integralAlong(const ModelView& model, const Line& line) {
-    double total = 0;
+/// Passes `visit` each solid with a length, in units of t, over which it counts.
+template <class Visit>
+PS_HOST_DEVICE_INLINE void walkAlong(const ModelView& model, const Line& line, Visit visit) {
     if (model.overlap == Overlap::Add) {
         for (int index = 0; index < model.solidCount; ++index) {
-            total += model.solids[index].density * intervalOf(model.solids[index], model.planes, line).length();
+            visit(model.solids[index], intervalOf(model.solids[index], model.planes, line).length());
         }
-        return total;
+        return;
     }
-    // Walk from surface to surface. Each step takes the density of the last solid that holds it.
+    // Walk from surface to surface. Each step belongs to the last solid that holds it.
     for (double t = -endless; t < endless;) {
         double next = endless;
-        double density = 0;
         for (int index = model.solidCount - 1; index >= 0; --index) {
             const Interval inside = intervalOf(model.solids[index], model.planes, line);
             if (inside.length() == 0 || inside.offset + inside.leave <= t) continue;
             const bool holds = inside.offset + inside.enter <= t;
             next = std::fmin(next, inside.offset + (holds ? inside.leave : inside.enter));
             if (!holds) continue;
-            density = model.solids[index].density;
+            visit(model.solids[index], next - t);
             break;
         }
-        if (density != 0) total += density * (next - t);
         t = next;
     }
+}
+
+/// In units of t.
+PS_HOST_DEVICE_INLINE double integralAlong(const ModelView& model, const Line& line) {
+    double total = 0;
+    walkAlong(model, line, [&](const Solid& solid, double length) { total += solid.density * length; });
     return total;
+}
+
+/// Sub-ray i across and j down, in a cell.
+PS_HOST_DEVICE_INLINE Line subRayOf(const Pose& pose, const Detector& detector, int column, int row, int i, int j) {
+    const int n = detector.subsamples;
+    return lineThrough(pose, detector, (column + (i + 0.5) / n - detector.columns / 2.0) * detector.cellWidthMm,
+                       (detector.rows / 2.0 - row - (j + 0.5) / n) * detector.cellHeightMm);
 }
 
 /// The mean over the cell's sub-rays of the line integral of density.
@@ -152,10 +163,8 @@ PS_HOST_DEVICE_INLINE double cellValue(const ModelView& model, const Pose& pose,
     const int n = detector.subsamples;
     double total = 0;
     for (int j = 0; j < n; ++j) {
-        const double t = (detector.rows / 2.0 - row - (j + 0.5) / n) * detector.cellHeightMm;
         for (int i = 0; i < n; ++i) {
-            const double s = (column + (i + 0.5) / n - detector.columns / 2.0) * detector.cellWidthMm;
-            const Line line = lineThrough(pose, detector, s, t);
+            const Line line = subRayOf(pose, detector, column, row, i, j);
             total += integralAlong(model, line) * glm::length(line.step);
         }
     }

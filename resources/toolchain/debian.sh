@@ -13,6 +13,7 @@ for_core=(
     "g++ cmake ninja-build: the C++20 compiler, CMake 3.25 and Ninja"
     "libglm-dev libhwy-dev libtbb-dev: GLM, Highway and oneTBB, for the projectors"
     "libeigen3-dev: Eigen, for the reconstruction's filter"
+    "libxrl-dev: xraylib, for the attenuation of materials"
     "nlohmann-json3-dev libtiff-dev libpng-dev: nlohmann-json, libtiff 4.5 and libpng, for files"
     "libpugixml-dev zlib1g-dev: pugixml and zlib, for RTK's geometry and stacks"
     "libhdf5-dev libmatio-dev: HDF5 and matio, for stacks in HDF5, NeXus and MATLAB files"

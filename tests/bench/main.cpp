@@ -113,6 +113,12 @@ void addCpuBenchmarks(const std::string& name, const Work& work) {
     if ((hwy::SupportedTargets() & HWY_AVX3) != 0) add(name + "/AVX2", timeWithAvx2, work, one);
 }
 
+std::vector<std::pair<std::string, app::Scene>> timedScenes() {
+    std::vector<std::pair<std::string, app::Scene>> scenes = test::spectralScenes();
+    for (const auto& [title, scene] : test::everydayScenes()) scenes.emplace_back(title, scene);
+    return scenes;
+}
+
 void addBenchmarks() {
     const Work head(app::loadScene("preset:head"), "60");
     const app::Scene helix = app::loadScene("preset:triple-helix");
@@ -133,7 +139,7 @@ void addBenchmarks() {
             add(fmt::format("cuda/{}/solids sent", title), timeWithSolidsSent, work);
         }
         add("cuda/150,000 spheres/one edited", timeEditOfOneSolid, Work(test::smallSpheres(), "60"));
-        for (const auto& [title, scene] : test::everydayScenes()) {
+        for (const auto& [title, scene] : timedScenes()) {
             const app::BackendOptions cuda{app::Backend::Cuda};
             add(fmt::format("cuda/{}/tuned", title), timeProjector, Work(scene, "60"), cuda);
             add(fmt::format("cuda/{}/100 views", title), timeProjector, Work(scene, "0:700:7"), cuda);
@@ -146,8 +152,7 @@ void addBenchmarks() {
         fmt::print("The CUDA benchmarks are skipped, because {}.\n", why);
     }
     addCpuBenchmarks("cpu/head", head);
-    for (const auto& [title, scene] : test::everydayScenes())
-        addCpuBenchmarks(fmt::format("cpu/{}", title), Work(scene, "60"));
+    for (const auto& [title, scene] : timedScenes()) addCpuBenchmarks(fmt::format("cpu/{}", title), Work(scene, "60"));
     for (const auto& [title, work] : heavy) addCpuBenchmarks(fmt::format("cpu/{}", title), work);
     const Work centred(helix, "240");
     const std::string name = "cpu/triple-helix, view 240";

@@ -15,7 +15,7 @@ void timeReconstruction(benchmark::State& state, const gpu::Volume& volume, cons
     while (state.KeepRunning()) {
         app::Reconstruction reconstruction(scene, app::selectViews(scene.scanner.trajectory, ":"), volume,
                                            app::Filter::Ramp, options);
-        reconstruction.addViews(reconstruction.views().size(), *projector, app::sharedModelOf(scene.phantom), {});
+        reconstruction.addViews(reconstruction.views().size(), *projector, app::sharedModelOf(scene), {});
         reconstruction.read(0, voxels);
     }
     state.SetLabel(

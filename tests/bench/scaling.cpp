@@ -22,8 +22,8 @@ app::Scene withTenTimesTheCells(app::Scene scene) {
 void timeVoxelizer(benchmark::State& state, int spheres, const app::BackendOptions& options) {
     const app::Scene scene = test::smallSpheres(spheres);
     const app::VolumeOptions grid{.size = {256, 256, 256}};
-    const app::VoxelizedPhantom phantom(scene, app::volumeOf(scene.scanner, grid, app::VolumeAxes::Native),
-                                        grid.samples);
+    const app::VoxelizedPhantom phantom(scene, app::modelOf(scene.phantom),
+                                        app::volumeOf(scene.scanner, grid, app::VolumeAxes::Native), grid);
     const auto projector = app::chooseProjector(options).projector;
     const auto slices = phantom.allocate(*projector, 8);
     double sum = 0;

@@ -5,13 +5,14 @@
 #include <fmt/format.h>
 
 #include "app/scan/backend.h"
+#include "app/scene/scene_model.h"
 #include "app/scene/view_selection.h"
 
 namespace phantomscope::bench {
 
 struct Work {
     Work(const app::Scene& scene, std::string_view views)
-        : model(app::modelOf(scene.phantom)), detector(app::detectorOf(scene.scanner)) {
+        : model(app::modelOf(scene)), detector(app::detectorOf(scene.scanner)) {
         for (const app::SelectedView& view : app::selectViews(scene.scanner.trajectory, views)) {
             poses.push_back(app::poseOf(scene.scanner, view.position));
         }

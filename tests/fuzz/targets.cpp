@@ -9,13 +9,17 @@
 #include "app/io/images/open_stack.h"
 #include "app/io/images/recorded_geometry.h"
 #include "app/io/import.h"
+#include "app/io/phantoms/xcist_materials.h"
 #include "app/io/scene/clipboard.h"
 #include "app/io/scene/scene_file.h"
 #include "app/io/scene/scene_json.h"
 #include "app/io/scene/scene_overrides.h"
+#include "app/io/spectrum_file.h"
 #include "app/lessons/lesson_file.h"
 #include "app/lessons/marking.h"
 #include "app/scene/scan_geometry.h"
+#include "app/scene/scene_model.h"
+#include "gpu/spectrum.h"
 #include "tests/support/scratch_folder.h"
 
 namespace phantomscope::test {
@@ -56,6 +60,11 @@ void checkScene(const Scene& scene, const Notes& notes = {}) {
         for (const Shape& shape : scene.phantom.shapes) {
             for (const ClipPlane& plane : shape.clipPlanes) require(isFinite(normalOf(plane)), "a normal is finite");
         }
+        if (const auto spectrum = modelOf(scene).spectrum) {
+            for (const double perMm : spectrum->few.perMm)
+                require(std::isfinite(perMm) && perMm > 0, "a material attenuates");
+            require(std::isfinite(spectrum->law.lineIntegralOf(5)), "the water correction is finite");
+        }
         const Trajectory& trajectory = scene.scanner.trajectory;
         for (const int view : {0, trajectory.viewCount() - 1}) {
             const gpu::Pose pose = poseOf(scene.scanner, positionOfView(trajectory, view));
@@ -80,7 +89,7 @@ void readScene(std::string_view bytes) {
 }
 
 void readClipboard(std::string_view bytes) {
-    checkScene({.phantom = {.shapes = shapesFromText(bytes)}});
+    checkScene({.phantom = shapesFromText(bytes)});
 }
 
 /// One assignment a line.
@@ -118,6 +127,18 @@ void readPastedTable(std::string_view bytes) {
     const ImportedScene imported = importTable(bytes, {.centers = static_cast<Centers>(bytes.size() % 2)});
     checkScene(imported.scene, imported.notes);
     readPhantom(bytes);
+}
+
+void readXcistMaterial(std::string_view bytes) {
+    checkMixtures(Mixtures{xcistMixtureFromText("theirs", checkedText(bytes))});
+}
+
+void readSpectrum(std::string_view bytes) {
+    Scene scene;
+    Notes notes;
+    scene.exposure.spectrum = {.type = SpectrumType::Table, .table = spectrumFromText(bytes, notes)};
+    beamOf(scene);
+    checkScene(scene, notes);
 }
 
 void readGeometry(std::string_view bytes) {
@@ -193,6 +214,9 @@ std::span<const FuzzTarget> fuzzTargets() {
         FuzzTarget{"forbild", readPhantom},
         FuzzTarget{"table", readPastedTable},
         FuzzTarget{"tomophantom", readPhantom},
+        FuzzTarget{"xcist", readPhantom},
+        FuzzTarget{"material", readXcistMaterial},
+        FuzzTarget{"spectrum", readSpectrum},
         FuzzTarget{"geometry", readGeometry},
         FuzzTarget{"metaimage", [](std::string_view bytes) { readStackTwice("stack.mha", bytes); }},
         FuzzTarget{"npy", [](std::string_view bytes) { readStackTwice("stack.npy", bytes); }},

@@ -17,7 +17,7 @@ std::vector<double> countsOf(gpu::Projector& projector, double photons, double v
     const auto images = projector.allocate(bareDetector, 1);
     projector.setModel({});
     projector.project(std::array{app::poseOf({}, {})}, *images, {});
-    images->expose({0.02, photons, seed, true}, {&view, 1});
+    images->expose({{photons, seed, true}, gpu::BeamLaw(0.02)}, {&view, 1}, *images);
     std::vector<double> counts = images->read({0, bareDetector.columns, 0, bareDetector.rows});
     for (double& count : counts) count = std::round(count * photons);
     return counts;
@@ -72,9 +72,9 @@ TEST_P(Noise, DependsOnlyOnTheSeedTheViewAndTheCell) {
 INSTANTIATE_FOR_PROJECTORS(Noise);
 
 TEST(Exposure, NoPhotonStandsForHalfOfOne) {
-    EXPECT_EQ(gpu::exposed(1e4, {0.02, 100, 1, true}, 0, 0), 0);
-    EXPECT_DOUBLE_EQ(gpu::exposed(1e4, {0.02, 100, 1, false}, 0, 0), -std::log(0.5 / 100) / 0.02);
-    EXPECT_EQ(gpu::exposed(-1e6, {0.02, 100, 1, false}, 0, 0), -1e6);
+    EXPECT_EQ(gpu::exposed({1e4, 1e4}, {100, 1, true}, {0.02}, 0, 0), 0);
+    EXPECT_DOUBLE_EQ(gpu::exposed({1e4, 1e4}, {100, 1, false}, {0.02}, 0, 0), -std::log(0.5 / 100) / 0.02);
+    EXPECT_EQ(gpu::exposed({-1e6, -1e6}, {100, 1, false}, {0.02}, 0, 0), -1e6);
 }
 
 TEST(Exposure, PhiloxGivesItsPublishedAnswer) {

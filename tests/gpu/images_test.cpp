@@ -67,7 +67,7 @@ TEST_P(Images, TransmissionIsTheExponential) {
     const auto images = projected();
     std::vector<double> expected = cellsOf(*images);
     for (double& value : expected) value = std::exp(-0.05 * value);
-    images->expose({.attenuationPerMm = 0.05, .transmission = true}, std::array{0.0, 1.0});
+    images->expose({{.transmission = true}, gpu::BeamLaw(0.05)}, std::array{0.0, 1.0}, *images);
     EXPECT_LT(largestError(cellsOf(*images), expected), 6e-8);
 }
 

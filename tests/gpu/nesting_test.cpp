@@ -79,7 +79,7 @@ TEST(Nesting, KeepsTheDensityAtEveryPoint) {
         for (const gpu::Solid& solid : model.solids) {
             for (int sample = 0; sample < 200; ++sample) {
                 const gpu::Vec3 pointMm = solid.centerMm + solid.axes * (app::vectorOf(r.triple(1)) * solid.halfAxesMm);
-                ASSERT_NEAR(densityAt(restated.view(restated.solids.data(), model.planes.data()), pointMm),
+                ASSERT_NEAR(densityAt(restated.view(model.planes.data()), pointMm),
                             densityAt(gpu::layeredViewOf(model.view()), pointMm), 1e-12)
                     << "seed " << seed;
             }

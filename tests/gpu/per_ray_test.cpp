@@ -24,7 +24,7 @@ View viewOfShapes(const app::Shapes& shapes, const app::Detector& detector, app:
 gpu::LocalRays raysIn(const View& view) {
     const gpu::ViewFrame frame = gpu::frameOf(view.pose, view.detector);
     const gpu::Solid& solid = view.solids.front();
-    const gpu::CellBox box = gpu::shadowOf(solid, frame, view.detector, view.overlap).box;
+    const gpu::CellBox box = gpu::shadowOf(solid, frame, view.detector, view.overlap == gpu::Overlap::Add).box;
     const gpu::Model model = view.model();
     return gpu::localRaysOf(gpu::layeredViewOf(model.view()), 0, frame, view.detector, box);
 }

@@ -4,19 +4,26 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "gpu/reference/reference.h"
+#include "app/scene/scene_model.h"
+#include "gpu/reference/spectral_reference.h"
 
 namespace phantomscope::test {
 
 double View::referenceAt(int column, int row) const {
-    return gpu::reference::cellValue({solids.data(), static_cast<int>(solids.size()), planes.data(), overlap}, pose,
-                                     detector, column, row);
+    const gpu::reference::PackedEnergies packed(spectrum.get());
+    return gpu::reference::cellValue({solids.data(), static_cast<int>(solids.size()), planes.data(), overlap},
+                                     packed.view(packed.numbers().data(), gpu::Moment::Signal), pose, detector, column,
+                                     row);
 }
 
 View viewOf(const app::Scene& scene, const app::ScanPosition& position) {
-    const gpu::Model model = app::modelOf(scene.phantom);
-    return {model.solids, app::poseOf(scene.scanner, position), app::detectorOf(scene.scanner), model.planes,
-            model.overlap};
+    const gpu::Model model = gpu::inView(app::modelOf(scene), position.view);
+    return {model.solids,
+            app::poseOf(scene.scanner, position),
+            app::detectorOf(scene.scanner),
+            model.planes,
+            model.overlap,
+            model.spectrum};
 }
 
 std::vector<double> project(gpu::Projector& projector, const View& view) {
@@ -36,7 +43,7 @@ testing::AssertionResult meetsBound(const std::vector<double>& cells, const View
         const std::vector<double> alone = project(*reference, {{solid}, view.pose, view.detector, view.planes});
         for (std::size_t cell = 0; cell < expected.size(); ++cell) {
             if (alone[cell] != 0) covered[cell] = true;
-            peak = std::max(peak, std::abs(alone[cell]));
+            if (!view.spectrum) peak = std::max(peak, std::abs(alone[cell]));
         }
     }
     for (const double value : expected) peak = std::max(peak, std::abs(value));
@@ -96,7 +103,9 @@ void ProjectorTest::SetUp() {
 }
 
 testing::AssertionResult ProjectorTest::isAccurate(const View& view) {
-    return meetsBound(project(*projector_, view), view, GetParam().precision == gpu::Precision::Single ? 1e-4 : 1e-9);
+    const double ofSingle = view.spectrum ? 5e-4 : 1e-4;
+    return meetsBound(project(*projector_, view), view,
+                      GetParam().precision == gpu::Precision::Single ? ofSingle : 1e-9);
 }
 
 double ProjectorTest::expectAccurateAtEdge(const std::function<View(double)>& arrange, double inside, double outside,

@@ -20,8 +20,9 @@ struct View {
     gpu::Detector detector;
     std::vector<gpu::Plane> planes;
     gpu::Overlap overlap = gpu::Overlap::Add;
+    std::shared_ptr<const gpu::Spectrum> spectrum;
 
-    gpu::Model model() const { return {solids, planes, overlap}; }
+    gpu::Model model() const { return {solids, planes, overlap, spectrum}; }
     double referenceAt(int column, int row) const;
 };
 
@@ -31,7 +32,7 @@ View viewOf(const app::Scene& scene, const app::ScanPosition& position);
 std::vector<double> project(gpu::Projector& projector, const View& view);
 
 /// All cells are finite, 99.9% lie within `tolerance` of the peak, and those that no solid covers are exactly 0.
-/// The peak is the view's, or the largest value of one solid if that is greater.
+/// The peak is the view's, or without a spectrum the largest value of one solid if that is greater.
 testing::AssertionResult meetsBound(const std::vector<double>& cells, const View& view, double tolerance);
 
 /// The largest difference, or NaN if there is one.

@@ -24,8 +24,9 @@ public:
     void voxelize(const gpu::Slab& slab, gpu::Images& slices, const gpu::StopCheck& stop) override {
         real_->voxelize(slab, slices, stop);
     }
-    void project(std::span<const gpu::Pose> poses, gpu::Images& images, const gpu::StopCheck& stop) override {
-        if (hook_(images.detector(), stop)) real_->project(poses, images, stop);
+    void fillViews(std::span<const gpu::Pose> poses, gpu::Images& images, std::size_t firstView, gpu::Moment moment,
+                   const gpu::StopCheck& stop) override {
+        if (hook_(images.detector(), stop)) real_->project(poses, images, stop, firstView, moment);
     }
 
 private:

@@ -61,4 +61,18 @@ inline std::vector<std::pair<const char*, app::Scene>> everydayScenes() {
             {"head, parallel beam", parallel}};
 }
 
+/// Each under a tube at 120 kV.
+inline std::vector<std::pair<std::string, app::Scene>> spectralScenes() {
+    app::Scene fourMaterials = rods();
+    fourMaterials.exposure.spectrum.type = app::SpectrumType::Tube;
+    app::Shapes& shapes = fourMaterials.phantom.shapes;
+    for (std::size_t index = 1; index < shapes.size(); ++index) {
+        shapes[index].material = std::array{"titanium", "cortical-bone", "ptfe"}.at(index % 3);
+        shapes[index].density = app::findMaterial(shapes[index].material).density.value_or(1);
+    }
+    return {{"head-tissues", app::loadScene("preset:head-tissues")},
+            {"rods of four materials", fourMaterials},
+            {"hip-implant", app::loadScene("preset:hip-implant")}};
+}
+
 }  // namespace phantomscope::test

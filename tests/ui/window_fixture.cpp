@@ -199,6 +199,7 @@ testing::AssertionResult WindowTest::drawsReference(const app::Scene& expected, 
     if (offCenter.manhattanLength() > 2 * window_->devicePixelRatioF())
         return testing::AssertionFailure() << "off centre";
 
+    const gpu::BeamLaw law = app::lawOf(expected);
     std::set<int> levels;
     const int stride = optimised ? 5 : 23;
     for (int row = 0; row < detector.rows; row += stride) {
@@ -206,7 +207,7 @@ testing::AssertionResult WindowTest::drawsReference(const app::Scene& expected, 
             if (!drawn.rect().contains(corner + QPoint(column, row))) continue;
             double value = view.referenceAt(column, row);
             if (state.look().quantity == app::Quantity::Transmission) {
-                value = std::exp(-expected.exposure.attenuationPerMm * value);
+                value = law.transmissionOf(value);
             }
             const double grey = 255 * std::clamp((value - greys.black) / (greys.white - greys.black), 0.0, 1.0);
             const int found = qRed(drawn.pixel(corner + QPoint(column, row)));

@@ -33,7 +33,7 @@ public:
         : PreviewDialog(tr("Values of %1").arg(QFileInfo(stack.path).fileName()), acceptText, parent),
           values_(std::move(values)),
           stack_(stack),
-          scene_{.scanner = scene.scanner, .exposure = scene.exposure} {
+          scene_(scene.withoutShapes()) {
         addChoice(tr("Cells hold"), {tr("Line integrals"), tr("Transmission"), tr("Counts")},
                   static_cast<int>(*values_.input),
                   [this](int index) { values_.input = static_cast<app::StackInput>(index); });
@@ -53,14 +53,15 @@ protected:
             std::vector<float> cells = source->read(view);
             if (const auto fields =
                     app::openReferenceFields(values, app::withDetectorOf(shape, scene), shape, stack.layout))
-                app::FlatFieldCorrection(*fields, scene.exposure, *source, std::array{0, view})
+                app::FlatFieldCorrection(*fields, app::exposureOf(scene), *source, std::array{0, view})
                     .apply(view, cells, 0, 0);
             const auto [least, most] = std::ranges::minmax(cells);
             const QImage picture = ColourScale{0, app::automaticWindow(least, most)}.paint(cells, shape.columns);
             const QString remark =
                 tr("The middle view gives line integrals from %1 to %2. The air should be black, and near 0. "
                    "A density of 1 attenuates by %3 per millimetre, as the scene's exposure says.")
-                    .arg(formatNumber(least, 3), formatNumber(most, 5), formatNumber(scene.exposure.attenuationPerMm));
+                    .arg(formatNumber(least, 3), formatNumber(most, 5),
+                         formatNumber(app::attenuationOfWaterPerMm(scene)));
             return [this, picture, remark] {
                 showPicture(picture);
                 showRemark(remark);

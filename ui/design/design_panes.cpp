@@ -19,18 +19,20 @@ DesignPanes::DesignPanes(QMainWindow& window, Editor& editor, ViewState& state, 
     space_ = new SpaceView(editing, state, viewMenu);
     slices_ = new SlicesPane(editing, slices, viewMenu);
     shapeList_ = new ShapeList(editor, shapes);
+    beam_ = new BeamPanel(editor, state);
     for (QWidget* pane : std::initializer_list<QWidget*>{detector_, space_}) state.live().setWantedWhileShown(pane);
     addFigures(state, figures);
     docks_ = {
         new Dock(tr("Phantom"), "phantom", shapeList_, makeTools({shapes.buttons().snap, shapes.buttons().isolate})),
         new Dock(tr("Shape"), "shape", makeScroller(makeShapeProperties(editor))),
         new Dock(tr("Scanner"), "scanner", makeScroller(makeScannerPanel(editor))),
+        new Dock(tr("Beam"), "beam", makeScroller(beam_)),
         new Dock(tr("Detector"), "detector", detector_,
                  makeTools(zooms + QList{figures.makeShortcutTo("detector")}, detector_->tools())),
         new Dock(tr("3D view"), "space", space_, makeTools(space_->tools() << figures.makeShortcutTo("3d"))),
         new Dock(tr("Slices"), "slices", slices_, makeTools(slices_->tools() << figures.makeShortcutTo("slice-z")))};
 
-    for (const DockIndex index : {Detector, Space, Slices}) static_cast<Dock*>(docks_[index])->hideWhenCovered();
+    for (const DockIndex index : {Beam, Detector, Space, Slices}) static_cast<Dock*>(docks_[index])->hideWhenCovered();
 
     centre_->setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     centre_->setWindowFlags(Qt::Widget);
@@ -51,9 +53,10 @@ DesignPanes::DesignPanes(QMainWindow& window, Editor& editor, ViewState& state, 
     connect(detector_, &DetectorPane::refused, this, &DesignPanes::refused);
     connect(slices_, &SlicesPane::refused, this, &DesignPanes::refused);
     connect(&editor.selection(), &Selection::changed, this, [this, &editor] {
-        // Selecting is asking for the shape's fields, unless the scanner's are being typed in.
+        // Selecting is asking for the shape's fields, unless the scanner's or the beam's are being typed in.
         const QWidget* focused = window_.focusWidget();
-        const bool inScanner = focused != nullptr && docks_[Scanner]->isAncestorOf(focused);
+        const bool inScanner =
+            focused != nullptr && (docks_[Scanner]->isAncestorOf(focused) || docks_[Beam]->isAncestorOf(focused));
         if (editor.selection().first() && !inScanner && !docks_[Shape]->isFloating()) docks_[Shape]->raise();
     });
 }
@@ -77,7 +80,7 @@ void DesignPanes::takeFocus() const {
 }
 
 void DesignPanes::showPanels(bool shown) {
-    for (const DockIndex index : {Phantom, Scanner, Shape}) docks_[index]->setVisible(shown);
+    for (const DockIndex index : {Phantom, Scanner, Beam, Shape}) docks_[index]->setVisible(shown);
     if (!shown) return;
     docks_[Shape]->raise();
     const int line = window_.fontMetrics().height();
@@ -102,6 +105,7 @@ void DesignPanes::arrange() {
     centre_->addDockWidget(Qt::TopDockWidgetArea, docks_[Detector]);
     for (const DockIndex index : {Phantom, Shape}) window_.addDockWidget(Qt::LeftDockWidgetArea, docks_[index]);
     window_.tabifyDockWidget(docks_[Shape], docks_[Scanner]);
+    window_.tabifyDockWidget(docks_[Scanner], docks_[Beam]);
     docks_[Shape]->raise();
     for (const DockIndex index : {Space, Slices}) window_.addDockWidget(Qt::RightDockWidgetArea, docks_[index]);
 }

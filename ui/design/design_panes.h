@@ -4,6 +4,7 @@
 #include <QMainWindow>
 
 #include "ui/design/detector/detector_pane.h"
+#include "ui/design/editors/beam_panel.h"
 #include "ui/design/editors/shape_actions.h"
 #include "ui/design/editors/shape_list.h"
 #include "ui/design/slices/slices_pane.h"
@@ -17,7 +18,7 @@ class DesignPanes : public QObject {
     Q_OBJECT
 
 public:
-    enum DockIndex : std::uint8_t { Phantom, Shape, Scanner, Detector, Space, Slices };
+    enum DockIndex : std::uint8_t { Phantom, Shape, Scanner, Beam, Detector, Space, Slices };
 
     /// The panes put their actions in `viewMenu`.
     DesignPanes(QMainWindow& window, Editor& editor, ViewState& state, SliceState& slices, ShapeActions& shapes,
@@ -33,8 +34,9 @@ public:
     /// Puts the docks in their usual places.
     void arrange();
     QDockWidget* dock(DockIndex index) const { return docks_[index]; }
+    BeamPanel& beam() const { return *beam_; }
     SpaceView& space() const { return *space_; }
-    /// The fields of the shapes and the scanner.
+    /// The fields of the shapes, the scanner and the beam.
     void showPanels(bool shown);
     bool showsPanels() const { return !docks_[Phantom]->isHidden(); }
     /// The 3D view and the slices.
@@ -50,6 +52,7 @@ private:
     QMainWindow& window_;
     QMainWindow* centre_ = new QMainWindow;
     ShapeList* shapeList_;
+    BeamPanel* beam_;
     DetectorPane* detector_;
     SpaceView* space_;
     SlicesPane* slices_;

@@ -36,8 +36,8 @@ void Document::markSaved(const QString& path) {
 
 void Document::checkField(const app::Field& field, const app::FieldValue& value) const {
     app::checkValue(field, value, field.label);
-    if (field.section == app::Section::Shape) return;
-    app::Scene trial{.scanner = scene_.scanner};
+    if (app::isOfShape(field.section)) return;
+    app::Scene trial = scene_.withoutShapes();
     field.set(trial, 0, value);
     app::checkTogether(trial);
 }
@@ -45,7 +45,7 @@ void Document::checkField(const app::Field& field, const app::FieldValue& value)
 void Document::setField(const app::Field& field, std::size_t shape, const app::FieldValue& value, Gesture gesture) {
     if (value == field.get(scene_, shape)) return;
     checkField(field, value);
-    if (field.section != app::Section::Shape) {
+    if (!app::isOfShape(field.section)) {
         history_.push(new FieldEdit(*this, field, value, gesture));
         return;
     }
@@ -57,6 +57,7 @@ void Document::setField(const app::Field& field, std::size_t shape, const app::F
 void Document::editShapes(app::ShapeEdit edit, const QString& undoText, Gesture gesture) {
     if (edit.isIdleOn(shapes())) return;
     edit.check(shapes());
+    edit.checkMaterials(scene_.phantom);
     history_.push(new ShapesEdit(*this, std::move(edit), undoText, gesture, false));
 }
 

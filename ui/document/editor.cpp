@@ -5,6 +5,7 @@
 
 #include <QSignalBlocker>
 
+#include "app/scene/scene_model.h"
 #include "app/scene/transforms.h"
 #include "app/shapes/pick.h"
 #include "gpu/projector.h"
@@ -21,6 +22,11 @@ Editor::Editor() {
     gantry_.follow(scene().scanner, {});
     connect(&selection_, &Selection::changed, this, &Editor::followSelection);
     connect(&selection_, &Selection::isolatingChanged, this, &Editor::sceneChanged);
+    connect(&gantry_, &Gantry::moved, this, [this] {
+        modelInView_.reset();
+        phantomInView_.reset();
+        if (hasMotion_) Q_EMIT shapesMoved();
+    });
 }
 
 const std::shared_ptr<const gpu::Model>& Editor::model() const {
@@ -30,10 +36,27 @@ const std::shared_ptr<const gpu::Model>& Editor::model() const {
     modelShows_ = isolated;
     const app::Phantom& phantom = scene().phantom;
     gpu::Model model = isolated.empty()
-                           ? app::modelOf(phantom)
-                           : app::modelOf(app::Phantom{{}, phantom.overlap, app::shapesAt(shapes(), isolated)});
+                           ? app::modelOf(scene())
+                           : app::modelOf({{}, phantom.overlap, app::shapesAt(shapes(), isolated), phantom.materials},
+                                          scene().exposure, scene().scanner.trajectory.viewCount());
     model_ = gpu::revised(model_, std::move(model));
+    modelInView_.reset();
     return model_;
+}
+
+const std::shared_ptr<const gpu::Model>& Editor::modelInView() const {
+    if (model()->motions.empty()) return model_;
+    if (!modelInView_) modelInView_ = std::make_shared<const gpu::Model>(gpu::inView(*model_, gantry_.position().view));
+    return modelInView_;
+}
+
+const app::Phantom& Editor::phantomInView() const {
+    if (!hasMotion_) return scene().phantom;
+    if (!phantomInView_) {
+        app::Shapes& moved = phantomInView_.emplace(scene().phantom).shapes;
+        moved = app::shapesInView(std::move(moved), scene().scanner.trajectory, gantry_.position().view);
+    }
+    return *phantomInView_;
 }
 
 void Editor::open(app::Scene scene, const QString& path) {
@@ -106,6 +129,8 @@ void Editor::afterChange(const Change& change) {
         selection_.select(std::move(selected));
     }
     modelShows_.reset();
+    hasMotion_ = app::hasMotion(shapes());
+    phantomInView_.reset();
     gantry_.follow(scene().scanner, gantry_.wanted());
     if (change.rearranges) Q_EMIT shapesRearranged();
 

@@ -43,8 +43,13 @@ public:
     MarkedRay& markedRay() { return markedRay_; }
     const MarkedRay& markedRay() const { return markedRay_; }
 
-    /// The shapes that the panes show. The pointer changes only when they do.
+    /// The shapes that the panes show, at rest and with their motions. The pointer changes only when they do.
     const std::shared_ptr<const gpu::Model>& model() const;
+    /// The same as they stand at the gantry's view.
+    const std::shared_ptr<const gpu::Model>& modelInView() const;
+    /// All the shapes as they stand there, to draw and to pick. An edit starts from `shapes`.
+    const app::Phantom& phantomInView() const;
+    const app::Shapes& shapesInView() const { return phantomInView().shapes; }
 
     /// Makes this the user's own scene, and shows it at the scan's first view.
     void open(app::Scene scene, const QString& path);
@@ -63,6 +68,8 @@ Q_SIGNALS:
     void shapesRearranged();
     /// The scene changed, or the part of it that is shown.
     void sceneChanged();
+    /// The gantry has moved, and some shapes with it.
+    void shapesMoved();
     /// Another scene is shown, as opposed to an edit of the same one.
     void sceneReplaced();
     /// A lesson's scene has come or gone.
@@ -97,6 +104,10 @@ private:
         carrierMm_;  ///< During a change: the centre of the selected shape, if it holds the crosshair.
     mutable std::shared_ptr<const gpu::Model> model_;
     mutable std::optional<app::Indices> modelShows_;  ///< The isolated shapes, or none for all. Unset when it is stale.
+    bool hasMotion_ = false;
+    // These two are empty when they are stale.
+    mutable std::shared_ptr<const gpu::Model> modelInView_;
+    mutable std::optional<app::Phantom> phantomInView_;
 };
 
 }  // namespace phantomscope::ui

@@ -178,7 +178,8 @@ void LearnPanes::arrange() {
         among({{Pane::Space, design_.dock(DesignPanes::Space)}, {Pane::Slices, design_.dock(DesignPanes::Slices)}}),
         among({{Pane::Phantom, design_.dock(DesignPanes::Phantom)},
                {Pane::Shape, design_.dock(DesignPanes::Shape)},
-               {Pane::Scanner, design_.dock(DesignPanes::Scanner)}}));
+               {Pane::Scanner, design_.dock(DesignPanes::Scanner)},
+               {Pane::Scanner, design_.dock(DesignPanes::Beam)}}));
     const int line = window_.fontMetrics().height();
     window_.resizeDocks({docks_[Lessons]}, {lessonsWidth > 0 ? lessonsWidth : std::max(21 * line, window_.width() / 6)},
                         Qt::Horizontal);

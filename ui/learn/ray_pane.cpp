@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "app/scene/transforms.h"
-#include "gpu/beer_lambert.h"
 #include "ui/design/space/scanner_marks.h"
+#include "ui/views/probed_ray.h"
 #include "ui/widgets/dock.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/widget_factory.h"
@@ -15,20 +15,6 @@ namespace {
 
 /// The last line of a longer sum stands for all the rest.
 constexpr std::size_t mostTerms = 24;
-
-class DensityPlot final : public PlotWidget {
-public:
-    explicit DensityPlot(const Plot& plot) : PlotWidget(RayPane::tr("Density along the ray"), false), plot_(plot) {}
-    Plot plot() const override { return plot_; }
-
-private:
-    const Plot& plot_;
-};
-
-app::Ray rayOf(const ViewState& state) {
-    const QPointF mm = state.millimetresOf(state.cursor());
-    return app::rayThrough(state.editor().gantry().pose(), state.detector(), {mm.x(), mm.y()});
-}
 
 /// How far along the ray it comes nearest to the rotation axis.
 double nearestToAxisMm(const app::Ray& ray) {
@@ -95,7 +81,8 @@ NumberField* makeCellField(ViewState& state, Qt::Orientation along, bool follows
 RayPane::RayPane(Editor& editor, ViewState& state)
     : editor_(editor),
       state_(state),
-      plot_(new DensityPlot(density_)),
+      plot_(new StoredPlot(tr("Density along the ray"))),
+      spectrum_(new StoredPlot(tr("Spectrum along the ray"))),
       slice_(makeAction(this, tr("Move the &Slices to the Ray"), {}, "crosshair")) {
     state.live().setWantedWhileShown(this);
     auto* fields = new QHBoxLayout(tools_);
@@ -113,6 +100,8 @@ RayPane::RayPane(Editor& editor, ViewState& state)
     row->setContentsMargins(0, 0, 10, 4);
     row->setSpacing(0);
     row->addWidget(plot_, 1);
+    row->addWidget(spectrum_, 1);
+    spectrum_->hide();
     row->addWidget(makeSum());
     plot_->setMinimumWidth(11 * fontMetrics().height());
 
@@ -163,7 +152,8 @@ QWidget* RayPane::makeSum() {
     auto* grid = new QGridLayout(sum);
     grid->setContentsMargins(0, 4, 0, 0);
     grid->setVerticalSpacing(3);
-    grid->addWidget(makeMutedLabel(tr("Chord × density, for each shape")), 0, 0, 1, 2);
+    heading_ = makeMutedLabel();
+    grid->addWidget(heading_, 0, 0, 1, 2);
     grid->addWidget(makeScroller(list), 1, 0, 1, 2);
     grid->addWidget(rule, 2, 0, 1, 2);
     grid->addWidget(makeLabel(tr("Line integral"), "title"), 3, 0);
@@ -179,35 +169,57 @@ void RayPane::refresh() {
     if (!isShown()) return;
     const app::Scene& scene = editor_.scene();
     const app::Ray ray = rayOf(state_);
-    const app::RaySum sum =
-        app::sumAlong(scene.phantom, ray, [&](std::size_t shape) { return editor_.selection().shows(shape); });
-    density_ = plotOf(sum, ray, std::max(app::figuresOf(scene.scanner).fieldRadiusMm, 1e-6));
-    plot_->update();
-    showTerms(sum);
-
-    const double attenuation = scene.exposure.attenuationPerMm;
-    total_->setText(withSign(sum.total, 5));
-    exponent_->setText(tr("Transmission, exp(%1)").arg(withSign(-attenuation * sum.total, 4)));
-    exponent_->setToolTip(tr("exp(−%1 per mm × the line integral)").arg(formatNumber(attenuation)));
-    transmission_->setText(formatNumber(gpu::transmissionOf(sum.total, attenuation), 3));
+    const app::RaySum sum = sumAlongRayOf(state_);
+    plot_->display(plotOf(sum, ray, std::max(app::figuresOf(scene.scanner).fieldRadiusMm, 1e-6)));
+    const std::shared_ptr<const app::XRayBeam> beam = app::beamOf(scene);
+    spectrum_->setVisible(beam != nullptr);
+    const double attenuation = beam ? showMaterials(sum, *beam) : showShapes(sum);
+    exponent_->setText(tr("Transmission, exp(%1)").arg(withSign(0 - attenuation, 4)));
+    transmission_->setText(formatNumber(std::exp(-attenuation), 3));
     const QPoint cell = state_.cursor();
     const std::vector<double> value = state_.live().read({cell.x(), cell.x() + 1, cell.y(), cell.y() + 1});
     cell_->setText((scene.exposure.isRandom() ? tr("The whole cell, with its noise: %1") : tr("The whole cell: %1"))
                        .arg(value.empty() ? "…" : withSign(value.front(), 5)));
 }
 
-void RayPane::showTerms(const app::RaySum& sum) {
+double RayPane::showShapes(const app::RaySum& sum) {
+    const double perMm = editor_.scene().exposure.attenuationPerMm;
+    std::vector<Term> terms;
+    for (const app::RaySum::Term& term : sum.terms)
+        terms.push_back({editor_.shapes()[term.shape].name, term.chordMm, term.density});
+    heading_->setText(tr("Chord × density, for each shape"));
+    showTerms(terms);
+    total_->setText(withSign(sum.total, 5));
+    exponent_->setToolTip(tr("exp(−%1 per mm × the line integral)").arg(formatNumber(perMm)));
+    return perMm * sum.total;
+}
+
+double RayPane::showMaterials(const app::RaySum& sum, const app::XRayBeam& beam) {
+    const std::vector<app::MaterialPath> paths = app::pathsOf(editor_.scene().phantom, sum);
+    std::vector<Term> terms;
+    for (const auto& [material, lengthMm, densityTimesMm] : paths) {
+        if (lengthMm > 0) terms.push_back({material.name, lengthMm, densityTimesMm / lengthMm});
+    }
+    heading_->setText(tr("Path × density, for each material"));
+    showTerms(terms);
+    spectrum_->display(spectrumPlotOf(beam, paths));
+    const double attenuation = app::attenuationOf(beam, paths);
+    total_->setText(tr("%1 mm of water").arg(withSign(beam.law.lineIntegralOf(attenuation), 5)));
+    exponent_->setToolTip(tr("The detector's signal over all energies, as a share of that in the open beam"));
+    return attenuation;
+}
+
+void RayPane::showTerms(std::span<const Term> terms) {
     for (std::size_t line = 0; line < mostTerms; ++line) {
         QStringList texts(4);
-        if (line + 1 == mostTerms && sum.terms.size() > mostTerms) {
+        if (line + 1 == mostTerms && terms.size() > mostTerms) {
             double rest = 0;
-            for (const auto& term : std::span(sum.terms).subspan(line)) rest += term.chordMm * term.density;
-            texts = {tr("%L1 more").arg(sum.terms.size() - line), "", "", "= " + withSign(rest, 5)};
-        } else if (line < sum.terms.size()) {
-            const app::RaySum::Term& term = sum.terms[line];
-            texts = {toQt(editor_.shapes()[term.shape].name).left(100).simplified(),
-                     formatNumber(term.chordMm, 5) + " mm", "× " + withSign(term.density, 4),
-                     "= " + withSign(term.chordMm * term.density, 5)};
+            for (const auto& term : terms.subspan(line)) rest += term.lengthMm * term.density;
+            texts = {tr("%L1 more").arg(terms.size() - line), "", "", "= " + withSign(rest, 5)};
+        } else if (line < terms.size()) {
+            const Term& term = terms[line];
+            texts = {toQt(term.name).left(100).simplified(), formatNumber(term.lengthMm, 5) + " mm",
+                     "× " + withSign(term.density, 4), "= " + withSign(term.lengthMm * term.density, 5)};
         } else if (line == 0) {
             texts[0] = tr("No shape is met");
         }

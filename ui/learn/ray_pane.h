@@ -3,9 +3,10 @@
 #include <QGridLayout>
 #include <QLabel>
 
-#include "app/shapes/ray_sum.h"
+#include "app/shapes/matter.h"
 #include "ui/views/view_state.h"
 #include "ui/widgets/number_field.h"
+#include "ui/widgets/plot.h"
 #include "ui/widgets/watched_pane.h"
 
 namespace phantomscope::ui {
@@ -16,7 +17,7 @@ Segment probedRay(const ViewState& state);
 /// Edits the column, or the row, of the chosen cell. It shows the cursor's if `followsCursor`.
 NumberField* makeCellField(ViewState& state, Qt::Orientation along, bool followsCursor, WatchedPane* owner);
 
-/// The density along the probed ray, and its line integral written out.
+/// The density along the probed ray, its line integral written out, and any spectrum that gets through.
 class RayPane : public WatchedPane {
     Q_OBJECT
 
@@ -29,17 +30,26 @@ public:
     const PlotWidget& plot() const { return *plot_; }
 
 private:
+    struct Term {
+        std::string_view name;
+        double lengthMm, density;
+    };
+
     QWidget* makeSum();
     void refresh();
-    void showTerms(const app::RaySum& sum);
+    /// These two write the sum out, and return its attenuation.
+    double showShapes(const app::RaySum& sum);
+    double showMaterials(const app::RaySum& sum, const app::XRayBeam& beam);
+    void showTerms(std::span<const Term> terms);
 
     Editor& editor_;
     ViewState& state_;
-    Plot density_;
-    PlotWidget* plot_;
+    StoredPlot* plot_;
+    StoredPlot* spectrum_;
     QAction* slice_;
     QWidget* tools_ = new QWidget;
     std::vector<std::array<QLabel*, 4>> terms_;
+    QLabel* heading_ = nullptr;
     QLabel* total_ = nullptr;
     QLabel* exponent_ = nullptr;
     QLabel* transmission_ = nullptr;

@@ -49,7 +49,7 @@ void ReconstructionState::request() {
     if (!active_) return;
     const app::Scene& scene = editor_.scene();
     SliceRecipe recipe{editor_.model(),
-                       {{}, scene.scanner, scene.exposure},
+                       scene.withoutShapes(),
                        {choices_.across, editor_.crosshair().pointMm()[choices_.across]},
                        choices_.filter,
                        choices_.fromStack && hasStack() ? check_.stack() : std::nullopt,

@@ -63,7 +63,7 @@ void SinogramPane::request() {
         return;
     }
     update();
-    Request wanted{editor_.model(), editor_.scene().scanner, editor_.scene().exposure, state_.chosenCell().y()};
+    Request wanted{editor_.model(), editor_.scene().scanner, app::exposureOf(editor_.scene()), state_.chosenCell().y()};
     if (wanted == asked_) return;
     asked_ = std::move(wanted);
     retrace();
@@ -74,8 +74,7 @@ void SinogramPane::request() {
                                    projector, stop);
         });
         const double least = std::ranges::min(result->values);
-        const double dead =
-            app::valueOfDeadCells(app::exposureOf(request.exposure, app::Quantity::LineIntegral)).value_or(HUGE_VAL);
+        const double dead = app::valueOfDeadCells(request.exposure).value_or(HUGE_VAL);
         result->range = {least, least};
         for (const double value : result->values)
             result->range.white = std::max(result->range.white, value < dead ? value : least);
@@ -98,11 +97,11 @@ void SinogramPane::retrace() {
     const app::ViewSelection& slots = shown_->axis.slots;
     const std::size_t points = std::min(slots.size(), mostTracePoints);
     for (const std::size_t index : editor_.selection().shapes()) {
-        const app::Shapes one{editor_.shapes()[index]};
         auto& trace = traces_.emplace_back();
         for (std::size_t point = 0; point < points; ++point) {
             const app::ScanPosition& position =
                 slots[point * (slots.size() - 1) / std::max<std::size_t>(points - 1, 1)].position;
+            const app::Shapes one = app::shapesInView({editor_.shapes()[index]}, scanner.trajectory, position.view);
             const gpu::Pose pose = app::poseOf(scanner, position);
             const auto shadow = app::shadowOf(pose, detector, app::vectorOf(one.front().centerMm));
             if (!shadow || std::abs((*shadow)[0]) > 100 * detector.widthMm()) continue;

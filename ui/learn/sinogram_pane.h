@@ -34,7 +34,7 @@ private:
     struct Request {
         std::shared_ptr<const gpu::Model> model;
         app::Scanner scanner;
-        app::Exposure exposure;
+        gpu::Exposure exposure;
         int row = 0;
 
         bool operator==(const Request&) const = default;

@@ -14,6 +14,7 @@ namespace {
 /// Detector cells, over all views, that two cores project and filter in about a third of a second.
 constexpr double quickCells = 20e6;
 constexpr double deviceSpeedUp = 40;
+constexpr double spectrumCost = 4;
 constexpr double solidsPerCell = 20;
 /// Along each side of a pixel, so that the truth shows bars that are thinner than a pixel.
 constexpr int truthSamples = 4;
@@ -26,6 +27,7 @@ int SliceBuilder::coarseningFor(const SliceRecipe& recipe, const gpu::Volume& sl
                                     recipe.filter);
     const double load = static_cast<double>(exact.cells()) / quickCells /
                         (projector_.current().onDevice() ? deviceSpeedUp : 1) *
+                        (recipe.model->spectrum ? spectrumCost : 1) *
                         std::max(static_cast<double>(recipe.model->solids.size()) / solidsPerCell, 1.0);
     return static_cast<int>(std::clamp(std::ceil(std::sqrt(load)), 1.0, 8.0));
 }

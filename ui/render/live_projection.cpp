@@ -63,8 +63,7 @@ void LiveProjection::requestIfChanged() {
     const RenderRequest before = request_;
     request_.scene.model = editor_.model();
     // The picture holds line integrals, and the view turns them into transmission.
-    request_.scene.exposure =
-        scene.exposure.isRandom() ? app::exposureOf(scene.exposure, app::Quantity::LineIntegral) : gpu::Exposure{};
+    request_.scene.exposure = scene.exposure.isRandom() ? app::exposureOf(scene) : gpu::Exposure{};
     request_.scene.spotMm = app::focalSpotOf(scene.scanner);
     request_.position = editor_.gantry().position();
     request_.pose = editor_.gantry().pose();

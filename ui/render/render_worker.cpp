@@ -29,7 +29,7 @@ std::shared_ptr<const gpu::Model> coarseVersionOf(const std::shared_ptr<const gp
     const std::size_t share = model->solids.size() / manyShapes;
     if (share < 2 || model->overlap != gpu::Overlap::Add) return model;
     const double tinyMm = 3 * std::min(coarse.cellWidthMm, coarse.cellHeightMm);
-    gpu::Model thinned{{}, model->planes};
+    gpu::Model thinned{{}, model->planes, model->overlap, model->spectrum, model->motions};
     std::size_t tinySolids = 0;
     for (const gpu::Solid& solid : model->solids) {
         if (std::max({solid.halfAxesMm.x, solid.halfAxesMm.y, solid.halfAxesMm.z}) > tinyMm) {

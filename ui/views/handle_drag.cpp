@@ -30,6 +30,8 @@ HandleDrag::HandleDrag(const Editor& editor, const Viewpoint& viewpoint, Handle 
       gridMm_(viewpoint.gridMmAt(pivotMm_)),
       reachMm_(std::max(reachOfSelection(editor, screen_[0]), reachOfSelection(editor, screen_[1]))),
       normal_(screen_[2]) {
+    for (const app::Shape& shape : before_) pivotAtRestMm_ += app::vectorOf(shape.centerMm);
+    pivotAtRestMm_ /= static_cast<double>(before_.size());
     const gpu::Vec3& axis = handle_.axis.direction;
     if (handle_.kind == Kind::Arc) {
         normal_ = axis;
@@ -68,12 +70,12 @@ QString HandleDrag::move(app::Shapes& shapes, const gpu::Vec3& pulledMm, double 
          handle_.kind == Kind::Free ? std::vector{screen_[0], screen_[1]} : std::vector{handle_.axis.direction}) {
         // Along a world axis the place lands on the grid. Along any other, only the distance can.
         const bool square = std::max({std::abs(direction.x), std::abs(direction.y), std::abs(direction.z)}) > 1 - 1e-12;
-        const double fromMm = square ? glm::dot(pivotMm_, direction) : 0;
+        const double fromMm = square ? glm::dot(pivotAtRestMm_, direction) : 0;
         byMm += (snapped(fromMm, glm::dot(pulledMm, direction), gridMm) - fromMm) * direction;
     }
     for (app::Shape& shape : shapes) app::move(shape, byMm);
     const auto shown = [&](int axis) {
-        return formatNumber(std::round((pivotMm_ + byMm)[axis] / gridMm_ * 100) * gridMm_ / 100);
+        return formatNumber(std::round((pivotAtRestMm_ + byMm)[axis] / gridMm_ * 100) * gridMm_ / 100);
     };
     return QString("x %1  y %2  z %3 mm").arg(shown(0), shown(1), shown(2));
 }
@@ -83,7 +85,7 @@ QString HandleDrag::turn(app::Shapes& shapes, const gpu::Vec3& pointMm, double g
     const gpu::Vec3 to = pointMm - pivotMm_;
     const double angleDeg =
         snapped(0, glm::degrees(std::atan2(glm::dot(glm::cross(from, to), normal_), glm::dot(from, to))), gridDeg);
-    for (app::Shape& shape : shapes) app::turn(shape, app::turnAbout(normal_, angleDeg), pivotMm_);
+    for (app::Shape& shape : shapes) app::turn(shape, app::turnAbout(normal_, angleDeg), pivotAtRestMm_);
     return QObject::tr("%1° about %2").arg(formatNumber(angleDeg, 4), handle_.axis.name);
 }
 
@@ -105,7 +107,7 @@ QString HandleDrag::resize(app::Shapes& shapes, double pulledMm, double gridMm) 
     const double rulerMm = shapes.size() == 1 ? std::ranges::max(first.halfAxesMm) : reachMm_;
     pulledMm *= rulerMm / reachMm_;
     const double factor = sized(rulerMm) / rulerMm;
-    for (app::Shape& shape : shapes) app::scale(shape, factor, pivotMm_);
+    for (app::Shape& shape : shapes) app::scale(shape, factor, pivotAtRestMm_);
     if (shapes.size() > 1) return QString("× %1").arg(formatNumber(factor, 3));
     const auto shown = [&](int axis) { return formatNumber(first.halfAxesMm[axis], 4); };
     return QString("a %1  b %2  c %3 mm").arg(shown(0), shown(1), shown(2));

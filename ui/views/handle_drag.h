@@ -33,6 +33,7 @@ private:
     app::Indices places_;
     app::Shapes before_;
     gpu::Vec3 pivotMm_;
+    gpu::Vec3 pivotAtRestMm_{};  ///< Moving shapes are shown elsewhere than they are stored.
     gpu::Mat3 screen_;
     double gridMm_;
     double reachMm_;

@@ -44,7 +44,8 @@ public:
                             {diagonal, {}, selectionColour},
                             0,
                             {middle_ + unitAlong(diagonal) * (std::max(extent, leastOffsetPixels) + 9)}});
-        if (editor_.selection().shapes().size() == 1) addEdges(editor_.shapes()[editor_.selection().shapes().front()]);
+        if (editor_.selection().shapes().size() == 1)
+            addEdges(editor_.shapesInView()[editor_.selection().shapes().front()]);
         handles_.push_back({Kind::Free, {{}, {}, selectionColour}, 0, {middle_}});
         return handles_;
     }
@@ -118,7 +119,8 @@ private:
 
 gpu::Vec3 pivotOf(const Editor& editor) {
     gpu::Vec3 sum(0);
-    for (const std::size_t shape : editor.selection().shapes()) sum += app::vectorOf(editor.shapes()[shape].centerMm);
+    for (const std::size_t shape : editor.selection().shapes())
+        sum += app::vectorOf(editor.shapesInView()[shape].centerMm);
     return sum / static_cast<double>(editor.selection().shapes().size());
 }
 
@@ -126,7 +128,7 @@ double reachOfSelection(const Editor& editor, const gpu::Vec3& direction) {
     const gpu::Vec3 pivotMm = pivotOf(editor);
     double reachMm = 0;
     for (const std::size_t index : editor.selection().shapes()) {
-        const app::Shape& shape = editor.shapes()[index];
+        const app::Shape& shape = editor.shapesInView()[index];
         const double offMm = std::abs(glm::dot(app::vectorOf(shape.centerMm) - pivotMm, direction));
         reachMm = std::max(reachMm, offMm + app::reachOf(shape, direction));
     }

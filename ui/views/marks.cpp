@@ -78,7 +78,7 @@ void drawSelection(QPainter& painter, const Editor& editor,
     if (selection.size() > mostOutlines) {
         std::size_t marks = 0;
         for (std::size_t index = 0; index < selection.size() && marks < mostMarks; ++index) {
-            const auto mark = markOf(editor.shapes()[selection[index]]);
+            const auto mark = markOf(editor.shapesInView()[selection[index]]);
             if (!mark || !(lengthOf(*mark) < 1e6)) continue;
             painter.fillRect(QRect(mark->toPoint() - QPoint(1, 1), QSize(2, 2)), selectionColour);
             ++marks;
@@ -87,7 +87,7 @@ void drawSelection(QPainter& painter, const Editor& editor,
     }
     const double width = selection.size() == 1 ? 1.5 : 1;
     for (const std::size_t index : selection) {
-        const app::Shape& shape = editor.shapes()[index];
+        const app::Shape& shape = editor.shapesInView()[index];
         for (const app::Polyline& piece : outlineOf(shape)) {
             QPolygonF points;
             for (const app::Pair& point : piece) {

@@ -44,12 +44,14 @@ ShapeCanvas::ShapeCanvas(const Editing& editing, bool flat)
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
     connect(&editor_, &Editor::sceneChanged, this, &ShapeCanvas::updateMarks);
+    connect(&editor_, &Editor::shapesMoved, this, &ShapeCanvas::updateMarks);
     connect(&editor_.selection(), &Selection::changed, this, &ShapeCanvas::updateMarks);
     connect(&editor_, &Editor::sceneReplaced, this, [this] { press_.reset(); });
 }
 
 std::vector<std::size_t> ShapeCanvas::shapesAt(const QPointF& pixel) const {
-    return app::shapesAlong(editor_.shapes(), rayAt(pixel), clickPixels * mmPerPixelAt(editor_.crosshair().pointMm()));
+    return app::shapesAlong(editor_.shapesInView(), rayAt(pixel),
+                            clickPixels * mmPerPixelAt(editor_.crosshair().pointMm()));
 }
 
 std::vector<std::size_t> ShapeCanvas::shownShapesAt(const QPointF& pixel) const {
@@ -172,9 +174,9 @@ bool ShapeCanvas::grabShapeAt(const QPointF& pixel) {
     if (hits.empty()) return false;
     // The selection has the first claim. But a selected body must not hide the inserts in it, unless clicks have
     // just reached it here.
-    const app::Shape& front = editor_.shapes()[hits.front()];
+    const app::Shape& front = editor_.shapesInView()[hits.front()];
     const auto claims = [&](std::size_t index) {
-        const app::Shape& shape = editor_.shapes()[index];
+        const app::Shape& shape = editor_.shapesInView()[index];
         const bool encloses =
             app::sizeOf(front) < app::sizeOf(shape) / 2 && app::holds(shape, app::vectorOf(front.centerMm));
         return editor_.selection().contains(index) && (!encloses || repeatsLastClick(pixel));

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gpu/beer_lambert.h"
-
 namespace phantomscope::ui {
 
 ViewState::ViewState(Editor& editor, LiveProjection& live, LiveTexture& texture)
@@ -40,9 +38,14 @@ void ViewState::setLook(const Look& look) {
     Q_EMIT lookChanged();
 }
 
+gpu::BeamLaw ViewState::law() const {
+    const app::Exposure& exposure = editor_.scene().exposure;
+    return exposure.hasSpectrum() ? editor_.model()->spectrum->law : gpu::BeamLaw(exposure.attenuationPerMm);
+}
+
 double ViewState::shown(double lineIntegral) const {
     if (look_.quantity == app::Quantity::LineIntegral) return lineIntegral;
-    const double transmission = gpu::transmissionOf(lineIntegral, editor_.scene().exposure.attenuationPerMm);
+    const double transmission = law().transmissionOf(lineIntegral);
     return transmission < darkness() ? 0 : transmission;
 }
 
@@ -60,8 +63,10 @@ app::GreyWindow ViewState::greyWindow() const {
 }
 
 ColourScale ViewState::colourScale() const {
+    const QString integral =
+        editor_.scene().exposure.hasSpectrum() ? tr("Line integral (mm of water)") : tr("Line integral (density × mm)");
     return {look_.colourMap, greyWindow(),
-            look_.quantity == app::Quantity::LineIntegral ? tr("Line integral (density × mm)") : tr("Transmission")};
+            look_.quantity == app::Quantity::LineIntegral ? integral : tr("Transmission")};
 }
 
 }  // namespace phantomscope::ui

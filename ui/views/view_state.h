@@ -42,6 +42,7 @@ public:
         changed.*member = value;
         setLook(changed);
     }
+    gpu::BeamLaw law() const;
     /// A line integral as the chosen quantity.
     double shown(double lineIntegral) const;
     /// A line integral stands for half a photon where none arrived. A transmission below this is such a cell, and is 0.

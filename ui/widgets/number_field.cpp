@@ -59,7 +59,7 @@ QSize NumberField::sizeHint() const {
 
 void NumberField::parse(const QString& text) {
     QString number = text.trimmed().replace(QChar(0x2212), '-');
-    if (number.endsWith(options_.unit)) number.chop(options_.unit.size());
+    if (number.endsWith(options_.unit, Qt::CaseInsensitive)) number.chop(options_.unit.size());
     // A point always works, and so does the user's own decimal mark. With groups refused, 1.5 is never 15.
     for (QLocale reader : {QLocale::c(), locale()}) {
         reader.setNumberOptions(QLocale::RejectGroupSeparator);
@@ -70,6 +70,7 @@ void NumberField::parse(const QString& text) {
             return;
         }
     }
+    if (otherReader_ && otherReader_(text)) return;
     Q_EMIT unreadable(tr("“%1” is not a number. Write it like 12.5 or 1e-3.").arg(text.left(40)));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "app/scene/fields.h"
@@ -28,6 +29,8 @@ public:
     void setValue(double value);
     /// It stands for several values that differ, and shows none.
     void setMixed(bool mixed);
+    /// Gets typed text that is no number, and returns whether it has made use of it.
+    void setOtherReader(std::function<bool(const QString&)> reader) { otherReader_ = std::move(reader); }
     void setStep(double step) { options_.step = step; }
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override { return sizeHint(); }
@@ -71,6 +74,7 @@ private:
     void endDrag();
 
     Options options_;
+    std::function<bool(const QString&)> otherReader_;
     double value_ = 0;
     bool mixed_ = false;
     std::optional<Fit> fit_;

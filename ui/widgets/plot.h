@@ -48,4 +48,19 @@ private:
     bool underPicture_;
 };
 
+/// Shows the last plot that it was given.
+class StoredPlot final : public PlotWidget {
+public:
+    explicit StoredPlot(const QString& name) : PlotWidget(name, false) { setObjectName(name); }
+
+    Plot plot() const override { return plot_; }
+    void display(Plot plot) {
+        plot_ = std::move(plot);
+        update();
+    }
+
+private:
+    Plot plot_;
+};
+
 }  // namespace phantomscope::ui

@@ -9,6 +9,7 @@
 #include <QPushButton>
 #include <QSettings>
 #include <QToolButton>
+#include <cmath>
 
 #include "ui/widgets/theme.h"
 
@@ -16,6 +17,10 @@ namespace phantomscope::ui {
 
 QString formatNumber(double value, int digits) {
     return QString::number(value == 0 ? 0 : value, 'g', digits);
+}
+
+QString formatHu(double hu) {
+    return formatNumber(std::round(hu) + 0.0) + " HU";
 }
 
 QString plainToolTip(const QString& text) {

@@ -21,6 +21,9 @@ inline QString toQt(std::string_view text) {
 /// Writes a number with a point for the decimal mark, as in the files.
 QString formatNumber(double value, int digits = 6);
 
+/// A whole CT number, such as "350 HU".
+QString formatHu(double hu);
+
 /// Wraps long text, and shows markup as it is.
 QString plainToolTip(const QString& text);
 

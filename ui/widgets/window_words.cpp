@@ -48,6 +48,8 @@ QString controlFor(app::Option option) {
             return QObject::tr("Open a Stack…");
         case Scale:
             return QObject::tr("Scale");
+        case Spectrum:
+            return QObject::tr("Open a Spectrum…");
         case Set:
             return QObject::tr("Scanner");
         case To:
@@ -69,8 +71,8 @@ QString controlFor(app::Option option) {
 }
 
 QString labelOfField(const std::string& path) {
-    for (const auto section :
-         {app::Section::Scanner, app::Section::Detector, app::Section::Trajectory, app::Section::Exposure}) {
+    for (const auto section : {app::Section::Scanner, app::Section::Detector, app::Section::Trajectory,
+                               app::Section::Exposure, app::Section::Spectrum}) {
         for (const app::Field& field : app::fieldsOf(section)) {
             if (path == fmt::format("{}.{}", app::pathOf(section, 0), field.key)) return toQt(field.label);
         }

@@ -47,7 +47,7 @@ QString sceneFilter() {
 FileActions::FileActions(Editor& editor, DocumentFiles& files, QWidget* window, QMenu* menu)
     : QObject(window), editor_(editor), files_(files), window_(window) {
     menu->addAction(tr("&New"), QKeySequence::New, this, [this] {
-        if (mayDiscard()) adopt({}, {});
+        if (mayDiscard()) adopt({.phantom = {.overlap = app::Overlap::Replace}}, {});
     });
     menu->addAction(tr("&Open or Import…"), QKeySequence::Open, this, &FileActions::chooseAndOpen);
     recent_ = menu->addMenu(tr("Open &Recent"));
@@ -145,10 +145,11 @@ bool FileActions::mayDiscard() {
 
 void FileActions::chooseAndOpen() {
     // Other tools' files have any ending, or none.
-    const QString filters = tr("All files (*);;Phantomscope scenes (*.json);;FORBILD, TomoPhantom and tables (*.pha "
-                               "*.dat *.txt *.csv *.m);;"
-                               "Geometry from RTK or ASTRA, or angles (*.xml *.txt *.csv);;Projections (%1)")
-                                .arg(stackPatterns);
+    const QString filters =
+        tr("All files (*);;Phantomscope scenes (*.json);;FORBILD, TomoPhantom, XCIST and tables (*.pha "
+           "*.ppm *.dat *.txt *.csv *.m);;"
+           "Geometry from RTK or ASTRA, or angles (*.xml *.txt *.csv);;Projections (%1)")
+            .arg(stackPatterns);
     const QString path = QFileDialog::getOpenFileName(window_, tr("Open a Scene, a Phantom, a Geometry or a Stack"),
                                                       startFolder(), filters);
     if (!path.isEmpty()) open(path);

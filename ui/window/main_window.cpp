@@ -45,6 +45,8 @@ MainWindow::MainWindow(WindowState& state, app::Scene scene, const QString& sour
     viewMenu->addActions(zooms);
     viewMenu->addSeparator();
     design_ = new DesignPanes(*this, state_.editor, state_.view, state_.slices, *shapes, *figures, viewMenu, zooms);
+    connect(&design_->beam(), &BeamPanel::fileRead, this,
+            [this](const QString& path) { state_.files.addImports({path.toStdString()}); });
     check_ = new CheckPanes(*this, state_.check, state_.view, *figures, zooms);
     learn_ = new LearnPanes(*this, {state_.editor, state_.view, state_.course, state_.reconstruction, state_.backend},
                             *design_, check_->docks(), *figures);

@@ -8,7 +8,7 @@ namespace phantomscope::ui {
 namespace {
 
 /// Raise it when the docks change, and a layout saved before is left aside.
-constexpr int layoutVersion = 4;
+constexpr int layoutVersion = 5;
 constexpr std::array layoutKeys{"window/design", "window/check", "window/learn"};
 constexpr std::array centreKeys{"window/centre", "window/learnCentre"};
 

@@ -13,17 +13,21 @@ std::string vectorJson(const gpu::Vec3& vector) {
 
 }  // namespace
 
-Metadata::Metadata(const Scene& scene, std::string_view content) : beam_(scene.scanner.beam) {
+Metadata::Metadata(const Scene& scene, std::string_view content, std::string_view unit) : beam_(scene.scanner.beam) {
     // Each picture has its own pose, so a list of them all would only be repeated in every one.
     Scene bare{{"", scene.phantom.overlap}, scene.scanner, scene.exposure};
     bare.scanner.trajectory.anglesDeg.clear();
     bare.scanner.trajectory.poses.clear();
+    bare.exposure.spectrum.table.clear();
     auto json = nlohmann::ordered_json::parse(sceneToText(bare));
     json["format"] = "phantomscope-picture";
     json["phantom"]["name"] = scene.phantom.name.substr(0, 200);
     json["phantom"]["shapes"] = scene.phantom.shapes.size();
     if (scene.scanner.trajectory.isList())
         json["scanner"]["trajectory"] = {{"views", scene.scanner.trajectory.viewCount()}};
+    if (scene.exposure.spectrum.type == SpectrumType::Table)
+        json["exposure"]["spectrum"]["energies"] = scene.exposure.spectrum.table.size();
+    if (!unit.empty()) json["unit"] = unit;
     json["program"] = "Phantomscope " PHANTOMSCOPE_VERSION;
     json["content"] = content;
     common_ = json.dump(-1, ' ', /*ensure_ascii=*/true, nlohmann::ordered_json::error_handler_t::ignore);

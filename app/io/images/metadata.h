@@ -12,7 +12,7 @@ namespace phantomscope::app {
 class Metadata {
 public:
     /// `content` says what the pictures hold, such as "line-integral".
-    Metadata(const Scene& scene, std::string_view content);
+    Metadata(const Scene& scene, std::string_view content, std::string_view unit = {});
 
     std::string ofView(const SelectedView& view, const gpu::Pose& pose) const;
     /// A section across `axis`, which is 'x', 'y' or 'z'.

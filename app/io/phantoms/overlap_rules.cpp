@@ -96,7 +96,28 @@ Phantom withOverlap(Phantom phantom, Overlap overlap, const Diagnostic& advice, 
     if (shapes != phantom.shapes) {
         notes.emplace_back("the densities are restated for the file's overlap rule, and give the same phantom");
     }
-    return {std::move(phantom.name), overlap, std::move(shapes)};
+    return {std::move(phantom.name), overlap, std::move(shapes), std::move(phantom.materials)};
+}
+
+Restated asReplacing(Phantom phantom) {
+    Shapes shown = phantom.shapes;
+    std::erase_if(shown, [](const Shape& shape) { return !shape.enabled; });
+    const auto isOfFirst = [&](const Shape& shape) { return shape.material == shown.front().material; };
+    const bool isExact = std::ranges::all_of(shown, isOfFirst) && changeRule(shown, Overlap::Replace).empty();
+
+    std::vector<gpu::ConvexBody> bodies = bodiesOf(phantom.shapes);
+    for (std::size_t index = 0; index < bodies.size(); ++index) {
+        if (!phantom.shapes[index].enabled) bodies[index].solid.density = 0;
+    }
+    const gpu::Neighbours neighbours(bodies);
+    auto exact = shown.begin();
+    for (std::size_t index = 0; index < bodies.size(); ++index) {
+        Shape& shape = phantom.shapes[index];
+        const Beneath sum = beneath(bodies, neighbours, index);
+        shape.density = isExact && shape.enabled ? exact++->density : tidy(shape.density + sum.density, sum.magnitude);
+    }
+    phantom.overlap = Overlap::Replace;
+    return {std::move(phantom), isExact};
 }
 
 void fromRtkDensities(std::vector<Shape>& shapes, Notes& notes) {

@@ -28,6 +28,10 @@ Phantom readForbild(std::string_view text, const std::filesystem::path& path, Ph
                     std::vector<std::filesystem::path>& included, Notes& notes);
 Phantom readTable(std::string_view text, PhantomRules& rules, Notes& notes);
 Phantom readTomoPhantom(std::string_view text, int model, const PhantomRules& rules, Notes& notes);
+/// The files of its materials are found near `path`, and added to `files`.
+Phantom readXcist(std::string_view text, const std::filesystem::path& path, const PhantomRules& rules,
+                  std::vector<std::filesystem::path>& files, Notes& notes);
+bool looksLikeXcist(std::string_view text);
 
 /// Lists the models without reading their objects, so none has a refusal.
 std::vector<LibraryModel> listTomoPhantom(std::string_view text);

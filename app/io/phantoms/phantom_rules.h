@@ -37,6 +37,7 @@ struct PhantomRules {
 
 inline constexpr PhantomRules forbildDefaults{10, PhantomAxes::Native, {}, ForbildOverlap::Last};
 inline constexpr PhantomRules tableDefaults{80, PhantomAxes::Native, Centers::Turned, {}};
+inline constexpr PhantomRules xcistDefaults{1, PhantomAxes::Native, {}, {}};
 inline constexpr PhantomRules tomoPhantomDefaults{80, PhantomAxes::Native, {}, {}};
 
 /// The rules that `defaults` has, each replaced by any that is asked for. Throws InputError for a scale out of range.

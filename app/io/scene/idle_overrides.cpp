@@ -56,16 +56,32 @@ std::optional<std::size_t> shapeOnPath(std::string_view path) {
     return shape;
 }
 
+std::string whyIdleInExposure(const Field& field, const Exposure& exposure) {
+    if (&field == &fieldOf(&Exposure::seed) || &field == &fieldOf(&Exposure::electronicNoise))
+        return "while there is no noise; set exposure.photons too";
+    if (&field == &fieldOf(&Exposure::attenuationPerMm))
+        return "with a spectrum, which sets the attenuation; leave it out";
+    if (field.section == Section::Spectrum) {
+        const std::string_view type = &field == &fieldOf(&Spectrum::table)       ? "table"
+                                      : &field == &fieldOf(&Spectrum::energyKev) ? "monochromatic"
+                                                                                 : "tube";
+        return fmt::format("on this type of spectrum; set exposure.spectrum.type={} too", type);
+    }
+    return exposure.hasSpectrum() ? "on an absorber with no thickness; set exposure.absorber.thickness_mm too"
+                                  : "without a spectrum; set exposure.spectrum.type too";
+}
+
 /// Why the field has no effect, and the way forward. Empty if it has one.
 std::string whyIdle(const Field& field, const Scene& scene, std::size_t shape) {
     const Trajectory& trajectory = scene.scanner.trajectory;
-    if (field.section == Section::Shape && !scene.phantom.shapes[shape].enabled &&
-        &field != &fieldOf(&Shape::enabled) && &field != &fieldOf(&Shape::name)) {
+    if (isOfShape(field.section) && !scene.phantom.shapes[shape].enabled && &field != &fieldOf(&Shape::enabled) &&
+        &field != &fieldOf(&Shape::name)) {
         return fmt::format("on a shape that is switched off; set {}.enabled=true too", pathOf(Section::Shape, shape));
     }
     if (field.applies == nullptr || field.applies(scene, shape)) return {};
     if (field.section == Section::Shape) return "on a shape that is not a cone; leave it out";
-    if (field.section == Section::Exposure) return "while there is no noise; set exposure.photons too";
+    if (field.section == Section::Motion) return "on a shape that does not move; set its shift_mm or its swell too";
+    if (pathOf(field.section, 0).starts_with("exposure")) return whyIdleInExposure(field, scene.exposure);
     const bool isOfSpot = &field == &fieldOf(&Scanner::focalSpotMm) || &field == &fieldOf(&Scanner::focalSamples);
     if (isOfSpot && scene.scanner.beam == Beam::Cone) return "on a point source; set scanner.focal_spot_mm too";
     if (!isOfSpot && !trajectory.poses.empty())
@@ -77,9 +93,8 @@ std::string whyIdle(const Field& field, const Scene& scene, std::size_t shape) {
 void refuseIfIdle(const NamedField& named, const Scene& before, const Scene& after) {
     const std::optional<std::size_t> shape = shapeOnPath(named.path);
     if (shape && (*shape >= after.phantom.shapes.size() || !named.isDirect)) return;
-    for (const Section section :
-         {Section::Shape, Section::Scanner, Section::Detector, Section::Trajectory, Section::Exposure}) {
-        if ((section == Section::Shape) != shape.has_value()) continue;
+    for (const Section section : allSections) {
+        if (section == Section::Phantom || isOfShape(section) != shape.has_value()) continue;
         for (const Field& field : fieldsOf(section)) {
             const std::string path = fmt::format("{}.{}", pathOf(section, shape.value_or(0)), field.key);
             if (!isWithinPath(named.path, path)) continue;

@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "app/base/spelling.h"
 #include "app/io/scene/json_entry.h"
+#include "app/io/scene/materials_json.h"
 #include "app/scene/fields.h"
 #include "app/scene/shape_types.h"
+#include "app/shapes/matter.h"
 
 namespace phantomscope::app {
 namespace {
@@ -29,7 +32,7 @@ void appendNumbers(Numbers& numbers, const Json& json, std::size_t count, std::s
     }
 }
 
-/// The keys of each entry of a list. There are none if an entry is a bare number.
+/// The keys of each entry of a list. There are none if an entry is a bare number, or a list of them.
 Words entryKeysOf(const Field& field, const Scene& scene) {
     Words keys = field.names;
     if (&field == &fieldOf(&Trajectory::poses) && scene.scanner.beam == Beam::Parallel) keys.front() = "direction";
@@ -48,7 +51,7 @@ Numbers listOf(const Field& field, const Words& keys, const Json& json, std::str
     for (const Json& entry : json) {
         const std::string entryPath = fmt::format("{}.{}", path, numbers.size() / field.components);
         if (keys.empty()) {
-            appendNumbers(numbers, entry, 1, entryPath);
+            appendNumbers(numbers, entry, field.components, entryPath);
             continue;
         }
         if (!entry.is_object()) refuseType(entryPath, entry, "an object in braces");
@@ -65,6 +68,7 @@ Numbers listOf(const Field& field, const Words& keys, const Json& json, std::str
 
 FieldValue valueOf(const Field& field, const Scene& scene, const Json& json, std::string_view path) {
     if (field.kind == FieldKind::List) return listOf(field, entryKeysOf(field, scene), json, path);
+    if (field.kind == FieldKind::SheetList) return sheetsFromJson(JsonEntry(json, std::string(path)));
     if (field.kind == FieldKind::Flag) {
         if (!json.is_boolean()) refuseType(path, json, "true or false");
         return json.get<bool>();
@@ -78,14 +82,17 @@ FieldValue valueOf(const Field& field, const Scene& scene, const Json& json, std
     return numbers;
 }
 
-/// Reads an object's fields. `otherKeys` are left to the caller.
-void readSection(Scene& scene, Section section, const Json& object, Words otherKeys = {}, std::size_t shape = 0) {
+/// Reads an object's fields. `otherKeys` are left to the caller, even if they are fields.
+void readSection(Scene& scene, Section section, const Json& object, const Words& otherKeys = {},
+                 std::size_t shape = 0) {
     if (!object.is_object()) refuseType(pathOf(section, shape), object, "an object in braces");
     const std::string prefix = pathOf(section, shape) + ".";
-    for (const Field& field : fieldsOf(section)) otherKeys.push_back(field.key);
-    checkKeys(object, prefix, otherKeys);
+    Words known = otherKeys;
+    for (const Field& field : fieldsOf(section)) known.push_back(field.key);
+    checkKeys(object, prefix, known);
 
     for (const Field& field : fieldsOf(section)) {
+        if (std::ranges::count(otherKeys, field.key) > 0) continue;
         const std::string path = prefix + std::string(field.key);
         if (const auto found = object.find(field.key); found != object.end()) {
             const FieldValue value = valueOf(field, scene, *found, path);
@@ -103,15 +110,45 @@ const Json& objectOrEmpty(const Json& parent, std::string_view key) {
     return found == parent.end() ? empty : *found;
 }
 
+/// Whether the shape's density is a CT number, or is left to its material.
+bool impliesDensity(const Json& shape) {
+    const auto density = shape.find("density");
+    if (density == shape.end()) return shape.contains("material");
+    return density->is_string() && huIn(density->get<std::string>());
+}
+
+/// A CT number depends on the beam, so this comes last.
+void readImpliedDensities(Scene& scene, const Json& shapes) {
+    for (std::size_t index = 0; index < shapes.size(); ++index) {
+        if (!impliesDensity(shapes[index])) continue;
+        Shape& shape = scene.phantom.shapes[index];
+        const std::string path = pathOf(Section::Shape, index) + ".density";
+        if (shapes[index].contains("density")) {
+            shape.density = densityForHu(scene, index, huIn(shapes[index]["density"].get<std::string>()).value_or(0));
+            checkNumber(fieldOf(&Shape::density), shape.density, path);
+        } else if (const std::optional<double> usual = findMaterial(shape.material, scene.phantom.materials).density) {
+            shape.density = *usual;
+        } else {
+            throw InputError("{} is missing, and {:?} has no usual density", path, shape.material.substr(0, 60));
+        }
+    }
+}
+
 void readPhantom(Scene& scene, const Json& phantom) {
-    readSection(scene, Section::Phantom, phantom, {"shapes"});
+    readSection(scene, Section::Phantom, phantom, {"shapes", "materials"});
+    if (phantom.contains("materials"))
+        scene.phantom.materials = mixturesFromJson(JsonEntry(phantom["materials"], "phantom.materials"));
     if (!phantom.contains("shapes")) throw InputError("phantom.shapes is missing; it may be an empty list");
     const Json& shapes = phantom["shapes"];
     if (!shapes.is_array()) refuseType("phantom.shapes", shapes, "a list of shapes");
     for (const Json& shape : shapes) {
         const std::size_t index = scene.phantom.shapes.size();
         Shape& added = scene.phantom.shapes.emplace_back();
-        readSection(scene, Section::Shape, shape, {}, index);
+        const bool isImplied = shape.is_object() && impliesDensity(shape);
+        readSection(scene, Section::Shape, shape, isImplied ? Words{"motion", "density"} : Words{"motion"}, index);
+        if (shape.contains("motion")) readSection(scene, Section::Motion, shape["motion"], {}, index);
+        // An insert displaces what it sits in.
+        if (shape.contains("material") && !phantom.contains("overlap")) scene.phantom.overlap = Overlap::Replace;
         if (!shape.contains("name")) added.name = fmt::format("{} {}", traitsOf(added.type).title, index + 1);
     }
 }
@@ -120,6 +157,12 @@ void readScanner(Scene& scene, const Json& scanner) {
     readSection(scene, Section::Scanner, scanner, {"detector", "trajectory"});
     readSection(scene, Section::Detector, objectOrEmpty(scanner, "detector"));
     readSection(scene, Section::Trajectory, objectOrEmpty(scanner, "trajectory"));
+}
+
+void readExposure(Scene& scene, const Json& exposure) {
+    readSection(scene, Section::Exposure, exposure, {"spectrum", "absorber"});
+    readSection(scene, Section::Spectrum, objectOrEmpty(exposure, "spectrum"));
+    readSection(scene, Section::Absorber, objectOrEmpty(exposure, "absorber"));
 }
 
 std::string textOf(double number) {
@@ -142,7 +185,8 @@ std::string textOfList(const Field& field, const Words& keys, std::span<const do
             members.push_back(
                 fmt::format("{:?}: {}", keys[key], textOf(numbers.subspan(3 * key, numbersUnder(field, key)))));
         }
-        entries.push_back(keys.empty() ? textOf(numbers.front()) : fmt::format("{{{}}}", fmt::join(members, ", ")));
+        entries.push_back(keys.empty() ? textOf(numbers.first(field.components))
+                                       : fmt::format("{{{}}}", fmt::join(members, ", ")));
     }
     return fmt::format("[{}]", fmt::join(entries, &field == &fieldOf(&Trajectory::poses) ? ",\n      " : ", "));
 }
@@ -150,6 +194,7 @@ std::string textOfList(const Field& field, const Words& keys, std::span<const do
 std::string textOf(const Field& field, const Scene& scene, const FieldValue& value) {
     if (const auto* flag = std::get_if<bool>(&value)) return fmt::to_string(*flag);
     if (const auto* text = std::get_if<std::string>(&value)) return Json(*text).dump();
+    if (const auto* sheets = std::get_if<Sheets>(&value)) return sheetsToText(*sheets);
     const auto& numbers = std::get<Numbers>(value);
     return field.kind == FieldKind::List ? textOfList(field, entryKeysOf(field, scene), numbers) : textOf(numbers);
 }
@@ -166,6 +211,12 @@ std::string membersOf(const Scene& scene, Section section, std::string_view sepa
     return fmt::to_string(fmt::join(members, separator));
 }
 
+/// A further member that is an object, or nothing if all of its fields have their defaults.
+std::string optionalObject(const Scene& scene, Section section, std::string_view key, std::size_t shape = 0) {
+    const std::string members = membersOf(scene, section, ", ", shape);
+    return members.empty() ? "" : fmt::format(", {:?}: {{{}}}", key, members);
+}
+
 }  // namespace
 
 Scene sceneFromJson(const Json& document) {
@@ -174,16 +225,25 @@ Scene sceneFromJson(const Json& document) {
     Scene scene;
     readPhantom(scene, objectOrEmpty(document, "phantom"));
     readScanner(scene, objectOrEmpty(document, "scanner"));
-    readSection(scene, Section::Exposure, objectOrEmpty(document, "exposure"));
+    readExposure(scene, objectOrEmpty(document, "exposure"));
     checkTogether(scene);
+    readImpliedDensities(scene, document["phantom"]["shapes"]);
     return scene;
 }
 
 std::string sceneToText(const Scene& scene) {
     std::string shapes;
     for (std::size_t shape = 0; shape < scene.phantom.shapes.size(); ++shape) {
-        shapes += fmt::format("{}\n      {{{}}}", shape == 0 ? "" : ",", membersOf(scene, Section::Shape, ", ", shape));
+        const bool hasOwnMotion = scene.phantom.shapes[shape].motion != Motion();
+        shapes +=
+            fmt::format("{}\n      {{{}{}}}", shape == 0 ? "" : ",", membersOf(scene, Section::Shape, ", ", shape),
+                        hasOwnMotion ? optionalObject(scene, Section::Motion, "motion", shape) : "");
     }
+    std::string phantom = membersOf(scene, Section::Phantom, ",\n    ");
+    if (!scene.phantom.materials.empty()) phantom += ",\n    \"materials\": " + mixturesToText(scene.phantom.materials);
+    const std::string exposure = membersOf(scene, Section::Exposure, ", ") +
+                                 optionalObject(scene, Section::Absorber, "absorber") +
+                                 optionalObject(scene, Section::Spectrum, "spectrum");
     return fmt::format(R"({{
   "format": "{}",
   "version": {},
@@ -200,9 +260,29 @@ std::string sceneToText(const Scene& scene) {
   "exposure": {{{}}}
 }}
 )",
-                       formatName, formatVersion, membersOf(scene, Section::Phantom, ",\n    "), shapes,
-                       membersOf(scene, Section::Scanner, ",\n    "), membersOf(scene, Section::Detector, ", "),
-                       membersOf(scene, Section::Trajectory, ", "), membersOf(scene, Section::Exposure, ", "));
+                       formatName, formatVersion, phantom, shapes, membersOf(scene, Section::Scanner, ",\n    "),
+                       membersOf(scene, Section::Detector, ", "), membersOf(scene, Section::Trajectory, ", "),
+                       exposure);
+}
+
+Json unsavedDefaultAt(std::string_view path) {
+    static const std::map<std::string, Json, std::less<>> defaults = [] {
+        std::map<std::string, Json, std::less<>> all;
+        for (const Section section : allSections) {
+            for (const Field& field : fieldsOf(section)) {
+                if (field.savedAtDefault) continue;
+                all[fmt::format("{}.{}", pathOf(section, 0), field.key)] =
+                    Json::parse(textOf(field, {}, defaultOf(field)));
+            }
+        }
+        return all;
+    }();
+    constexpr std::string_view shapes = "phantom.shapes.";
+    const std::size_t afterIndex = path.starts_with(shapes) ? path.find('.', shapes.size()) : std::string_view::npos;
+    const auto found = afterIndex == std::string_view::npos
+                           ? defaults.find(path)
+                           : defaults.find(fmt::format("{}0{}", shapes, path.substr(afterIndex)));
+    return found == defaults.end() ? Json() : found->second;
 }
 
 }  // namespace phantomscope::app

@@ -19,11 +19,15 @@ from ._types import (
     Comparison,
     FittedValue,
     JobKeywords,
+    Material,
+    Materials,
     Path,
     Scene,
     Source,
     SourceKeywords,
+    Spectrum,
     StackKeywords,
+    Unit,
     Views,
 )
 
@@ -33,18 +37,25 @@ __all__ = [
     "Comparison",
     "FittedValue",
     "MachineError",
+    "Material",
+    "Materials",
     "NoteWarning",
     "Scene",
+    "Spectrum",
     "__version__",
     "calibrate",
     "compare",
     "load",
+    "materials",
     "project",
     "random_scene",
     "reconstruct",
     "save",
+    "spectrum",
     "voxelize",
 ]
+
+_TISSUES = ("soft-tissue", "adipose", "muscle", "blood", "lung", "air", "cortical-bone")
 
 
 def load(scene: Source, **keywords: Unpack[SourceKeywords]) -> Scene:
@@ -88,10 +99,15 @@ def voxelize(
     voxel: float | None = None,
     center: ArrayLike = (0, 0, 0),
     samples: int = 1,
+    unit: Unit = "density",
+    views: SupportsIndex | None = None,
     **keywords: Unpack[JobKeywords],
 ) -> Cells:
-    """The density, of shape (z, y, x). `size` is N or (NX, NY, NZ). `voxel` and `center` are in millimetres."""
-    own = {"size": size, "voxel": voxel, "center": center, "samples": samples}
+    """The density, of shape (z, y, x). `size` is N or (NX, NY, NZ). `voxel` and `center` are in millimetres.
+
+    Moving shapes are at rest, or as in the one view that `views` names.
+    """
+    own = {"size": size, "voxel": voxel, "center": center, "samples": samples, "unit": unit, "views": views}
     return _core.voxelize(_keywords.request(scene, keywords, JobKeywords.__optional_keys__, None, **own))
 
 
@@ -106,6 +122,7 @@ def reconstruct(
     size: int | Sequence[int] = 256,
     voxel: float | None = None,
     center: ArrayLike = (0, 0, 0),
+    unit: Unit = "density",
     filter: Literal["ramp", "shepp-logan", "hann", "none"] = "ramp",
     allow_incomplete: bool = False,
     **keywords: Unpack[StackKeywords],
@@ -116,7 +133,7 @@ def reconstruct(
     determine the volume raises ValueError, unless `allow_incomplete` asks for the artefact.
     """
     values = {"input": input, "flat": flat, "dark": dark}
-    grid = {"size": size, "voxel": voxel, "center": center}
+    grid = {"size": size, "voxel": voxel, "center": center, "unit": unit}
     own = {"views": views, "filter": filter, "allow_incomplete": allow_incomplete, **values, **grid}
     return _core.reconstruct(_keywords.request(scene, keywords, StackKeywords.__optional_keys__, projections, **own))
 
@@ -166,14 +183,46 @@ def calibrate(
     return cast(Calibration, json.loads(_core.calibrate(request, _keywords.flag("per_view", per_view))))
 
 
+def materials(
+    names: str | Sequence[str] | None = None,
+    *,
+    energy: float | None = None,
+    search: str | None = None,
+    all: bool = False,
+    scene: Source | None = None,
+) -> Materials:
+    """Describes these materials, or lists the short names, with μ and HU at `energy` in keV.
+
+    `search` and `all` list the NIST compounds and the elements too. A `scene` adds its own materials, and its reference
+    energy replaces the default of 70 keV.
+    """
+    empty = {"format": "phantomscope-scene", "version": 1, "phantom": {"shapes": []}}
+    own = {"names": names, "energy": energy, "search": search, "all": all}
+    request = _keywords.request(empty if scene is None else scene, {}, frozenset(), None, **own)
+    return cast(Materials, json.loads(_core.materials(request)))
+
+
+def spectrum(
+    scene: Source, *, output: Path | None = None, force: bool = False, **keywords: Unpack[SourceKeywords]
+) -> Spectrum:
+    """The mean energy, the half-value layers and the table of the scene's beam. `output` gets the table as CSV."""
+    request = _keywords.request(scene, keywords, SourceKeywords.__optional_keys__, output=output, force=force)
+    return cast(Spectrum, json.loads(_core.spectrum(request)))
+
+
 def random_scene(
     seed: SupportsIndex,
     shapes: int = 10,
     *,
     types: Sequence[Literal["ellipsoid", "box", "cylinder", "cone"]] = ("ellipsoid", "box", "cylinder", "cone"),
+    materials: bool | Sequence[str] = False,
 ) -> Scene:
-    """An ellipsoidal body with `shapes` - 1 features of these types in it. The same arguments give the same scene."""
+    """An ellipsoidal body with `shapes` - 1 features of these types in it. The same arguments give the same scene.
+
+    With `materials`, the body is of the first and the features of the others, under a tube's beam. True draws tissues.
+    """
+    drawn = _keywords.names("materials", (_TISSUES if materials else ()) if isinstance(materials, bool) else materials)
     if isinstance(types, str) or not isinstance(types, Sequence):
         raise _keywords.refusal("types", 'a list such as ["ellipsoid"]', types)
     number = _keywords.whole("seed", seed, -(2**63), 2**63 - 1)
-    return cast(Scene, json.loads(_core.random_scene(number, _keywords.whole("shapes", shapes), list(types))))
+    return cast(Scene, json.loads(_core.random_scene(number, _keywords.whole("shapes", shapes), list(types), drawn)))

@@ -165,25 +165,42 @@ def words(name: str, value: Any) -> list[str]:
     return listed
 
 
+def text(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise refusal(name, "text", value)
+    return value.encode(errors="replace").decode()
+
+
+def names(name: str, value: object) -> list[str]:
+    if not isinstance(value, Sequence):
+        raise refusal(name, 'a list such as ["water", "bone"]', value)
+    return [text(f"each of {name}", one) for one in ([value] if isinstance(value, str) else value)]
+
+
 # A keyword that is not here is a choice, and `_core` knows its spellings.
 CONVERTERS: dict[str, Callable[[str, Any], object]] = {
     "accept": words,
+    "all": flag,
     "allow_incomplete": flag,
     "angle": finite,
     "big_endian": flag,
     "center": center,
     "dark": field,
     "device": partial(whole, least=0, most=65536),
+    "energy": finite,
     "flat": field,
     "force": flag,
     "geometry": geometry,
     "header_bytes": partial(whole, least=0, most=2**40),
     "model": whole,
+    "names": names,
     "output": path,
     "samples": whole,
     "scale": finite,
+    "search": text,
     "set": overrides,
     "size": size,
+    "spectrum": path,
     "threads": partial(whole, least=1, most=65536),
     "views": views,
     "voxel": finite,

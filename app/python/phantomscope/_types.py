@@ -11,6 +11,7 @@ Scene: TypeAlias = dict[str, Any]
 Path: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = Mapping[str, Any] | Path
 Views: TypeAlias = SupportsIndex | Sequence[SupportsIndex] | NDArray[np.integer[Any]] | slice | str
+Unit: TypeAlias = Literal["density", "hu", "per-mm"]
 Cells: TypeAlias = NDArray[np.floating[Any]]
 
 
@@ -24,6 +25,7 @@ class SourceKeywords(TypedDict, total=False):
     model: int | None
     geometry: Path | ArrayLike | None
     angle_unit: Literal["deg", "rad"] | None
+    spectrum: Path | None
     set: Mapping[str, object] | None
 
 
@@ -45,6 +47,40 @@ class StackKeywords(JobKeywords, total=False):
     order: Literal[
         "view-row-column", "row-view-column", "view-column-row", "row-column-view", "column-view-row", "column-row-view"
     ]
+
+
+class Material(TypedDict):
+    """One material at one energy. A formula has no usual density, and so no μ or HU."""
+
+    name: str
+    description: str
+    density: float | None
+    mass_attenuation_cm2_per_g: float
+    per_mm: float | None
+    hu: float | None
+    mass_fractions: dict[str, float]
+
+
+class Materials(TypedDict):
+    """The report of `materials`."""
+
+    energy_kev: float
+    materials: list[Material]
+
+
+class Spectrum(TypedDict):
+    """The report of `spectrum`. A row of the table is an energy, and its shares of the photons and of the signal."""
+
+    type: Literal["monochromatic", "tube", "table"]
+    mean_kev: float
+    hvl1_mm_al: float
+    hvl2_mm_al: float
+    detected_mean_kev: float
+    reference_kev: float
+    water_per_mm: float
+    mean_water_per_mm: float
+    table: list[list[float]]
+    files: NotRequired[list[str]]
 
 
 class Cause(TypedDict):

@@ -35,6 +35,7 @@ requirements:
     - libgl-devel
     - libhwy
     - libmatio
+    - libxraylib
     - libpng
     - libtiff
     - nlohmann_json

@@ -192,7 +192,7 @@ TEST_P(Sinogram, IsTheRowOfEachViewInOrderOfAngle) {
     scene.scanner.trajectory.anglesDeg = {200, -40, 10, 95};
     const app::SinogramAxis axis = app::sinogramAxisOf(scene.scanner.trajectory);
     const std::vector<float> picture =
-        app::sinogramOf(app::sharedModelOf(scene.phantom), scene.scanner, scene.exposure, axis, 17, projector(), {});
+        app::sinogramOf(app::sharedModelOf(scene), scene.scanner, app::exposureOf(scene), axis, 17, projector(), {});
     EXPECT_TRUE(std::ranges::is_sorted(axis.slots, {}, [](const auto& view) { return view.position.angleDeg; }));
     for (int number = 0; number < 4; ++number) {
         const app::SelectedView& slot = axis.viewAt(scene.scanner.trajectory.anglesDeg[number]);

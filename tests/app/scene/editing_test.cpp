@@ -46,10 +46,10 @@ TEST(ShapeEdits, LimitsAreChecked) {
 
 TEST(ShapeText, TakesAScenesShapesAListOrOneLine) {
     const Scene scene = test::mixedShapes();
-    EXPECT_EQ(shapesFromText(shapesToText(scene, {3, 7})), shapesAt(scene.phantom.shapes, {3, 7}));
+    EXPECT_EQ(shapesFromText(shapesToText(scene, {3, 7})).shapes, shapesAt(scene.phantom.shapes, {3, 7}));
     const std::string line = R"({"density": 2, "half_axes_mm": [1, 2, 3]})";
-    EXPECT_EQ(shapesFromText("  " + line + ",\r\n").at(0).halfAxesMm, (Triple{1, 2, 3}));
-    EXPECT_EQ(shapesFromText("[" + line + "," + line + "]").size(), 2);
+    EXPECT_EQ(shapesFromText("  " + line + ",\r\n").shapes.at(0).halfAxesMm, (Triple{1, 2, 3}));
+    EXPECT_EQ(shapesFromText("[" + line + "," + line + "]").shapes.size(), 2);
     EXPECT_THAT([] { shapesFromText(R"({"densty": 2})"); }, ThrowsMessage<InputError>(HasSubstr("densty")));
     for (const char* text : {"", "[]", "7", "hello"}) EXPECT_THROW(shapesFromText(text), InputError) << text;
 }

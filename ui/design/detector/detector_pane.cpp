@@ -6,6 +6,8 @@
 #include <QTimer>
 #include <cmath>
 
+#include "app/base/errors.h"
+#include "app/shapes/matter.h"
 #include "app/shapes/scan_notes.h"
 #include "ui/widgets/choice_box.h"
 #include "ui/widgets/colour_maps.h"
@@ -74,6 +76,11 @@ QWidget* DetectorPane::makeNotes() {
         notesWorker_.submit([label, scene = notedScene_,
                              position = state_.editor().gantry().position()](const gpu::StopCheck& /*stop*/) {
             QStringList lines;
+            try {
+                app::refuseNegativeMatter(*scene);
+            } catch (const app::InputError& error) {
+                lines << tr("This cannot be scanned. %1").arg(sentenceOf(error));
+            }
             for (const std::string& note :
                  app::notesOn(*scene, app::selectPosition(scene->scanner.trajectory, position)))
                 lines << sentenceOf(note);

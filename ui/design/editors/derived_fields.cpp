@@ -2,6 +2,7 @@
 
 #include "app/base/errors.h"
 #include "app/scene/transforms.h"
+#include "app/shapes/matter.h"
 #include "app/shapes/pick.h"
 
 namespace phantomscope::ui {
@@ -9,6 +10,7 @@ namespace {
 
 /// Each total asks every shape, so a great selection in a great phantom goes without.
 constexpr std::size_t mostPairs = 2'000'000;
+constexpr std::size_t mostCtNumbers = 2000;
 
 std::vector<double> sourceToDetector(const Editor& editor) {
     const app::Scanner& scanner = editor.scene().scanner;
@@ -58,7 +60,25 @@ void setTotalsAtCenters(Editor& editor, const std::vector<double>& totals, Gestu
                                  QObject::tr("Change Density"), gesture);
 }
 
+std::vector<double> ctNumbers(const Editor& editor) {
+    const app::Indices& selected = editor.selection().shapes();
+    const bool adds = editor.scene().phantom.overlap == app::Overlap::Add;
+    if (selected.size() * (adds ? editor.shapes().size() : mostPairs / mostCtNumbers) > mostPairs) return {};
+    std::vector<double> numbers;
+    for (const std::size_t shape : selected) numbers.push_back(app::tidy(app::huOfShape(editor.scene(), shape), 1e6));
+    return numbers;
+}
+
 }  // namespace
+
+void setCtNumbers(Editor& editor, const std::vector<double>& values, Gesture gesture) {
+    const app::Indices& selected = editor.selection().shapes();
+    app::Scene scene = editor.scene();
+    for (std::size_t place = 0; place < values.size(); ++place)
+        scene.phantom.shapes[selected[place]].density = app::densityForHu(scene, selected[place], values[place]);
+    editor.document().editShapes(app::ShapeEdit::replacing(selected, app::shapesAt(scene.phantom.shapes, selected)),
+                                 QObject::tr("Change CT Number"), gesture);
+}
 
 std::span<const DerivedField> derivedFields() {
     static const std::array fields{
@@ -79,7 +99,17 @@ std::span<const DerivedField> derivedFields() {
                         "Changing it sets this shape's own density to suit."),
             {"", "", {-1e7, 1e7}, 0.01},
             totalsAtCenters,
-            setTotalsAtCenters}};
+            setTotalsAtCenters},
+        DerivedField{
+            app::Section::Shape,
+            "density",
+            "ct number",
+            QObject::tr("CT number"),
+            QObject::tr("What the shape reads in a perfect reconstruction. With a spectrum, that is at the beam's "
+                        "reference energy. Changing it sets the density to suit."),
+            {"", "HU", {-1e7, 1e7}, 5},
+            ctNumbers,
+            setCtNumbers}};
     return fields;
 }
 

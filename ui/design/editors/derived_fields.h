@@ -23,4 +23,7 @@ struct DerivedField {
 
 std::span<const DerivedField> derivedFields();
 
+/// Gives each selected shape the density of its CT number. Throws InputError.
+void setCtNumbers(Editor& editor, const std::vector<double>& values, Gesture gesture);
+
 }  // namespace phantomscope::ui

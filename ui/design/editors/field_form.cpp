@@ -4,7 +4,10 @@
 
 #include "app/base/errors.h"
 #include "app/scene/transforms.h"
+#include "ui/design/editors/filters_editor.h"
 #include "ui/design/editors/list_editors.h"
+#include "ui/design/editors/material_button.h"
+#include "ui/design/editors/shape_material.h"
 #include "ui/widgets/number_field.h"
 #include "ui/widgets/steady.h"
 #include "ui/widgets/widget_factory.h"
@@ -37,19 +40,21 @@ void attempt(QLabel* error, const std::function<void()>& act) {
 
 }  // namespace
 
-FieldForm::FieldForm(Editor& editor, app::Section section)
+FieldForm::FieldForm(Editor& editor, app::Section section, const std::vector<std::string_view>& keys)
     : editor_(editor), section_(section), grid_(new QGridLayout(this)) {
     grid_->setContentsMargins({});
     grid_->setVerticalSpacing(4);
     grid_->setColumnStretch(1, 1);
-    for (const app::Field& field : app::fieldsOf(section)) {
+    const std::span<const app::Field> all = app::fieldsOf(section);
+    for (std::size_t place = 0; place < (keys.empty() ? all.size() : keys.size()); ++place) {
+        const app::Field& field = keys.empty() ? all[place] : *std::ranges::find(all, keys[place], &app::Field::key);
         addField(field);
         for (const DerivedField& derived : derivedFields()) {
             if (derived.section == section && derived.after == field.key) addDerived(derived);
         }
     }
     connect(&editor, &Editor::sceneChanged, this, &FieldForm::refresh);
-    if (section == app::Section::Shape) connect(&editor.selection(), &Selection::changed, this, &FieldForm::refresh);
+    if (app::isOfShape(section)) connect(&editor.selection(), &Selection::changed, this, &FieldForm::refresh);
     refresh();
 }
 
@@ -85,7 +90,9 @@ void FieldForm::addDerived(const DerivedField& field) {
 QWidget* FieldForm::makeEditor(const app::Field& field, std::size_t component, QLabel* error) {
     switch (field.kind) {
         case app::FieldKind::Text:
-            return makeText(field, error);
+            return field.namesMaterial ? makeMaterial(field, error) : makeText(field, error);
+        case app::FieldKind::SheetList:
+            return makeSheets(field, error);
         case app::FieldKind::Flag:
             return makeFlag(field, error);
         case app::FieldKind::Choice:
@@ -102,7 +109,7 @@ void FieldForm::addField(const app::Field& field) {
     const bool list = field.kind == app::FieldKind::List;
     const bool vector = field.components > 1 && !list;
     const QString name = toQt(field.label);
-    QLabel* label = makeLabel(vector ? QString("%1 (%2)").arg(name, toQt(field.unit)) : name);
+    QLabel* label = makeLabel(vector && !field.unit.empty() ? QString("%1 (%2)").arg(name, toQt(field.unit)) : name);
     label->setToolTip(toolTipOf(field));
     auto* holder = new QWidget;
     auto* editors = new QHBoxLayout(holder);
@@ -110,7 +117,7 @@ void FieldForm::addField(const app::Field& field) {
     editors->setSpacing(4);
     for (std::size_t component = 0; component < (vector ? field.components : 1); ++component) {
         QWidget* editor = makeEditor(field, component, error);
-        const QString section = section_ == app::Section::Shape ? "shape" : toQt(app::pathOf(section_, 0));
+        const QString section = toQt(app::pathOf(section_, 0)).replace("phantom.shapes.0", "shape");
         editor->setObjectName(section + "." + toQt(field.key) + (vector ? QString(".%1").arg(component) : ""));
         editor->setAccessibleName(vector ? name + " " + toQt(field.names[component]) : name);
         editor->setToolTip(label->toolTip());
@@ -119,7 +126,7 @@ void FieldForm::addField(const app::Field& field) {
 
     // Three numbers need the form's whole width.
     const int row = grid_->rowCount();
-    if (list ? section_ == app::Section::Shape : field.components > 2) {
+    if (list ? section_ == app::Section::Shape : field.components > 2 || field.kind == app::FieldKind::SheetList) {
         label->setContentsMargins(0, 3, 0, 0);
         grid_->addWidget(label, row, 0, 1, 2);
         grid_->addWidget(holder, row + 1, 0, 1, 2);
@@ -148,11 +155,36 @@ QWidget* FieldForm::makeText(const app::Field& field, QLabel* error) {
     return editor;
 }
 
+QWidget* FieldForm::makeMaterial(const app::Field& field, QLabel* error) {
+    auto* button = new MaterialButton(editor_);
+    connect(button, &MaterialButton::chosen, this, [this, &field, error](const std::string& name) {
+        if (section_ != app::Section::Shape) return edit(field, name, 0, error);
+        attempt(error, [&] { giveMaterialToSelection(editor_, name, this); });
+    });
+    refreshers_.emplace_back([this, &field, button] {
+        button->display(isMixed(field) ? std::nullopt : std::optional(std::get<std::string>(valueOf(field))));
+    });
+    return button;
+}
+
+QWidget* FieldForm::makeSheets(const app::Field& field, QLabel* error) {
+    auto* editor = new FiltersEditor(editor_);
+    connect(editor, &FiltersEditor::edited, this,
+            [this, &field, error](const app::Sheets& sheets, Gesture gesture) { edit(field, sheets, gesture, error); });
+    connect(editor, &FiltersEditor::unreadable, error, [error](const QString& message) { showError(error, message); });
+    refreshers_.emplace_back([this, &field, editor] { editor->display(std::get<app::Sheets>(valueOf(field))); });
+    return editor;
+}
+
 QWidget* FieldForm::makeChoice(const app::Field& field, QLabel* error) {
     QComboBox* editor = makeChoiceEditor(field);
     editor->setPlaceholderText(tr("mixed"));
-    connect(editor, &QComboBox::activated, this,
-            [this, &field, error](int index) { edit(field, std::string(field.names.at(index)), 0, error); });
+    connect(editor, &QComboBox::activated, this, [this, &field, error, editor](int index) {
+        const std::string choice(field.names.at(index));
+        if (!choiceHandler_ || !choiceHandler_(choice)) edit(field, choice, 0, error);
+        // The choice may have been refused.
+        if (!isMixed(field)) editor->setCurrentIndex(editor->findData(toQt(std::get<std::string>(valueOf(field)))));
+    });
     refreshers_.emplace_back([this, &field, editor] {
         editor->setCurrentIndex(isMixed(field) ? -1 : editor->findData(toQt(std::get<std::string>(valueOf(field)))));
     });
@@ -192,6 +224,13 @@ QWidget* FieldForm::makeNumber(const app::Field& field, std::size_t component, Q
     const bool vector = field.components > 1;
     auto* editor = new NumberField({vector ? toQt(field.names[component]) : "", vector ? "" : toQt(field.unit),
                                     field.range, field.step, field.kind == app::FieldKind::Whole});
+    if (&field == &app::fieldOf(&app::Shape::density)) {
+        editor->setOtherReader([this, error, editor](QString text) {
+            const auto hu = app::huIn(text.replace(editor->locale().decimalPoint(), ".").toStdString());
+            if (hu) attempt(error, [&] { setCtNumbers(editor_, Values(subjects().size(), *hu), 0); });
+            return hu.has_value();
+        });
+    }
     const auto get = [this, &field, component, editor] {
         if (field.stepIn != nullptr) editor->setStep(field.stepIn(editor_.scene()));
         Values values;
@@ -237,7 +276,7 @@ void FieldForm::tie(NumberField* editor, QLabel* error, const std::function<Valu
 
 const app::Indices& FieldForm::subjects() const {
     static const app::Indices any{0};
-    return section_ == app::Section::Shape ? editor_.selection().shapes() : any;
+    return app::isOfShape(section_) ? editor_.selection().shapes() : any;
 }
 
 app::FieldValue FieldForm::valueOf(const app::Field& field) const {
@@ -252,7 +291,7 @@ bool FieldForm::isMixed(const app::Field& field) const {
 
 void FieldForm::store(const app::Field& field, const std::function<app::FieldValue(std::size_t)>& valueFor,
                       Gesture gesture) {
-    if (section_ != app::Section::Shape) {
+    if (!app::isOfShape(section_)) {
         editor_.document().setField(field, 0, valueFor(0), gesture);
         return;
     }

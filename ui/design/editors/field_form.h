@@ -11,14 +11,20 @@
 
 namespace phantomscope::ui {
 
-/// Editors for a section of the scene, built from the fields' declarations. Section::Shape edits all the selected
+/// Editors for a section of the scene, built from the fields' declarations. A section of a shape edits all the selected
 /// shapes: a typed number sets them all, and a drag or a step changes each by as much.
 /// Each editor's object name is its field's path, without a shape's index.
 class FieldForm : public QWidget {
     Q_OBJECT
 
 public:
-    FieldForm(Editor& editor, app::Section section);
+    /// With `keys`, it has only those fields, in that order.
+    FieldForm(Editor& editor, app::Section section, const std::vector<std::string_view>& keys = {});
+
+    /// It is asked before a choice is stored, and returns whether it has dealt with that itself.
+    void setChoiceHandler(std::function<bool(const std::string& choice)> handler) {
+        choiceHandler_ = std::move(handler);
+    }
 
     /// Lines up the editors of forms that stand one above the other.
     void setLabelWidth(int width) { grid_->setColumnMinimumWidth(0, width); }
@@ -33,6 +39,8 @@ private:
     void addDerived(const DerivedField& field);
     QWidget* makeEditor(const app::Field& field, std::size_t component, QLabel* error);
     QWidget* makeText(const app::Field& field, QLabel* error);
+    QWidget* makeMaterial(const app::Field& field, QLabel* error);
+    QWidget* makeSheets(const app::Field& field, QLabel* error);
     QWidget* makeChoice(const app::Field& field, QLabel* error);
     QWidget* makeList(const app::Field& field, QLabel* error);
     QWidget* makeFlag(const app::Field& field, QLabel* error);
@@ -42,7 +50,7 @@ private:
              const std::function<void(const Values&, Gesture)>& set);
     QLabel* makeError();
 
-    /// The selected shapes, or outside Section::Shape the one index that does not matter.
+    /// The selected shapes, or outside their sections the one index that does not matter.
     const app::Indices& subjects() const;
     /// The value is that of the first subject.
     app::FieldValue valueOf(const app::Field& field) const;
@@ -56,6 +64,7 @@ private:
     app::Section section_;
     QGridLayout* grid_;
     std::vector<std::function<void()>> refreshers_;
+    std::function<bool(const std::string&)> choiceHandler_;
     Gesture gesture_ = 0;
     Values gestureStart_;
 };

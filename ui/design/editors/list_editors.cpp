@@ -137,8 +137,10 @@ private:
         }
         QDialog dialog(this);
         dialog.setWindowTitle(toQt(field_.label));
-        QLabel* help = makeLabel(toQt(field_.help) +
-                                 tr(". Write one view to a line. An empty list goes back to the circle or helix."));
+        QLabel* help = makeLabel(
+            toQt(field_.help) + (field_.section == app::Section::Trajectory
+                                     ? tr(". Write one view to a line. An empty list goes back to the circle or helix.")
+                                     : tr(". Write one energy and its photons to a line.")));
         auto* editor = new QPlainTextEdit(text);
         editor->setTabChangesFocus(true);
         editor->setLineWrapMode(QPlainTextEdit::NoWrap);

@@ -52,7 +52,6 @@ QWidget* makeScannerPanel(Editor& editor) {
     column->addLayout(makeFigures(editor));
     addForm(QObject::tr("Detector"), app::Section::Detector);
     addForm(QObject::tr("Trajectory"), app::Section::Trajectory);
-    addForm(QObject::tr("Exposure"), app::Section::Exposure);
     column->addStretch();
     return panel;
 }

@@ -148,7 +148,8 @@ void ShapeActions::addEditActions(QMenu* edit) {
             return;
         }
         try {
-            insertCopies(computeWhileDrawing([&] { return app::shapesFromText(text); }), true, tr("Paste"));
+            const app::Mixtures known = editor_.scene().phantom.materials;
+            pastePhantom(computeWhileDrawing([&] { return app::shapesFromText(text, known); }));
         } catch (const app::InputError& error) {
             throw app::InputError("the clipboard must hold shapes as a scene file has them, or a phantom3d table: {}",
                                   text.empty() ? "it holds no text" : error.what());
@@ -182,6 +183,19 @@ void ShapeActions::insertCopies(app::Shapes copies, bool atEnd, const QString& u
     for (app::Shape& shape : copies) shape.name = namer.unique(shape.name);
     const std::size_t row = atEnd ? editor_.shapes().size() : editor_.selection().shapes().back() + 1;
     editor_.document().editShapes(app::ShapeEdit::inserting(row, std::move(copies)), undoText);
+}
+
+void ShapeActions::pastePhantom(app::Phantom pasted) {
+    if (pasted.materials == editor_.scene().phantom.materials)
+        return insertCopies(std::move(pasted.shapes), true, tr("Paste"));
+    app::Scene scene = editor_.scene();
+    const app::Indices rows = app::indicesFrom(scene.phantom.shapes.size(), pasted.shapes.size());
+    app::Namer namer(scene.phantom.shapes);
+    for (app::Shape& shape : pasted.shapes) scene.phantom.shapes.emplace_back(shape).name = namer.unique(shape.name);
+    scene.phantom.materials = std::move(pasted.materials);
+    app::checkTogether(scene);
+    editor_.document().replaceScene(std::move(scene), tr("Paste"));
+    editor_.selection().select(rows);
 }
 
 void ShapeActions::copy() {

@@ -38,6 +38,8 @@ private:
     void addShape(app::ShapeType type);
     /// The copies go after the selection's last shape, or at the end, and get names of their own.
     void insertCopies(app::Shapes copies, bool atEnd, const QString& undoText);
+    /// Its materials are the scene's, and any that its shapes bring along.
+    void pastePhantom(app::Phantom pasted);
     void copy();
 
     Editor& editor_;

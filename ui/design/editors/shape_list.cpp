@@ -16,7 +16,7 @@
 namespace phantomscope::ui {
 namespace {
 
-/// Adds the density at the right of a row, and dims a shape that is off.
+/// Adds the material and the density or CT number at the right of a row, and dims a shape that is off.
 class RowDelegate final : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
@@ -26,7 +26,10 @@ public:
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-        const QString density = formatNumber(index.data(ShapeListModel::densityRole).toDouble(), 4);
+        const QString material = option.fontMetrics.elidedText(index.data(ShapeListModel::materialRole).toString(),
+                                                               Qt::ElideRight, option.rect.width() * 3 / 10);
+        const QString density =
+            (material.isEmpty() ? "" : material + " · ") + index.data(ShapeListModel::valueRole).toString();
         const bool selected = option.state.testFlag(QStyle::State_Selected);
         const QColor muted = QGuiApplication::palette().color(QPalette::PlaceholderText);
         if (selected) painter->fillRect(option.rect, option.palette.highlight());

@@ -1,5 +1,6 @@
 #include "ui/design/editors/shape_list_model.h"
 
+#include "app/shapes/matter.h"
 #include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
@@ -16,6 +17,9 @@ int ShapeListModel::rowCount(const QModelIndex& parent) const {
 QVariant ShapeListModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) return {};
     const app::Shape& shape = editor_.scene().phantom.shapes.at(index.row());
+    // Where densities add, each CT number asks all the earlier shapes.
+    const bool showsHu = editor_.scene().exposure.hasSpectrum() &&
+                         (editor_.scene().phantom.overlap == app::Overlap::Replace || editor_.shapes().size() <= 5000);
     switch (role) {
         case Qt::DisplayRole:
             return toQt(shape.name).trimmed().isEmpty() ? tr("(no name)") : toQt(shape.name).simplified();
@@ -23,8 +27,11 @@ QVariant ShapeListModel::data(const QModelIndex& index, int role) const {
             return toQt(shape.name);
         case Qt::CheckStateRole:
             return shape.enabled ? Qt::Checked : Qt::Unchecked;
-        case densityRole:
-            return shape.density;
+        case valueRole:
+            return showsHu ? formatHu(app::huOfShape(editor_.scene(), index.row())) : formatNumber(shape.density, 4);
+        case materialRole:
+            return showsHu || shape.material != app::Shape().material ? toQt(shape.material).left(80).simplified()
+                                                                      : QString();
         default:
             return {};
     }

@@ -11,7 +11,10 @@ class ShapeListModel : public QAbstractListModel {
     Q_OBJECT
 
 public:
-    static constexpr int densityRole = Qt::UserRole;
+    /// The density, or with a spectrum the CT number.
+    static constexpr int valueRole = Qt::UserRole;
+    /// Empty for water in a scene where materials have no effect.
+    static constexpr int materialRole = Qt::UserRole + 1;
 
     ShapeListModel(Editor& editor, QObject* parent);
 

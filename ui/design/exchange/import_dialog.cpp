@@ -19,6 +19,17 @@ struct Overview {
     gpu::Vec3 sizeMm;
 };
 
+/// The phantom in that scene's scanner and beam, whose filters may be of the scene's own materials.
+app::Scene scannedAs(const app::Scene& scan, app::Phantom phantom) {
+    for (const app::Mixture& mixture : scan.exposure.hasSpectrum() ? scan.phantom.materials : app::Mixtures()) {
+        if (std::ranges::count(phantom.materials, mixture.name, &app::Mixture::name) == 0)
+            phantom.materials.push_back(mixture);
+    }
+    app::Scene scene{std::move(phantom), scan.scanner, scan.exposure};
+    app::checkTogether(scene);
+    return scene;
+}
+
 /// Three slices through the middle of the phantom, and its size.
 Overview overviewOf(const app::Scene& scene, int width, const gpu::StopCheck& stop) {
     Editor editor;
@@ -53,6 +64,7 @@ public:
         // A file that fails under its defaults may open under another rule, so the rows are there from the start.
         showRules(kind == app::FileKind::Forbild       ? app::forbildDefaults
                   : kind == app::FileKind::TomoPhantom ? app::tomoPhantomDefaults
+                  : kind == app::FileKind::Xcist       ? app::xcistDefaults
                                                        : app::tableDefaults);
     }
 
@@ -70,11 +82,11 @@ public:
 protected:
     LatestJobWorker::Job preview() override {
         std::optional<app::Scene> kept;
-        if (kept_ != nullptr) kept = {{}, kept_->scanner, kept_->exposure};
+        if (kept_ != nullptr) kept = kept_->withoutShapes();
         return [this, read = read_, options = app::ImportOptions{asked, model_}, kept,
                 width = pictureRoom().width()](const gpu::StopCheck& stop) {
             const auto imported = std::make_shared<app::ImportedScene>(read(options));
-            if (kept) imported->scene = {std::move(imported->scene.phantom), kept->scanner, kept->exposure};
+            if (kept) imported->scene = scannedAs(*kept, std::move(imported->scene.phantom));
             return [this, imported, overview = overviewOf(imported->scene, width, stop)] {
                 result_ = std::move(*imported);
                 showRules(result_.rules);

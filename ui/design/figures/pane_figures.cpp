@@ -143,7 +143,7 @@ Figure figureOfSpace(const ViewState& state, const SpaceView& view) {
 
 Figure figureOfSlices(const SliceState& state, const std::vector<int>& normals) {
     const auto panels = [&state, normals] {
-        const std::shared_ptr<const gpu::Model> model = state.editor().model();
+        const std::shared_ptr<const gpu::Model> model = state.editor().modelInView();
         const std::array wholes{state.gridOf(0, {1, 1}), state.gridOf(1, {1, 1}), state.gridOf(2, {1, 1})};
         std::vector<Panel> made;
         for (const int normal : normals) {

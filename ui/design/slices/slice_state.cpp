@@ -67,7 +67,7 @@ ColourScale SliceState::colourScale() const {
                  std::max(range->white, whole.value_or(*range).white)};
     }
     return {0, manualWindow_.value_or(whole ? app::automaticWindow(whole->black, whole->white) : app::GreyWindow{}),
-            tr("Density")};
+            editor_.scene().exposure.hasSpectrum() ? tr("Density, as water") : tr("Density")};
 }
 
 void SliceState::setWindow(const std::optional<app::GreyWindow>& window) {

@@ -28,6 +28,7 @@ SliceView::SliceView(const Editing& editing, SliceState& state, int normal)
     setMinimumSize(110, 90);
     measureAxes();
     connect(&editor(), &Editor::sceneChanged, this, &SliceView::request);
+    connect(&editor(), &Editor::shapesMoved, this, &SliceView::request);
     connect(&editor().crosshair(), &Crosshair::moved, this, &SliceView::request);
     connect(&editor().markedRay(), &MarkedRay::changed, this, &SliceView::updateMarks);
     connect(&state, &SliceState::transformChanged, this, &SliceView::request);
@@ -76,7 +77,7 @@ gpu::Mat3 SliceView::screenAxes() const {
 }
 
 std::vector<std::size_t> SliceView::shapesAt(const QPointF& pixel) const {
-    return app::shapesAround(editor().shapes(), placeAt(pixel), 3 * grid().pixelMm);
+    return app::shapesAround(editor().shapesInView(), placeAt(pixel), 3 * grid().pixelMm);
 }
 
 std::optional<ShapeCanvas::Grip> SliceView::gripAt(const QPointF& pixel) {
@@ -110,7 +111,7 @@ void SliceView::pointAt(const std::optional<QPointF>& pixel) {
 void SliceView::clickAt(const QPointF& pixel) {
     // Rounding must not take the crosshair out of a thin shape that was hit.
     const std::vector<std::size_t> hits = shapesAt(pixel);
-    const bool missed = !hits.empty() && !app::holds(editor().shapes()[hits.front()], roundPlaceAt(pixel));
+    const bool missed = !hits.empty() && !app::holds(editor().shapesInView()[hits.front()], roundPlaceAt(pixel));
     editor().crosshair().moveTo(missed ? placeAt(pixel) : roundPlaceAt(pixel));
 }
 
@@ -147,9 +148,9 @@ void SliceView::request() {
     update();
     app::SliceGrid wanted = state_.gridOf(normal_, canvas().size() * devicePixelRatioF());
     wanted.samples = wanted.columns * wanted.rows < 500'000 ? 2 : 1;
-    if (wanted == askedGrid_ && editor().model() == askedModel_) return;
+    if (wanted == askedGrid_ && editor().modelInView() == askedModel_) return;
     askedGrid_ = wanted;
-    askedModel_ = editor().model();
+    askedModel_ = editor().modelInView();
     worker_.submit([this, wanted, model = askedModel_](const gpu::StopCheck& stop) -> LatestJobWorker::Delivery {
         const auto values = std::make_shared<std::vector<float>>(app::sliceOf(*model, wanted, stop));
         const auto ends = std::minmax_element(values->begin(), values->end());
@@ -202,7 +203,7 @@ void SliceView::paintOver(QPainter& painter) {
             return near ? pixelOf(app::vectorOf(shape.centerMm)) : std::nullopt;
         });
     if (editor().selection().shapes().size() == 1)
-        drawClipPlanes(painter, editor().shapes()[*editor().selection().first()]);
+        drawClipPlanes(painter, editor().shapesInView()[*editor().selection().first()]);
     if (const auto& ray = editor().markedRay().segment()) drawRay(painter, *ray);
 
     const QRectF frame({}, canvas().size());

@@ -5,6 +5,7 @@
 #include <QLabel>
 #include <QToolButton>
 
+#include "app/shapes/matter.h"
 #include "app/shapes/pick.h"
 #include "ui/widgets/grey_window_control.h"
 #include "ui/widgets/widget_factory.h"
@@ -102,10 +103,18 @@ QWidget* SlicesPane::makeControls() {
     QLabel* density = makeLabel({}, "title");
     density->setObjectName("slice probe");
     QLabel* place = makeMutedLabel();
-    const auto showProbe = [this, density, place] {
+    QLabel* matter = makeLabel();
+    matter->setObjectName("slice matter");
+    const auto showProbe = [this, density, matter, place] {
         if (!isVisible() && !density->text().isEmpty()) return;
         const gpu::Vec3 mm = state_.probeMm();
-        density->setText(tr("Density %1").arg(formatNumber(app::densityAt(*state_.editor().model(), mm))));
+        const Editor& editor = state_.editor();
+        const double value = app::densityAt(*editor.modelInView(), mm);
+        const QString materials = toQt(app::materialsAt(editor.shapesInView(), editor.scene().phantom.overlap, mm));
+        density->setText((editor.scene().exposure.hasSpectrum() ? tr("As water of %1") : tr("Density %1"))
+                             .arg(formatNumber(value, editor.scene().exposure.hasSpectrum() ? 4 : 6)));
+        matter->setText(formatHu(app::huOf(value)) +
+                        (materials.isEmpty() ? "" : ", " + materials.left(80).simplified()));
         place->setText(tr("at %1, %2, %3 mm").arg(formatNumber(mm.x, 4), formatNumber(mm.y, 4), formatNumber(mm.z, 4)));
     };
     connect(this, &WatchedPane::shownChanged, density, showProbe);
@@ -113,6 +122,7 @@ QWidget* SlicesPane::makeControls() {
     connect(&state_, &SliceState::windowChanged, density, showProbe);
     connect(&state_.editor().crosshair(), &Crosshair::moved, density, showProbe);
     connect(&state_.editor(), &Editor::sceneChanged, density, showProbe);
+    connect(&state_.editor(), &Editor::shapesMoved, density, showProbe);
 
     auto* window = new GreyWindowControl(tr("slices' window"), this);
     connect(window, &GreyWindowControl::chosen, &state_, &SliceState::setWindow);
@@ -123,7 +133,7 @@ QWidget* SlicesPane::makeControls() {
     auto* controls = new QWidget(this);
     auto* probe = new QVBoxLayout;
     probe->setSpacing(2);
-    for (QLabel* label : {density, place}) {
+    for (QLabel* label : {density, matter, place}) {
         label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         probe->addWidget(label);
     }

@@ -44,8 +44,8 @@ std::vector<float> cubeCorners() {
 /// Large ones first, so that an insert shows through the body around it.
 std::vector<std::size_t> shapesToDraw(const Editor& editor) {
     std::vector<std::pair<double, std::size_t>> ranked;
-    for (std::size_t index = 0; index < editor.shapes().size(); ++index) {
-        const app::Shape& shape = editor.shapes()[index];
+    for (std::size_t index = 0; index < editor.shapesInView().size(); ++index) {
+        const app::Shape& shape = editor.shapesInView()[index];
         const double volume = shape.halfAxesMm[0] * shape.halfAxesMm[1] * shape.halfAxesMm[2];
         if (shape.enabled && editor.selection().shows(index)) ranked.emplace_back(-volume, index);
     }
@@ -164,7 +164,7 @@ void SpaceRenderer::drawDetector(const Camera& camera, const gpu::Pose& pose, do
 
 void SpaceRenderer::drawSolids(const Camera& camera, bool onDark) {
     const Editor& editor = state_.editor();
-    if (model_ != editor.model() || selection_ != editor.selection().shapes() || onDark_ != onDark)
+    if (model_ != editor.modelInView() || selection_ != editor.selection().shapes() || onDark_ != onDark)
         uploadSolids(onDark);
     solid_.bind();
     solid_.setUniformValue("clipFromWorld", camera.clipFromWorld());
@@ -183,7 +183,7 @@ void SpaceRenderer::drawSolids(const Camera& camera, bool onDark) {
 
 void SpaceRenderer::uploadSolids(bool onDark) {
     const Editor& editor = state_.editor();
-    model_ = editor.model();
+    model_ = editor.modelInView();
     selection_ = editor.selection().shapes();
     onDark_ = onDark;
     const std::vector<std::size_t> indices = shapesToDraw(editor);
@@ -191,10 +191,10 @@ void SpaceRenderer::uploadSolids(bool onDark) {
 
     std::vector<float> instances;
     std::vector<float> planes(4);  // A buffer must not be empty.
-    const double largestMm = indices.empty() ? 1 : app::sizeOf(editor.shapes()[indices.front()]);
+    const double largestMm = indices.empty() ? 1 : app::sizeOf(editor.shapesInView()[indices.front()]);
     const double crowding = std::min(1.0, 14 / std::sqrt(count_ + 1.0) + 0.2);
     for (const std::size_t index : indices) {
-        const app::Shape& shape = editor.shapes()[index];
+        const app::Shape& shape = editor.shapesInView()[index];
         const gpu::Solid solid = app::solidOf(shape);
         const bool marked = marksSelection_ && editor.selection().contains(index);
         const QColor colour = marked               ? selectionColour.darker(onDark ? 100 : 115)

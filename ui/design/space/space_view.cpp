@@ -169,7 +169,7 @@ void SpaceView::paintOver(QPainter& painter) {
     const Camera now = camera();
     drawScanner(painter, now, editor().scene().scanner, editor().gantry().position(), colours);
     if (editor().selection().shapes().size() == 1)
-        drawClipPlanes(painter, now, editor().shapes()[*editor().selection().first()]);
+        drawClipPlanes(painter, now, editor().shapesInView()[*editor().selection().first()]);
     if (const auto& ray = editor().markedRay().segment()) {
         painter.setPen(QPen(rayColour, 2));
         painter.setBrush(rayColour);
