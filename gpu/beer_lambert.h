@@ -13,7 +13,7 @@
 namespace phantomscope::gpu {
 
 /// A rising function that starts as f(x) = x, in polynomial pieces. Their knots lie so that the bits of x + `first`
-/// give the piece's index. Below 0, and in the last piece, it is a straight line.
+/// give the piece's index. In the last piece it is a straight line.
 struct Curve {
     static constexpr double first = 0x1p-8;
     static constexpr int piecesPerOctave = 16;
@@ -21,19 +21,26 @@ struct Curve {
 
     struct Piece {
         double knot;
-        double terms[6];  ///< Of the powers of x - knot, from the constant on.
+        double terms[6];       ///< Of the powers of x - knot, from the constant on.
+        bool isRough = false;  ///< The function turns too sharply here, and only the constant is of use.
+
+        PS_HOST_DEVICE double valueAt(double x) const {
+            const double u = x - knot;
+            return terms[0] + u * (terms[1] + u * (terms[2] + u * (terms[3] + u * (terms[4] + u * terms[5]))));
+        }
+        PS_HOST_DEVICE double slopeAt(double x) const {
+            const double u = x - knot;
+            return terms[1] + u * (2 * terms[2] + u * (3 * terms[3] + u * (4 * terms[4] + u * 5 * terms[5])));
+        }
     };
 
-    PS_HOST_DEVICE double operator()(double x) const {
-        if (!(x > 0)) return x;
+    /// `x` must not be negative.
+    PS_HOST_DEVICE const Piece& pieceAt(double x) const {
         const double shifted = x + first;
         std::uint64_t bits = 0;
         std::memcpy(&bits, &shifted, sizeof bits);
         const int index = static_cast<int>(bits >> 48U) - (1023 - 8) * piecesPerOctave;
-        const Piece& at = piece[index < pieces ? index : pieces - 1];
-        const double u = x - at.knot;
-        const double* c = at.terms;
-        return c[0] + u * (c[1] + u * (c[2] + u * (c[3] + u * (c[4] + u * c[5]))));
+        return piece[index < pieces ? index : pieces - 1];
     }
 
     Piece piece[pieces];
@@ -41,7 +48,29 @@ struct Curve {
 
 /// How water hardens a beam. A thickness is given here as the attenuation that it would have if it did not.
 struct WaterCurve {
-    Curve attenuationOf, thicknessOf;
+    PS_HOST_DEVICE double attenuationOf(double thickness) const {
+        return thickness > 0 ? forward.pieceAt(thickness).valueAt(thickness) : thickness;
+    }
+
+    PS_HOST_DEVICE double thicknessOf(double attenuation) const {
+        if (!(attenuation > 0)) return attenuation;
+        const Curve::Piece& piece = inverse.pieceAt(attenuation);
+        return piece.isRough ? solved(attenuation, piece.terms[0]) : piece.valueAt(attenuation);
+    }
+
+    /// The attenuation is concave, so Newton's method rises to the thickness from any that is less.
+    PS_HOST_DEVICE double solved(double attenuation, double thickness) const {
+        for (int round = 0; round < 50; ++round) {
+            const Curve::Piece& piece = forward.pieceAt(thickness);
+            const double step = (attenuation - piece.valueAt(thickness)) / piece.slopeAt(thickness);
+            if (!(step > 1e-13 * thickness)) break;
+            thickness += step;
+        }
+        return thickness;
+    }
+
+    Curve forward;
+    Curve inverse;  ///< It is rough where a few hard photons take over from many soft ones.
 };
 
 /// The law, with its curve in host or device memory.

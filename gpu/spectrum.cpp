@@ -70,11 +70,11 @@ BeamLaw lawInWater(std::span<const double> weights, std::span<const double> wate
 
     const Hardening hardening(weights, waterPerMm, meanPerMm);
     auto curve = std::make_shared<WaterCurve>();
-    fit(curve->attenuationOf, hardening);
+    fit(curve->forward, hardening);
     // The function is concave, so Newton's method rises to each root from the one before it.
     double thickness = 0;
     Jet at = hardening(0);
-    fit(curve->thicknessOf, [&](double attenuation) {
+    fit(curve->inverse, [&](double attenuation) {
         for (int round = 0; round < 100 && attenuation - at.value > 1e-7 * attenuation; ++round) {
             thickness += (attenuation - at.value) / at.slope;
             at = hardening(thickness);
@@ -83,6 +83,11 @@ BeamLaw lawInWater(std::span<const double> weights, std::span<const double> wate
         const double slope = at.slope + rest * at.bend;
         return Jet{thickness + rest, 1 / slope, -at.bend / (slope * slope * slope)};
     });
+    for (int index = 0; index + 1 < Curve::pieces; ++index) {
+        Curve::Piece& piece = curve->inverse.piece[index];
+        const double middle = (knotOf(index) + knotOf(index + 1)) / 2;
+        piece.isRough = !(std::abs(piece.valueAt(middle) / curve->solved(middle, piece.terms[0]) - 1) < 1e-9);
+    }
     return BeamLaw(meanPerMm, std::move(curve));
 }
 

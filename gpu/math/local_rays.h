@@ -38,6 +38,8 @@ inline constexpr int maxSmoothLayers = 16;
 inline constexpr float maxCellGrowth = 2e3F;
 /// With a spectrum: the largest share of a smooth cell's intensity that may be due to its slope.
 inline constexpr float maxSlopeShare = 0.01F;
+/// The mean fourth power of that slope, as a share of the attenuation. It bounds the next term of the series.
+inline constexpr float maxSlopeFourthPower = 0.01F;
 }  // namespace thresholds
 
 struct Float3 {

@@ -85,7 +85,8 @@ private:
 template <class Real>
 struct Attenuation {
     Real value;
-    Real slopeSquared;  ///< That of the attenuation at each energy, per cell, as a mean over the transmitted beam.
+    /// Powers of the slope of the attenuation at each energy, per cell, as means over the transmitted beam.
+    Real slopeSquared, slopeToTheFourth;
 };
 
 /// The share of the beam that is lost, summed as such. It keeps its digits however thin the paths are.
@@ -109,11 +110,11 @@ PS_PER_CELL Attenuation<Real> attenuationBehind(const EnergyNodes& nodes, const 
                                                 const SlopedPaths<Real>* slopes) {
     const Real zero(0);
     constexpr float largestExponent = 90;
-    Real shift(0), sum(0), slopeSum(0);
+    Real shift(0), sum(0), squares(0), fourthPowers(0);
     // Where the terms leave float32's range, a second round takes the greatest exponent out of them.
     for (int round = 0; round < 2; ++round) {
         Real greatest(-endless<Real>);
-        sum = slopeSum = zero;
+        sum = squares = fourthPowers = zero;
         for (int group = 0; group < nodes.groups; ++group) {
             const NodeGroup weights = nodes.weights[group];
             Real exponents[nodesPerGroup] = {weights.at[0], weights.at[1], weights.at[2], weights.at[3]};
@@ -128,8 +129,11 @@ PS_PER_CELL Attenuation<Real> attenuationBehind(const EnergyNodes& nodes, const 
                 greatest = greater(greatest, exponents[node]);
                 const Real term = powerOfTwo(exponents[node] - shift);
                 sum = sum + term;
-                if constexpr (withSlopes)
-                    slopeSum = slopeSum + term * (across[node] * across[node] + down[node] * down[node]);
+                if constexpr (withSlopes) {
+                    const Real square = across[node] * across[node] + down[node] * down[node];
+                    squares = squares + term * square;
+                    fourthPowers = fourthPowers + term * square * square;
+                }
             }
         }
         if (round > 0 || !anyLess(Real(largestExponent), magnitude(greatest))) break;
@@ -144,7 +148,8 @@ PS_PER_CELL Attenuation<Real> attenuationBehind(const EnergyNodes& nodes, const 
     const Real thin(seriesLimit / 2);
     if (anyLess(magnitude(value) + isEmpty, thin))
         value = ifLess(magnitude(value), thin, zero - logOfOnePlus(zero - lossBehind(nodes, paths)), value);
-    return {ifLess(zero, isEmpty, zero, value), withSlopes ? slopeSum * reciprocal(sum) * (ln2 * ln2) : zero};
+    const Real perSum = withSlopes ? reciprocal(sum) * (ln2 * ln2) : zero;
+    return {ifLess(zero, isEmpty, zero, value), squares * perSum, fourthPowers * perSum * (ln2 * ln2)};
 }
 
 /// The attenuation of smooth cells. The mean of an exponential with slope g is 1 + laplacianShare * g² times that of
@@ -154,8 +159,10 @@ PS_PER_CELL Real smoothAttenuation(const EnergyNodes& nodes, const SlopedPaths<R
                                    Real& isEdge) {
     const Attenuation<Real> middle = attenuationBehind<true>(nodes, paths.mean, &paths);
     const Real gain = middle.slopeSquared * grid.laplacianShare;
-    // Written so that a NaN fails the test.
+    // Written so that a NaN fails the tests.
     isEdge = ifLess(gain, Real(thresholds::maxSlopeShare), isEdge, Real(1));
+    const Real allowed = magnitude(middle.value) * thresholds::maxSlopeFourthPower + std::numeric_limits<float>::min();
+    isEdge = ifLess(middle.slopeToTheFourth, allowed, isEdge, Real(1));
     return middle.value - gain;
 }
 
