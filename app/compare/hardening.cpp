@@ -56,7 +56,7 @@ std::optional<Explanation> withHardening(MistakenScan& scan, const Probes& probe
     }
     if (!(best.loss < mostLossWithHardening * plain.loss) || best.mistakes.valueScale() <= 0) return std::nullopt;
     const Mistakes counting = best.mistakes.with(BeamHardening, best.mistakes.formOf(BeamHardening) + form::counted);
-    if (const Fit other = level.refine(counting, 8); other.loss < 0.8 * best.loss) best = other;
+    if (const Fit other = level.refine(counting, 8); other.loss < 0.95 * best.loss) best = other;
 
     const Evidence evidence(scan, probes, best.mistakes, bound);
     Attempt attempt({scan, evidence.prepared, Level::Kind::Exact, judgedSide}, evidence, {best}, bound);

@@ -91,7 +91,9 @@ TEST_P(Spectra, RaysAlongFacesAndTheLastOfManyMaterialsAreRight) {
 
 /// On CUDA the first is cut into launches by sub-rays, and the second has cells that are too deep for one.
 TEST_P(Spectra, ManyShapesAlongOneRayAreRight) {
-    for (const auto& [count, subsamples] : {std::pair(150, 8), std::pair(optimised ? 4200 : 300, 1)}) {
+    // The plain loop is quadratic in the shapes along a ray, on one thread of the card.
+    const bool isQuick = optimised && GetParam().precision == gpu::Precision::Single;
+    for (const auto& [count, subsamples] : {std::pair(150, 8), std::pair(isQuick ? 4200 : 300, 1)}) {
         app::Scene scene;
         scene.scanner.detector = {3, 2, {3, 3}, subsamples};
         scene.exposure.spectrum.type = app::SpectrumType::Tube;

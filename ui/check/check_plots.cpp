@@ -25,7 +25,8 @@ CompareProfiles::CompareProfiles(const CheckState& state, const ViewState& look)
 Plot CompareProfiles::plot() const {
     const bool alongRow = look_.look().profileAlongRow;
     Plot plot = state_.emptyProfile(alongRow);
-    plot.valueTitle = tr("density × mm");
+    plot.valueTitle = look_.lineIntegralUnit();
+    plot.fullValueTitle = tr("Line integral (%1)").arg(plot.valueTitle);
     plot.whyEmpty = tr("There is no picture yet.");
     const Pictures* pictures = state_.pictures();
     if (pictures == nullptr) return plot;

@@ -203,7 +203,7 @@ void ComparePane::paintLayers() {
             layers_.push_back({title, scale, scale.paint(image.cells, image.columns)});
         };
         const auto [ourName, theirName] = state_.names();
-        const QString unit = tr("density × mm");
+        const QString unit = look_.lineIntegralUnit();
         add(ourName, pictures->ours, {look_.look().colourMap, ours, unit});
         add(theirName, pictures->theirs, {look_.look().colourMap, theirs, alike ? unit : tr("your units")});
         add(state_.isPinned() ? tr("Now − pinned") : tr("Yours − exact"), pictures->difference,

@@ -94,7 +94,7 @@ Plot filledPlotOf(const PlotWidget& widget) {
     if (plot.curves.empty() || plot.curves.front().samples.empty())
         throw app::InputError("{}", plot.whyEmpty.toStdString());
     plot.cursor.reset();
-    if (plot.valueTitle == QObject::tr("density × mm")) plot.valueTitle = QObject::tr("Line integral (density × mm)");
+    if (!plot.fullValueTitle.isEmpty()) plot.valueTitle = plot.fullValueTitle;
     return plot;
 }
 

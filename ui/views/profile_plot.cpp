@@ -21,7 +21,9 @@ QPolygonF ProfilePlot::samples() const {
 
 Plot ProfilePlot::plot() const {
     Plot plot = state_.emptyProfile(state_.look().profileAlongRow);
-    plot.valueTitle = state_.look().quantity == app::Quantity::LineIntegral ? tr("density × mm") : tr("Transmission");
+    plot.valueTitle =
+        state_.look().quantity == app::Quantity::LineIntegral ? state_.lineIntegralUnit() : tr("Transmission");
+    plot.fullValueTitle = state_.colourScale().title;
     plot.curves = {{samples(), palette().color(QPalette::Link)}};
     plot.whyEmpty = tr("The profile follows with the exact picture.");
     return plot;

@@ -63,10 +63,13 @@ app::GreyWindow ViewState::greyWindow() const {
 }
 
 ColourScale ViewState::colourScale() const {
-    const QString integral =
-        editor_.scene().exposure.hasSpectrum() ? tr("Line integral (mm of water)") : tr("Line integral (density × mm)");
+    const QString integral = tr("Line integral (%1)").arg(lineIntegralUnit());
     return {look_.colourMap, greyWindow(),
             look_.quantity == app::Quantity::LineIntegral ? integral : tr("Transmission")};
+}
+
+QString ViewState::lineIntegralUnit() const {
+    return editor_.scene().exposure.hasSpectrum() ? tr("mm of water") : tr("density × mm");
 }
 
 }  // namespace phantomscope::ui

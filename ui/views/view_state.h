@@ -49,6 +49,7 @@ public:
     double darkness() const;
     app::GreyWindow greyWindow() const;
     ColourScale colourScale() const;
+    QString lineIntegralUnit() const;
 
     /// While this is on, the cursor returns to the chosen cell when the pointer leaves.
     void setKeepsChosenCell(bool on);

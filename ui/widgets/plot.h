@@ -21,6 +21,7 @@ struct Plot {
     double last = 1;
     QString title;
     QString valueTitle;
+    QString fullValueTitle;  ///< For a figure, which has more room, if it differs.
     std::vector<Curve> curves;
     double sampleWidth = 0;  ///< Samples that are wide on the screen are drawn as the steps that they are.
     std::optional<double> cursor;

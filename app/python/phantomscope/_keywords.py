@@ -207,6 +207,18 @@ CONVERTERS: dict[str, Callable[[str, Any], object]] = {
 }
 
 
+def with_spectrum_table(shared: Mapping[str, Any]) -> Mapping[str, object]:
+    """A spectrum that is an array becomes an override, which comes before the caller's own."""
+    table = shared.get("spectrum")
+    if table is None or isinstance(table, str | os.PathLike):
+        return shared
+    given = {} if shared.get("set") is None else shared["set"]
+    if not isinstance(given, Mapping):
+        return {**shared, "spectrum": None}
+    beam = {"exposure.spectrum.table": table, "exposure.spectrum.type": "table"}
+    return {**shared, "spectrum": None, "set": {**beam, **given}}
+
+
 def request(
     scene: object, shared: Mapping[str, object], allowed: frozenset[str], given: object = None, **own: object
 ) -> dict[str, object]:
@@ -215,7 +227,7 @@ def request(
         raise TypeError(f"unexpected keyword {unknown[0]!r}; this function takes {', '.join(sorted({*own, *allowed}))}")
     keywords = {
         name: CONVERTERS[name](name, value) if name in CONVERTERS else value
-        for name, value in {**shared, **own}.items()
+        for name, value in {**with_spectrum_table(shared), **own}.items()
         if value is not None
     }
     if isinstance(scene, Mapping):

@@ -25,7 +25,7 @@ class SourceKeywords(TypedDict, total=False):
     model: int | None
     geometry: Path | ArrayLike | None
     angle_unit: Literal["deg", "rad"] | None
-    spectrum: Path | None
+    spectrum: Path | ArrayLike | None
     set: Mapping[str, object] | None
 
 

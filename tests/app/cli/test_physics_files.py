@@ -1,4 +1,5 @@
 """Other tools' spectra, XCIST's phantoms, and stacks with beam hardening."""
+
 import json
 
 import numpy as np
@@ -18,25 +19,42 @@ def table_of(cli, text):
     return np.array(json.loads((cli.folder / "saved.json").read_text())["exposure"]["spectrum"]["table"])
 
 
-@pytest.mark.parametrize("text, expected", [
-    ("# spekpy version: 2.5.4\n# Tube Voltage: 80.000 [kVp]\n2.0e+01;1.0e+00;0.0\n3.0e+01;4.0e+00;0.0\n50;3;1\n", PER_KEV),
-    ("**** COMMENT ****\n\nkVp [kV] hvMIN [keV] Dhv [keV]\n80 8 1\nAngle [deg.]\n12\nt_AIR t_BE\n1000 0\n"
-     "Energy[keV]  N[keV cm^2 mAs]^-1 @ 1 meter\n20  1\n30  4\n50  3\n", PER_KEV),
-    ("4\n0.25,0.0\n20.0,1.0\n30.0,4.0\n50.0,3.0\n7.0\n", PER_BIN),
-    ("\ufeff3,\r\n20,1\r\n30,4\r\n50,3\r\n", PER_BIN),
-    ("# Photons\n20\t1\n30\t4\n50\t3\n", PER_BIN),
-    ("0.02 1\n0.03 4\n0.05 3", PER_BIN),
-    ("20000 1\n30000 4\n50000 3", PER_BIN),
-    ("keV;photons\r\n50,0;3\r\n30,0;4\r\n20,0;1\r\n", PER_BIN),
-])
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        (
+            "# spekpy version: 2.5.4\n# Tube Voltage: 80.000 [kVp]\n2.0e+01;1.0e+00;0.0\n3.0e+01;4.0e+00;0.0\n50;3;1\n",
+            PER_KEV,
+        ),
+        (
+            "**** COMMENT ****\n\nkVp [kV] hvMIN [keV] Dhv [keV]\n80 8 1\nAngle [deg.]\n12\nt_AIR t_BE\n1000 0\n"
+            "Energy[keV]  N[keV cm^2 mAs]^-1 @ 1 meter\n20  1\n30  4\n50  3\n",
+            PER_KEV,
+        ),
+        ("4\n0.25,0.0\n20.0,1.0\n30.0,4.0\n50.0,3.0\n7.0\n", PER_BIN),
+        ("\ufeff3,\r\n20,1\r\n30,4\r\n50,3\r\n", PER_BIN),
+        ("# Photons\n20\t1\n30\t4\n50\t3\n", PER_BIN),
+        ("0.02 1\n0.03 4\n0.05 3", PER_BIN),
+        ("20000 1\n30000 4\n50000 3", PER_BIN),
+        ("keV;photons\r\n50,0;3\r\n30,0;4\r\n20,0;1\r\n", PER_BIN),
+    ],
+)
 def test_each_layout_of_a_spectrum_is_read(cli, text, expected):
     assert table_of(cli, text) == pytest.approx(np.array(expected))
 
 
-@pytest.mark.parametrize("text, words", [
-    ("", "empty"), ("20 0\n30 0\n", "empty"), ("20 1\n30 -4\n", "line 2"), ("20 1\n30\n40 2\n", "line 2"),
-    ("5\n20,1\n30,4\n", "count of 5"), ("# MeV\n0.5 1\n6 2\n", "6000 keV"), ("20 1\n30 nan\n", "line 2"),
-])
+@pytest.mark.parametrize(
+    "text, words",
+    [
+        ("", "empty"),
+        ("20 0\n30 0\n", "empty"),
+        ("20 1\n30 -4\n", "line 2"),
+        ("20 1\n30\n40 2\n", "line 2"),
+        ("5\n20,1\n30,4\n", "count of 5"),
+        ("# MeV\n0.5 1\n6 2\n", "6000 keV"),
+        ("20 1\n30 nan\n", "line 2"),
+    ],
+)
 def test_a_faulty_spectrum_gets_its_cause(cli, text, words):
     (cli.folder / "beam.txt").write_text(text)
     message = cli("spectrum", "preset:head", "--spectrum", "beam.txt", code=2).stderr
@@ -77,8 +95,11 @@ def test_an_xcist_phantom_has_its_turns_clips_and_materials(cli):
 
 
 def test_xcists_own_phantoms_open(cli, shared):
-    for name, materials in [("W20", {"pmma", "water"}), ("analyticArtifactPhantom", {"water", "icru-cortical-bone", "Ti", "Fe"}),
-                            ("CTDI_16cm_WaterAirPEBoneChambers", {"pmma", "water", "air", "Polyethylene", "icru-cortical-bone"})]:
+    for name, materials in [
+        ("W20", {"pmma", "water"}),
+        ("analyticArtifactPhantom", {"water", "icru-cortical-bone", "Ti", "Fe"}),
+        ("CTDI_16cm_WaterAirPEBoneChambers", {"pmma", "water", "air", "Polyethylene", "icru-cortical-bone"}),
+    ]:
         cli("convert", shared / f"data/xcist/{name}.ppm", "-o", "saved.json", "--force")
         phantom = json.loads((cli.folder / "saved.json").read_text())["phantom"]
         assert {shape.get("material", "water") for shape in phantom["shapes"]} == materials
@@ -87,9 +108,13 @@ def test_xcists_own_phantoms_open(cli, shared):
 
 def test_an_xcist_material_comes_from_its_file_and_what_we_lack_is_named(cli):
     text = (SAMPLES / "xcist/inserts.ppm").read_text()
-    for old, new, words in [("type(3) = 8", "type(3) = 3", "object 3: it is a torus"), ("'ti'", "'Brine'", "copy that file"),
-                            ("material(3) = 3", "material(3) = 4", "materialList has 3"), ("[3 5 8]", "[3 5]", "line 20"),
-                            ("[3 5 8]", "[3 5 eight]", '"eight"')]:
+    for old, new, words in [
+        ("type(3) = 8", "type(3) = 3", "object 3: it is a torus"),
+        ("'ti'", "'Brine'", "copy that file"),
+        ("material(3) = 3", "material(3) = 4", "materialList has 3"),
+        ("[3 5 8]", "[3 5]", "line 20"),
+        ("[3 5 8]", "[3 5 eight]", '"eight"'),
+    ]:
         (cli.folder / "a.ppm").write_text(text.replace(old, new))
         assert words in cli("convert", "a.ppm", "-o", "saved.json", code=2).stderr
     (cli.folder / "a.ppm").write_text(text.replace("'ti'", "'Brine'"))
@@ -99,14 +124,19 @@ def test_an_xcist_material_comes_from_its_file_and_what_we_lack_is_named(cli):
     assert (brine["density"], brine["mass_fractions"]["Cl"]) == (1.05, pytest.approx(0.042))
 
 
-SHAPES = [{"material": "water", "half_axes_mm": [85, 65, 55]}, {"material": "bone", "half_axes_mm": [14, 9, 20], "center_mm": [40, 15, 10]},
-          {**rod("ptfe", 8, -30, -22), "half_axes_mm": [8, 8, 25]}]
+SHAPES = [
+    {"material": "water", "half_axes_mm": [85, 65, 55]},
+    {"material": "bone", "half_axes_mm": [14, 9, 20], "center_mm": [40, 15, 10]},
+    {**rod("ptfe", 8, -30, -22), "half_axes_mm": [8, 8, 25]},
+]
 SCAN = {"columns": 96, "rows": 64, "cell": 2.5, "beam": "cone", "views": 8}
 
 
 def causes_of(cli, stack, *flags, code=1):
     np.save(cli.folder / "theirs.npy", stack.astype("f4"))
-    return {cause["id"]: cause for cause in cli.json("compare", "scene.json", "theirs.npy", *flags, code=code)["causes"]}
+    return {
+        cause["id"]: cause for cause in cli.json("compare", "scene.json", "theirs.npy", *flags, code=code)["causes"]
+    }
 
 
 def test_compare_holds_a_stack_to_the_scenes_physics(cli, backend, searching):
@@ -122,12 +152,15 @@ def test_compare_holds_a_stack_to_the_scenes_physics(cli, backend, searching):
 
 
 @pytest.mark.parametrize("ours", [{}, {"spectrum": {"type": "monochromatic"}}])
-@pytest.mark.parametrize("theirs, change, others", [
-    ({"water_correction": False}, lambda stack: stack, set()),
-    ({}, lambda stack: stack, set()),
-    ({"water_correction": False, "response": "counting", "photons": 1e6}, lambda stack: stack, {"noise"}),
-    ({"water_correction": False}, lambda stack: 0.025 * stack[:, ::-1], {"value-scale", "flip-rows"}),
-])
+@pytest.mark.parametrize(
+    "theirs, change, others",
+    [
+        ({"water_correction": False}, lambda stack: stack, set()),
+        ({}, lambda stack: stack, set()),
+        ({"water_correction": False, "response": "counting", "photons": 1e6}, lambda stack: stack, {"noise"}),
+        ({"water_correction": False}, lambda stack: 0.025 * stack[:, ::-1], {"value-scale", "flip-rows"}),
+    ],
+)
 def test_compare_names_beam_hardening(cli, backend, searching, ours, theirs, change, others):
     spectrum = {**TUBE, "tube_kv": 90, "filters": [{"material": "Cu", "thickness_mm": 0.1}]}
     write(cli, SHAPES, {"spectrum": spectrum, **theirs}, **SCAN)

@@ -1,4 +1,5 @@
 """Materials and the tube against NIST, SpekPy and XCIST."""
+
 import json
 
 import numpy as np
@@ -13,7 +14,9 @@ SPEKPY = json.loads((ROOT / "tests/data/physics/spekpy.json").read_text())["sett
 
 @pytest.mark.parametrize("place", range(6))
 def test_attenuation_is_that_of_nists_tables(cli, place):
-    report = cli.json("materials", *(material["name"] for material in NIST["materials"]), "--energy", NIST["kev"][place])
+    report = cli.json(
+        "materials", *(material["name"] for material in NIST["materials"]), "--energy", NIST["kev"][place]
+    )
     for ours, theirs in zip(report["materials"], NIST["materials"], strict=True):
         per_mm = ours["mass_attenuation_cm2_per_g"] * theirs["density"] / 10
         assert per_mm == pytest.approx(theirs["per_mm"][place], rel=1e-3), theirs["name"]
@@ -24,8 +27,10 @@ def test_attenuation_is_that_of_nists_tables(cli, place):
 def test_a_tube_is_near_spekpys(cli, tube):
     filters = [{"material": "Al", "thickness_mm": tube["al_mm"]}, {"material": "Cu", "thickness_mm": tube["cu_mm"]}]
     spectrum = {"type": "tube", "tube_kv": tube["kvp"], "anode_deg": tube["anode_deg"], "filters": filters}
-    steps = [{"type": "box", "density": 1, "half_axes_mm": [mm / 2, 1, 9], "center_mm": [0, y, 0]}
-             for mm, y in [(100, -4), (200, 0), (300, 4)]]
+    steps = [
+        {"type": "box", "density": 1, "half_axes_mm": [mm / 2, 1, 9], "center_mm": [0, y, 0]}
+        for mm, y in [(100, -4), (200, 0), (300, 4)]
+    ]
     for response, key in [("integrating", "energy"), ("counting", "count")]:
         write(cli, steps, {"spectrum": spectrum, "response": response}, columns=3, subsamples=1, views=1)
         attenuations = -np.log(run(cli, "project", "--quantity", "transmission")[0, 0])
@@ -51,11 +56,20 @@ def test_water_at_60_kev_is_xcists(cli, backend):
 
 
 def test_inserts_reconstruct_to_the_ct_numbers_of_an_independent_simulation(cli, backend):
-    inserts = [(90, "air", 0.001205, -999, -999), (-120, "C6H12", 0.83, -187, -204), (180, "C2H4", 0.92, -99, -117),
-               (120, "C8H8", 1.03, -45, -62), (60, "C5H8O2", 1.18, 117, 104), (0, "CH2O", 1.42, 345, 337),
-               (-60, "C2F4", 2.2, 975, 1001), (-90, "air", 0.001205, -999, -999)]
+    inserts = [
+        (90, "air", 0.001205, -999, -999),
+        (-120, "C6H12", 0.83, -187, -204),
+        (180, "C2H4", 0.92, -99, -117),
+        (120, "C8H8", 1.03, -45, -62),
+        (60, "C5H8O2", 1.18, 117, 104),
+        (0, "CH2O", 1.42, 345, 337),
+        (-60, "C2F4", 2.2, 975, 1001),
+        (-90, "air", 0.001205, -999, -999),
+    ]
     places = [58.7 * np.array([np.cos(np.radians(row[0])), np.sin(np.radians(row[0]))]) for row in inserts]
-    shapes = [rod("water", 100)] + [rod(row[1], 6.1, *place, density=row[2]) for row, place in zip(inserts, places, strict=True)]
+    shapes = [rod("water", 100)] + [
+        rod(row[1], 6.1, *place, density=row[2]) for row, place in zip(inserts, places, strict=True)
+    ]
     spectrum = {"type": "tube", "filters": [{"material": "Al", "thickness_mm": 6}]}
     write(cli, shapes, {"spectrum": spectrum, "absorber": {"thickness_mm": 0.6}}, columns=256, cell=1, views=360)
     grid = ["--size", "129,129,1", "--voxel", 1, "--unit", "hu", *backend]

@@ -95,7 +95,7 @@ TEST_F(ManyShapesTest, ABodyWithARingOfRisingInserts) {
     for (int insert = 0; insert < 8; ++insert) {
         const gpu::Vec3 placeMm = app::rotationOf({0, 0, 45.0 * insert}) * gpu::Vec3(50, 0, 0);
         EXPECT_LT(glm::distance(app::vectorOf(shapes()[insert + 1].centerMm), placeMm), 1e-9);
-        EXPECT_NEAR(app::densityAt(scene().phantom, placeMm), 1.1 + 0.1 * insert, 1e-12);
+        EXPECT_NEAR(app::densityAt(scene().phantom, placeMm), 0.1 + 0.1 * insert, 1e-12);
         EXPECT_EQ(shapes()[insert + 1].name, "Cylinder " + std::to_string(insert + 1));
     }
     EXPECT_EQ(editor().document().history().count(), 3);

@@ -20,7 +20,7 @@ protected:
     void openPreset(const std::string& name) {
         app::Scene preset = app::loadScene("preset:" + name);
         app::Detector& detector = preset.scanner.detector;
-        detector = {120, 96, {8 * detector.cellMm[0], 8 * detector.cellMm[1]}, 2};
+        detector = {120, 96, {8 * detector.cellMm[0], 8 * detector.cellMm[0]}, 2};
         editor().open(std::move(preset), {});
         waitForPicture();
     }

@@ -67,7 +67,7 @@ TEST_F(FilesTest, AsksBeforeEditsAreLost) {
         EXPECT_TRUE(window().isVisible());
     }
     withMessage([this] { choose("New"); }, QMessageBox::Discard);
-    EXPECT_EQ(scene(), app::Scene{});
+    EXPECT_EQ(scene(), (app::Scene{.phantom = {.overlap = app::Overlap::Replace}}));
 }
 
 TEST_F(FilesTest, ABadFileLeavesTheSceneAndItsHistory) {

@@ -65,7 +65,8 @@ std::vector<double> ctNumbers(const Editor& editor) {
     const bool adds = editor.scene().phantom.overlap == app::Overlap::Add;
     if (selected.size() * (adds ? editor.shapes().size() : mostPairs / mostCtNumbers) > mostPairs) return {};
     std::vector<double> numbers;
-    for (const std::size_t shape : selected) numbers.push_back(app::tidy(app::huOfShape(editor.scene(), shape), 1e6));
+    for (const std::size_t shape : selected)
+        numbers.push_back(std::round(100 * app::huOfShape(editor.scene(), shape)) / 100 + 0.0);
     return numbers;
 }
 

@@ -30,7 +30,8 @@ public:
         search_->setClearButtonEnabled(true);
         search_->installEventFilter(this);
         list_->setObjectName("materials");
-        list_->setHeaderLabels({tr("Material"), tr("g/cm³"), tr("At %1 keV").arg(qRound(kev_)), tr("What it is")});
+        list_->setHeaderLabels(
+            {tr("Material"), tr("g/cm³"), tr("At %1 keV").arg(qRound(kev_)), "   " + tr("What it is")});
         for (const int column : {1, 2})
             list_->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
         list_->setRootIsDecorated(false);
@@ -90,8 +91,9 @@ private:
     }
 
     void turnTo(const std::optional<std::string>& mixture) {
+        if (!mixture) return;
         search_->clear();
-        fill(mixture.value_or(""));
+        fill(*mixture);
         choose_->setFocus();
     }
 
