@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "app/base/text_parsing.h"
 #include "app/io/phantoms/file_frame.h"
@@ -113,7 +114,7 @@ Shape shapeOfXcist(const XcistObject& object) {
                 .centerMm = numbersAt<3>(object, "center"),
                 .halfAxesMm = numbersAt<3>(object, "half_axes")};
     const Triple eulerDeg = numbersAt<3>(object, "euler_angs", 0);
-    const gpu::Mat3 axes = aboutZ(eulerDeg[0]) * aboutX(eulerDeg[1]) * aboutZ(eulerDeg[2]);
+    const gpu::Mat3 axes = aboutZ(eulerDeg[2]) * aboutX(eulerDeg[1]) * aboutZ(eulerDeg[0]);
     shape.rotationDeg = anglesOf(axes);
     const auto clip = object.find("clip");
     if (clip == object.end()) return shape;
@@ -143,9 +144,11 @@ Phantom readXcist(std::string_view text, const std::filesystem::path& path, cons
     if (file.objects.empty()) throw InputError("it has no objects");
     Phantom phantom{"", Overlap::Replace};
     std::map<std::string, XcistMaterial> materials;
+    int clippedBoxes = 0;
     for (const auto& entry : file.objects) {
         const auto read = [&] {
             Shape shape = shapeOfXcist(entry.second);
+            if (shape.type == ShapeType::Box && !std::exchange(shape.clipPlanes, {}).empty()) ++clippedBoxes;
             const double index = numbersAt<1>(entry.second, "material")[0];
             if (!(index >= 1 && index <= static_cast<double>(file.materials.size())) || index != std::floor(index))
                 throw InputError("its material is number {}, and materialList has {}", index, file.materials.size());
@@ -158,7 +161,8 @@ Phantom readXcist(std::string_view text, const std::filesystem::path& path, cons
         located([&] { return fmt::format("object {}", entry.first); }, read);
     }
     checkMaterials(phantom);
-    notes.emplace_back("the file holds no beam, and its materials matter only once the scene has a spectrum");
+    if (clippedBoxes > 0) notes.emplace_back("the clip planes of boxes are left out, as XCIST leaves them out");
+    notes.emplace_back("the file holds no beam, so its materials matter only where the scene is given a spectrum");
     return phantom;
 }
 

@@ -85,13 +85,31 @@ def test_an_xcist_phantom_has_its_turns_clips_and_materials(cli):
             return np.array([[np.cos(angle), -np.sin(angle), 0], [np.sin(angle), np.cos(angle), 0], [0, 0, 1]])
 
         first, second, third = np.radians(angles)
-        return (points - center) @ about_z(first) @ np.roll(about_z(second), 1, (0, 1)) @ about_z(third) / half_axes
+        return (points - center) @ about_z(third) @ np.roll(about_z(second), 1, (0, 1)) @ about_z(first) / half_axes
 
     expected = np.ones(volume.shape)
     in_ellipsoid = np.linalg.norm(scaled([20.5, -10, 3], [12, 6, 9], [30, 40, -25]), axis=-1) <= 1
     expected[in_ellipsoid & (points[..., 0] <= 25) & (points @ [0, 0.6, 0.8] <= 1)] = 0.8 * 1.92
     expected[np.abs(scaled([-30, 15, 0], [3, 5, 8], [10, 20, 30])).max(-1) <= 1] = 4.54
     assert volume == pytest.approx(expected)
+
+
+def test_a_turned_xcist_phantom_projects_as_in_xcist(cli):
+    """XCIST 1.6.9 at 70 keV, on its curved detector of 320 by 160 cells of 1 mm, with 2 by 2 rays in each."""
+    detector = {"columns": 320, "rows": 160, "cell_mm": [1, 1], "subsamples": 2, "curve_radius_mm": 950}
+    scanner = {"source_to_axis_mm": 540, "axis_to_detector_mm": 410, "detector": detector}
+    flags = ["--set", f"scanner={json.dumps(scanner)}", "--set", "exposure.spectrum.type=monochromatic", "--angle", 90]
+    cells = run(cli, "project", *flags, "--quantity", "transmission", scene=SAMPLES / "xcist/inserts.ppm")[0]
+    theirs = {
+        (70, 205): 3.09,
+        (88, 212): 3.916,
+        (80, 220): 3.1692,
+        (92, 218): 3.2441,
+        (80, 120): 2.4534,
+        (85, 135): 2.4305,
+        (72, 128): 2.5111,
+    }
+    assert [-np.log(cells[cell]) for cell in theirs] == pytest.approx(list(theirs.values()), rel=2e-3)
 
 
 def test_xcists_own_phantoms_open(cli, shared):
