@@ -43,7 +43,21 @@ std::string rowsAloneOf(std::string_view text, std::optional<double>& statedRows
     return rows;
 }
 
+/// Whether a header names the energy after the photons. Throws for a first row whose energy is not a number.
+bool hasEnergySecond(const NumberRows& table) {
+    if (table.above.empty()) return false;
+    const Row& last = table.above.back();
+    if (const auto cells = last.filled();
+        cells.size() == table.rows.front().filled().size() && cells.size() > 1 && isNumberCell(cells.back()))
+        throw InputError("line {}: {:?} is not an energy", last.line, excerpt(last.text()));
+    const std::string header = lowerCase(last.text());
+    const auto startsWith = [&](const char* word) { return trimmed(header).starts_with(word); };
+    return header.find("energy") != std::string::npos &&
+           std::ranges::any_of(std::array{"photons", "counts", "fluence", "intensity"}, startsWith);
+}
+
 std::vector<Pair> binsIn(const NumberRows& table) {
+    const std::size_t energy = hasEnergySecond(table) ? 1 : 0;
     CellReader reader;
     std::vector<Pair> bins;
     const std::size_t columns = table.rows.front().filled().size();
@@ -53,7 +67,7 @@ std::vector<Pair> binsIn(const NumberRows& table) {
             throw InputError("line {} has {} number{}; each row needs an energy, and its photons", row.line,
                              cells.size(), cells.size() == 1 ? "" : "s");
         }
-        const Pair bin{reader.numberOf(cells[0], row.line), reader.numberOf(cells[1], row.line)};
+        const Pair bin{reader.numberOf(cells[energy], row.line), reader.numberOf(cells[1 - energy], row.line)};
         if (bin[0] < 0 || bin[1] < 0) throw InputError("line {} has a negative energy or count", row.line);
         bins.push_back(bin);
     }

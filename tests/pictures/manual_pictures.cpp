@@ -1,9 +1,11 @@
 // Draws every screenshot in docs/ by working the real window. `./run pictures` runs it in that folder.
 #include <QApplication>
 #include <QDialog>
+#include <QDockWidget>
 #include <QLineEdit>
 #include <QPainter>
 
+#include "app/io/import.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/design/figures/pane_figures.h"
 
@@ -37,6 +39,15 @@ TEST_F(ManualPictures, Design) {
     auto& detector = find<ui::DetectorView>();
     pointAt(detector, {detector.width() * 3 / 4, detector.height() * 2 / 5});
     save(window(), "window.png");
+}
+
+TEST_F(ManualPictures, Physics) {
+    prepare("Light", {1536, 864});
+    editor().open(app::loadScene("preset:hip-implant"), {});
+    editor().gantry().setAngle(80);
+    editor().selection().select({});
+    find<QDockWidget>("beam").raise();
+    save(window(), "physics.png");
 }
 
 TEST_F(ManualPictures, Check) {

@@ -52,7 +52,7 @@ Plot spectrumPlotOf(const app::XRayBeam& beam, std::span<const app::MaterialPath
     plot.curves = {{histogramOf(beam.emitted, widthKev, lastKev), QGuiApplication::palette().color(QPalette::Text),
                     QObject::tr("Before")},
                    {histogramOf(app::behind(beam.emitted, paths), widthKev, lastKev), rayColour,
-                    QObject::tr("Behind the phantom")}};
+                    QObject::tr("Behind")}};
     plot.fromZero = true;
     return plot;
 }

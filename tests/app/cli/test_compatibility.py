@@ -21,6 +21,9 @@ VOLUME = "size voxel_mm axes backend precision files"
 FIGURES = "min max mean sum not_finite count cells"
 KEYS = {
     "doctor": "passed version build cuda_toolkit cuda_architectures cuda_driver gpus simd_target checks",
+    "materials": "energy_kev materials",
+    "spectrum": "type mean_kev hvl1_mm_al hvl2_mm_al detected_mean_kev reference_kev water_per_mm "
+                "mean_water_per_mm table",
     "project": f"{STACK} files",
     "convert": "from to shapes views files notes",
     "voxelize": f"{VOLUME} samples",
@@ -35,6 +38,11 @@ KEYS = {
 # The line, the flags added, the input that it needs, the exit code, and part of the report.
 LINES = [
     ("doctor", [], None, 0, {"passed": True}),
+    ("materials teflon bone --energy 60", [], None, 0, {"energy_kev": 60}),
+    ("spectrum preset:thorax -o beam.csv", [], None, 0, {"type": "tube"}),
+    ("reconstruct preset:hip-implant --size 512,512,1 --unit hu -o hip.tif",
+     [*setting("scanner.detector", {"columns": 84, "rows": 4, "cell_mm": [8, 8], "subsamples": 1}),
+      *setting("scanner.trajectory.views", 24)], None, 0, {"unit": "hu"}),
     ("project preset:head --views 0:720:8 -o head.npy", COARSE, None, 0, {"views": 90, "files": ["head.npy"]}),
     ("compare preset:head mine.npy", FEW, "mine.npy", 0, {"passed": True, "causes": []}),
     ("project preset:triple-helix --views 150:159 -o CT####.proj", COARSE, None, 0,

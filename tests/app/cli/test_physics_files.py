@@ -34,6 +34,7 @@ def table_of(cli, text):
         ("4\n0.25,0.0\n20.0,1.0\n30.0,4.0\n50.0,3.0\n7.0\n", PER_BIN),
         ("\ufeff3,\r\n20,1\r\n30,4\r\n50,3\r\n", PER_BIN),
         ("# Photons\n20\t1\n30\t4\n50\t3\n", PER_BIN),
+        ("Photons,Energy (keV)\n1,20\n4,30\n3,50\n", PER_BIN),
         ("0.02 1\n0.03 4\n0.05 3", PER_BIN),
         ("20000 1\n30000 4\n50000 3", PER_BIN),
         ("keV;photons\r\n50,0;3\r\n30,0;4\r\n20,0;1\r\n", PER_BIN),
@@ -53,6 +54,7 @@ def test_each_layout_of_a_spectrum_is_read(cli, text, expected):
         ("5\n20,1\n30,4\n", "count of 5"),
         ("# MeV\n0.5 1\n6 2\n", "6000 keV"),
         ("20 1\n30 nan\n", "line 2"),
+        ("keV photons\nn/a 1\n30 2\n", "line 2"),
     ],
 )
 def test_a_faulty_spectrum_gets_its_cause(cli, text, words):

@@ -54,7 +54,7 @@ BeamPanel::BeamPanel(Editor& editor, ViewState& state)
 
 FieldForm* BeamPanel::addForm(app::Section section, const std::vector<std::string_view>& keys) {
     auto* form = new FieldForm(editor_, section, keys);
-    form->setLabelWidth(fontMetrics().horizontalAdvance("Energy window (keV) "));
+    form->setLabelWidth(fontMetrics().horizontalAdvance("Water correction "));
     column_->addWidget(form);
     return form;
 }

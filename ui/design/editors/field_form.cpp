@@ -124,9 +124,10 @@ void FieldForm::addField(const app::Field& field) {
         editors->addWidget(editor);
     }
 
-    // Three numbers need the form's whole width.
+    // Three numbers need the form's whole width, and so do two beside a long label.
+    const bool isWide = field.components > 2 || (vector && label->text().size() > 18);
     const int row = grid_->rowCount();
-    if (list ? section_ == app::Section::Shape : field.components > 2 || field.kind == app::FieldKind::SheetList) {
+    if (list ? section_ == app::Section::Shape : isWide || field.kind == app::FieldKind::SheetList) {
         label->setContentsMargins(0, 3, 0, 0);
         grid_->addWidget(label, row, 0, 1, 2);
         grid_->addWidget(holder, row + 1, 0, 1, 2);
