@@ -36,6 +36,7 @@ dependencies:
   # The Python module
   - numpy
   - pip
+  - dlpack
   - pybind11
   - python
   # The tests

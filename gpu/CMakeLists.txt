@@ -11,8 +11,10 @@ add_library(phantomscope_gpu STATIC
     spectrum.cpp
     host/host_backprojector.cpp
     host/host_images.cpp
+    host/host_loops.cpp
     host/host_projector.cpp
-    host/simd_band.cpp)
+    host/simd_band.cpp
+    iterative/sheet_layout.cpp)
 target_include_directories(phantomscope_gpu PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(phantomscope_gpu PUBLIC glm::glm fmt::fmt PRIVATE Eigen3::Eigen hwy::hwy TBB::tbb)
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
@@ -26,6 +28,9 @@ endif()
 set_source_files_properties(host/host_images.cpp host/host_projector.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 # Without this, each complex product in the FFT is checked for infinities.
 set_source_files_properties(host/host_backprojector.cpp PROPERTIES COMPILE_OPTIONS -fcx-limited-range)
+# With this, rounding and square roots are single instructions.
+set_property(SOURCE host/host_backprojector.cpp host/host_loops.cpp APPEND PROPERTY COMPILE_OPTIONS
+    -fno-math-errno -fno-trapping-math)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     # GCC would otherwise copy a struct of vectors in halves, and each load of a whole one then waits for both.
     set_source_files_properties(host/simd_band.cpp PROPERTIES COMPILE_OPTIONS -mprefer-vector-width=256)
@@ -43,11 +48,13 @@ if(WITH_CUDA)
         device/deep_kernels.cu
         device/device_backprojector.cpp
         device/device_images.cpp
+        device/device_loops.cu
         device/device_model.cpp
         device/device_projector.cpp
         device/devices.cpp
         device/fdk_kernels.cu
         device/image_kernels.cu
+        device/parallel_copy.cpp
         device/probe_kernel.cu
         device/reference_kernel.cu
         device/runtime.cpp

@@ -17,6 +17,12 @@
 #define PS_HOST_DEVICE
 #endif
 #define PS_HOST_DEVICE_INLINE PS_HOST_DEVICE inline
+// An array stays in a card's registers only if its loops are unrolled.
+#ifdef __CUDA_ARCH__
+#define PS_UNROLL_ON_CARD _Pragma("unroll")
+#else
+#define PS_UNROLL_ON_CARD
+#endif
 
 namespace phantomscope::gpu {
 

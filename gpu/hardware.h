@@ -1,4 +1,4 @@
-// What this build and this machine offer, for `doctor`.
+// What this build and this machine offer.
 #pragma once
 
 #include <cstdint>
@@ -15,6 +15,20 @@ struct CudaInventory {
 };
 
 CudaInventory cudaInventory();
+
+/// Where work is to run. A projector must have been made on a card before.
+struct Hardware {
+    bool onDevice = false;
+    int device = 0;
+    int threads = 0;  ///< 0 is every core.
+};
+
+// These three throw GpuError.
+std::size_t freeBytesOnCard(int card);
+/// Either array may lie in host memory or on that card.
+void copyWithCard(void* to, const void* from, std::size_t bytes, int card);
+/// Waits for CUDA's legacy default stream, which is how another library says that its array is ready.
+void finishDefaultStream(int card);
 
 /// How to get a build for a card that this one has no code for. `capability` is 61 for compute capability 6.1.
 inline std::string adviceForCard(int capability, int toolkitMajor) {

@@ -50,7 +50,9 @@ public:
     virtual HostCells onHost() = 0;
     /// Part of the first view, row by row. Only those cells leave the card.
     virtual std::vector<double> read(const CellBox& box) = 0;
-    /// Replaces one whole view.
+    /// The first cell, in host memory or on the card.
+    virtual void* data() = 0;
+    /// Replaces one whole view. Several threads may each write one. On a card, `cells` may lie on that card too.
     virtual void write(int index, std::span<const float> cells) = 0;
     virtual Statistics statistics(const CellFilter& filter) = 0;
     /// Turns line integrals into what the detector reports. `views` has each image's number in its scan, for the noise.

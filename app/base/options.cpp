@@ -67,6 +67,16 @@ OptionTraits traitsOf(Option option) {
             return {"set", Field};
         case Option::Size:
             return {"size", List};
+        case Option::Filter:
+            return {"filter", Word};
+        case Option::Iterations:
+            return {"iterations", Number};
+        case Option::Method:
+            return {"method", Word};
+        case Option::Slice:
+            return {"slice", Number};
+        case Option::TvWeight:
+            return {"tv-weight", Number};
         case Option::Spectrum:
             return {"spectrum", Path};
         case Option::To:

@@ -20,7 +20,8 @@ NoteHandler notesBeside(ProgressBar& bar) {
 }
 
 JobControl controlOf(const Options& options, ProgressBar& bar) {
-    return {[&bar](std::size_t done, std::size_t total) { bar.show(done, total); }, options.interrupted};
+    return {[&bar](std::size_t done, std::size_t total) { bar.show(done, total); }, options.interrupted,
+            [&bar](int done, int total, double residual) { bar.showIteration(done, total, residual); }};
 }
 
 }  // namespace phantomscope::app::cli

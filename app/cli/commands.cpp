@@ -24,13 +24,9 @@ ExitCode writeStack(const Options& options, const ImageStream& stack, Output out
 }  // namespace
 
 ExitCode listPresets(const Options& options) {
-    Report list = Report::array();
     std::string text;
-    for (const Preset& preset : presets()) {
-        list.push_back({{"name", preset.name}, {"description", preset.description()}});
-        text += fmt::format("{:<24}{}\n", preset.name, preset.description());
-    }
-    print(options, {{"presets", list}}, text);
+    for (const Preset& preset : presets()) text += fmt::format("{:<24}{}\n", preset.name, preset.description());
+    print(options, describePresets(), text);
     return Done;
 }
 

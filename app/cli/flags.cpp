@@ -83,6 +83,8 @@ void addVolumeFlags(CLI::App& command, Options& options) {
         ->allow_extra_args(false);
     addNumber(command, "--voxel", grid.voxelMm, "A voxel's side (default: the volume spans the field of view)")
         ->type_name("MM");
+    addNumber(command, "--slice", grid.sliceMm, "The spacing along z, over which a voxel is then the mean")
+        ->type_name("MM");
     const auto storeCenter = [&grid](const std::vector<double>& places) {
         if (places.size() != 3) throw CLI::ValidationError("--center", "write X,Y,Z");
         std::ranges::copy(places, grid.centerMm.begin());

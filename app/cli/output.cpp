@@ -15,13 +15,16 @@ Output describeVolume(const Options& options, const VolumeSlices& slices) {
     const bool rtk = volumeAxesOf(options) == VolumeAxes::Rtk;
     const auto& size = options.grid.size;
     const double voxelMm = slices.volume()->voxelMm();
-    return {{{"size", size},
-             {"voxel_mm", voxelMm},
-             {"center_mm", options.grid.centerMm},
-             {"axes", rtk ? "rtk" : "native"},
-             {"unit", unitNames.at(static_cast<std::size_t>(options.grid.unit))}},
-            fmt::format("{} × {} × {} voxels of {:.7g} mm{}", size[0], size[1], size[2], voxelMm,
-                        rtk ? ", in RTK's axes," : "")};
+    const std::optional<double>& sliceMm = options.grid.sliceMm;
+    return {
+        {{"size", size},
+         {"voxel_mm", voxelMm},
+         {"slice_mm", sliceMm.value_or(voxelMm)},
+         {"center_mm", options.grid.centerMm},
+         {"axes", rtk ? "rtk" : "native"},
+         {"unit", unitNames.at(static_cast<std::size_t>(options.grid.unit))}},
+        fmt::format("{} × {} × {} voxels of {:.7g} mm{}{}", size[0], size[1], size[2], voxelMm,
+                    sliceMm ? fmt::format(" in slices of {:.7g} mm", *sliceMm) : "", rtk ? ", in RTK's axes," : "")};
 }
 
 ExportResult writeWithProgress(Options options, const ImageStream& stream, const ExportPlan& plan,
@@ -48,7 +51,7 @@ ExitCode reportOutput(const Options& options, const ExportPlan& plan, const Expo
         report["grey_window"] = {window->black, window->white};
         text += fmt::format("Black is {:.7g} and white is {:.7g}\n", window->black, window->white);
     }
-    print(options, report, text);
+    print(options, report, text + output.then);
     return Done;
 }
 

@@ -10,6 +10,7 @@ namespace phantomscope::app::cli {
 struct Output {
     Report report;
     std::string what;
+    std::string then;  ///< Further lines of the text report.
 };
 
 /// The axes that the output's format uses.

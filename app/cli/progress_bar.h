@@ -14,10 +14,14 @@ public:
     ProgressBar& operator=(const ProgressBar&) = delete;
 
     void show(std::size_t done, std::size_t total);
+    void showIteration(int done, int total, double residual);
     void clear();
 
 private:
     using Clock = std::chrono::steady_clock;
+
+    /// Whether it is time to show it again.
+    bool isDue();
 
     Clock::time_point start_ = Clock::now();
     Clock::time_point lastShown_ = start_;

@@ -19,6 +19,12 @@ ExitCode reconstruct(Options options, ReconstructionOptions flags) {
 
     Output output = describeVolume(options, volume);
     output.report.update(job.report());
+    const Reconstruction& done = job.reconstruction();
+    const std::string_view method = methodNames.at(static_cast<std::size_t>(done.plan().method()));
+    output.then = done.plan().iterations() == 0
+                      ? fmt::format("The method was {}\n", method)
+                      : fmt::format("The method was {}. In iteration {}, the residual was {:.3g}% of the views\n",
+                                    method, done.plan().iterations(), 100 * done.residual());
     FallbackProjector reader({Backend::Cpu, options.backend.precision, 1});
     const ExportResult result = writeWithProgress(options, volume, plan, reader);
     return reportOutput(options, plan, result, projector.current(), std::move(output));
@@ -28,11 +34,23 @@ ExitCode reconstruct(Options options, ReconstructionOptions flags) {
 
 void addReconstruct(CLI::App& program, Options& options, Action& chosen) {
     const auto flags = std::make_shared<ReconstructionOptions>();
-    CLI::App& command = addCommand(program, options, chosen, "reconstruct", "Reconstruct a volume by FDK",
+    CLI::App& command = addCommand(program, options, chosen, "reconstruct", "Reconstruct a volume",
                                    [flags](const Options& given) { return reconstruct(given, *flags); });
     addSceneFlags(command, options);
     addVolumeFlags(command, options);
-    addChoice(command, "--filter", flags->filter, {filterNames.begin(), filterNames.end()},
+    addChoice(command, "--method", flags->how.method, {methodNames.begin(), methodNames.end()},
+              "auto is fbp for a circle or a helix, and otherwise sart; tv suits few views and short arcs");
+    command
+        .add_option_function<int>(
+            "--iterations", [flags](int count) { flags->how.iterations = count; },
+            fmt::format("Passes over the views (default: {} for sart, {} for tv)", usualIterations(Method::Sart),
+                        usualIterations(Method::Tv)))
+        ->transform(wholeNumber())
+        ->type_name("N");
+    addNumber(command, "--tv-weight", flags->how.tvWeight,
+              "How strongly tv smooths, as a density (default: from the data)")
+        ->type_name("X");
+    addChoice(command, "--filter", flags->how.filter, {filterNames.begin(), filterNames.end()},
               "none is plain backprojection");
     command
         .add_option("--projections", flags->stack.path,

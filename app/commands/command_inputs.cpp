@@ -1,5 +1,6 @@
 #include "app/commands/command_inputs.h"
 
+#include "app/io/scene/presets.h"
 #include "app/scan/doctor.h"
 #include "app/shapes/scan_notes.h"
 
@@ -29,6 +30,13 @@ Report describe(const Projections& projections) {
         {"rows", projections.imageSize().rows},
         {"columns", projections.imageSize().columns},
         {"quantity", projections.content() == ImageStream::Content::Transmissions ? "transmission" : "line-integral"}};
+}
+
+Report describePresets() {
+    Report list = Report::array();
+    for (const Preset& preset : presets())
+        list.push_back({{"name", preset.name}, {"description", preset.description()}});
+    return {{"presets", list}};
 }
 
 std::string jsonOf(const Report& report) {

@@ -21,6 +21,8 @@ FallbackProjector requestedProjector(const Request& request);
 Report describe(const gpu::Projector& projector);
 /// The keys that open a report on projections.
 Report describe(const Projections& projections);
+/// The report of `presets`.
+Report describePresets();
 /// Writes the report as JSON on one line.
 std::string jsonOf(const Report& report);
 

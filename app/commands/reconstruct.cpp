@@ -39,13 +39,20 @@ std::optional<Shortfall> gridBesidePhantom(const gpu::Model& model, const Sample
                    setting(Option::Center, fmt::format("{:.6g},{:.6g},{:.6g}", middleMm.x, middleMm.y, middleMm.z)))};
 }
 
-void refuseShortfalls(const Findings& findings) {
-    if (findings.shortfalls.empty()) return;
-    std::vector<Diagnostic> lines;
-    lines.reserve(findings.shortfalls.size());
-    for (const auto& [cause, remedy] : findings.shortfalls) lines.push_back(diagnostic("{}; {}", cause, remedy));
-    throw InputError("{}. To get the volume with its artefacts anyway, add {}", joined(lines, ". Also, "),
-                     switchedOn(Option::AllowIncomplete));
+void checkMethodOptions(const MethodOptions& how, const ScanPlan& plan) {
+    if (how.iterations && (*how.iterations < 1 || *how.iterations > mostIterations))
+        throw InputError("{} must be from 1 to {}, not {}", Option::Iterations, mostIterations, *how.iterations);
+    if (how.tvWeight && !(*how.tvWeight >= 0 && *how.tvWeight <= 1e20))
+        throw InputError("{} must be from 0 to 1e20, not {}", Option::TvWeight, *how.tvWeight);
+    const std::string_view name = methodNames.at(static_cast<std::size_t>(plan.method()));
+    const auto refuse = [&](Option option, const Setting& fitting) {
+        throw InputError("{} has no effect on the method {}; leave it out, or use {}", option, name, fitting);
+    };
+    if (how.iterations && plan.method() == Method::Fbp)
+        refuse(Option::Iterations, setting(Option::Method, "sart", "tv"));
+    if (how.tvWeight && plan.method() != Method::Tv) refuse(Option::TvWeight, setting(Option::Method, "tv"));
+    if (how.filter != Filter::Ramp && plan.method() != Method::Fbp)
+        refuse(Option::Filter, setting(Option::Method, "fbp"));
 }
 
 }  // namespace
@@ -54,6 +61,7 @@ RequestedReconstruction::RequestedReconstruction(const Request& request, const R
     : scene_(options.stack.isGiven() ? sceneBehindStack(request) : sceneOf(request)),
       model_(options.model ? options.model : sharedModelOf(scene_)),
       allowIncomplete_(options.allowIncomplete),
+      acceptsMissingDirections_(options.how.method == Method::Sart || options.how.method == Method::Tv),
       unit_(request.grid.unit),
       note_(request.note) {
     const ViewSelection views = selectViews(scene_.scanner.trajectory, request.views);
@@ -63,26 +71,34 @@ RequestedReconstruction::RequestedReconstruction(const Request& request, const R
         refuseFlagsWithoutStack(options);
     }
     volume_ = options.slice ? *options.slice : volumeOf(scene_.scanner, request.grid, options.axes);
-    reconstruction_ = std::make_unique<Reconstruction>(scene_, views, volume_, options.filter, request.backend);
+    MethodOptions how = options.how;
+    how.hasThickSlices = request.grid.sliceMm.has_value();
+    reconstruction_ = std::make_unique<Reconstruction>(scene_, views, volume_, how, request.backend);
+    const ScanPlan& plan = reconstruction_->plan();
+    if (!options.slice) checkMethodOptions(how, plan);
     if (source_) {
         const StackShape& shape = source_->shape();
         const auto fields = openReferenceFields(options.values, scene_, shape, options.stack.layout);
         if (fields && !fields->note.empty()) note_(fields->note);
-        measured_.emplace(*reconstruction_, exposureOf(scene_), *source_, fields, request.interrupted);
+        measured_.emplace(plan, exposureOf(scene_), *source_, fields, request.interrupted);
         checkValues(options.values);
     } else {
-        phantom_ = objectOf(*model_, namesOfSolids(scene_.phantom), *reconstruction_);
+        phantom_ = objectOf(*model_, namesOfSolids(scene_.phantom), plan);
         // A slice that passes beside the phantom is rightly blank.
         const std::optional<Shortfall> empty =
-            options.slice ? std::nullopt : gridBesidePhantom(*model_, {volumeOf(scene_.scanner, request.grid), 1});
+            options.slice ? std::nullopt
+                          : gridBesidePhantom(*model_, {volumeOf(scene_.scanner, request.grid), glm::ivec3(1)});
         if (empty) phantom_.shortfalls.push_back(*empty);
     }
     // Most shortfalls show already, before the long step.
-    if (!allowIncomplete_) refuseShortfalls(findings());
+    refuseShortfalls(findings());
+    if (!plan.whyIterative().empty()) note_(diagnostic("using the method sart, because {}", plan.whyIterative()));
     if (!source_) std::ranges::for_each(clearanceNotesOn(scene_, views), note_);
-    report_ = {{"filter", filterNames.at(static_cast<std::size_t>(options.filter))},
+    report_ = {{"method", methodNames.at(static_cast<std::size_t>(plan.method()))},
+               {"filter",
+                plan.method() == Method::Fbp ? Report(filterNames.at(static_cast<std::size_t>(how.filter))) : Report()},
                {"views", views.size()},
-               {"field_radius_mm", reconstruction_->fieldRadiusMm()}};
+               {"field_radius_mm", plan.fieldRadiusMm()}};
 }
 
 void RequestedReconstruction::openStack(const Request& request, const ReconstructionOptions& options,
@@ -106,20 +122,61 @@ void RequestedReconstruction::checkValues(const GivenValues& values) const {
 }
 
 Findings RequestedReconstruction::findings() const {
-    return reconstruction_->findingsOn(measured_ ? measured_->object() : phantom_);
+    return reconstruction_->plan().findingsOn(measured_ ? measured_->object() : phantom_);
 }
 
-void RequestedReconstruction::runUpTo(std::size_t count, FallbackProjector& projector, const JobControl& control) {
-    ViewInput input = model_;
-    if (measured_) input = [this](std::size_t view) { return measured_->read(*source_, view); };
-    projector.run([&](gpu::Projector& chosen) { reconstruction_->addViews(count, chosen, input, control); });
+void RequestedReconstruction::refuseShortfalls(const Findings& findings) const {
+    std::vector<Diagnostic> lines;
+    bool lacksDirections = false;
+    for (const Shortfall& shortfall : findings.shortfalls) {
+        if (allowIncomplete_ || (shortfall.isOfDirections && acceptsMissingDirections_)) continue;
+        lines.push_back(diagnostic("{}; {}", shortfall.cause, shortfall.remedy));
+        lacksDirections = lacksDirections || shortfall.isOfDirections;
+    }
+    if (lines.empty()) return;
+    const Diagnostic iterative = diagnostic(". An iterative method makes the best of the directions that there are: {}",
+                                            setting(Option::Method, "tv", "sart"));
+    throw InputError("{}{}. To get the volume with its artefacts anyway, add {}", joined(lines, ". Also, "),
+                     lacksDirections ? iterative : Diagnostic(), switchedOn(Option::AllowIncomplete));
+}
+
+ViewInput RequestedReconstruction::inputFor(gpu::Projector& projector) {
+    if (!measured_) return model_;
+    MeasuredViews* measured = &*measured_;
+    if (source_->onCard() == nullptr || !projector.onDevice() || measured->holdsIntensities()) {
+        const auto read = [this, measured](std::size_t view, std::vector<float>& cells) {
+            measured->read(*source_, view, cells);
+            return std::span<const float>(cells);
+        };
+        return ViewReader{read, measured->readsInParallel(*source_)};
+    }
+    const std::shared_ptr<gpu::Images> examined = projector.allocate(detectorOf(scene_.scanner), 1);
+    return ViewReader{[this, measured, examined](std::size_t view, std::vector<float>& /*buffer*/) {
+        const std::span cells(source_->onCard() + view * examined->cells(), examined->cells());
+        examined->write(0, cells);
+        measured->examine(*source_, view, examined->statistics({}));
+        return cells;
+    }};
+}
+
+void RequestedReconstruction::runUpTo(std::size_t endView, int iterations, FallbackProjector& projector,
+                                      const JobControl& control) {
+    projector.run([&](gpu::Projector& chosen) {
+        reconstruction_->runUpTo(endView, iterations, chosen, inputFor(chosen), control);
+    });
     phantom_.starvedCells = reconstruction_->starvedCells();
 }
 
 void RequestedReconstruction::run(FallbackProjector& projector, const JobControl& control) {
-    runUpTo(reconstruction_->views().size(), projector, control);
+    projector.run([&](gpu::Projector& chosen) { reconstruction_->run(chosen, inputFor(chosen), control); });
+    phantom_.starvedCells = reconstruction_->starvedCells();
     const Findings found = findings();
-    if (!allowIncomplete_) refuseShortfalls(found);
+    refuseShortfalls(found);
+    const ScanPlan& plan = reconstruction_->plan();
+    const bool iterates = plan.method() != Method::Fbp;
+    report_.update({{"iterations", iterates ? Report(plan.iterations()) : Report()},
+                    {"residual", iterates ? Report(reconstruction_->residual()) : Report()},
+                    {"tv_weight", plan.method() == Method::Tv ? Report(reconstruction_->tvWeight()) : Report()}});
     const std::vector<std::string> notes = found.lines();
     std::ranges::for_each(notes, note_);
     report_.update(

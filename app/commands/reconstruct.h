@@ -2,13 +2,14 @@
 
 #include "app/commands/command_inputs.h"
 #include "app/commands/stack_values.h"
+#include "app/reconstruction/reconstruction.h"
 
 namespace phantomscope::app {
 
 struct ReconstructionOptions {
     GivenStack stack;  ///< If it names none, the scene's own projections are used.
     GivenValues values;
-    Filter filter = Filter::Ramp;
+    MethodOptions how;
     VolumeAxes axes = VolumeAxes::Native;
     bool allowIncomplete = false;  ///< Then a shortfall of the data is a note, and not an error.
     /// The window reconstructs one slice of the shapes that it shows. These replace the request's grid and phantom.
@@ -24,8 +25,8 @@ public:
 
     /// Reconstructs from all the views, and tells the request of the findings.
     void run(FallbackProjector& projector, const JobControl& control);
-    /// Reconstructs from the first `count` views alone, going on from the last call if that had fewer.
-    void runUpTo(std::size_t count, FallbackProjector& projector, const JobControl& control);
+    /// As Reconstruction::runUpTo.
+    void runUpTo(std::size_t endView, int iterations, FallbackProjector& projector, const JobControl& control);
 
     Reconstruction& reconstruction() { return *reconstruction_; }
     /// The findings on the views that have been used so far.
@@ -37,11 +38,14 @@ public:
 
 private:
     void openStack(const Request& request, const ReconstructionOptions& options, const ViewSelection& views);
+    ViewInput inputFor(gpu::Projector& projector);
+    void refuseShortfalls(const Findings& findings) const;
     void checkValues(const GivenValues& values) const;
 
     Scene scene_;
     std::shared_ptr<const gpu::Model> model_;
     bool allowIncomplete_;
+    bool acceptsMissingDirections_;  ///< The user has chosen an iterative method.
     VolumeUnit unit_;
     NoteHandler note_;
     std::shared_ptr<ViewSource> source_;

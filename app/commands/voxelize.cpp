@@ -14,8 +14,8 @@ namespace {
 
 constexpr std::size_t mostNamedShapes = 8;
 
-SampleGrid samplesOf(const VolumeOptions& grid) {
-    return {gpu::cubicVolume(grid.size, grid.voxelMm.value_or(1), vectorOf(grid.centerMm)), grid.samples};
+SampleGrid sampleGridOf(const VolumeOptions& grid) {
+    return {volumeOf({}, grid), samplesOf(grid)};
 }
 
 bool changesDensity(const gpu::Solid& solid, const gpu::Model& model) {
@@ -24,7 +24,7 @@ bool changesDensity(const gpu::Solid& solid, const gpu::Model& model) {
 
 /// Whether some solid's surface passes between the samples, and no later solid paints over them all.
 bool showsForm(const gpu::Model& model, const VolumeOptions& grid, const gpu::StopCheck& stop) {
-    const SampleGrid samples = samplesOf(grid);
+    const SampleGrid samples = sampleGridOf(grid);
     const bool oneVoxel = grid.size == std::array{1, 1, 1};
     for (auto solid = model.solids.rbegin(); solid != model.solids.rend(); ++solid) {
         if (!changesDensity(*solid, model) || !samples.hits(*solid, model.planes.data(), stop)) continue;
@@ -43,10 +43,11 @@ double roundedTo(double value, double unit) {
 Diagnostic adviceFor(const gpu::Model& model, const Extent& extent, const VolumeOptions& given,
                      const gpu::StopCheck& stop) {
     const gpu::Vec3 spanMm = 2.1 * extent.halfMm() / gpu::Vec3(given.size[0], given.size[1], given.size[2]);
-    const double voxelMm = std::max({spanMm.x, spanMm.y, spanMm.z, 1e-6});
+    const double voxelMm = std::clamp(std::max({spanMm.x, spanMm.y, spanMm.z}), 1e-6, 1e7);
     const double unitMm = std::pow(10, std::floor(std::log10(voxelMm)) - 2);
     VolumeOptions moved = given;
-    for (int axis = 0; axis < 3; ++axis) moved.centerMm.at(axis) = roundedTo(extent.middleMm()[axis], unitMm);
+    for (int axis = 0; axis < 3; ++axis)
+        moved.centerMm.at(axis) = std::clamp(roundedTo(extent.middleMm()[axis], unitMm), -1e7, 1e7);
     VolumeOptions fitted = moved;
     fitted.voxelMm = roundedTo(voxelMm, unitMm);
 
@@ -93,7 +94,7 @@ RequestedVolume requestedVolume(const Request& request, VolumeAxes axes) {
     gpu::Model model = modelToDraw(scene, request.views);
     const std::vector<std::string_view> names = namesOfSolids(scene.phantom);
 
-    const SampleGrid samples = samplesOf(grid);
+    const SampleGrid samples = sampleGridOf(grid);
     std::vector<std::string_view> outside, between, missed;
     bool anyHit = false;
     for (std::size_t index = 0; index < names.size(); ++index) {

@@ -10,6 +10,7 @@
 #include "app/io/scene/scene_json.h"
 #include "app/io/scene/scene_overrides.h"
 #include "app/lessons/marking.h"
+#include "app/reconstruction/scan_plan.h"
 
 namespace phantomscope::app {
 namespace {
@@ -189,7 +190,8 @@ Task taskOf(const JsonEntry& entry, bool isGoal, const SharedScene& scene) {
 void checkAnswerable(const Step& step) {
     if (step.task.kind == Task::Kind::Goal) return;
     if (step.task.measure.kind->reconstructs) {
-        layOutBeam(step.task.scene->scanner, gpu::cubicVolume({1, 1, 1}, 1), Filter::Ramp);
+        const Scene& scene = *step.task.scene;
+        const ScanPlan plan(scene, selectViews(scene.scanner.trajectory, ":"), gpu::cubicVolume({1, 1, 1}, 1), {});
     } else {
         valueOf(step, {});
     }

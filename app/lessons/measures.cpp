@@ -165,9 +165,9 @@ double fieldValue(const Situation& at, const Measure& measure, Stop /*stop*/) {
 /// On the CPU, so that a class gets the same marks on any machine.
 std::vector<float> reconstructed(const Situation& at, const std::shared_ptr<const gpu::Model>& model,
                                  const gpu::Volume& volume, Stop stop) {
-    Reconstruction reconstruction(at.scene, selectViews(at.scene.scanner.trajectory, ":"), volume, at.filter);
+    Reconstruction reconstruction(at.scene, selectViews(at.scene.scanner.trajectory, ":"), volume, {at.filter});
     const auto projector = gpu::makeCpuProjector(gpu::Precision::Single);
-    reconstruction.addViews(reconstruction.views().size(), *projector, model, {.stop = stop});
+    reconstruction.run(*projector, model, {.stop = stop});
     std::vector<float> values(volume.voxels());
     reconstruction.read(0, values);
     return values;

@@ -5,6 +5,7 @@
 
 #include "app/base/errors.h"
 #include "app/base/spelling.h"
+#include "app/python/card_arrays.h"
 
 namespace phantomscope::app::python {
 namespace {
@@ -33,6 +34,8 @@ StridedArray arrayOf(py::handle array) {
 /// The value is a path or an array.
 GivenStack stackIn(py::handle value) {
     if (py::isinstance<py::bytes>(value)) return {.path = value.cast<std::string>()};
+    if (py::isinstance<py::capsule>(value))
+        return {.opened = openOnCard(borrow(py::reinterpret_borrow<py::capsule>(value)))};
     return {.array = arrayOf(value)};
 }
 
@@ -49,6 +52,10 @@ std::size_t indexOf(std::string_view keyword, py::handle value, std::span<const 
     const auto found = std::ranges::find(names, lowerCase(name));
     if (found == names.end()) throw InputError("{} must be one of {}, not {:?}", keyword, fmt::join(names, ", "), name);
     return found - names.begin();
+}
+
+bool wantsCardArray(const py::dict& keywords) {
+    return keywords.contains("on_device") && keywords["on_device"].cast<bool>();
 }
 
 Request requestOf(const py::dict& keywords) {
@@ -73,6 +80,11 @@ Request requestOf(const py::dict& keywords) {
     take(keywords, "angle", request.angleDeg);
     take(keywords, "quantity", quantityNames, request.quantity);
     take(keywords, "backend", backendNames, request.backend.backend);
+    if (wantsCardArray(keywords) || keywords.contains("needs_card")) {
+        if (request.backend.backend == Backend::Cpu)
+            throw InputError("an array on the card needs {}", setting(Option::Backend, "cuda"));
+        request.backend.backend = Backend::Cuda;
+    }
     take(keywords, "precision", precisionNames, request.backend.precision);
     take(keywords, "threads", request.backend.threads);
     take(keywords, "device", request.backend.device);
@@ -80,6 +92,7 @@ Request requestOf(const py::dict& keywords) {
     take(keywords, "force", request.force);
     take(keywords, "size", request.grid.size);
     take(keywords, "voxel", request.grid.voxelMm);
+    take(keywords, "slice", request.grid.sliceMm);
     take(keywords, "center", request.grid.centerMm);
     take(keywords, "samples", request.grid.samples);
     take(keywords, "unit", unitNames, request.grid.unit);
@@ -92,6 +105,9 @@ GivenStack stackOf(const py::dict& keywords) {
     take(keywords, "big_endian", stack.layout.bigEndian);
     take(keywords, "header_bytes", stack.layout.headerBytes);
     take(keywords, "order", arrayOrderNames, stack.layout.order);
+    if (stack.opened && stack.layout != RawLayout())
+        throw InputError("an array on the card must be float32 in the order view, row, column; leave out {} and {}",
+                         Option::Order, Option::Dtype);
     return stack;
 }
 
@@ -118,7 +134,10 @@ MaterialsQuery materialsQueryOf(const py::dict& keywords) {
 
 ReconstructionOptions reconstructionOptionsOf(const py::dict& keywords) {
     ReconstructionOptions options{stackOf(keywords), valuesOf(keywords)};
-    take(keywords, "filter", filterNames, options.filter);
+    take(keywords, "filter", filterNames, options.how.filter);
+    take(keywords, "method", methodNames, options.how.method);
+    take(keywords, "iterations", options.how.iterations);
+    take(keywords, "tv_weight", options.how.tvWeight);
     take(keywords, "allow_incomplete", options.allowIncomplete);
     return options;
 }

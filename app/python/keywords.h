@@ -23,6 +23,7 @@ std::optional<Enum> choiceOf(const py::dict& keywords, const char* keyword, std:
     return static_cast<Enum>(indexOf(keyword, keywords[keyword], names));
 }
 
+bool wantsCardArray(const py::dict& keywords);
 Request requestOf(const py::dict& keywords);
 CompareOptions compareOptionsOf(const py::dict& keywords, double tolerance);
 MaterialsQuery materialsQueryOf(const py::dict& keywords);

@@ -2,81 +2,18 @@
 #include <pybind11/stl.h>
 
 #include "app/base/errors.h"
-#include "app/base/memory.h"
 #include "app/commands/calibrate.h"
 #include "app/commands/compare.h"
 #include "app/commands/convert.h"
-#include "app/commands/reconstruct.h"
-#include "app/commands/voxelize.h"
 #include "app/io/scene/scene_json.h"
+#include "app/python/arrays.h"
 #include "app/python/call.h"
 #include "app/python/wording.h"
-#include "app/scan/finite_check.h"
 #include "app/scene/fields.h"
 #include "app/shapes/random_scene.h"
 
 namespace phantomscope::app::python {
 namespace {
-
-py::buffer emptyArrayFor(const ImageStream& stack, gpu::Precision precision, std::string_view adviceIfTooLarge) {
-    const ImageSize image = stack.imageSize();
-    checkMemory(stack.count() * image.cells() * gpu::bytesPerCell(precision), adviceIfTooLarge);
-    return py::module_::import("numpy").attr("empty")(py::make_tuple(stack.count(), image.rows, image.columns),
-                                                      precision == gpu::Precision::Single ? "float32" : "float64");
-}
-
-/// Each batch goes to its place while the next is computed, so the array is the only whole copy.
-void fill(const py::buffer_info& array, const ImageStream& stack, gpu::Projector& projector, Call& call) {
-    auto* next = static_cast<std::byte*>(array.ptr);
-    FiniteCheck finite(stack, projector.precision());
-    forEachBatchOnHost(stack, projector, call.control(), [&](gpu::Images& /*images*/, const gpu::HostCells& cells) {
-        gpu::throwIfStopped(call.request().interrupted);
-        finite.check(cells);
-        next = std::ranges::copy(std::visit([](auto all) { return std::as_bytes(all); }, cells), next).out;
-    });
-}
-
-template <class Stream>
-py::buffer computed(const py::dict& keywords, Stream (*streamFor)(const Request&), std::string_view adviceIfTooLarge) {
-    Call call(keywords);
-    std::optional<Stream> stream;
-    FallbackProjector projector = requestedProjector(call.request());
-    call.run([&] {
-        stream.emplace(streamFor(call.request()));
-        projector.current();  // Its note comes before the long step, since a warning may be made an error.
-    });
-    py::buffer array = emptyArrayFor(*stream, call.request().backend.precision, adviceIfTooLarge);
-    const py::buffer_info memory = array.request(/*writable=*/true);
-    call.run([&] { projector.run([&](gpu::Projector& chosen) { fill(memory, *stream, chosen, call); }); });
-    return array;
-}
-
-py::buffer project(const py::dict& keywords) {
-    return computed(keywords, requestedProjections, "ask for fewer views at a time");
-}
-
-py::buffer voxelize(const py::dict& keywords) {
-    const auto volume = [](const Request& request) { return requestedVolume(request, VolumeAxes::Native).slices; };
-    return computed(keywords, +volume, "use a smaller volume");
-}
-
-py::buffer reconstruct(const py::dict& keywords) {
-    Call call(keywords);
-    const Request& request = call.request();
-    const ReconstructionOptions options = reconstructionOptionsOf(keywords);
-    std::optional<RequestedReconstruction> job;
-    FallbackProjector projector = requestedProjector(request);
-    call.run([&] {
-        job.emplace(request, options);
-        projector.current();
-    });
-    call.run([&] { job->run(projector, call.control()); });
-    const ReconstructedSlices slices = job->slices();
-    py::buffer array = emptyArrayFor(slices, request.backend.precision, "use a smaller volume");
-    const py::buffer_info memory = array.request(/*writable=*/true);
-    call.run([&] { fill(memory, slices, *gpu::makeCpuProjector(request.backend.precision, 1), call); });
-    return array;
-}
 
 std::string compareStack(const py::dict& keywords, double tolerance) {
     Call call(keywords);
@@ -177,9 +114,8 @@ void define(py::module_& module) {
 
     module.def("load", load);
     module.def("save", save);
-    module.def("project", project);
-    module.def("voxelize", voxelize);
-    module.def("reconstruct", reconstruct);
+    defineArrayFunctions(module);
+    module.def("presets", [] { return jsonOf(describePresets()); });
     module.def("compare", compareStack);
     module.def("calibrate", calibrateScanner);
     module.def("materials", materialsReport);

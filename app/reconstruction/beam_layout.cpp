@@ -1,5 +1,7 @@
 #include "app/reconstruction/beam_layout.h"
 
+#include <oneapi/tbb/parallel_for.h>
+
 #include <algorithm>
 #include <cmath>
 #include <glm/trigonometric.hpp>
@@ -22,7 +24,7 @@ constexpr double mostPlaneColumns = 1 << 16;
 /// The detector as seen from the axis plane, with the gantry at 0° and the source at height 0.
 class DetectorMap {
 public:
-    explicit DetectorMap(const Scanner& scanner) : detector_(detectorOf(scanner)), pose_(poseOf(scanner, {})) {}
+    DetectorMap(const gpu::Detector& detector, const gpu::Pose& pose) : detector_(detector), pose_(pose) {}
 
     /// In cell indices.
     std::optional<glm::dvec2> cellAt(const glm::dvec2& pointMm) const {
@@ -59,7 +61,7 @@ public:
                    std::abs(cell->y - middleCell().y) <= detector_.rows / 2.0;
         };
         if (limitMm <= 0 || isOnDetector(limitMm)) {
-            throw InputError("the beam reaches more than {}° from the central ray, which is too wide to reconstruct",
+            throw InputError("the beam reaches more than {}° from the central ray, which is too wide to filter",
                              widestHalfAngleDeg);
         }
         double inside = 0;
@@ -72,7 +74,7 @@ public:
 
 private:
     [[noreturn]] static void refuseFacing() {
-        throw InputError("the detector is tilted so far that it does not face the source, and cannot be reconstructed");
+        throw InputError("the detector is tilted so far that it does not face the source");
     }
 
     glm::dvec2 middleCell() const { return {(detector_.columns - 1) / 2.0, (detector_.rows - 1) / 2.0}; }
@@ -94,17 +96,17 @@ struct Cells {
 };
 
 /// Along one axis of the plane, through the detector's centre. A flat, upright detector gets its very own cells.
-Cells cellsAlong(int axis, const DetectorMap& map, const Scanner& scanner) {
+Cells cellsAlong(int axis, const DetectorMap& map, const Orbit& orbit) {
     const double sizeMm = map.cellSizeMm()[axis];
     const glm::dvec2 centerMm = map.pointOf({0, 0});
-    const gpu::Detector detector = detectorOf(scanner);
+    const gpu::Detector& detector = orbit.detector;
     const auto edgeMm = [&](double sign) {
         glm::dvec2 direction{};
         direction[axis] = sign;
         const double limitMm =
-            scanner.beam == Beam::Parallel
+            detector.beam == Beam::Parallel
                 ? detector.widthMm() + detector.heightMm()
-                : scanner.sourceToAxisMm * std::tan(glm::radians(widestHalfAngleDeg)) - sign * centerMm[axis];
+                : orbit.typical.sourceMm.x * std::tan(glm::radians(widestHalfAngleDeg)) - sign * centerMm[axis];
         return centerMm[axis] + sign * map.reachMm(centerMm, direction, limitMm);
     };
     const double firstMm = edgeMm(-1);
@@ -113,11 +115,11 @@ Cells cellsAlong(int axis, const DetectorMap& map, const Scanner& scanner) {
 }
 
 /// The rows on which the voxels in the field cast their shadows.
-Cells rowsNeeded(const Cells& rows, const gpu::VolumeOf<float>& grid, double fieldRadiusMm, double nearness) {
+Cells rowsNeeded(const Cells& rows, const gpu::Volume& grid, double marginMm, double fieldRadiusMm, double nearness) {
     const GridReach reach = reachOf(grid);
     const double spread = std::min(reach.radiusMm, fieldRadiusMm) * nearness;
     std::vector<double> shadows;
-    for (const double heightMm : {reach.lowestMm, reach.highestMm}) {
+    for (const double heightMm : {reach.lowestMm - marginMm, reach.highestMm + marginMm}) {
         for (const double depth : {1 - spread, 1 + spread})
             shadows.push_back(std::clamp(rows.indexAt(heightMm / depth), 0.0, rows.count - 1));
     }
@@ -140,44 +142,76 @@ std::vector<float> tapsOf(Filter filter, int count, double cellMm) {
     return taps;
 }
 
-void checkTrajectory(const Trajectory& trajectory) {
-    if (!trajectory.poses.empty()) {
-        throw InputError("a list of poses cannot be reconstructed: FDK needs a circle, or a list of angles on one");
-    }
-    if (isHelix(trajectory) || (trajectory.isList() && trajectory.pitchMm != 0)) {
-        throw InputError("a helix cannot be reconstructed: FDK needs a circle, and the pitch is {:.7g} mm, not 0",
-                         trajectory.pitchMm);
-    }
+/// The Hilbert transform, over the 2π that its weight has.
+std::vector<float> hilbertTapsOf(Filter filter, int count) {
+    std::vector<float> taps(count);
+    for (int index = 1; index < count && filter != Filter::None; index += 2)
+        taps[index] = static_cast<float>(1 / (pi * pi * index));
+    return taps;
 }
 
-/// Fills in the sources, and the rows that they lie on.
-void findSources(BeamLayout& layout, const DetectorMap& map, const Cells& columns, const Cells& rows, int allRows) {
+/// A flat, upright detector's own cells then need no interpolation.
+double snapped(double index) {
+    return std::abs(index - std::round(index)) < 1e-6 ? std::round(index) : index;
+}
+
+/// Fills in the sources, and the rows that they lie on in any view.
+void findSources(BeamLayout& layout, const Orbit& orbit, const Cells& columns, const Cells& rows) {
     const gpu::AxisPlane& plane = layout.setup.plane;
+    const DetectorMap map(orbit.detector, orbit.typical);
+    const auto pointOf = [&](int column, int row) {
+        return glm::dvec2(columns.centerOf(column), rows.centerOf(row) + plane.slant * columns.centerOf(column));
+    };
     std::vector<gpu::CellSource>& sources = layout.setup.sources;
     checkMemory(plane.cells() * sizeof(gpu::CellSource));
-    sources.reserve(plane.cells());
-    float highest = 0;
-    auto lowest = static_cast<float>(allRows - 1);
-    for (int row = 0; row < plane.rows; ++row) {
+    sources.resize(plane.cells());
+    const int lastRow = orbit.detector.rows - 1;
+    tbb::parallel_for(0, plane.rows, [&](int row) {
         for (int column = 0; column < plane.columns; ++column) {
-            const glm::dvec2 pointMm(columns.centerOf(column), rows.centerOf(row));
-            const std::optional<glm::dvec2> cell = map.cellAt(pointMm);
-            const glm::vec2 place = glm::clamp(cell.value_or(glm::dvec2()), {0, 0}, {1e6, allRows - 1});
-            const double slope = glm::length(pointMm) * plane.nearness;
-            sources.push_back({place.x, place.y, cell ? static_cast<float>(1 / std::sqrt(1 + slope * slope)) : 0});
-            if (!cell) continue;
-            lowest = std::min(lowest, place.y);
-            highest = std::max(highest, place.y);
+            const std::optional<glm::dvec2> cell = map.cellAt(pointOf(column, row));
+            const glm::dvec2 place = glm::clamp(cell.value_or(glm::dvec2()), {0, 0}, {1e6, lastRow});
+            const double slope = glm::length(pointOf(column, row)) * plane.nearness;
+            sources[static_cast<std::size_t>(row) * plane.columns + column] = {
+                static_cast<float>(snapped(place.x)), static_cast<float>(snapped(place.y)),
+                cell ? static_cast<float>(1 / std::sqrt(1 + slope * slope)) : 0};
+        }
+    });
+    int first = lastRow, last = 0;
+    const auto reach = [&](double row) {
+        const int spare = row == std::floor(row) ? 0 : 1;
+        first = std::min(first, static_cast<int>(row) - spare);
+        last = std::max(last, static_cast<int>(row) + 2 * spare);
+    };
+    for (const gpu::CellSource& source : sources) {
+        if (source.cosine > 0) reach(source.row);
+    }
+    for (std::size_t view = 0; view < orbit.stops.size() && !orbit.isRigid; ++view) {
+        const DetectorMap own(orbit.detector, orbit.poseOnGantry(view));
+        for (int corner = 0; corner < 6; ++corner) {
+            if (const auto cell =
+                    own.cellAt(pointOf(corner / 2 * (plane.columns - 1) / 2, corner % 2 * (plane.rows - 1))))
+                reach(std::clamp<double>(cell->y, 0, lastRow));
         }
     }
-    layout.firstRow = static_cast<int>(std::min(lowest, highest));
-    layout.rows = static_cast<int>(std::ceil(highest)) + 1 - layout.firstRow;
+    layout.firstRow = std::max(std::min(first, last), 0);
+    layout.rows = std::min(last, lastRow) + 1 - layout.firstRow;
     for (gpu::CellSource& source : sources) source.row -= static_cast<float>(layout.firstRow);
+}
+
+void describeHelix(BeamLayout& layout, const Orbit& orbit, Filter filter) {
+    gpu::FdkSetup& setup = layout.setup;
+    setup.helix = {static_cast<float>(orbit.feedMm), setup.plane.nearness, setup.field.bottomMm, setup.field.topMm,
+                   static_cast<int>(orbit.sweeps.size())};
+    for (const Orbit::Sweep& sweep : orbit.sweeps)
+        setup.sweeps.push_back({static_cast<float>(sweep.first), static_cast<float>(sweep.last),
+                                static_cast<float>(sweep.heightMm - layout.levelMm)});
+    setup.hilbertTaps = hilbertTapsOf(filter, setup.plane.columns);
+    setup.field.radiusMm = static_cast<float>(layout.radiusOf(layout.bothSidesMm()));
 }
 
 }  // namespace
 
-GridReach reachOf(const gpu::VolumeOf<float>& grid) {
+GridReach reachOf(const gpu::Volume& grid) {
     GridReach reach{0, HUGE_VAL, -HUGE_VAL};
     const glm::ivec3 last = glm::ivec3(grid.columns, grid.rows, grid.slices) - 1;
     for (int index = 0; index < 8; ++index) {
@@ -188,29 +222,38 @@ GridReach reachOf(const gpu::VolumeOf<float>& grid) {
     return reach;
 }
 
-BeamLayout layOutBeam(const Scanner& scanner, const gpu::Volume& volume, Filter filter) {
-    checkTrajectory(scanner.trajectory);
-    const DetectorMap map(scanner);
-    const Cells measured = cellsAlong(0, map, scanner);
-    if (measured.firstMm >= 0 || measured.endMm <= 0) {
-        throw InputError("the detector is offset so far that no ray passes the axis, and cannot be reconstructed");
-    }
+BeamLayout layOutBeam(const Orbit& orbit, const gpu::Volume& volume, const MethodOptions& options) {
+    const DetectorMap map(orbit.detector, orbit.typical);
+    const Cells measured = cellsAlong(0, map, orbit);
+    if (measured.firstMm >= 0 || measured.endMm <= 0)
+        throw InputError("the detector is offset so far that no ray passes the axis");
     // The filter spreads an offset detector's rows past its near side, and the backprojection needs that part too.
     const double reachMm = std::max(-measured.firstMm, measured.endMm);
     const Cells columns =
         measured.part(std::round(measured.indexAt(-reachMm) + 0.5), std::round(measured.indexAt(reachMm) + 0.5));
-    const double nearness = scanner.beam == Beam::Cone ? 1 / scanner.sourceToAxisMm : 0;
+    const double nearness = orbit.nearness();
     const double fieldRadiusMm = reachMm / std::hypot(1, reachMm * nearness);
+    // Filtering along the helix's tangent, and not level, lessens the cone-beam artefact.
+    const double slant = orbit.feedMm * nearness;
 
-    BeamLayout layout{.leftMm = measured.firstMm, .rightMm = measured.endMm, .sourceZMm = scanner.trajectory.startZMm};
+    const bool isCircle = orbit.kind == Orbit::Kind::Circle;
+    const auto [lowest, highest] = std::ranges::minmax(orbit.stops, {}, &Orbit::Stop::heightMm);
+    BeamLayout layout{.leftMm = measured.firstMm,
+                      .rightMm = measured.endMm,
+                      .levelMm = isCircle ? (lowest.heightMm + highest.heightMm) / 2 : volume.centerMm.z};
     gpu::FdkSetup& setup = layout.setup;
-    setup.grid = {volume.centerMm - gpu::Vec3(0, 0, layout.sourceZMm), volume.stepsMm, volume.columns, volume.rows,
-                  volume.slices};
-    const Cells allRows = cellsAlong(1, map, scanner);
-    const Cells rows = rowsNeeded(allRows, setup.grid, fieldRadiusMm, nearness);
-    if (!(columns.count <= mostPlaneColumns && columns.count * rows.count <= mostPlaneCells)) {
-        throw InputError("the detector is tilted or curved too strongly for its number of cells to be reconstructed");
-    }
+    setup.grid = volume;
+    setup.grid.centerMm.z -= layout.levelMm;
+    const Cells allRows = cellsAlong(1, map, orbit);
+    const double thicknessMm = options.hasThickSlices ? std::abs(gpu::latticeOf(volume).stepMm.z) : 0;
+    setup.samplesAlongZ = static_cast<int>(std::clamp(std::ceil(thicknessMm / allRows.sizeMm()), 1.0, 256.0));
+    const double slanted = std::ceil(std::abs(slant) * reachMm / allRows.sizeMm());
+    const Cells rows = isCircle
+                           ? rowsNeeded(allRows, setup.grid, (thicknessMm + highest.heightMm - lowest.heightMm) / 2,
+                                        fieldRadiusMm, nearness)
+                           : allRows.part(-slanted, allRows.count + slanted);
+    if (!(columns.count <= mostPlaneColumns && columns.count * rows.count <= mostPlaneCells))
+        throw InputError("the detector is tilted or curved, or the helix rises, too strongly for the number of cells");
     const auto single = [](double value) { return static_cast<float>(value); };
     setup.plane = {static_cast<int>(columns.count),
                    static_cast<int>(rows.count),
@@ -219,11 +262,11 @@ BeamLayout layOutBeam(const Scanner& scanner, const gpu::Volume& volume, Filter 
                    single(1 / columns.sizeMm()),
                    single(1 / rows.sizeMm()),
                    single(nearness),
-                   single(fieldRadiusMm),
-                   single(allRows.firstMm),
-                   single(allRows.endMm)};
-    setup.taps = tapsOf(filter, setup.plane.columns, columns.sizeMm());
-    findSources(layout, map, columns, rows, scanner.detector.rows);
+                   single(slant)};
+    setup.field = {single(fieldRadiusMm), single(allRows.firstMm), single(allRows.endMm), single(nearness)};
+    setup.taps = tapsOf(options.filter, setup.plane.columns, columns.sizeMm());
+    if (orbit.feedMm != 0) describeHelix(layout, orbit, options.filter);
+    findSources(layout, orbit, columns, rows);
     return layout;
 }
 

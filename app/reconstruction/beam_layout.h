@@ -1,19 +1,14 @@
-// Where a circular scan's detector lies on the axis plane of gpu/math/fdk.h.
+// Where a scan's detector lies on the axis plane of gpu/math/fdk.h.
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <cstdint>
-#include <string_view>
 
-#include "app/scene/scan_geometry.h"
+#include "app/reconstruction/method.h"
+#include "app/reconstruction/orbit.h"
 #include "gpu/backprojector.h"
 
 namespace phantomscope::app {
-
-enum class Filter : std::uint8_t { Ramp, SheppLogan, Hann, None };
-inline constexpr std::array<std::string_view, 4> filterNames{"ramp", "shepp-logan", "hann", "none"};
 
 struct BeamLayout {
     gpu::FdkSetup setup;
@@ -23,7 +18,7 @@ struct BeamLayout {
     /// The detector's sides on the axis plane, from the axis. The plane is padded to reach as far on both.
     double leftMm = 0;
     double rightMm = 0;
-    double sourceZMm = 0;  ///< The set-up's heights count from it.
+    double levelMm = 0;  ///< The set-up's heights count from it.
 
     /// The distance of a column of the axis plane from the axis, in millimetres.
     double placeOf(int column) const {
@@ -46,10 +41,10 @@ struct GridReach {
     double radiusMm, lowestMm, highestMm;
 };
 
-GridReach reachOf(const gpu::VolumeOf<float>& grid);
+GridReach reachOf(const gpu::Volume& grid);
 
-/// Throws an InputError that names what cannot be reconstructed: a helix, a list of poses, or a detector that does
-/// not face the source or see the axis.
-BeamLayout layOutBeam(const Scanner& scanner, const gpu::Volume& volume, Filter filter);
+/// For the orbit's typical view. The field of a scan that is no circle still has that view's heights. Throws an
+/// InputError for a detector that does not face the source, or does not see the axis.
+BeamLayout layOutBeam(const Orbit& orbit, const gpu::Volume& volume, const MethodOptions& options);
 
 }  // namespace phantomscope::app

@@ -20,9 +20,9 @@ constexpr double leastMeanInNoise = 10;
 
 /// The places in the selection of the blank views that the object cannot have left.
 std::vector<std::size_t> lostViews(std::span<const ViewContent> contents, double typical, double blankBelow,
-                                   double radiusMm, const Reconstruction& reconstruction) {
-    const std::vector<AngularCoverage::View>& views = reconstruction.coverage().views();
-    const BeamLayout& layout = reconstruction.layout();
+                                   double radiusMm, const ScanPlan& plan) {
+    const std::vector<AngularCoverage::View>& views = plan.coverage().views();
+    const BeamLayout& layout = plan.layout();
     const auto isBlank = [&](std::size_t view) {
         return contents[view].isUniform || std::abs(contents[view].mean) < blankBelow;
     };
@@ -32,17 +32,20 @@ std::vector<std::size_t> lostViews(std::span<const ViewContent> contents, double
         return std::abs(contents[view].mean) < fadingShare * typical ||
                (layout.isOffset() && contents[view].toNearSideMm < travelMm);
     };
-    // In the order of their angles, from a view that shows something and back to it.
+    // In the order of a circle's angles, from a view that shows something and back to it.
+    const bool isCircle = plan.orbit().kind == Orbit::Kind::Circle;
     std::vector<std::size_t> order(contents.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](std::size_t view) { return views[view].angle; });
+    if (isCircle) std::ranges::stable_sort(order, {}, [&](std::size_t view) { return views[view].angle; });
     std::ranges::rotate(order, std::ranges::find_if_not(order, isBlank));
     order.push_back(order.front());
 
     std::vector<std::size_t> lost;
     for (auto first = std::ranges::find_if(order, isBlank); first != order.end();) {
         const auto end = std::find_if_not(first, order.end(), isBlank);
-        const bool hasLeft = isLeaving(first[-1], *first) && isLeaving(*end, end[-1]);
+        // Any other scan may jump, or end, while it sees the object.
+        const bool leaves = isLeaving(first[-1], *first), returns = isLeaving(*end, end[-1]);
+        const bool hasLeft = isCircle ? leaves && returns : leaves || returns;
         std::copy_if(first, end, std::back_inserter(lost),
                      [&](std::size_t view) { return !hasLeft || std::abs(contents[view].mean) >= blankBelow; });
         first = std::find_if(end, order.end(), isBlank);
@@ -53,7 +56,7 @@ std::vector<std::size_t> lostViews(std::span<const ViewContent> contents, double
 }  // namespace
 
 std::optional<Shortfall> blankViewsOf(std::span<const ViewContent> contents, double noiseOfMean, double radiusMm,
-                                      const Reconstruction& reconstruction) {
+                                      const ScanPlan& plan) {
     std::vector<double> means;
     for (const ViewContent& content : contents) {
         if (!content.isUniform) means.push_back(std::abs(content.mean));
@@ -69,14 +72,14 @@ std::optional<Shortfall> blankViewsOf(std::span<const ViewContent> contents, dou
                              0.6 * std::reduce(means.begin(), means.end());
     std::vector<std::size_t> lost;
     if (hasMass && high > leastMeanInNoise * noiseOfMean) {
-        lost = lostViews(contents, high, std::max(blankShare * high, 3 * noiseOfMean), radiusMm, reconstruction);
+        lost = lostViews(contents, high, std::max(blankShare * high, 3 * noiseOfMean), radiusMm, plan);
     } else {
         for (std::size_t view = 0; view < contents.size(); ++view) {
             if (contents[view].isUniform) lost.push_back(view);
         }
     }
     if (lost.empty()) return std::nullopt;
-    const ViewSelection& views = reconstruction.views();
+    const ViewSelection& views = plan.views();
     const int first = views[std::ranges::min(lost)].number;
     return Shortfall{lost.size() == 1
                          ? fmt::format("view {} is blank", first)

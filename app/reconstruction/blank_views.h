@@ -5,7 +5,7 @@
 #include <span>
 
 #include "app/reconstruction/findings.h"
-#include "app/reconstruction/reconstruction.h"
+#include "app/reconstruction/scan_plan.h"
 
 namespace phantomscope::app {
 
@@ -18,6 +18,6 @@ struct ViewContent {
 
 /// `contents` has one entry for each of the reconstruction's views, and the object reaches `radiusMm` from the axis.
 std::optional<Shortfall> blankViewsOf(std::span<const ViewContent> contents, double noiseOfMean, double radiusMm,
-                                      const Reconstruction& reconstruction);
+                                      const ScanPlan& plan);
 
 }  // namespace phantomscope::app

@@ -13,12 +13,13 @@ namespace phantomscope::app {
 struct Shortfall {
     std::string cause;
     Diagnostic remedy;
+    bool isOfDirections = false;  ///< Some are missing, of which an iterative method makes the best.
 };
 
 /// What is known of the scanned object, from its shapes or from its projections.
 struct ScannedObject {
     double radiusMm = 0;  ///< How far it may reach from the rotation axis.
-    double lowestMm = 0;  ///< Heights count from the source's. They are infinite where the object leaves the beam.
+    double lowestMm = 0;  ///< Heights count like a layout's. They are infinite where the object leaves the beam.
     double highestMm = 0;
     std::vector<Shortfall> shortfalls;
     std::vector<std::string> notes;

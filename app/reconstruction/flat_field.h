@@ -33,6 +33,8 @@ public:
 
     /// Corrects one view in place, and returns how many live cells from `first` to `end` had no signal.
     std::size_t apply(int view, std::span<float> cells, std::size_t first, std::size_t end);
+    /// If not, several threads may call `apply` at once.
+    bool hasFramesByView() const { return flat_.isByView() || dark_.isByView(); }
     const DeadCells& deadCells() const { return deadCells_; }
 
 private:
@@ -40,6 +42,7 @@ private:
     public:
         Frames(const ReferenceField& field, const StackShape& stack);
         const std::vector<float>& of(int view);
+        bool isByView() const { return byView_ != nullptr; }
 
     private:
         std::shared_ptr<ViewSource> byView_;

@@ -1,12 +1,14 @@
 #include "app/reconstruction/measured_views.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <numeric>
 #include <utility>
 
 #include "app/base/errors.h"
+#include "app/reconstruction/in_order.h"
 #include "app/reconstruction/scan_checks.h"
 
 namespace phantomscope::app {
@@ -16,6 +18,19 @@ namespace {
 constexpr int blockRows = 8;
 /// The filter's float32 sums would overflow not far above this.
 constexpr float largestValue = 1e20F;
+/// So many cells are first tested together, in vectors. Few such parts have one that matters.
+constexpr std::size_t cellsAtAGlance = 256;
+
+/// In several totals, which the compiler makes a vector.
+double sumOf(std::span<const float> cells) {
+    std::array<double, 16> totals{};
+    std::size_t place = 0;
+    for (; place + totals.size() <= cells.size(); place += totals.size()) {
+        for (std::size_t lane = 0; lane < totals.size(); ++lane) totals[lane] += cells[place + lane];
+    }
+    return std::reduce(totals.begin(), totals.end()) +
+           std::reduce(cells.begin() + static_cast<std::ptrdiff_t>(place), cells.end(), 0.0);
+}
 
 }  // namespace
 
@@ -30,55 +45,76 @@ void MeasuredViews::Ceiling::add(float value, std::uint64_t count) {
     }
 }
 
-MeasuredViews::MeasuredViews(const Reconstruction& reconstruction, gpu::Exposure exposure, ViewSource& stack,
+MeasuredViews::MeasuredViews(const ScanPlan& plan, gpu::Exposure exposure, ViewSource& stack,
                              const std::optional<ReferenceFields>& fields, const gpu::StopCheck& stop)
-    : reconstruction_(reconstruction),
+    : plan_(plan),
       exposure_(std::move(exposure)),
       cellsInView_(stack.shape().cells()),
-      sides_(sidesThatMatter(reconstruction.layout(), reconstruction.coverage())),
-      plane_(reconstruction.layout(), stack.shape().columns),
+      sides_(sidesThatMatter(plan.layout(), plan.coverage())),
+      plane_(plan.layout(), stack.shape().columns),
       profile_(plane_, sides_),
-      surveys_(reconstruction.views().size()) {
+      surveys_(plan.views().size()) {
     const std::vector<int> sample = evenSampleOf(stack.shape().views);
     if (fields) correction_.emplace(*fields, exposure, stack, sample);
-    for (const int view : sample) {
+    std::vector<StackProfile> profiles(sample.size(), profile_);
+    asIfInOrder(sample.size(), readsInParallel(stack), [&](std::size_t index) {
         gpu::throwIfStopped(stop);
-        const std::vector<float> cells = read(stack, view);
-        if (const auto& survey = surveys_[view]; survey && !survey->content.isUniform) profile_.add(plane_, cells);
-    }
+        std::vector<float> cells;
+        read(stack, sample[index], cells);
+        if (const auto& survey = surveys_[sample[index]]; survey && !survey->content.isUniform)
+            profiles[index].add(plane_, cells);
+    });
+    for (const StackProfile& ofView : profiles) profile_.add(ofView);
 }
 
-std::vector<float> MeasuredViews::read(ViewSource& stack, std::size_t view) {
-    std::vector<float> cells = stack.read(static_cast<int>(view));
+void MeasuredViews::checkCells(const ViewSource& stack, std::size_t view, double sum, double cell) const {
     const auto refuse = [&](const Diagnostic& what) {
-        throw InputError("{:?}: view {} holds {}", stack.shape().name, reconstruction_.views()[view].number, what);
+        throw InputError("{:?}: view {} holds {}", stack.shape().name, plan_.views()[view].number, what);
     };
-    double sum = std::reduce(cells.begin(), cells.end(), 0.0);
     if (!std::isfinite(sum)) {
         refuse(
             diagnostic("NaN or infinity, which the filter would spread over the volume. If they come from the "
                        "logarithm of 0, give the intensities with {}, {} and {}",
                        Option::Input, Option::Flat, Option::Dark));
     }
-    Survey survey{.content = {.isUniform = std::ranges::adjacent_find(cells, std::not_equal_to()) == cells.end()}};
-    const std::size_t first = reconstruction_.rows().firstCell();
-    const std::size_t end = first + reconstruction_.rows().detector().cells();
+    if (!(std::abs(cell) <= largestValue))
+        refuse(diagnostic("{:.3g}, which cannot be a line integral; check {} and {}", cell, Option::Dtype,
+                          Option::BigEndian));
+}
+
+void MeasuredViews::examine(const ViewSource& stack, std::size_t view, const gpu::Statistics& cells) {
+    checkCells(stack, view, cells.notFinite > 0 ? NAN : 0, std::max(-cells.min, cells.max));
+    if (!surveys_[view])
+        surveys_[view] = Survey{.content = {.isUniform = cells.min == cells.max, .mean = cells.mean()}};
+}
+
+void MeasuredViews::read(ViewSource& stack, std::size_t view, std::vector<float>& cells) {
+    stack.readInto(static_cast<int>(view), cells);
+    double sum = sumOf(cells);
+    checkCells(stack, view, sum, 0);
+    Survey survey{.content = {.isUniform = std::equal(cells.begin() + 1, cells.end(), cells.begin())}};
+    const std::size_t first = plan_.rows().firstCell();
+    const std::size_t end = first + plan_.rows().detector().cells();
     if (correction_) {
         survey.starved = correction_->apply(static_cast<int>(view), cells, first, end);
         survey.inWideGaps = correction_->deadCells().largestInWideGaps(cells, first, end);
-        sum = std::reduce(cells.begin(), cells.end(), 0.0);
+        sum = sumOf(cells);
     }
-    for (const float cell : std::span(cells).subspan(first, end - first)) {
-        if (cell > survey.ceiling.second) survey.ceiling.add(cell);
-        if (!(std::abs(cell) <= largestValue))
-            refuse(diagnostic("{:.3g}, which cannot be a line integral; check {} and {}", cell, Option::Dtype,
-                              Option::BigEndian));
+    for (std::size_t start = first; start < end; start += cellsAtAGlance) {
+        const std::span part = std::span(cells).subspan(start, std::min(cellsAtAGlance, end - start));
+        const float notable = std::min(survey.ceiling.second, largestValue);
+        int count = 0;
+        for (const float cell : part)
+            count += static_cast<int>(!(cell <= notable)) + static_cast<int>(cell < -largestValue);
+        for (const float cell : count > 0 ? part : part.first(0)) {
+            if (cell > survey.ceiling.second) survey.ceiling.add(cell);
+            if (!(std::abs(cell) <= largestValue)) checkCells(stack, view, 0, cell);
+        }
     }
     survey.content.mean = sum / static_cast<double>(cells.size());
-    if (reconstruction_.layout().isOffset()) survey.content.toNearSideMm = distanceToNearSide(cells);
+    if (plan_.layout().isOffset()) survey.content.toNearSideMm = distanceToNearSide(cells);
     survey.atSide = largestAtSides(cells);
     surveys_[view] = survey;
-    return cells;
 }
 
 double MeasuredViews::largestAtSides(std::span<const float> cells) const {
@@ -95,7 +131,7 @@ double MeasuredViews::largestAtSides(std::span<const float> cells) const {
 }
 
 double MeasuredViews::distanceToNearSide(std::span<const float> cells) const {
-    const BeamLayout& layout = reconstruction_.layout();
+    const BeamLayout& layout = plan_.layout();
     double weights = 0, moment = 0;
     for (int row = 0; row < plane_.rows(); ++row) {
         for (int column = 0; column < plane_.columns(); ++column) {
@@ -122,7 +158,7 @@ std::optional<Shortfall> MeasuredViews::truncation() const {
     if (atSide(*worst) > profile_.leastMatter(std::min(blockRows, plane_.rows()))) {
         return Shortfall{fmt::format("the object is cut off sideways: in view {}, the line integrals at the detector's "
                                      "side are {:.3g} from 0",
-                                     reconstruction_.views()[worst - surveys_.begin()].number, atSide(*worst)),
+                                     plan_.views()[worst - surveys_.begin()].number, atSide(*worst)),
                          remedy};
     }
     if (!profile_.endsInStep()) return std::nullopt;
@@ -150,7 +186,7 @@ std::uint64_t MeasuredViews::starvedCells() const {
 }
 
 ScannedObject MeasuredViews::object() const {
-    ScannedObject object = profile_.object(plane_, reconstruction_.layout());
+    ScannedObject object = profile_.object(plane_, plan_.layout());
     std::vector<ViewContent> contents;
     float inWideGaps = 0;
     for (const std::optional<Survey>& survey : surveys_) {
@@ -160,7 +196,7 @@ ScannedObject MeasuredViews::object() const {
     }
     if (contents.size() == surveys_.size()) {
         const double noiseOfMean = profile_.noise() / std::sqrt(static_cast<double>(cellsInView_));
-        if (const auto blank = blankViewsOf(contents, noiseOfMean, object.radiusMm, reconstruction_))
+        if (const auto blank = blankViewsOf(contents, noiseOfMean, object.radiusMm, plan_))
             object.shortfalls.push_back(*blank);
     }
     if (const auto cutOff = truncation()) {

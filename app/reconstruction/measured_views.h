@@ -4,6 +4,7 @@
 
 #include "app/reconstruction/blank_views.h"
 #include "app/reconstruction/flat_field.h"
+#include "app/reconstruction/scan_plan.h"
 #include "app/reconstruction/stack_profile.h"
 
 namespace phantomscope::app {
@@ -13,12 +14,19 @@ namespace phantomscope::app {
 class MeasuredViews {
 public:
     /// With `fields`, the stack holds intensities. It reads a sample of the views, and throws InputError.
-    /// The reconstruction must outlive it.
-    MeasuredViews(const Reconstruction& reconstruction, gpu::Exposure exposure, ViewSource& stack,
+    /// The plan must outlive it.
+    MeasuredViews(const ScanPlan& plan, gpu::Exposure exposure, ViewSource& stack,
                   const std::optional<ReferenceFields>& fields, const gpu::StopCheck& stop);
 
     /// `view` is the place in the stack. Throws InputError.
-    std::vector<float> read(ViewSource& stack, std::size_t view);
+    void read(ViewSource& stack, std::size_t view, std::vector<float>& cells);
+    /// Whether several threads may each read a view at once.
+    bool readsInParallel(const ViewSource& stack) const {
+        return stack.readsInParallel() && !(correction_ && correction_->hasFramesByView());
+    }
+    /// In place of `read`, for line integrals that stay on a card. Only the sample is then examined cell by cell.
+    void examine(const ViewSource& stack, std::size_t view, const gpu::Statistics& cells);
+    bool holdsIntensities() const { return correction_.has_value(); }
 
     const StackProfile& profile() const { return profile_; }
     /// Describes the object from the views read so far. Blank views show only once all have been read.
@@ -41,12 +49,14 @@ private:
         Ceiling ceiling;          ///< The highest line integrals.
     };
 
+    /// Throws an InputError if the cells' sum is not finite, or one of them is too large.
+    void checkCells(const ViewSource& stack, std::size_t view, double sum, double cell) const;
     double largestAtSides(std::span<const float> cells) const;
     double distanceToNearSide(std::span<const float> cells) const;
     std::optional<Shortfall> truncation() const;
     std::uint64_t starvedCells() const;
 
-    const Reconstruction& reconstruction_;
+    const ScanPlan& plan_;
     gpu::Exposure exposure_;
     std::size_t cellsInView_;
     std::vector<int> sides_;

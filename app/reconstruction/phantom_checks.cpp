@@ -27,11 +27,12 @@ double radiusAroundAxis(const gpu::Solid& solid) {
 
 /// The first of the `outer` solids that reaches past the detector's side, in the rows that the volume needs.
 std::optional<Shortfall> cutOffSolid(const gpu::Model& model, std::span<const std::size_t> outer,
-                                     std::span<const std::string_view> names, const Reconstruction& reconstruction) {
-    const DetectorRows& rows = reconstruction.rows();
-    const Sides sides =
-        sidesThatMatter(reconstruction.layout(), reconstruction.coverage()).size() == 1 ? Sides::Far : Sides::Both;
-    for (const SelectedView& view : reconstruction.views()) {
+                                     std::span<const std::string_view> names, const ScanPlan& plan) {
+    const DetectorRows& rows = plan.rows();
+    const Sides sides = sidesThatMatter(plan.layout(), plan.coverage()).size() == 1 ? Sides::Far : Sides::Both;
+    for (std::size_t place = 0; place < plan.views().size(); ++place) {
+        if (!plan.needs(place)) continue;
+        const SelectedView& view = plan.views()[place];
         const auto solid = firstCutOffSideways(model, outer, rows.poseAt(view.position), rows.detector(), sides);
         if (!solid) continue;
         return Shortfall{
@@ -44,18 +45,17 @@ std::optional<Shortfall> cutOffSolid(const gpu::Model& model, std::span<const st
 
 }  // namespace
 
-ScannedObject objectOf(const gpu::Model& model, std::span<const std::string_view> names,
-                       const Reconstruction& reconstruction) {
-    const BeamLayout& layout = reconstruction.layout();
-    const double safeRadiusMm = layout.radiusOf(layout.bothSidesMm());
+ScannedObject objectOf(const gpu::Model& model, std::span<const std::string_view> names, const ScanPlan& plan) {
+    const BeamLayout& layout = plan.layout();
+    const double safeRadiusMm = plan.orbit().kind == Orbit::Kind::Other ? 0 : layout.radiusOf(layout.bothSidesMm());
     ScannedObject object{.lowestMm = HUGE_VAL, .highestMm = -HUGE_VAL};
     std::vector<std::size_t> outer;
     for (std::size_t index = 0; index < model.solids.size(); ++index) {
         const gpu::Solid& solid = model.solids[index];
         if (solid.density == 0) continue;
         const double reachMm = gpu::reachAlong(solid, {0, 0, 1});
-        object.lowestMm = std::min(object.lowestMm, solid.centerMm.z - layout.sourceZMm - reachMm);
-        object.highestMm = std::max(object.highestMm, solid.centerMm.z - layout.sourceZMm + reachMm);
+        object.lowestMm = std::min(object.lowestMm, solid.centerMm.z - layout.levelMm - reachMm);
+        object.highestMm = std::max(object.highestMm, solid.centerMm.z - layout.levelMm + reachMm);
         // Most of a large phantom's solids are small, and this loose bound spares them the tight one.
         const double mostMm = std::hypot(solid.centerMm.x, solid.centerMm.y) + glm::length(solid.halfAxesMm);
         if (mostMm < std::min(object.radiusMm, safeRadiusMm)) continue;
@@ -63,7 +63,7 @@ ScannedObject objectOf(const gpu::Model& model, std::span<const std::string_view
         object.radiusMm = std::max(object.radiusMm, radiusMm);
         if (radiusMm > safeRadiusMm) outer.push_back(index);
     }
-    if (const auto cutOff = outer.empty() ? std::nullopt : cutOffSolid(model, outer, names, reconstruction))
+    if (const auto cutOff = outer.empty() ? std::nullopt : cutOffSolid(model, outer, names, plan))
         object.shortfalls.push_back(*cutOff);
     return object;
 }

@@ -1,60 +1,64 @@
-// FDK of a circular scan. Views stream through, so it holds the volume and one batch.
+// Reconstructs a volume by the plan's method. Filtered backprojection streams the views, so it holds the volume and a
+// batch or two. An iterative method holds the rows that it needs of all the views.
 #pragma once
 
-#include <variant>
-
 #include "app/io/images/view_source.h"
-#include "app/reconstruction/findings.h"
-#include "app/reconstruction/redundancy.h"
+#include "app/reconstruction/scan_plan.h"
+#include "app/reconstruction/view_feed.h"
 #include "app/scan/backend.h"
-#include "app/scan/detector_rows.h"
 #include "app/scan/image_stream.h"
 #include "app/scan/volume_slices.h"
 
 namespace phantomscope::app {
 
-/// Gives the line integrals of a whole view, by its place in the selection.
-using ViewReader = std::function<std::vector<float>(std::size_t view)>;
-
-/// Where the views come from: a model to project, or someone's stack.
-using ViewInput = std::variant<std::shared_ptr<const gpu::Model>, ViewReader>;
-
 class Reconstruction {
 public:
     /// It allocates no volume yet. `machine` gives the threads and the card. Throws InputError.
-    Reconstruction(const Scene& scene, ViewSelection views, const gpu::Volume& volume, Filter filter,
+    Reconstruction(const Scene& scene, ViewSelection views, const gpu::Volume& volume, const MethodOptions& options,
                    const BackendOptions& machine = {});
 
-    /// Adds the views up to `endView`, by their place in the selection, or starts again if it has more than those.
-    /// It works on the same hardware as the projector.
-    void addViews(std::size_t endView, gpu::Projector& projector, const ViewInput& input, const JobControl& control);
-    /// Copies voxels out of the volume. Call it after addViews.
-    void read(std::size_t firstVoxel, std::span<float> voxels) { backprojector_->read(firstVoxel, voxels); }
+    /// Does all the work, on the same hardware as the projector. A volume that needs more than `mostBytes` there goes
+    /// in slabs, which collect in host memory. By default that is most of what a card has free.
+    void run(gpu::Projector& projector, const ViewInput& input, const JobControl& control,
+             std::optional<std::size_t> mostBytes = std::nullopt);
+    /// The same in steps: first the views up to `endView`, by their place in the selection, and then so many
+    /// iterations. It goes on from the last call, or starts again if that did more. An iterative method takes all
+    /// views.
+    void runUpTo(std::size_t endView, int iterations, gpu::Projector& projector, const ViewInput& input,
+                 const JobControl& control);
+    /// Copies voxels out of the volume, after either. If it is on the card, they may lie there too.
+    void read(std::size_t firstVoxel, std::span<float> voxels, const gpu::VoxelScale& unit = {});
 
-    const ViewSelection& views() const { return views_; }
-    const BeamLayout& layout() const { return layout_; }
-    const AngularCoverage& coverage() const { return redundancy_.coverage(); }
-    /// The part of the detector that the voxels need.
-    const DetectorRows& rows() const { return rows_; }
-    /// The detector's cells that it needs, in all the views.
-    std::size_t cells() const { return rows_.detector().cells() * views_.size(); }
-    /// Further from the axis, the volume is 0. So it is above and below what every view sees.
-    double fieldRadiusMm() const { return layout_.setup.plane.fieldRadiusMm; }
+    bool isOnDevice() const { return onDevice_ && slabs_.empty(); }
+    const ScanPlan& plan() const { return plan_; }
     /// In the views that it has projected itself.
     std::uint64_t starvedCells() const { return starvedCells_; }
-    /// What keeps this scan of that object from determining the volume.
-    Findings findingsOn(const ScannedObject& object) const;
+    /// Of an iterative method: as gpu::IterativeSolver has them.
+    double residual() const { return residual_; }
+    double tvWeight() const { return tvWeight_; }
 
 private:
-    ViewSelection views_;
-    BeamLayout layout_;
-    Redundancy redundancy_;
-    DetectorRows rows_;
+    std::size_t viewsInBatch(bool onDevice) const;
+    std::size_t bytesNeeded(bool onDevice) const;
+    void start(bool onDevice);
+    void addBatch(std::size_t first, std::size_t count, gpu::Images& images, const gpu::StopCheck& stop);
+    void runInSlabs(gpu::Projector& projector, const ViewInput& input, const JobControl& control,
+                    std::size_t mostBytes);
+
+    Scene scan_;  ///< Without its shapes.
+    gpu::Volume volume_;
+    ScanPlan plan_;
     BackendOptions machine_;
     std::unique_ptr<gpu::Backprojector> backprojector_;
+    std::unique_ptr<gpu::IterativeSolver> solver_;
+    std::vector<float> slabs_;
+    /// It is false while a step is under way, since an exception may leave that half done.
+    bool isSound_ = false;
     bool onDevice_ = false;
     std::size_t added_ = 0;
+    int iterated_ = 0;
     std::uint64_t starvedCells_ = 0;
+    double residual_ = 0, tvWeight_ = 0;
 };
 
 /// The slices of a finished reconstruction, which must outlive this. Any projector on the CPU can fill them.
@@ -65,6 +69,8 @@ public:
 
     void fill(gpu::Projector& projector, std::size_t first, gpu::Images& images,
               const gpu::StopCheck& stop) const override;
+    /// All of them at once, which is quicker.
+    void readInto(float* voxels) const { reconstruction_.read(0, {voxels, volume()->voxels()}, unit()); }
 
 private:
     Reconstruction& reconstruction_;

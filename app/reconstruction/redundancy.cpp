@@ -59,20 +59,26 @@ double Redundancy::claimOfView(double angle, double fan) const {
     return opposite > 0 ? own / (own + opposite) : 1;
 }
 
-gpu::FdkBatch Redundancy::batchOf(std::size_t first, std::size_t count) const {
-    gpu::FdkBatch batch;
-    batch.weights.reserve(count * columns_.size());
+std::vector<float> Redundancy::measuredColumns(std::size_t count) const {
+    std::vector<float> weights(count * columns_.size());
+    for (std::size_t place = 0; place < weights.size(); ++place)
+        weights[place] = columns_[place % columns_.size()].claim < 0 ? 0 : 1;
+    return weights;
+}
+
+std::vector<float> Redundancy::weightsOf(std::size_t first, std::size_t count) const {
+    std::vector<float> weights;
+    weights.reserve(count * columns_.size());
     for (const AngularCoverage::View& view : std::span(coverage_.views()).subspan(first, count)) {
-        batch.views.push_back({static_cast<float>(std::cos(view.angle)), static_cast<float>(std::sin(view.angle))});
         for (const Column& column : columns_) {
             const double inScan = claimOfView(view.angle, column.fan);
             const double own = inScan * column.claim;
             const double both = own + (1 - inScan) * (1 - column.claim);
             const double weight = column.claim < 0 ? 0 : both > 0 ? own / both : 1;
-            batch.weights.push_back(static_cast<float>(weight * view.share));
+            weights.push_back(static_cast<float>(weight * view.share));
         }
     }
-    return batch;
+    return weights;
 }
 
 }  // namespace phantomscope::app

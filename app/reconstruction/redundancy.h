@@ -14,8 +14,10 @@ public:
     Redundancy(const ViewSelection& views, const BeamLayout& layout);
 
     const AngularCoverage& coverage() const { return coverage_; }
-    /// The views from `first` on, by their place in the selection.
-    gpu::FdkBatch batchOf(std::size_t first, std::size_t count) const;
+    /// The weight of each column in the views from `first` on, by their place in the selection.
+    std::vector<float> weightsOf(std::size_t first, std::size_t count) const;
+    /// For a helix, whose weights come later: 1 on the detector and 0 beside it, for so many views.
+    std::vector<float> measuredColumns(std::size_t count) const;
 
 private:
     struct Column {

@@ -15,10 +15,10 @@ namespace {
 int deepestColumn(const gpu::FdkSetup& setup, int line) {
     const glm::vec3 first = setup.grid.centerOf(0, line);
     const glm::vec3 step = setup.grid.stepsMm[0];
-    const gpu::AxisPlane& plane = setup.plane;
-    const float spread = std::hypot(first.x, first.y) * plane.nearness;
+    const gpu::Field& field = setup.field;
+    const float spread = std::hypot(first.x, first.y) * field.narrowing;
     const float middleMm =
-        (plane.bottomMm + plane.topMm + (std::abs(plane.bottomMm) - std::abs(plane.topMm)) * spread) / 2;
+        (field.bottomMm + field.topMm + (std::abs(field.bottomMm) - std::abs(field.topMm)) * spread) / 2;
     const float column = glm::dot(glm::vec3(0, 0, middleMm) - first, step) / glm::dot(step, step);
     return static_cast<int>(std::clamp(std::round(column), 0.0F, static_cast<float>(setup.grid.columns - 1)));
 }
@@ -26,13 +26,12 @@ int deepestColumn(const gpu::FdkSetup& setup, int line) {
 std::optional<Shortfall> volumeOutsideBeam(const BeamLayout& layout) {
     const gpu::FdkSetup& setup = layout.setup;
     for (int line = 0; line < static_cast<int>(setup.grid.lines()); ++line) {
-        if (gpu::isInField(setup.plane, setup.grid.centerOf(deepestColumn(setup, line), line))) return std::nullopt;
+        if (setup.field.holds(setup.grid.centerOf(deepestColumn(setup, line), line))) return std::nullopt;
     }
     return Shortfall{
         fmt::format("no voxel lies in the beam, which covers z = {:.4g} to {:.4g} mm at the axis and "
                     "reaches {:.4g} mm from it",
-                    layout.sourceZMm + setup.plane.bottomMm, layout.sourceZMm + setup.plane.topMm,
-                    setup.plane.fieldRadiusMm),
+                    layout.levelMm + setup.field.bottomMm, layout.levelMm + setup.field.topMm, setup.field.radiusMm),
         diagnostic("move the volume there with {}, or change {} or {}", Option::Center, Option::Size, Option::Voxel)};
 }
 
@@ -70,27 +69,31 @@ std::optional<Shortfall> shortOffsetScan(const BeamLayout& layout, const Angular
 
 /// A note, if the volume holds part of the object that not every view sees.
 std::optional<std::string> objectBeyondBeam(const BeamLayout& layout, const ScannedObject& object) {
-    const gpu::AxisPlane& plane = layout.setup.plane;
+    const gpu::Field& field = layout.setup.field;
     const GridReach grid = reachOf(layout.setup.grid);
-    const double spread = std::min<double>({object.radiusMm, grid.radiusMm, plane.fieldRadiusMm}) * plane.nearness;
-    const double bottomMm = plane.bottomMm + std::abs(plane.bottomMm) * spread;
-    const double topMm = plane.topMm - std::abs(plane.topMm) * spread;
+    const double spread = std::min<double>({object.radiusMm, grid.radiusMm, field.radiusMm}) * field.narrowing;
+    const double bottomMm = field.bottomMm + std::abs(field.bottomMm) * spread;
+    const double topMm = field.topMm - std::abs(field.topMm) * spread;
     if (std::max(object.lowestMm, grid.lowestMm) >= bottomMm && std::min(object.highestMm, grid.highestMm) <= topMm)
         return std::nullopt;
     return fmt::format(
         "the object is taller than the beam, which sees it from every side between z = {:.4g} and {:.4g} mm; the "
         "voxels beyond the beam are 0",
-        layout.sourceZMm + bottomMm, layout.sourceZMm + topMm);
+        layout.levelMm + bottomMm, layout.levelMm + topMm);
 }
 
 }  // namespace
 
-Findings findingsOf(const BeamLayout& layout, const AngularCoverage& coverage, const ScannedObject& object) {
+Findings findingsOf(const BeamLayout& layout, const AngularCoverage* coverage,
+                    const std::optional<Shortfall>& directions, const ScannedObject& object) {
     Findings findings{.notes = object.notes, .starvedCells = object.starvedCells};
     const std::optional<Shortfall> outside = volumeOutsideBeam(layout);
-    for (const auto& found :
-         {outside, missingDirections(layout, coverage, object.radiusMm), shortOffsetScan(layout, coverage)}) {
-        if (found) findings.shortfalls.push_back(*found);
+    if (outside) findings.shortfalls.push_back(*outside);
+    const std::vector lacking = coverage == nullptr ? std::vector{directions}
+                                                    : std::vector{missingDirections(layout, *coverage, object.radiusMm),
+                                                                  shortOffsetScan(layout, *coverage)};
+    for (const std::optional<Shortfall>& found : lacking) {
+        if (found) findings.shortfalls.push_back({found->cause, found->remedy, true});
     }
     std::ranges::copy(object.shortfalls, std::back_inserter(findings.shortfalls));
     if (const auto note = objectBeyondBeam(layout, object); note && !outside) findings.notes.push_back(*note);

@@ -1,5 +1,7 @@
 #include "app/reconstruction/stack_profile.h"
 
+#include <oneapi/tbb/parallel_for.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -39,16 +41,21 @@ double meanOfProfile(std::span<const double> part) {
 
 PlaneCells::PlaneCells(const BeamLayout& layout, int detectorColumns) : rows_(layout.setup.plane.rows) {
     const int columns = layout.setup.plane.columns;
-    for (int row = 0; row < rows_; ++row) {
-        for (int column = 0; column < columns; ++column) {
-            if (!layout.isMeasured(column)) continue;
-            if (row == 0) placesMm_.push_back(layout.placeOf(column));
-            const gpu::CellSource& source = layout.setup.sources[static_cast<std::size_t>(row) * columns + column];
+    std::vector<int> measured;
+    for (int column = 0; column < columns; ++column) {
+        if (!layout.isMeasured(column)) continue;
+        measured.push_back(column);
+        placesMm_.push_back(layout.placeOf(column));
+    }
+    cells_.resize(rows_ * measured.size());
+    tbb::parallel_for(0, rows_, [&](std::size_t row) {
+        for (std::size_t place = 0; place < measured.size(); ++place) {
+            const gpu::CellSource& source = layout.setup.sources[row * columns + measured[place]];
             const long across = std::min<long>(std::lround(source.column), detectorColumns - 1);
             const long down = std::max(layout.firstRow + std::lround(source.row), 0L);
-            cells_.push_back(static_cast<std::uint32_t>(down * detectorColumns + across));
+            cells_[row * measured.size() + place] = static_cast<std::uint32_t>(down * detectorColumns + across);
         }
-    }
+    });
 }
 
 StackProfile::StackProfile(const PlaneCells& plane, std::vector<int> sides)
@@ -72,6 +79,15 @@ void StackProfile::add(const PlaneCells& plane, std::span<const float> view) {
     // Each cell counts by its size, so that the air does not.
     typical_.push_back(sizes > 0 ? squares / sizes : 0);
     noise_.push_back(noiseAtSides(plane, view, sides_));
+}
+
+void StackProfile::add(const StackProfile& other) {
+    std::ranges::transform(sums_, other.sums_, sums_.begin(), std::plus());
+    std::ranges::transform(largest_, other.largest_, largest_.begin(), std::ranges::max);
+    largestAtBottom_ = std::max(largestAtBottom_, other.largestAtBottom_);
+    largestAtTop_ = std::max(largestAtTop_, other.largestAtTop_);
+    std::ranges::copy(other.typical_, std::back_inserter(typical_));
+    std::ranges::copy(other.noise_, std::back_inserter(noise_));
 }
 
 double StackProfile::noise() const {

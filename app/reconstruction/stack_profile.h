@@ -37,6 +37,7 @@ public:
     StackProfile(const PlaneCells& plane, std::vector<int> sides);
 
     void add(const PlaneCells& plane, std::span<const float> view);
+    void add(const StackProfile& other);
 
     /// A value that is well above the noise, and more than a trace beside the object's typical line integral.
     /// `cells` is the number that it is the mean of.

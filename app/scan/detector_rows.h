@@ -17,6 +17,8 @@ public:
     const gpu::Detector& detector() const { return detector_; }
     /// The place of their first cell in the whole view.
     std::size_t firstCell() const { return exposure_.firstCell; }
+    /// From the detector's centre up to theirs.
+    double riseMm() const { return riseMm_; }
     /// The pose of these rows, as a detector of their own.
     gpu::Pose poseAt(const ScanPosition& position) const;
     /// Fills the images with the model's line integrals, one image for each view.

@@ -90,6 +90,7 @@ ExportResult runExport(const ImageStream& stream, const ExportPlan& plan, gpu::P
                        .describe = [&stream](std::size_t image) { return stream.metadataOf(image); }};
     if (const gpu::Volume* volume = stream.volume()) {
         layout.isVolume = true;
+        layout.stepMm = volume->spacingMm().z;
         layout.centerMm = rotationInto(*volume) * volume->centerMm;
     }
     // Pictures share one grey window, and only a first pass over every view can find it.

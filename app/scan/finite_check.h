@@ -11,6 +11,8 @@ public:
 
     /// Takes the stack's batches in order. Throws InputError, which names the image and the cause.
     void check(const gpu::HostCells& cells);
+    /// In place of `check`, for cells that are known to be finite.
+    void skip(std::size_t cells) { cellsSeen_ += cells; }
 
 private:
     [[noreturn]] void refuse(std::size_t cell) const;

@@ -16,8 +16,9 @@ gpu::Volume volumeOf(const Scanner& scanner, const VolumeOptions& options, Volum
     }
     if (options.samples < 1 || options.samples > 16)
         throw InputError("the samples must be from 1 to 16, not {}", options.samples);
-    const double voxelMm =
-        options.voxelMm.value_or(2 * figuresOf(scanner).fieldRadiusMm / std::max(options.size[0], options.size[1]));
+    const double voxelMm = options.voxelMm
+                               ? *options.voxelMm
+                               : 2 * figuresOf(scanner).fieldRadiusMm / std::max(options.size[0], options.size[1]);
     if (!options.voxelMm && !(voxelMm >= 1e-6))
         throw InputError("this scanner has no field of view to span; give {}", Option::Voxel);
     if (!(voxelMm >= 1e-6 && voxelMm <= 1e7))
@@ -26,13 +27,28 @@ gpu::Volume volumeOf(const Scanner& scanner, const VolumeOptions& options, Volum
         if (!(std::abs(placeMm) <= 1e7)) throw InputError("the centre must lie within 10000000 mm, not at {}", placeMm);
     }
 
-    if (axes == VolumeAxes::Native) return gpu::cubicVolume(options.size, voxelMm, vectorOf(options.centerMm));
+    const double sliceMm = options.sliceMm.value_or(voxelMm);
+    if (!(sliceMm >= 1e-6 && sliceMm <= 1e7))
+        throw InputError("the slice must be from 1e-06 to 10000000 mm, not {}", sliceMm);
+
     const auto [x, y, z] = options.size;
-    return {vectorOf(options.centerMm), voxelMm * gpu::Mat3(0, 1, 0, 0, 0, 1, 1, 0, 0), y, z, x};
+    if (axes == VolumeAxes::Native)
+        return gpu::boxVolume({x, y, z}, {voxelMm, voxelMm, sliceMm}, vectorOf(options.centerMm));
+    return {vectorOf(options.centerMm), gpu::Mat3(0, voxelMm, 0, 0, 0, sliceMm, voxelMm, 0, 0), y, z, x};
+}
+
+glm::ivec3 samplesOf(const VolumeOptions& options) {
+    glm::ivec3 samples(options.samples);
+    if (options.sliceMm)
+        samples.z = static_cast<int>(
+            std::clamp(std::ceil(options.samples * *options.sliceMm / options.voxelMm.value_or(1)), 16.0, 256.0));
+    return samples;
 }
 
 gpu::Mat3 rotationInto(const gpu::Volume& volume) {
-    return glm::transpose(volume.stepsMm / volume.voxelMm());
+    const gpu::Vec3 spacingMm = volume.spacingMm();
+    return glm::transpose(
+        gpu::Mat3(volume.stepsMm[0] / spacingMm.x, volume.stepsMm[1] / spacingMm.y, volume.stepsMm[2] / spacingMm.z));
 }
 
 VolumeSlices::VolumeSlices(const Scene& scene, const gpu::Volume& volume, VolumeUnit unit, std::string_view contentName)
@@ -43,7 +59,7 @@ VolumeSlices::VolumeSlices(const Scene& scene, const gpu::Volume& volume, Volume
 }
 
 ImageSize VolumeSlices::imageSize() const {
-    return {volume_.columns, volume_.rows, volume_.voxelMm(), volume_.voxelMm()};
+    return {volume_.columns, volume_.rows, volume_.spacingMm().x, volume_.spacingMm().y};
 }
 
 std::string VolumeSlices::metadataOf(std::size_t image) const {
@@ -60,7 +76,9 @@ std::unique_ptr<gpu::Images> VolumeSlices::allocate(gpu::Projector& projector, i
 
 VoxelizedPhantom::VoxelizedPhantom(const Scene& scene, gpu::Model model, const gpu::Volume& volume,
                                    const VolumeOptions& options)
-    : VolumeSlices(scene, volume, options.unit, "density"), model_(std::move(model)), samples_(options.samples) {
+    : VolumeSlices(scene, volume, options.unit, "density"),
+      model_(std::move(model)),
+      samples_(rotationInto(volume) * gpu::Vec3(samplesOf(options))) {
     // The voxelizer's rows run along x, so the model is turned and moved to suit it.
     const gpu::Mat3 rotation = rotationInto(volume);
     for (gpu::Solid& solid : model_.solids) {
@@ -74,7 +92,7 @@ VoxelizedPhantom::VoxelizedPhantom(const Scene& scene, gpu::Model model, const g
 void VoxelizedPhantom::fill(gpu::Projector& projector, std::size_t first, gpu::Images& images,
                             const gpu::StopCheck& stop) const {
     const gpu::Volume& whole = *volume();
-    const gpu::Slab slab{gpu::cubicVolume({whole.columns, whole.rows, whole.slices}, whole.voxelMm()), samples_,
+    const gpu::Slab slab{gpu::boxVolume({whole.columns, whole.rows, whole.slices}, whole.spacingMm()), samples_,
                          numberOf(first), unit()};
     const double lowestMm = slab.centerOf(0, 0, -1).z;
     const double highestMm = slab.centerOf(0, 0, images.views()).z;

@@ -14,13 +14,14 @@ namespace phantomscope::app {
 enum class VolumeUnit : std::uint8_t { Density, Hu, PerMm };
 inline constexpr std::array<std::string_view, 3> unitNames{"density", "hu", "per-mm"};
 
-/// What the user asks for with --size, --voxel, --samples, --center and --unit.
+/// What the user asks for with --size, --voxel, --slice, --samples, --center and --unit.
 struct VolumeOptions {
     std::array<int, 3> size{256, 256, 256};
     std::optional<double> voxelMm;  ///< By default the wider of x and y spans the field of view.
     int samples = 1;
     Triple centerMm{};
     VolumeUnit unit = VolumeUnit::Density;
+    std::optional<double> sliceMm;  ///< The spacing along z. With it, a voxel is the mean over its height.
 };
 
 enum class VolumeAxes : std::uint8_t {
@@ -28,13 +29,16 @@ enum class VolumeAxes : std::uint8_t {
     Rtk,     ///< The same in RTK's axes, whose x, y and z are our y, z and x.
 };
 
-/// A volume of cubes. Throws InputError for options past the limits.
+/// Throws InputError for options past the limits.
 gpu::Volume volumeOf(const Scanner& scanner, const VolumeOptions& options, VolumeAxes axes = VolumeAxes::Native);
 
-/// The rotation from the world's axes into those of a volume of cubes: along a row, down a column, across the slices.
+/// The points that a voxel is the mean of, along x, y and z. The options must have a voxel.
+glm::ivec3 samplesOf(const VolumeOptions& options);
+
+/// The rotation from the world's axes into those of a volume: along a row, down a column, across the slices.
 gpu::Mat3 rotationInto(const gpu::Volume& volume);
 
-/// The slices of a volume of cubes. A subclass supplies their values.
+/// The slices of a volume. A subclass supplies their values.
 class VolumeSlices : public ImageStream {
 public:
     Content content() const override { return Content::Voxels; }
@@ -57,7 +61,7 @@ private:
     Metadata metadata_;
 };
 
-/// The phantom's density. Each voxel is the mean of `samples` points along each of its three sides.
+/// The phantom's density. Each voxel is the mean of its samples.
 class VoxelizedPhantom final : public VolumeSlices {
 public:
     /// `model` is the scene's, at rest or in some view.
@@ -70,7 +74,7 @@ private:
     gpu::Model model_;  ///< In the volume's own axes, with the volume's centre as the origin.
     /// Each solid's bottom and top. They stand apart, since each slab reads them all.
     std::vector<std::pair<double, double>> heightsMm_;
-    int samples_;
+    glm::ivec3 samples_;  ///< Along the volume's own axes.
 };
 
 }  // namespace phantomscope::app

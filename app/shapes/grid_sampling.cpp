@@ -10,9 +10,9 @@
 
 namespace phantomscope::app {
 
-SampleGrid::SampleGrid(const gpu::Volume& volume, int samples)
-    : last_(gpu::Vec3(volume.columns, volume.rows, volume.slices) * static_cast<double>(samples) - 1.0),
-      stepMm_(volume.voxelMm() / samples),
+SampleGrid::SampleGrid(const gpu::Volume& volume, const glm::ivec3& samples)
+    : last_(gpu::Vec3(volume.columns, volume.rows, volume.slices) * gpu::Vec3(samples) - 1.0),
+      stepMm_(volume.spacingMm() / gpu::Vec3(samples)),
       centerMm_(volume.centerMm) {}
 
 bool SampleGrid::meets(const gpu::Solid& solid) const {
@@ -36,7 +36,7 @@ bool SampleGrid::hits(const gpu::Solid& solid, const gpu::Plane* planes, const g
         gpu::throwIfStopped(stop);
         for (int y = first.y; y <= last.y; ++y) {
             const Chord chord = chordOf(solid, planes, {placeOf({0, y, z}), {1, 0, 0}, true});
-            if (holds({chord.lengthMm > 0 ? (chord.enterMm + chord.leaveMm) / 2 / stepMm_ : middle.x, y, z}))
+            if (holds({chord.lengthMm > 0 ? (chord.enterMm + chord.leaveMm) / 2 / stepMm_.x : middle.x, y, z}))
                 return true;
         }
     }

@@ -10,8 +10,8 @@ namespace phantomscope::app {
 /// The sample points of a volume's voxels. They form one even lattice.
 class SampleGrid {
 public:
-    /// The volume is a `cubicVolume`.
-    SampleGrid(const gpu::Volume& volume, int samples);
+    /// The volume is a `boxVolume`.
+    SampleGrid(const gpu::Volume& volume, const glm::ivec3& samples);
 
     /// Whether the box around the solid overlaps the voxels.
     bool meets(const gpu::Solid& solid) const;
@@ -25,7 +25,7 @@ private:
     gpu::Vec3 indexOf(const gpu::Vec3& placeMm) const { return (placeMm - centerMm_) / stepMm_ + last_ / 2.0; }
 
     gpu::Vec3 last_;  ///< The highest index along each axis.
-    double stepMm_;
+    gpu::Vec3 stepMm_;
     gpu::Vec3 centerMm_;
 };
 

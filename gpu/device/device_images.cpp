@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "gpu/device/kernels.h"
+#include "gpu/device/parallel_copy.h"
 
 namespace phantomscope::gpu::device {
 
@@ -40,12 +41,14 @@ std::vector<double> DeviceImages<Value>::read(const CellBox& box) {
 
 template <class Value>
 void DeviceImages<Value>::write(int index, std::span<const float> cells) {
-    stream_.activate();
-    const std::vector<Value> values(cells.begin(), cells.end());
-    check(cudaMemcpyAsync(view(index), values.data(), values.size() * sizeof(Value), cudaMemcpyHostToDevice,
-                          stream_.get()),
-          "copy to the GPU");
-    stream_.finish("copy to the GPU");
+    if constexpr (std::is_same_v<Value, float>) {
+        copyAnywhere(view(index), cells.data(), cells.size_bytes(), stream_.device());
+    } else {
+        std::vector<float> onHost(cells.size());
+        copyAnywhere(onHost.data(), cells.data(), cells.size_bytes(), stream_.device());
+        const std::vector<Value> values(onHost.begin(), onHost.end());
+        copyAnywhere(view(index), values.data(), values.size() * sizeof(Value), stream_.device());
+    }
 }
 
 template <class Value>

@@ -16,6 +16,7 @@ public:
     const Stream& stream() const { return stream_; }
 
     bool onDevice() const override { return true; }
+    void* data() override { return cells_.get(); }
     HostCells onHost() override;
     std::vector<double> read(const CellBox& box) override;
     void write(int index, std::span<const float> cells) override;

@@ -1,17 +1,18 @@
 #include "gpu/device/fdk_kernels.h"
-#include "gpu/device/warp.cuh"
 
 namespace phantomscope::gpu::device {
 namespace {
 
 constexpr int filterColumns = 256;
 constexpr int filterRows = 16;
-constexpr int linesPerBlock = 8;
+/// A warp's voxels lie in a small patch, so that their shadows do.
+constexpr int blockWidth = 8, blockDepth = 16;
 
 /// Convolves directly, which at a detector's width costs less than the backprojection and needs no FFT library.
 /// A thread sums one column of several rows, so that each tap is loaded once for all of them.
 template <class Value>
-__global__ void filter(FdkArrays arrays, const Value* images, Detector detector, int firstRow, int endRow) {
+__global__ void filterRowsOf(FdkArrays arrays, RowFilter filter, const Value* images, Detector detector, int firstRow,
+                             int endRow) {
     __shared__ __align__(16) float inputs[filterColumns][filterRows];
     __shared__ float taps[2 * filterColumns];
     const AxisPlane& plane = arrays.plane;
@@ -25,14 +26,13 @@ __global__ void filter(FdkArrays arrays, const Value* images, Detector detector,
             const int view = (blockRow + index) / plane.rows;
             const int row = blockRow + index - view * plane.rows;
             inputs[threadIdx.x][index] = input < plane.columns && blockRow + index < endRow
-                                             ? weighted(images + view * detector.cells(), detector.columns,
-                                                        detector.rows, arrays.sources[row * plane.columns + input],
-                                                        arrays.weights[view * plane.columns + input])
+                                             ? arrays.weighted(images, detector, view, input, row)
                                              : 0;
         }
         for (int index = threadIdx.x; index < 2 * filterColumns; index += filterColumns) {
-            const int distance = abs(blockColumn - base + index - filterColumns);
-            taps[index] = distance < plane.columns ? arrays.taps[distance] : 0;
+            const int distance = blockColumn - base + index - filterColumns;
+            const float tap = abs(distance) < plane.columns ? filter.taps[abs(distance)] : 0;
+            taps[index] = filter.isOdd && distance < 0 ? -tap : tap;
         }
         __syncthreads();
 #pragma unroll 8
@@ -47,42 +47,47 @@ __global__ void filter(FdkArrays arrays, const Value* images, Detector detector,
 #pragma unroll
     for (int index = 0; index < filterRows; ++index) {
         if (column >= plane.columns || blockRow + index >= endRow) return;
-        arrays.filtered[static_cast<std::size_t>(blockRow + index) * plane.columns + column] = sums[index];
+        filter.rows[static_cast<std::size_t>(blockRow + index) * plane.columns + column] = sums[index];
     }
 }
 
-__global__ void backproject(FdkArrays arrays, int firstLine, int endLine) {
-    const int line = firstLine + blockIdx.x * linesPerBlock + threadIdx.y;
-    const int column = blockIdx.y * lanes + threadIdx.x;
-    if (line >= endLine || column >= arrays.grid.columns) return;
-    const glm::vec3 pointMm = arrays.grid.centerOf(column, line);
-    if (!isInField(arrays.plane, pointMm)) return;
-    float& voxel = arrays.volume[static_cast<std::size_t>(line) * arrays.grid.columns + column];
-    float sum = voxel;
-#pragma unroll 4
-    for (int view = 0; view < arrays.viewCount; ++view) {
-        sum += backprojected(arrays.plane, arrays.filtered + view * arrays.plane.cells(), arrays.views[view], pointMm);
-    }
-    voxel = sum;
+template <class Run>
+__global__ void backproject(FdkArrays arrays, int firstSlice, int length) {
+    const glm::ivec3 first(blockIdx.x * blockWidth + threadIdx.x, blockIdx.y * blockDepth + threadIdx.y,
+                           firstSlice + blockIdx.z * length);
+    if (first.x < arrays.lattice.size.x && first.y < arrays.lattice.size.y) Run::backproject(arrays, first);
+}
+
+__global__ void scale(const float* from, float* to, std::size_t count, VoxelScale unit) {
+    const std::size_t place = static_cast<std::size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
+    if (place < count) to[place] = static_cast<float>(unit.of(from[place]));
 }
 
 }  // namespace
 
 template <class Value>
-void launchFilter(const FdkArrays& arrays, const Value* images, const Detector& detector, int firstRow, int endRow,
-                  const Stream& stream) {
+void launchFilter(const FdkArrays& arrays, const RowFilter& filter, const Value* images, const Detector& detector,
+                  int firstRow, int endRow, const Stream& stream) {
     const dim3 grid(dividedUp(endRow - firstRow, filterRows), dividedUp(arrays.plane.columns, filterColumns));
-    filter<<<grid, filterColumns, 0, stream.get()>>>(arrays, images, detector, firstRow, endRow);
+    filterRowsOf<<<grid, filterColumns, 0, stream.get()>>>(arrays, filter, images, detector, firstRow, endRow);
     checkLaunch("launch the filter");
 }
 
-template void launchFilter(const FdkArrays&, const float*, const Detector&, int, int, const Stream&);
-template void launchFilter(const FdkArrays&, const double*, const Detector&, int, int, const Stream&);
+template void launchFilter(const FdkArrays&, const RowFilter&, const float*, const Detector&, int, int, const Stream&);
+template void launchFilter(const FdkArrays&, const RowFilter&, const double*, const Detector&, int, int, const Stream&);
 
-void launchBackprojection(const FdkArrays& arrays, int firstLine, int endLine, const Stream& stream) {
-    const dim3 grid(dividedUp(endLine - firstLine, linesPerBlock), dividedUp(arrays.grid.columns, lanes));
-    backproject<<<grid, dim3(lanes, linesPerBlock), 0, stream.get()>>>(arrays, firstLine, endLine);
+void launchBackprojection(const FdkArrays& arrays, int firstSlice, int endSlice, const Stream& stream) {
+    withVoxelRun(arrays, [&](auto run, int length) {
+        const dim3 grid(dividedUp(arrays.lattice.size.x, blockWidth), dividedUp(arrays.lattice.size.y, blockDepth),
+                        dividedUp(endSlice - firstSlice, length));
+        backproject<decltype(run)><<<grid, dim3(blockWidth, blockDepth), 0, stream.get()>>>(arrays, firstSlice, length);
+    });
     checkLaunch("launch the backprojection");
+}
+
+void launchScale(const float* from, float* to, std::size_t count, const VoxelScale& unit, const Stream& stream) {
+    scale<<<static_cast<unsigned>(count / filterColumns + 1), filterColumns, 0, stream.get()>>>(from, to, count, unit);
+    checkLaunch("scale a volume");
 }
 
 }  // namespace phantomscope::gpu::device

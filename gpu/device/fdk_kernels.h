@@ -6,23 +6,21 @@
 
 namespace phantomscope::gpu::device {
 
-struct FdkArrays {
-    AxisPlane plane;
-    VolumeOf<float> grid;
-    const CellSource* sources;
+struct RowFilter {
     const float* taps;
-    const FdkView* views;
-    const float* weights;  ///< [view][column]
-    float* filtered;       ///< [view][row][column]
-    float* volume;
-    int viewCount;
+    bool isOdd;
+    float* rows;  ///< Gets the result.
 };
 
 /// The rows count through each view of the batch in turn.
 template <class Value>
-void launchFilter(const FdkArrays& arrays, const Value* images, const Detector& detector, int firstRow, int endRow,
-                  const Stream& stream);
+void launchFilter(const FdkArrays& arrays, const RowFilter& filter, const Value* images, const Detector& detector,
+                  int firstRow, int endRow, const Stream& stream);
 
-void launchBackprojection(const FdkArrays& arrays, int firstLine, int endLine, const Stream& stream);
+/// For the voxels whose z index is in this range, which starts at a multiple of `slicesInRun`.
+void launchBackprojection(const FdkArrays& arrays, int firstSlice, int endSlice, const Stream& stream);
+inline constexpr int slicesInRun = 8;
+
+void launchScale(const float* from, float* to, std::size_t count, const VoxelScale& unit, const Stream& stream);
 
 }  // namespace phantomscope::gpu::device

@@ -1,6 +1,4 @@
-#include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/enumerable_thread_specific.h>
-#include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
@@ -9,6 +7,7 @@
 #include <unsupported/Eigen/FFT>
 
 #include "gpu/backprojector.h"
+#include "gpu/host/host_loops.h"
 
 namespace phantomscope::gpu {
 namespace {
@@ -26,68 +25,86 @@ int fastFftSize(int least) {
     }
 }
 
-/// Convolves rows with the taps. These are real and even, so the real and imaginary parts can carry a row each.
+/// Convolves rows with the taps. These are real, so the real and imaginary parts can carry a row each.
 /// Eigen's FFT changes its plan while it works, so each thread needs a filter of its own.
-class RowFilter {
+class RowFilters {
 public:
-    explicit RowFilter(std::span<const float> taps)
-        : size_(fastFftSize(2 * static_cast<int>(taps.size()))), response_(size_), spectrum_(size_) {
+    explicit RowFilters(const FdkSetup* setup)
+        : size_(fastFftSize(2 * setup->plane.columns)), spectrum_(size_), product_(size_) {
         fft_.SetFlag(Eigen::FFT<float>::Unscaled);
-        Complexes wrapped(size_);
-        for (std::size_t distance = 0; distance < taps.size(); ++distance) {
-            wrapped[distance] = wrapped[(size_ - distance) % size_] = taps[distance] / static_cast<float>(size_);
-        }
-        fft_.fwd(response_.data(), wrapped.data(), size_);
+        ramp_ = responseOf(setup->taps, 1);
+        hilbert_ = responseOf(setup->hilbertTaps, -1);
     }
 
     int size() const { return size_; }
-
     /// `rows` is padded with zeros to `size`.
-    void apply(Complexes& rows) {
-        fft_.fwd(spectrum_.data(), rows.data(), size_);
-        for (int index = 0; index < size_; ++index) spectrum_[index] *= response_[index].real();
-        fft_.inv(rows.data(), spectrum_.data(), size_);
+    void load(const Complexes& rows) { fft_.fwd(spectrum_.data(), rows.data(), size_); }
+
+    void apply(bool isHilbert, Complexes& rows) {
+        std::ranges::transform(spectrum_, isHilbert ? hilbert_ : ramp_, product_.begin(), std::multiplies());
+        fft_.inv(rows.data(), product_.data(), size_);
     }
 
 private:
+    Complexes responseOf(std::span<const float> taps, float mirrored) {
+        Complexes wrapped(size_), response(size_);
+        for (std::size_t distance = 0; distance < taps.size(); ++distance) {
+            wrapped[distance] = taps[distance] / static_cast<float>(size_);
+            wrapped[(size_ - distance) % size_] = mirrored * wrapped[distance];
+        }
+        fft_.fwd(response.data(), wrapped.data(), size_);
+        return response;
+    }
+
     int size_;
     Eigen::FFT<float> fft_;
-    Complexes response_, spectrum_;
+    Complexes ramp_, hilbert_, spectrum_, product_;
 };
 
 class HostBackprojector final : public Backprojector {
 public:
     HostBackprojector(FdkSetup setup, int threads)
-        : setup_(std::move(setup)),
-          arena_(threads),
-          filters_(std::span<const float>(setup_.taps)),
-          volume_(setup_.grid.voxels()) {}
+        : setup_(std::move(setup)), arena_(threads), filters_(&setup_), volume_(setup_.grid.voxels()) {}
 
     void add(const FdkBatch& batch, Images& images, const StopCheck& stop) override {
-        filtered_.resize(batch.views.size() * setup_.plane.cells());
-        const auto inParallel = [&](std::size_t count, auto work) {
+        filtered_.resize(batch.views.size() * setup_.plane.cells() + setup_.plane.spareCells());
+        hilbert_.resize(setup_.hilbertTaps.empty() ? 0 : filtered_.size());
+        FdkArrays arrays = setup_.arrays();
+        arrays.helix.sweeps = setup_.sweeps.data();
+        arrays.sources = setup_.sources.data();
+        arrays.maps = batch.maps.empty() ? nullptr : batch.maps.data();
+        arrays.views = batch.views.data();
+        arrays.weights = batch.weights.data();
+        arrays.filtered = filtered_.data();
+        arrays.hilbert = hilbert_.data();
+        arrays.volume = volume_.data();
+        arrays.viewCount = static_cast<int>(batch.views.size());
+
+        const auto inParallel = [&](int count, int grain, auto work) {
             arena_.execute([&] {
-                tbb::parallel_for(
-                    tbb::blocked_range<int>(0, static_cast<int>(count), 16),
-                    [&](const tbb::blocked_range<int>& part) {
-                        throwIfStopped(stop);
-                        work(part.begin(), part.end());
-                    },
-                    tbb::simple_partitioner());
+                tbb::parallel_for(0, count, grain, [&](int first) {
+                    throwIfStopped(stop);
+                    for (int index = first; index < std::min(first + grain, count); ++index) work(index);
+                });
             });
         };
         std::visit(
             [&](auto cells) {
-                inParallel(batch.views.size() * pairsInView(), [&](int first, int end) {
-                    filterPairs(batch, cells.data(), images.detector(), first, end);
-                });
+                inParallel(arrays.viewCount * pairsInView(), 16,
+                           [&](int pair) { filterPair(arrays, cells.data(), images.detector(), pair); });
             },
             images.onHost());
-        inParallel(setup_.grid.lines(), [&](int first, int end) { backprojectLines(batch, first, end); });
+        const glm::ivec3 size = arrays.lattice.size;
+        withVoxelRun(arrays, [&](auto run, int length) {
+            inParallel(size.y * ((size.z + length - 1) / length), 1, [&](int line) {
+                for (int x = 0; x < size.x; ++x) run.backproject(arrays, {x, line % size.y, line / size.y * length});
+            });
+        });
     }
 
-    void read(std::size_t firstVoxel, std::span<float> voxels) override {
-        std::ranges::copy(std::span(volume_).subspan(firstVoxel, voxels.size()), voxels.begin());
+    void read(std::size_t firstVoxel, std::span<float> voxels, const VoxelScale& unit) override {
+        std::ranges::transform(std::span(volume_).subspan(firstVoxel, voxels.size()), voxels.begin(),
+                               [&](float density) { return static_cast<float>(unit.of(density)); });
     }
 
 private:
@@ -95,68 +112,41 @@ private:
 
     /// Pairs of rows never span two views, so that the rounding does not depend on the batch.
     template <class Value>
-    void filterPairs(const FdkBatch& batch, const Value* cells, const Detector& detector, int first, int end) {
-        const std::size_t columns = setup_.plane.columns;
-        Complexes rows;
-        RowFilter& filter = filters_.local();
-        for (int pair = first; pair < end; ++pair) {
-            const std::size_t view = pair / pairsInView();
-            const int lowRow = 2 * (pair % pairsInView());
-            const std::size_t low = lowRow * columns;
-            const std::size_t high = lowRow + 1 < setup_.plane.rows ? low + columns : low;
-            rows.assign(filter.size(), {});
-            bool blank = true;
-            for (std::size_t column = 0; column < columns; ++column) {
-                const auto valueIn = [&](std::size_t row) {
-                    return weighted(cells + view * detector.cells(), detector.columns, detector.rows,
-                                    setup_.sources[row + column], batch.weights[view * columns + column]);
-                };
-                rows[column] = {valueIn(low), valueIn(high)};
-                blank = blank && rows[column] == 0.0F;
-            }
-            if (!blank) filter.apply(rows);
-            float* image = filtered_.data() + view * setup_.plane.cells();
-            for (std::size_t column = 0; column < columns; ++column) {
-                image[high + column] = rows[column].imag();
-                image[low + column] = rows[column].real();
-            }
+    void filterPair(const FdkArrays& arrays, const Value* cells, const Detector& detector, int pair) {
+        const AxisPlane& plane = arrays.plane;
+        RowFilters& filters = filters_.local();
+        const int view = pair / pairsInView();
+        const int low = 2 * (pair % pairsInView());
+        const int high = std::min(low + 1, plane.rows - 1);
+        Complexes rows(filters.size());
+        bool blank = true;
+        for (int column = 0; column < plane.columns; ++column) {
+            rows[column] = {arrays.weighted(cells, detector, view, column, low),
+                            arrays.weighted(cells, detector, view, column, high)};
+            blank = blank && rows[column] == 0.0F;
         }
-    }
-
-    void backprojectLines(const FdkBatch& batch, int first, int end) {
-        // A copy, which the stores cannot be taken to change.
-        const AxisPlane plane = setup_.plane;
-        std::vector<glm::vec3> pointsMm;
-        std::vector<float*> voxels;
-        for (int line = first; line < end; ++line) {
-            for (int column = 0; column < setup_.grid.columns; ++column) {
-                const glm::vec3 pointMm = setup_.grid.centerOf(column, line);
-                if (!isInField(plane, pointMm)) continue;
-                pointsMm.push_back(pointMm);
-                voxels.push_back(&volume_[static_cast<std::size_t>(line) * setup_.grid.columns + column]);
+        if (!blank) filters.load(rows);
+        for (const bool isHilbert : {false, true}) {
+            if (isHilbert && hilbert_.empty()) return;
+            if (!blank) filters.apply(isHilbert, rows);
+            float* image = (isHilbert ? arrays.hilbert : arrays.filtered) + view * plane.cells();
+            for (int column = 0; column < plane.columns; ++column) {
+                image[high * plane.columns + column] = rows[column].imag();
+                image[low * plane.columns + column] = rows[column].real();
             }
-        }
-        const float* filtered = filtered_.data();
-        for (const FdkView view : batch.views) {
-            for (std::size_t index = 0; index < voxels.size(); ++index) {
-                *voxels[index] += backprojected(plane, filtered, view, pointsMm[index]);
-            }
-            filtered += plane.cells();
         }
     }
 
     FdkSetup setup_;
     tbb::task_arena arena_;
-    tbb::enumerable_thread_specific<RowFilter> filters_;
-    std::vector<float> filtered_;
-    std::vector<float> volume_;
+    tbb::enumerable_thread_specific<RowFilters> filters_;
+    std::vector<float> filtered_, hilbert_, volume_;
 };
 
 }  // namespace
 
 std::unique_ptr<Backprojector> makeCpuBackprojector(FdkSetup setup, int threads) {
-    const int cores = tbb::info::default_concurrency();
-    return std::make_unique<HostBackprojector>(std::move(setup), threads > 0 ? std::min(threads, cores) : cores);
+    return std::make_unique<HostBackprojector>(std::move(setup), host::threadsToUse(threads));
 }
 
 }  // namespace phantomscope::gpu

@@ -18,6 +18,7 @@ public:
     Value* view(std::size_t index) { return cells_.get() + index * detector().cells(); }
 
     bool onDevice() const override { return false; }
+    void* data() override { return cells_.get(); }
     HostCells onHost() override { return std::span<const Value>(cells_.get(), cells()); }
     std::vector<double> read(const CellBox& box) override;
     void write(int index, std::span<const float> cells) override;

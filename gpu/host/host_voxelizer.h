@@ -61,10 +61,10 @@ void voxelize(const Model& model, const Slab& slab, int slices, Value* voxels, c
     for (const Solid& solid : model.solids) {
         const Vec3 center = solid.centerMm - slab.centerOf(0, 0, 0);
         const Vec3 reach = reachOf(solid);
-        const auto [firstColumn, endColumn] = voxelsInReach(center.x, reach.x, slab.voxelMm(), columns);
-        const auto [firstRow, endRow] = voxelsInReach(center.y, reach.y, slab.voxelMm(), rows);
+        const auto [firstColumn, endColumn] = voxelsInReach(center.x, reach.x, slab.voxelMm().x, columns);
+        const auto [firstRow, endRow] = voxelsInReach(center.y, reach.y, slab.voxelMm().y, rows);
         placed.push_back({&solid, {firstColumn, endColumn, firstRow, endRow}});
-        slicesOf.push_back(voxelsInReach(center.z, reach.z, slab.voxelMm(), slices));
+        slicesOf.push_back(voxelsInReach(center.z, reach.z, slab.voxelMm().z, slices));
     }
     tbb::parallel_for(0, slices, [&](int slice) {
         std::vector<SolidInSlice> inSlice;

@@ -28,7 +28,7 @@ for_tests=(
     "libgtest-dev libgmock-dev libbenchmark-dev: GoogleTest and Google Benchmark"
     "python3-pytest python3-numpy python3-tifffile python3-pil: pytest, NumPy, tifffile and Pillow, to read exports back"
     "python3-h5py python3-scipy: h5py and SciPy, to write HDF5 and MATLAB files"
-    "python3-dev pybind11-dev: Python's headers and pybind11, for the Python module"
+    "python3-dev pybind11-dev libdlpack-dev: Python's headers, pybind11 and DLPack, for the Python module"
     "xvfb xauth locales: a display for the window's tests, and a German locale"
 )
 for_window_bench=("xdotool: a mouse for the window's benchmark")

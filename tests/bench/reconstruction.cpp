@@ -13,9 +13,8 @@ void timeReconstruction(benchmark::State& state, const gpu::Volume& volume, cons
     const auto projector = app::chooseProjector(options).projector;
     std::vector<float> voxels(volume.voxels());
     while (state.KeepRunning()) {
-        app::Reconstruction reconstruction(scene, app::selectViews(scene.scanner.trajectory, ":"), volume,
-                                           app::Filter::Ramp, options);
-        reconstruction.addViews(reconstruction.views().size(), *projector, app::sharedModelOf(scene), {});
+        app::Reconstruction reconstruction(scene, app::selectViews(scene.scanner.trajectory, ":"), volume, {}, options);
+        reconstruction.run(*projector, app::sharedModelOf(scene), {});
         reconstruction.read(0, voxels);
     }
     state.SetLabel(

@@ -38,6 +38,12 @@ QString controlFor(app::Option option) {
             return QObject::tr("Values…");
         case Model:
             return QObject::tr("Model");
+        case Filter:
+            return QObject::tr("Filter");
+        case Iterations:
+            return QObject::tr("Iterations");
+        case Method:
+            return QObject::tr("Method");
         case Order:
             return QObject::tr("Order");
         case PerView:
@@ -64,6 +70,8 @@ QString controlFor(app::Option option) {
         case Force:
         case Samples:
         case Size:
+        case Slice:
+        case TvWeight:
         case Voxel:
             break;
     }

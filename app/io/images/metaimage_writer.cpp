@@ -32,8 +32,7 @@ public:
         }
 
         const ImageSize& image = layout.image;
-        const double step = layout.isVolume ? image.cellWidthMm : 1;
-        const gpu::Vec3 spacing(image.cellWidthMm, image.cellHeightMm, step);
+        const gpu::Vec3 spacing(image.cellWidthMm, image.cellHeightMm, layout.stepMm);
         const gpu::Vec3 offset =
             layout.centerMm + (1.0 - gpu::Vec3(image.columns, image.rows, layout.views)) / 2.0 * spacing;
         file.write(fmt::format(

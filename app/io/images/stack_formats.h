@@ -37,6 +37,7 @@ struct StackLayout {
     std::function<std::string(std::size_t)> describe;
     bool isVolume = false;
     gpu::Vec3 centerMm{};               ///< A volume's centre, in its own axes.
+    double stepMm = 1;                  ///< From one image to the next.
     std::span<const RtkView> rtkViews;  ///< The file's views, if it is to have RTK's geometry beside it.
 };
 

@@ -83,6 +83,8 @@ public:
     virtual void readInto(int view, std::vector<float>& cells) { cells = read(view); }
     /// Whether several threads may call `readInto` at once.
     virtual bool readsInParallel() const { return false; }
+    /// The first cell of a stack that lies whole, as float32, on the card in use. Otherwise null.
+    virtual const float* onCard() const { return nullptr; }
     /// The same as `read` without rounding to float32.
     virtual std::vector<double> readExact(int view) {
         const std::vector<float> cells = read(view);

@@ -2,26 +2,31 @@
 
 A scene is a dict in the form of a scene file, the path of a scene or of another tool's phantom, or "preset:NAME".
 Keywords mirror the flags of phantomscope-cli. Bad input raises ValueError, and notes arrive as NoteWarning.
+
+Results are NumPy arrays. With `on_device`, which an input on the card implies, they stay on the card as a DeviceArray.
 """
 
 import json
 from collections.abc import Sequence
-from typing import Literal, SupportsIndex, Unpack, cast
+from typing import Any, Literal, SupportsIndex, Unpack, cast
 
 from numpy.typing import ArrayLike
 
 from . import _core, _keywords
 from ._core import MachineError, NoteWarning, __version__
+from ._device import DeviceArray, wrapped
+from ._notebook import ReportDict, SceneDict, spelt_out
 from ._types import (
     Calibration,
     Cause,
-    Cells,
     Comparison,
     FittedValue,
     JobKeywords,
     Material,
     Materials,
+    OnCard,
     Path,
+    Preset,
     Scene,
     Source,
     SourceKeywords,
@@ -35,18 +40,23 @@ __all__ = [
     "Calibration",
     "Cause",
     "Comparison",
+    "DeviceArray",
     "FittedValue",
     "MachineError",
     "Material",
     "Materials",
     "NoteWarning",
+    "Preset",
     "Scene",
     "Spectrum",
     "__version__",
+    "adjoint",
     "calibrate",
     "compare",
+    "forward",
     "load",
     "materials",
+    "presets",
     "project",
     "random_scene",
     "reconstruct",
@@ -58,11 +68,18 @@ __all__ = [
 _TISSUES = ("soft-tissue", "adipose", "muscle", "blood", "lung", "air", "cortical-bone")
 
 
+def presets() -> list[Preset]:
+    """The built-in scenes. "preset:NAME" names one."""
+    return cast(list[Preset], json.loads(_core.presets())["presets"])
+
+
+@spelt_out
 def load(scene: Source, **keywords: Unpack[SourceKeywords]) -> Scene:
     """The scene as a new dict, checked and with its defaults filled in."""
-    return cast(Scene, json.loads(_core.load(_keywords.request(scene, keywords, SourceKeywords.__optional_keys__))))
+    return SceneDict(json.loads(_core.load(_keywords.request(scene, keywords, SourceKeywords.__optional_keys__))))
 
 
+@spelt_out
 def save(
     scene: Source,
     output: Path,
@@ -77,70 +94,130 @@ def save(
     _core.save(_keywords.request(scene, keywords, SourceKeywords.__optional_keys__, output=output, to=to, force=force))
 
 
+@spelt_out
 def project(
     scene: Source,
     *,
     views: Views | None = None,
     angle: float | None = None,
     quantity: Literal["line-integral", "transmission"] = "line-integral",
+    on_device: bool = False,
     **keywords: Unpack[JobKeywords],
-) -> Cells:
+) -> Any:
     """Projections of shape (views, rows, columns), with row 0 at the top: all views, `views`, or one at `angle`."""
     if views is not None and angle is not None:
         raise ValueError("views excludes angle; give one of them")
     allowed = JobKeywords.__optional_keys__
-    return _core.project(_keywords.request(scene, keywords, allowed, views=views, angle=angle, quantity=quantity))
+    own = {"views": views, "angle": angle, "quantity": quantity, "on_device": on_device}
+    return wrapped(_core.project(_keywords.request(scene, keywords, allowed, None, **own)))
 
 
+@spelt_out
 def voxelize(
     scene: Source,
     *,
     size: int | Sequence[int] = 256,
     voxel: float | None = None,
+    slice: float | None = None,
     center: ArrayLike = (0, 0, 0),
     samples: int = 1,
     unit: Unit = "density",
     views: SupportsIndex | None = None,
+    on_device: bool = False,
     **keywords: Unpack[JobKeywords],
-) -> Cells:
+) -> Any:
     """The density, of shape (z, y, x). `size` is N or (NX, NY, NZ). `voxel` and `center` are in millimetres.
 
-    Moving shapes are at rest, or as in the one view that `views` names.
+    With `slice`, that is the spacing along z, and a voxel is the mean over it. Moving shapes are at rest,
+    or as in the one view that `views` names.
     """
-    own = {"size": size, "voxel": voxel, "center": center, "samples": samples, "unit": unit, "views": views}
-    return _core.voxelize(_keywords.request(scene, keywords, JobKeywords.__optional_keys__, None, **own))
+    own: dict[str, object] = {"samples": samples, "unit": unit, "views": views, "on_device": on_device}
+    own |= {"size": size, "voxel": voxel, "slice": slice, "center": center}
+    return wrapped(_core.voxelize(_keywords.request(scene, keywords, JobKeywords.__optional_keys__, None, **own)))
 
 
+@spelt_out
 def reconstruct(
     scene: Source,
     *,
-    projections: ArrayLike | Path | None = None,
+    projections: ArrayLike | OnCard | Path | None = None,
     input: Literal["line-integral", "transmission", "counts"] | None = None,
     flat: ArrayLike | Path | None = None,
     dark: ArrayLike | Path | None = None,
     views: Views | None = None,
     size: int | Sequence[int] = 256,
     voxel: float | None = None,
+    slice: float | None = None,
     center: ArrayLike = (0, 0, 0),
     unit: Unit = "density",
+    method: Literal["auto", "fbp", "sart", "tv"] = "auto",
+    iterations: int | None = None,
+    tv_weight: float | None = None,
     filter: Literal["ramp", "shepp-logan", "hann", "none"] = "ramp",
     allow_incomplete: bool = False,
+    on_device: bool | None = None,
     **keywords: Unpack[StackKeywords],
-) -> Cells:
-    """FDK on the voxels of `voxelize`, from the scene's own line integrals or from `projections` of its `views`.
+) -> Any:
+    """The voxels of `voxelize`, from the scene's own line integrals or from `projections` of its `views`.
+
+    `method` "auto" is filtered backprojection where that is right, and otherwise says why it is SART. "tv" suits few
+    views and short arcs.
 
     `input` says what the projections hold, and `flat` and `dark` are each a number or a stack. Data that cannot
     determine the volume raises ValueError, unless `allow_incomplete` asks for the artefact.
     """
     values = {"input": input, "flat": flat, "dark": dark}
-    grid = {"size": size, "voxel": voxel, "center": center, "unit": unit}
-    own = {"views": views, "filter": filter, "allow_incomplete": allow_incomplete, **values, **grid}
-    return _core.reconstruct(_keywords.request(scene, keywords, StackKeywords.__optional_keys__, projections, **own))
+    grid = {"size": size, "voxel": voxel, "slice": slice, "center": center, "unit": unit, "on_device": on_device}
+    how = {"method": method, "iterations": iterations, "tv_weight": tv_weight, "filter": filter}
+    own = {"views": views, "allow_incomplete": allow_incomplete, **values, **grid, **how}
+    request = _keywords.request(scene, keywords, StackKeywords.__optional_keys__, projections, **own)
+    return wrapped(_core.reconstruct(request))
 
 
+@spelt_out
+def forward(
+    scene: Source,
+    volume: ArrayLike | OnCard,
+    *,
+    views: Views | None = None,
+    voxel: float | None = None,
+    slice: float | None = None,
+    center: ArrayLike = (0, 0, 0),
+    on_device: bool | None = None,
+    **keywords: Unpack[JobKeywords],
+) -> Any:
+    """The line integrals of a volume of shape (z, y, x), on the grid of `voxelize` and the scene's scanner.
+
+    It is linear: the scene's phantom, spectrum, focal spot and noise play no part.
+    """
+    own = {"views": views, "voxel": voxel, "slice": slice, "center": center, "on_device": on_device}
+    return wrapped(
+        _core.apply_voxel_projector(*_keywords.voxel_request(scene, "volume", volume, keywords, **own), False)
+    )
+
+
+@spelt_out
+def adjoint(
+    scene: Source,
+    stack: ArrayLike | OnCard,
+    *,
+    views: Views | None = None,
+    size: int | Sequence[int] = 256,
+    voxel: float | None = None,
+    slice: float | None = None,
+    center: ArrayLike = (0, 0, 0),
+    on_device: bool | None = None,
+    **keywords: Unpack[JobKeywords],
+) -> Any:
+    """The exact transpose of `forward`: a volume of this `size`, from a stack of shape (views, rows, columns)."""
+    own = {"views": views, "size": size, "voxel": voxel, "slice": slice, "center": center, "on_device": on_device}
+    return wrapped(_core.apply_voxel_projector(*_keywords.voxel_request(scene, "stack", stack, keywords, **own), True))
+
+
+@spelt_out
 def compare(
     scene: Source,
-    stack: ArrayLike | Path,
+    stack: ArrayLike | OnCard | Path,
     *,
     views: Views | None = None,
     tolerance: float = 1e-3,
@@ -158,12 +235,13 @@ def compare(
     """
     own = {"views": views, "accept": accept, "input": input, "flat": flat, "dark": dark}
     request = _keywords.stack_request(scene, stack, keywords, output=output, force=force, **own)
-    return cast(Comparison, json.loads(_core.compare(request, _keywords.finite("tolerance", tolerance))))
+    return cast(Comparison, ReportDict(json.loads(_core.compare(request, _keywords.finite("tolerance", tolerance)))))
 
 
+@spelt_out
 def calibrate(
     scene: Source,
-    stack: ArrayLike | Path,
+    stack: ArrayLike | OnCard | Path,
     *,
     views: Views | None = None,
     per_view: bool = False,
@@ -180,7 +258,7 @@ def calibrate(
     """
     own = {"views": views, "input": input, "flat": flat, "dark": dark}
     request = _keywords.stack_request(scene, stack, keywords, output=output, force=force, **own)
-    return cast(Calibration, json.loads(_core.calibrate(request, _keywords.flag("per_view", per_view))))
+    return cast(Calibration, ReportDict(json.loads(_core.calibrate(request, _keywords.flag("per_view", per_view)))))
 
 
 def materials(
@@ -202,6 +280,7 @@ def materials(
     return cast(Materials, json.loads(_core.materials(request)))
 
 
+@spelt_out
 def spectrum(
     scene: Source, *, output: Path | None = None, force: bool = False, **keywords: Unpack[SourceKeywords]
 ) -> Spectrum:
@@ -225,4 +304,4 @@ def random_scene(
     if isinstance(types, str) or not isinstance(types, Sequence):
         raise _keywords.refusal("types", 'a list such as ["ellipsoid"]', types)
     number = _keywords.whole("seed", seed, -(2**63), 2**63 - 1)
-    return cast(Scene, json.loads(_core.random_scene(number, _keywords.whole("shapes", shapes), list(types), drawn)))
+    return SceneDict(json.loads(_core.random_scene(number, _keywords.whole("shapes", shapes), list(types), drawn)))

@@ -13,7 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from ._types import StackKeywords
+from ._device import capsule_of, card_of
+from ._types import JobKeywords, StackKeywords
 
 
 def refusal(name: str, wanted: str, value: object) -> ValueError:
@@ -122,6 +123,8 @@ def has_masked_cells(value: Any, depth: int = 2) -> bool:
 def stack(name: str, value: object) -> object:
     if isinstance(value, str | os.PathLike):
         return path(name, value)
+    if card_of(value) is not None:
+        return capsule_of(value)
     if has_masked_cells(value):
         raise ValueError(f"{name} is a masked array, and every cell needs a value; give it its .filled(...) values")
     cells = np.asarray(value)
@@ -192,16 +195,20 @@ CONVERTERS: dict[str, Callable[[str, Any], object]] = {
     "force": flag,
     "geometry": geometry,
     "header_bytes": partial(whole, least=0, most=2**40),
+    "iterations": whole,
     "model": whole,
     "names": names,
+    "on_device": flag,
     "output": path,
     "samples": whole,
     "scale": finite,
     "search": text,
     "set": overrides,
     "size": size,
+    "slice": finite,
     "spectrum": path,
     "threads": partial(whole, least=1, most=65536),
+    "tv_weight": finite,
     "views": views,
     "voxel": finite,
 }
@@ -238,7 +245,25 @@ def request(
         raise refusal("scene", 'a dict, a path or "preset:NAME"', scene)
     if given is not None:
         keywords["stack"] = stack("the stack" if isinstance(given, str | os.PathLike) else "the array", given)
+    if (card := card_of(given)) is not None:
+        if keywords.setdefault("device", card) != card:
+            raise ValueError(f"the array lies on card {card}, and device is {keywords['device']}")
+        if "on_device" in own:
+            keywords.setdefault("on_device", str(keywords.get("backend")).lower() != "cpu")
     return keywords
+
+
+def voxel_request(
+    scene: object, name: str, given: object, shared: Mapping[str, object], **own: object
+) -> tuple[dict[str, object], object]:
+    """The request of `forward` or `adjoint`, and its array: a capsule, or float32 in order."""
+    if card_of(given) is not None:
+        keywords = request(scene, shared, JobKeywords.__optional_keys__, given, **own, needs_card=True)
+        return keywords, keywords.pop("stack")
+    if has_masked_cells(given) or (cells := np.asarray(given)).dtype.kind not in "fiub" or cells.ndim not in (2, 3):
+        raise refusal(name, "an array of real numbers with two or three axes, and no mask", given)
+    keywords = request(scene, shared, JobKeywords.__optional_keys__, None, **own)
+    return keywords, np.require(cells if cells.ndim == 3 else cells[np.newaxis], np.float32, "CA")
 
 
 def stack_request(scene: object, given: object, shared: Mapping[str, object], **own: object) -> dict[str, object]:

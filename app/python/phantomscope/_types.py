@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, NotRequired, SupportsIndex, TypeAlias, TypedDict
+from typing import Any, Literal, NotRequired, Protocol, SupportsIndex, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -47,6 +47,19 @@ class StackKeywords(JobKeywords, total=False):
     order: Literal[
         "view-row-column", "row-view-column", "view-column-row", "row-column-view", "column-view-row", "column-row-view"
     ]
+
+
+class OnCard(Protocol):
+    """An array that DLPack can lend, such as PyTorch's or CuPy's."""
+
+    def __dlpack_device__(self) -> tuple[int, int]: ...
+
+
+class Preset(TypedDict):
+    """A built-in scene."""
+
+    name: str
+    description: str
 
 
 class Material(TypedDict):

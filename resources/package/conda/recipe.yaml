@@ -41,6 +41,7 @@ requirements:
     - nlohmann_json
     - pip
     - pugixml
+    - dlpack
     - pybind11 >=2.10,<4
     - python
     - qt6-main

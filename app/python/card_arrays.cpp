@@ -1,0 +1,102 @@
+#include "app/python/card_arrays.h"
+
+#include <dlpack/dlpack.h>
+
+#include <limits>
+
+#include "app/base/errors.h"
+#include "gpu/hardware.h"
+
+namespace phantomscope::app::python {
+namespace {
+
+/// A consumer renames the capsule, and then owns the tensor.
+constexpr const char* unusedCapsule = "dltensor";
+
+class CardViews final : public ViewSource {
+public:
+    explicit CardViews(const BorrowedArray& array)
+        : ViewSource(
+              {.name = "the array", .views = array.extents[0], .rows = array.extents[1], .columns = array.extents[2]}),
+          array_(array) {}
+
+    std::vector<float> read(int view) override {
+        std::vector<float> cells(shape().cells());
+        gpu::copyWithCard(cells.data(), array_.cells + view * cells.size(), cells.size() * sizeof(float),
+                          array_.device);
+        return cells;
+    }
+    bool readsInParallel() const override { return true; }
+    const float* onCard() const override { return array_.cells; }
+
+private:
+    BorrowedArray array_;
+};
+
+struct LentTensor {
+    DLManagedTensor tensor{};
+    std::shared_ptr<gpu::Images> images;
+    std::array<std::int64_t, 3> shape{}, strides{};
+};
+
+void dropUnused(PyObject* capsule) {
+    if (PyCapsule_IsValid(capsule, unusedCapsule) == 0) return;
+    auto* tensor = static_cast<DLManagedTensor*>(PyCapsule_GetPointer(capsule, unusedCapsule));
+    tensor->deleter(tensor);
+}
+
+}  // namespace
+
+BorrowedArray borrow(const py::capsule& capsule) {
+    const DLTensor& tensor = capsule.get_pointer<DLManagedTensor>()->dl_tensor;
+    if (tensor.dtype.code != kDLFloat || tensor.dtype.bits != 32 || tensor.dtype.lanes != 1)
+        throw InputError("an array on the card must be float32");
+    if (tensor.ndim != 2 && tensor.ndim != 3)
+        throw InputError("an array on the card must have 2 or 3 axes, not {}", tensor.ndim);
+    BorrowedArray array{static_cast<const float*>(tensor.data) + tensor.byte_offset / sizeof(float),
+                        {1, 1, 1},
+                        tensor.device.device_id};
+    std::int64_t stride = 1;
+    for (int axis = tensor.ndim - 1; axis >= 0; stride *= tensor.shape[axis--]) {
+        if (tensor.shape[axis] < 1 || tensor.shape[axis] > std::numeric_limits<int>::max())
+            throw InputError("an array on the card has an axis of length {}", tensor.shape[axis]);
+        if (tensor.strides != nullptr && tensor.shape[axis] > 1 && tensor.strides[axis] != stride)
+            throw InputError("an array on the card must be contiguous, with its last axis fastest");
+        array.extents.at(axis + 3 - tensor.ndim) = static_cast<int>(tensor.shape[axis]);
+    }
+    const py::gil_scoped_release waiting;
+    gpu::finishDefaultStream(array.device);
+    return array;
+}
+
+std::shared_ptr<ViewSource> openOnCard(const BorrowedArray& array) {
+    return std::make_shared<CardViews>(array);
+}
+
+py::capsule CardArray::lend() const {
+    const gpu::Detector& size = images->detector();
+    auto* lent = new LentTensor{{},
+                                images,
+                                {images->views(), size.rows, size.columns},
+                                {static_cast<std::int64_t>(size.cells()), size.columns, 1}};
+    const auto bits = static_cast<std::uint8_t>(8 * gpu::bytesPerCell(images->precision()));
+    lent->tensor = {
+        {images->data(), {kDLCUDA, device}, 3, {kDLFloat, bits, 1}, lent->shape.data(), lent->strides.data(), 0},
+        lent,
+        [](DLManagedTensor* self) { delete static_cast<LentTensor*>(self->manager_ctx); }};
+    return py::capsule(&lent->tensor, unusedCapsule, dropUnused);
+}
+
+void defineCardArray(py::module_& module) {
+    py::class_<CardArray>(module, "CardArray", py::module_local())
+        .def("lend", &CardArray::lend)
+        .def_readonly("device", &CardArray::device)
+        .def_property_readonly(
+            "is_double", [](const CardArray& array) { return array.images->precision() == gpu::Precision::Double; })
+        .def_property_readonly("shape", [](const CardArray& array) {
+            return py::make_tuple(array.images->views(), array.images->detector().rows,
+                                  array.images->detector().columns);
+        });
+}
+
+}  // namespace phantomscope::app::python
