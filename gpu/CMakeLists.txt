@@ -41,6 +41,7 @@ if(WITH_CUDA)
     set_source_files_properties(device/devices.cpp PROPERTIES
         COMPILE_DEFINITIONS "PHANTOMSCOPE_ARCHITECTURES=\"${architectures}\"")
     set_source_files_properties(device/device_projector.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+    set_source_files_properties(device/device_loops.cu device/fdk_kernels.cu PROPERTIES COMPILE_OPTIONS --prec-div=false)
     set_source_files_properties(device/set_up_kernels.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
     set_source_files_properties(device/image_kernels.cu device/reference_kernel.cu device/voxel_kernel.cu
         PROPERTIES COMPILE_OPTIONS --fmad=false)

@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <mutex>
+
 #include "app/base/errors.h"
 #include "app/reconstruction/phantom_checks.h"
 #include "app/shapes/grid_sampling.h"
@@ -150,13 +152,22 @@ ViewInput RequestedReconstruction::inputFor(gpu::Projector& projector) {
         };
         return ViewReader{read, measured->readsInParallel(*source_)};
     }
-    const std::shared_ptr<gpu::Images> examined = projector.allocate(detectorOf(scene_.scanner), 1);
-    return ViewReader{[this, measured, examined](std::size_t view, std::vector<float>& /*buffer*/) {
-        const std::span cells(source_->onCard() + view * examined->cells(), examined->cells());
-        examined->write(0, cells);
-        measured->examine(*source_, view, examined->statistics({}));
+    // Each wait for the card is long beside the work, so several views are examined at once.
+    struct Scratch {
+        std::mutex inUse;
+        std::unique_ptr<gpu::Images> view;
+    };
+    const auto scratches = std::make_shared<std::array<Scratch, 8>>();
+    for (Scratch& scratch : *scratches) scratch.view = projector.allocate(detectorOf(scene_.scanner), 1);
+    const auto examine = [this, measured, scratches](std::size_t view, std::vector<float>& /*buffer*/) {
+        Scratch& scratch = scratches->at(view % scratches->size());
+        const std::scoped_lock lock(scratch.inUse);
+        const std::span cells(source_->onCard() + view * scratch.view->cells(), scratch.view->cells());
+        scratch.view->write(0, cells);
+        measured->examine(*source_, view, scratch.view->statistics({}));
         return cells;
-    }};
+    };
+    return ViewReader{examine, projector.precision() == gpu::Precision::Single};
 }
 
 void RequestedReconstruction::runUpTo(std::size_t endView, int iterations, FallbackProjector& projector,

@@ -26,6 +26,7 @@ struct MethodOptions {
     std::optional<int> iterations;
     std::optional<double> tvWeight;
     bool hasThickSlices = false;  ///< A voxel is the mean over its height, and not the value at its centre.
+    int mostVoxelsASide = 2048;   ///< Across the field, in the volume that an iterative method solves for.
 
     bool operator==(const MethodOptions&) const = default;
 };

@@ -9,7 +9,7 @@
 namespace phantomscope::app {
 namespace {
 
-constexpr double mostVoxelsASide = 2048;
+constexpr double mostVoxelsAlongAnAxis = 16384;
 /// Voxels are not made finer than this share of a cell, since no data could tell them apart.
 constexpr double finestShareOfCell = 0.6;
 /// A steeper ray may run along the object, so the volume then holds the whole beam.
@@ -93,7 +93,8 @@ VoxelSupport supportOf(const Orbit& orbit, const BeamLayout& layout, const Metho
     stepMm.z /= setup.samplesAlongZ;
     const gpu::Vec3 anchorMm = wanted.centerOf(0, 0, 0) + gpu::Vec3(0, 0, stepMm.z / 2 - halfSliceMm);
     stepMm *= glm::ceil(
-        glm::max(finestShareOfCell * cellMm, 2 * (isUpright ? radiusMm : halfBeamMm) / mostVoxelsASide) / stepMm);
+        glm::max(finestShareOfCell * cellMm, 2 * (isUpright ? radiusMm : halfBeamMm) / options.mostVoxelsASide) /
+        stepMm);
 
     gpu::Vec3 leastMm(-radiusMm), mostMm(radiusMm);
     if (isUpright) {
@@ -128,7 +129,7 @@ VoxelSupport supportOf(const Orbit& orbit, const BeamLayout& layout, const Metho
     const gpu::Vec3 first = glm::floor((leastMm - levelMm - anchorMm) / stepMm + 0.5);
     const gpu::Vec3 last = glm::ceil((mostMm - levelMm - anchorMm) / stepMm - 0.5);
     const gpu::Vec3 size = last - first + 1.0;
-    if (!(std::min({size.x, size.y, size.z}) >= 1 && std::max({size.x, size.y, size.z}) <= 8 * mostVoxelsASide))
+    if (!(std::min({size.x, size.y, size.z}) >= 1 && std::max({size.x, size.y, size.z}) <= mostVoxelsAlongAnAxis))
         throw InputError("the beam passes through too many voxels to solve for; use a larger {}", Option::Voxel);
     setup.scan.volume = gpu::boxVolume(size, stepMm, anchorMm + (first + last) / 2.0 * stepMm);
     return support;

@@ -134,10 +134,28 @@ void LearnPanes::stage(const app::Step& step) {
     view_.chooseCell({view.cell[0], view.cell[1]});
     setLook(view.quantity, std::ranges::count(step.panes, app::Pane::Profile) > 0);
     view_.set(&Look::manualWindow, view.detectorWindow);
-    reconstruction_.choose({view.across, view.filter, view.viewByView, false, {}, view.reconstructionWindow});
+    reconstruction_.choose(
+        {view.across, view.filter, view.viewByView, false, {}, view.reconstructionWindow, SliceShown::Together});
     panel_->rebuild();
     arrange();
     design_.space().look(static_cast<SpaceView::Sight>(view.camera));
+}
+
+void LearnPanes::lendReconstruction(bool toCheck) {
+    QDockWidget* dock = docks_[Reconstruction];
+    QMainWindow* host = toCheck ? &window_ : design_.centre();
+    if (dock->parentWidget() == host) return;
+    dock->hide();
+    if (auto* former = qobject_cast<QMainWindow*>(dock->parentWidget())) former->removeDockWidget(dock);
+    host->addDockWidget(toCheck ? Qt::BottomDockWidgetArea : Qt::TopDockWidgetArea, dock);
+    dock->hide();
+}
+
+void LearnPanes::showReconstructionBehindDetector() {
+    QDockWidget* detector = design_.dock(DesignPanes::Detector);
+    design_.centre()->tabifyDockWidget(detector, docks_[Reconstruction]);
+    docks_[Reconstruction]->show();
+    detector->raise();
 }
 
 void LearnPanes::putAway() {
@@ -162,6 +180,7 @@ void LearnPanes::arrange() {
         return chosen;
     };
     const int lessonsWidth = docks_[Lessons]->isVisible() && inLesson_ ? docks_[Lessons]->width() : 0;
+    lendReconstruction(false);
     // While they move, since the window would grow to fit any arrangement on the way.
     for (QDockWidget* dock : otherDocks_ + design_.docks() + docks_.mid(Ray)) dock->hide();
     design_.arrange();

@@ -38,6 +38,9 @@ public:
     void arrange();
     /// Hides its docks, for another workspace.
     void putAway();
+    /// The reconstruction stands in the middle, or in Check below it.
+    void lendReconstruction(bool toCheck);
+    void showReconstructionBehindDetector();
     void open(const QString& path) { panel_->open(path); }
 
 Q_SIGNALS:

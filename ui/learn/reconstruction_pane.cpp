@@ -2,6 +2,8 @@
 
 #include <QBoxLayout>
 #include <QLabel>
+#include <QProgressBar>
+#include <QTimer>
 #include <QToolButton>
 
 #include "ui/check/values_dialog.h"
@@ -13,18 +15,80 @@ namespace phantomscope::ui {
 
 ReconstructionPane::ReconstructionPane(Editor& editor, ReconstructionState& state, QMenu* menu)
     : editor_(editor), state_(state), view_(new ReconstructionView(state)) {
-    addChoices(menu);
+    addTools(menu);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 2, 0, 4);
     column->setSpacing(0);
+    column->addWidget(makeChoices(menu));
     column->addWidget(view_, 1);
+    column->addWidget(makeProgress());
     column->addWidget(makeNotes());
     column->addLayout(makeFooter());
     connect(this, &WatchedPane::shownChanged, &state, [this] { state_.setActive(isShown()); });
     state.choose({});
 }
 
-void ReconstructionPane::addChoices(QMenu* menu) {
+void ReconstructionPane::addTools(QMenu* menu) {
+    auto* shown = new ChoiceBox(tr("Show of the Reconstruction"),
+                                {tr("Result"), tr("Truth"), tr("Difference"), tr("All three")}, menu, Qt::Key_K);
+    connect(shown, &ChoiceBox::chosen, this,
+            [this](int index) { set(&SliceChoices::shown, static_cast<SliceShown>(index)); });
+    connect(&state_, &ReconstructionState::choicesChanged, shown,
+            [this, shown] { shown->display(static_cast<int>(state_.choices().shown)); });
+    auto* row = new QHBoxLayout(tools_);
+    row->setContentsMargins({});
+    row->setSpacing(2);
+    row->addWidget(shown);
+    row->addStretch();
+    QMenu* zoom = menu->addMenu(tr("Zoom the Reconstruction"));
+    const auto add = [&](const QString& text, const QString& icon, auto act) {
+        QAction* action = makeAction(this, text, {}, icon);
+        connect(action, &QAction::triggered, view_, act);
+        zoom->addAction(action);
+        row->addWidget(makeToolButton(action));
+    };
+    add(tr("Further &Out"), "zoom-out", [this] { view_->zoomBy(1 / 1.5); });
+    add(tr("Further &In"), "zoom-in", [this] { view_->zoomBy(1.5); });
+    add(tr("The &Whole Slice"), "fit", [this] { view_->fit(); });
+}
+
+NumberField* ReconstructionPane::makeIterations() {
+    auto* field = new NumberField({"", tr("passes"), {1, app::mostIterations}, 1, true});
+    field->setObjectName("iterations");
+    field->setAccessibleName(tr("Iterations"));
+    field->setToolTip(tr("How many times the method goes through all the views"));
+    field->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    connect(field, &NumberField::unreadable, this, &WatchedPane::refused);
+    connect(field, &NumberField::edited, this, [this](double count) {
+        set(&SliceChoices::iterations, static_cast<int>(std::clamp<double>(count, 1, app::mostIterations)));
+    });
+    return field;
+}
+
+QWidget* ReconstructionPane::makeProgress() {
+    auto* bar = new QProgressBar;
+    bar->setObjectName("reconstruction progress");
+    bar->setTextVisible(false);
+    bar->setFixedHeight(4);
+    QSizePolicy policy = bar->sizePolicy();
+    policy.setRetainSizeWhenHidden(true);
+    bar->setSizePolicy(policy);
+    auto* timer = new QTimer(this);
+    const auto show = [this, bar, timer] {
+        const bool isBusy = isShown() && state_.slice() != nullptr && !state_.slice()->isFinal();
+        bar->setVisible(isBusy);
+        bar->setValue(qRound(100 * state_.progress()));
+        isBusy ? timer->start(100) : timer->stop();
+    };
+    connect(timer, &QTimer::timeout, bar, show);
+    connect(&state_, &ReconstructionState::sliceChanged, bar, show);
+    bar->hide();
+    return bar;
+}
+
+QWidget* ReconstructionPane::makeChoices(QMenu* menu) {
+    auto* method = new ChoiceBox(tr("Method"), {tr("Auto"), tr("FBP"), tr("SART"), tr("TV")}, menu, Qt::Key_M);
+    NumberField* iterations = makeIterations();
     auto* filter =
         new ChoiceBox(tr("Filter"), {tr("Ramp"), tr("Shepp-Logan"), tr("Hann"), tr("No filter")}, menu, Qt::Key_H);
     auto* across =
@@ -34,9 +98,13 @@ void ReconstructionPane::addChoices(QMenu* menu) {
     place->setAccessibleName(tr("Place of the reconstructed slice"));
     place->setToolTip(plainToolTip(place->accessibleName() + tr(". It goes through the slices' crosshair.")));
     place->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-    auto* row = new QHBoxLayout(tools_);
-    row->setContentsMargins({});
-    for (QWidget* part : std::initializer_list<QWidget*>{filter, across, place}) row->addWidget(part);
+    auto* choices = new QWidget;
+    // Its width must not widen the window.
+    choices->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    auto* row = new QHBoxLayout(choices);
+    row->setContentsMargins(10, 0, 10, 2);
+    for (QWidget* part : std::initializer_list<QWidget*>{method, filter, iterations, across, place})
+        row->addWidget(part);
 
     const auto addSwitch = [&](const QString& text, const QString& label, const QString& help,
                                bool SliceChoices::*member) {
@@ -67,19 +135,29 @@ void ReconstructionPane::addChoices(QMenu* menu) {
     row->addWidget(makeValuesButton(menu));
     row->addStretch();
 
+    connect(method, &ChoiceBox::chosen, this,
+            [this](int index) { set(&SliceChoices::method, static_cast<app::Method>(index)); });
     connect(filter, &ChoiceBox::chosen, this,
             [this](int index) { set(&SliceChoices::filter, static_cast<app::Filter>(index)); });
     connect(across, &ChoiceBox::chosen, this, [this](int index) { set(&SliceChoices::across, index); });
     connect(place, &NumberField::unreadable, this, &WatchedPane::refused);
     connect(place, &NumberField::edited, this,
             [this](double mm) { editor_.crosshair().moveTo(state_.choices().across, mm); });
-    const auto show = [this, filter, across, place] {
+    const auto show = [this, method, filter, iterations, across, place] {
+        app::Method used = state_.choices().method;
+        method->display(static_cast<int>(used));
+        if (used == app::Method::Auto) used = state_.slice() != nullptr ? state_.slice()->method : app::Method::Fbp;
+        filter->setVisible(used == app::Method::Fbp);
+        iterations->setVisible(used != app::Method::Fbp);
+        iterations->setValue(state_.choices().iterations.value_or(app::usualIterations(used)));
         filter->display(static_cast<int>(state_.choices().filter));
         across->display(state_.choices().across);
         place->setValue(editor_.crosshair().pointMm()[state_.choices().across]);
     };
     connect(&state_, &ReconstructionState::choicesChanged, place, show);
     connect(&editor_.crosshair(), &Crosshair::moved, place, show);
+    connect(&state_, &ReconstructionState::sliceChanged, place, show);
+    return choices;
 }
 
 QWidget* ReconstructionPane::makeValuesButton(QMenu* menu) {
@@ -138,7 +216,9 @@ QLayout* ReconstructionPane::makeFooter() {
         QStringList parts{slice->views < slice->allViews ? tr("%L1 of %L2 views").arg(slice->views).arg(slice->allViews)
                           : slice->views == 1            ? tr("1 view")
                                                          : tr("%L1 views").arg(slice->views)};
-        if (!slice->difference.empty()) parts << tr("rms error %1").arg(formatNumber(slice->rmsError, 3));
+        if (slice->iterations > 0)
+            parts << tr("pass %1, residual %2%").arg(slice->iteration).arg(formatNumber(100 * slice->residual, 2));
+        if (slice->rmsError) parts << tr("rms error %1").arg(formatNumber(*slice->rmsError, 3));
         figures->setText(view_->probe().isEmpty() ? parts.join(", ") : view_->probe());
     };
     connect(&state_, &ReconstructionState::sliceChanged, figures, show);

@@ -3,6 +3,7 @@
 #include <QMenu>
 
 #include "ui/learn/reconstruction_view.h"
+#include "ui/widgets/number_field.h"
 #include "ui/widgets/watched_pane.h"
 
 namespace phantomscope::ui {
@@ -20,7 +21,10 @@ public:
     ReconstructionView& view() const { return *view_; }
 
 private:
-    void addChoices(QMenu* menu);
+    void addTools(QMenu* menu);
+    QWidget* makeChoices(QMenu* menu);
+    NumberField* makeIterations();
+    QWidget* makeProgress();
     QLayout* makeFooter();
     QWidget* makeNotes();
     QWidget* makeValuesButton(QMenu* menu);

@@ -21,6 +21,7 @@ ReconstructionState::ReconstructionState(const Editor& editor, const CheckState&
         SliceChoices fresh = choices_;
         fresh.window.reset();
         recipe_ = {};
+        sight_ = {sight_.pixels};
         show(nullptr, {});
         choose(fresh);
     });
@@ -45,20 +46,34 @@ void ReconstructionState::choose(const SliceChoices& choices) {
     Q_EMIT choicesChanged();
 }
 
+void ReconstructionState::look(const SliceSight& sight) {
+    sight_ = sight;
+    request();
+}
+
+double ReconstructionState::progress() const {
+    const bool iterates = slice_ && !slice_->coarse && slice_->iterations > 0;
+    return iterates ? static_cast<double>(slice_->iteration) / slice_->iterations : viewsDone_.load();
+}
+
 void ReconstructionState::request() {
     if (!active_) return;
     const app::Scene& scene = editor_.scene();
     SliceRecipe recipe{editor_.model(),
                        scene.withoutShapes(),
                        {choices_.across, editor_.crosshair().pointMm()[choices_.across]},
+                       sight_,
                        choices_.filter,
+                       choices_.method,
                        choices_.fromStack && hasStack() ? check_.stack() : std::nullopt,
                        choices_.values};
-    const double lastView =
-        choices_.viewByView ? std::floor(editor_.gantry().position().view) : scene.scanner.trajectory.viewCount();
-    if (recipe == recipe_ && lastView == lastView_) return;
+    const SliceGoal goal{
+        choices_.viewByView ? std::floor(editor_.gantry().position().view) : scene.scanner.trajectory.viewCount(),
+        choices_.iterations};
+    if (recipe == recipe_ && goal == goal_) return;
     recipe_ = std::move(recipe);
-    lastView_ = lastView;
+    goal_ = goal;
+    viewsDone_ = 0;
     ++round_;
     if (!exact_.isIdle()) exact_.cancel();
     submit(quick_, quickBuilder_);
@@ -66,11 +81,14 @@ void ReconstructionState::request() {
 }
 
 void ReconstructionState::submit(LatestJobWorker& worker, SliceBuilder& builder) {
-    worker.submit([this, &builder, recipe = recipe_, lastView = lastView_,
+    worker.submit([this, &builder, recipe = recipe_, goal = goal_,
                    round = round_](const gpu::StopCheck& stop) -> LatestJobWorker::Delivery {
-        const auto slice = std::make_shared<const BuiltSlice>(builder.build(recipe, lastView, stop));
+        const auto follow = [&](std::size_t done, std::size_t total) {
+            if (&builder == &exactBuilder_) viewsDone_ = static_cast<double>(done) / static_cast<double>(total);
+        };
+        const auto slice = std::make_shared<const BuiltSlice>(builder.build(recipe, goal, {follow, stop}));
         return [this, slice, round, quick = &builder == &quickBuilder_] {
-            if (round == round_ && slice->coarse) submit(exact_, exactBuilder_);
+            if (round == round_ && !slice->isFinal()) submit(exact_, exactBuilder_);
             if (round == round_ || quick) show(slice, {});
         };
     });

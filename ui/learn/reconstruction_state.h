@@ -6,6 +6,8 @@
 
 namespace phantomscope::ui {
 
+enum class SliceShown : std::uint8_t { Result, Truth, Difference, Together };
+
 /// The user's choices on the reconstructed slice.
 struct SliceChoices {
     int across = 2;
@@ -14,6 +16,9 @@ struct SliceChoices {
     bool fromStack = false;   ///< The one that is open in Check, if there is one.
     StackValues values;
     std::optional<app::GreyWindow> window;
+    SliceShown shown = SliceShown::Result;
+    app::Method method = app::Method::Auto;
+    std::optional<int> iterations;
 };
 
 /// Keeps the slice through the crosshair reconstructed. Where that takes long, a coarse one comes first.
@@ -27,6 +32,8 @@ public:
     void setActive(bool active);
     const SliceChoices& choices() const { return choices_; }
     void choose(const SliceChoices& choices);
+    const SliceSight& sight() const { return sight_; }
+    void look(const SliceSight& sight);
     const std::optional<TheirStack>& stack() const { return check_.stack(); }
     bool hasStack() const { return check_.stack() && !editor_.showsLesson(); }
 
@@ -35,6 +42,8 @@ public:
     const QString& trouble() const { return trouble_; }
     /// The colour scales of the truth, the result and the difference. There must be a slice.
     std::array<ColourScale, 3> scales() const;
+    /// The share of the work on the exact slice that is done.
+    double progress() const;
     bool isSettled() const { return quick_.isIdle() && exact_.isIdle(); }
 
 Q_SIGNALS:
@@ -52,7 +61,9 @@ private:
     SliceChoices choices_;
     QString stackPath_;
     SliceRecipe recipe_;
-    double lastView_ = 0;
+    SliceSight sight_;
+    SliceGoal goal_;
+    std::atomic<double> viewsDone_ = 0;
     std::uint64_t round_ = 0;
     std::shared_ptr<const BuiltSlice> slice_;
     QString trouble_;

@@ -8,9 +8,9 @@ namespace phantomscope::ui {
 namespace {
 
 /// Raise it when the docks change, and a layout saved before is left aside.
-constexpr int layoutVersion = 5;
+constexpr int layoutVersion = 6;
 constexpr std::array layoutKeys{"window/design", "window/check", "window/learn"};
-constexpr std::array centreKeys{"window/centre", "window/learnCentre"};
+constexpr std::array centreKeys{"window/centre", "window/checkCentre", "window/learnCentre"};
 
 }  // namespace
 
@@ -63,6 +63,7 @@ void Workspaces::keepLayout() {
 }
 
 void Workspaces::applyLayout() {
+    learn_.lendReconstruction(current_ == Workspace::Check);
     if (!design_.centre()->restoreState(centreOf(current_), layoutVersion) ||
         !window_.restoreState(layoutOf(current_), layoutVersion)) {
         reset();
@@ -75,9 +76,12 @@ void Workspaces::reset() {
         return;
     }
     const bool checking = current_ == Workspace::Check;
+    learn_.lendReconstruction(false);
     learn_.putAway();
+    learn_.lendReconstruction(checking);
     design_.arrange();
     design_.dock(DesignPanes::Detector)->show();
+    if (!checking) learn_.showReconstructionBehindDetector();
     check_.arrange();
     for (QDockWidget* dock : check_.docks()) dock->setVisible(checking);
     design_.showViews(!checking);

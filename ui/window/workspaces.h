@@ -33,7 +33,7 @@ Q_SIGNALS:
 private:
     QByteArray& layoutOf(Workspace workspace) { return layouts_.at(static_cast<std::size_t>(workspace)); }
     /// Design and Check share theirs.
-    QByteArray& centreOf(Workspace workspace) { return centres_[workspace == Workspace::Learn ? 1 : 0]; }
+    QByteArray& centreOf(Workspace workspace) { return centres_.at(static_cast<std::size_t>(workspace)); }
     void keepLayout();
     void applyLayout();
     /// From any field, where the next shortcut would be typed.
@@ -47,7 +47,7 @@ private:
     QActionGroup* choices_ = new QActionGroup(this);
     Workspace current_ = Workspace::Design;
     std::array<QByteArray, 3> layouts_;
-    std::array<QByteArray, 2> centres_;
+    std::array<QByteArray, 3> centres_;
 };
 
 }  // namespace phantomscope::ui

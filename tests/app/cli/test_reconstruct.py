@@ -135,9 +135,8 @@ POSE = {"source_mm": [900, 0, 0], "detector_center_mm": [-200, 0, 0], "right": [
 
 
 @pytest.mark.parametrize("scan, cause", [
-    ({"trajectory": {"pitch_mm": 10}}, "a helix"),
-    ({"trajectory": {"pitch_mm": 10, "angles_deg": [0, 90]}}, "a helix"),
-    ({"trajectory": {"poses": [POSE]}}, "a list of poses"),
+    ({"trajectory": {"pitch_mm": 10, "angles_deg": [0, 90]}}, "a wedge"),
+    ({"trajectory": {"poses": [POSE]}}, "one angle"),
     ({"detector": {"rotation_deg": [0, 90, 0]}}, "tilted"),
     ({"detector": {"offset_mm": [121, 0]}}, "no ray passes the axis"),
     ({"source_to_axis_mm": 20, "axis_to_detector_mm": 0}, "too wide"),

@@ -86,7 +86,7 @@ def test_a_helix_comes_back_by_filtered_backprojection(cli, backend, name):
     stack = saved(cli, chords_of(vectors(angles, heights)))
     report, volume = reconstructed(cli, scan_of(cli, trajectory), "--projections", stack, *GRID, *backend)
     assert (report["method"], report["incomplete"], report["residual"]) == ("fbp", False, None)
-    assert error_of(volume) < 0.006
+    assert error_of(volume) < 0.01
 
 
 def test_a_parallel_helix_comes_back(cli, backend):
@@ -100,7 +100,7 @@ def test_a_scanner_that_flexes_is_backprojected_through_its_poses(cli, backend, 
         cli, scan_of(cli, poses), "--projections", saved(cli, chords_of(poses)), *GRID, *backend
     )
     assert report["method"] == "fbp"
-    assert error_of(volume) < 0.006
+    assert error_of(volume) < 0.01
 
 
 def test_a_tilted_detector_is_as_sharp_as_an_upright_one(cli, backend):

@@ -19,7 +19,7 @@ from support import cli
         ("project", "scene.json", {"set": {"scanner.detector.colums": 3}}, "--set scanner.detector.colums=3"),
         ("voxelize", "scene.json", {"size": 2049}, "--size 2049"),
         ("voxelize", "scene.json", {"samples": 0}, "--samples 0"),
-        ("reconstruct", "preset:triple-helix", {}, ""),
+        ("reconstruct", "scene.json", {"slice": 0}, "--slice 0"),
         ("reconstruct", "scene.json", {"projections": "absent.npy"}, "--projections absent.npy"),
     ],
 )

@@ -12,6 +12,15 @@ SECTIONS = {
 }
 
 
+def test_the_training_loop_learns(has_gpu: bool) -> None:
+    if not has_gpu:
+        pytest.skip("no GPU")
+    pytest.importorskip("torch")
+    (source,) = re.findall(r"```py\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    losses = python(source + "    print(loss.item())").split()
+    assert float(losses[-1]) < float(losses[0]) / 3
+
+
 @pytest.mark.parametrize("title", SECTIONS)
 def test_the_examples_print_what_the_manual_shows(title: str) -> None:
     section = SECTIONS[title]

@@ -153,10 +153,57 @@ TEST_F(LearnTest, TheSliceIsBuiltViewByViewWithTheFilterOnOrOff) {
     }
     EXPECT_THAT(slice().result, testing::Pointwise(testing::FloatNear(1e-5F), whole));
 
-    ball.scanner.trajectory.pitchMm = 20;
+    ball.scanner.detector.offsetMm = {5000, 0};
     loadScene(ball);
     waitForPicture();
-    EXPECT_THAT(window().learn().reconstruction().trouble().toStdString(), HasSubstr("A helix"));
+    EXPECT_THAT(window().learn().reconstruction().trouble().toStdString(), HasSubstr("no ray passes the axis"));
+}
+
+TEST_F(LearnTest, TheSliceZoomsAndIsReconstructedForTheScreenInEveryWorkspace) {
+    app::Scene ball = ballScene({30, 20, 0}, 20);
+    ball.scanner.detector = {120, 3, {2, 2}, 1};
+    ball.scanner.trajectory.views = 40;
+    loadScene(ball);
+    const QSize before = window().size();
+    auto& view = find<ui::ReconstructionView>();
+    for (const Qt::Key workspace : {Qt::Key_F6, Qt::Key_F7, Qt::Key_F5}) {
+        press(workspace);
+        reveal(find<ui::ReconstructionPane>());
+        waitForPicture();
+        EXPECT_TRUE(view.isVisible());
+        EXPECT_EQ(window().size(), before);
+        EXPECT_NEAR(resultAt(30, 20), 1, 0.02);
+    }
+    const app::SliceGrid whole = slice().grid;
+    EXPECT_GT(whole.columns, view.width() / 2);
+    choose("Further In");
+    QTest::keyClick(&view, Qt::Key_Right);
+    waitForPicture();
+    EXPECT_NEAR(slice().grid.pixelMm, whole.pixelMm / 1.5, 1e-9);
+    EXPECT_GT(slice().grid.leftMm, whole.leftMm / 1.5 + 1);
+    EXPECT_NEAR(resultAt(30, 20), 1, 0.02);
+    choose("The Whole Slice");
+    waitForPicture();
+    EXPECT_EQ(slice().grid, whole);
+}
+
+TEST_F(LearnTest, IterationsArriveOneByOne) {
+    app::Scene ball = ballScene({30, 20, 0}, 20);
+    ball.scanner.detector = {40, 3, {6, 6}, 1};
+    ball.scanner.trajectory.views = 10;
+    loadScene(ball);
+    showPane<ui::ReconstructionPane>();
+    const std::optional<double> filtered = slice().rmsError;
+    std::vector<int> seen;
+    const QObject listener;
+    QObject::connect(&window().learn().reconstruction(), &ui::ReconstructionState::sliceChanged, &listener, [&] {
+        if (!slice().coarse && slice().iteration > 0) seen.push_back(slice().iteration);
+    });
+    choose("SART");
+    waitForPicture();
+    EXPECT_THAT(seen, testing::ElementsAre(1, 2, 3, 4, 5, 6, 7, 8, 9, 10));
+    EXPECT_THAT(textOf("reconstruction figures"), HasSubstr("pass 10, residual"));
+    EXPECT_LT(slice().rmsError, filtered);
 }
 
 TEST_F(LearnTest, TheStackThatIsOpenInCheckCanBeReconstructed) {
@@ -220,9 +267,11 @@ TEST_F(LearnTest, TheTruthShowsABarThatIsThinnerThanAPixel) {
     bar.phantom.shapes.front().halfAxesMm = {0.15, 60, 60};
     loadScene(bar);
     showPane<ui::ReconstructionPane>();
+    choose("All three");
+    waitForPicture();
     const app::SliceGrid& grid = slice().grid;
     ASSERT_GT(grid.pixelMm, 0.4);
-    const auto row = std::span(slice().truth).subspan(std::size_t{128} * grid.columns, grid.columns);
+    const auto row = std::span(slice().truth).subspan(slice().truth.size() / grid.rows * (grid.rows / 2), grid.columns);
     EXPECT_NEAR(std::reduce(row.begin(), row.end()) * grid.pixelMm, 0.3, grid.pixelMm / 4);
 }
 
@@ -239,7 +288,8 @@ TEST_F(LearnTest, ASliceOfHeadFollowsAnEditOnlyWhileItIsInSight) {
         density += 1;
         editor().document().setField(app::fieldOf(&app::Shape::density), 0, app::Numbers{density});
         waitFor([&] { return std::ranges::max(slice().truth) == density; });
-        EXPECT_NEAR(slice().result[128 * 256 + 128], density - 0.8, 0.1);
+        EXPECT_NEAR(slice().result[slice().grid.rows / 2 * slice().grid.columns + slice().grid.columns / 2],
+                    density - 0.8, 0.1);
         if (slice().grid.plane.normal == 2) waitForPicture();
     }
     reveal(find<ui::DetectorView>());
