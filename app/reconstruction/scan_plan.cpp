@@ -34,6 +34,24 @@ BeamLayout layoutForChecks(Orbit orbit, const gpu::Volume& volume) {
     }
 }
 
+/// The first and the end of the axis plane's rows on which the voxels cast their shadows.
+std::pair<int, int> rowsNeededFrom(const Orbit::Stop& stop, const BeamLayout& layout) {
+    const gpu::FdkSetup& setup = layout.setup;
+    const GridReach reach = reachOf(setup.grid);
+    const double radiusMm = std::min<double>(reach.radiusMm, setup.field.radiusMm);
+    const double spread = radiusMm * stop.nearness;
+    if (setup.helix.feedMm == 0 || spread > 0.9) return {0, setup.plane.rows};
+    const double halfSliceMm = std::abs(gpu::latticeOf(setup.grid).stepMm.z) / 2;
+    const auto rowOf = [&](double heightMm, double outward) {
+        const double upMm = heightMm + outward * halfSliceMm - (stop.heightMm - layout.levelMm);
+        const double edgeMm = upMm / (1 - std::copysign(spread, upMm * outward)) +
+                              outward * std::abs(setup.plane.slant) * radiusMm / (1 - spread);
+        return static_cast<int>(std::clamp<double>(setup.plane.sourceRow + edgeMm * setup.plane.rowsPerMm + 2 * outward,
+                                                   0, setup.plane.rows - 1));
+    };
+    return {rowOf(reach.lowestMm, -1), rowOf(reach.highestMm, 1) + 1};
+}
+
 }  // namespace
 
 ScanPlan::ScanPlan(const Scene& scene, ViewSelection views, const gpu::Volume& volume, const MethodOptions& options)
@@ -130,9 +148,10 @@ gpu::FdkBatch ScanPlan::batchOf(std::size_t first, std::size_t count) const {
     for (std::size_t view = first; view < first + count; ++view) {
         const Orbit::Stop& stop = orbit_.stops[view];
         const gpu::Turn turn = turnOf(stop.angle);
+        const auto [firstRow, endRow] = rowsNeededFrom(stop, layout_);
         batch.views.push_back({turn.cos, turn.sin, static_cast<float>(stop.nearness),
                                static_cast<float>(stop.heightMm - layout_.levelMm), turnOf(stop.from), turnOf(stop.to),
-                               stop.sweep});
+                               stop.sweep, firstRow, endRow});
         if (orbit_.isRigid) continue;
         gpu::Pose pose = orbit_.poseOnGantry(view);
         pose.detectorCenterMm += rows_->riseMm() * pose.up;

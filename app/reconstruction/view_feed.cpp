@@ -14,15 +14,18 @@ namespace phantomscope::app {
 void ViewFeed::run(std::size_t firstView, std::size_t endView, const gpu::StopCheck& stop,
                    const Handler& handle) const {
     const auto countFrom = [&](std::size_t first) { return std::min(viewsInBatch, endView - first); };
+    const auto isAnyNeeded = [&](std::size_t first) {
+        std::size_t view = first;
+        while (view < first + countFrom(first) && !isNeeded(view)) ++view;
+        return view < first + countFrom(first);
+    };
     std::array<std::unique_ptr<gpu::Images>, 2> images;
     const ViewReader* reader = std::get_if<ViewReader>(&input);
     if (reader == nullptr) {
         for (std::size_t first = firstView; first < endView; first += viewsInBatch) {
             gpu::throwIfStopped(stop);
             const std::size_t count = countFrom(first);
-            std::size_t needed = first;
-            while (needed < first + count && !isNeeded(needed)) ++needed;
-            if (needed == first + count) {
+            if (!isAnyNeeded(first)) {
                 handle(first, count, nullptr, 0);
                 continue;
             }
@@ -59,7 +62,7 @@ void ViewFeed::run(std::size_t firstView, std::size_t endView, const gpu::StopCh
         const bool hasNext = first + viewsInBatch < endView;
         if (projector.onDevice()) slot = 1 - slot;
         if (hasNext && projector.onDevice()) reading = startReading(first + viewsInBatch, images.at(slot));
-        handle(first, countFrom(first), ready, 0);
+        handle(first, countFrom(first), isAnyNeeded(first) ? ready : nullptr, 0);
         if (hasNext && !projector.onDevice()) reading = startReading(first + viewsInBatch, images.at(slot));
     }
 }

@@ -43,7 +43,7 @@ public:
         const auto filter = [&](const DeviceArray<float>& taps, bool isOdd, DeviceArray<float>& rows) {
             const std::size_t cells = batch.views.size() * plane.cells();
             const RowFilter how{taps.get(), isOdd, rows.reserve(cells + plane.spareCells())};
-            cleared(how.rows + cells, plane.spareCells());
+            cleared(how.rows, cells + plane.spareCells());
             inLaunches(arrays_.viewCount * plane.rows, productsPerLaunch / plane.columns / plane.columns, 1,
                        [&](int first, int end) {
                            if (images.precision() == Precision::Single) {

@@ -19,6 +19,9 @@ __global__ void filterRowsOf(FdkArrays arrays, RowFilter filter, const Value* im
     const int blockRow = firstRow + blockIdx.x * filterRows;
     const int blockColumn = blockIdx.y * filterColumns;
 
+    const int ownRow = blockRow + threadIdx.x % filterRows;
+    if (!__syncthreads_or(ownRow < endRow && arrays.views[ownRow / plane.rows].needs(ownRow % plane.rows))) return;
+
     float sums[filterRows] = {};
     for (int base = 0; base < plane.columns; base += filterColumns) {
         const int input = base + threadIdx.x;

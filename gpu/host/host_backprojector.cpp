@@ -118,6 +118,7 @@ private:
         const int view = pair / pairsInView();
         const int low = 2 * (pair % pairsInView());
         const int high = std::min(low + 1, plane.rows - 1);
+        if (!arrays.views[view].needs(low) && !arrays.views[view].needs(high)) return;
         Complexes rows(filters.size());
         bool blank = true;
         for (int column = 0; column < plane.columns; ++column) {

@@ -79,6 +79,7 @@ public:
     }
 
 private:
+    /// More converge sooner, but also fit the voxels' steps sooner, and each is a pass over the volume.
     static constexpr int mostSubsets = 16;
     /// The default weight of the total variation, as a share of the typical density.
     static constexpr double usualTvShare = 0.002;

@@ -42,8 +42,10 @@ public:
         if (const std::optional<Span> shadow = ofVolume()) span.keepWithin(*shadow);
         const glm::dvec2 cell = cellSize();
         if (!glm::all(glm::lessThanEqual(span.least, span.most + 2.0 * cell))) return std::nullopt;
-        const glm::dvec2 start = span.least - 2.0 * cell;
-        const glm::dvec2 cells = glm::ceil((span.most - span.least) / cell) + 4.0;
+        // Counted from the source, so that a part of a cone's volume gets the same cells as the whole.
+        const glm::dvec2 origin = isCone() ? sidewaysOf(view_.start) : glm::dvec2();
+        const glm::dvec2 start = origin + (glm::floor((span.least - origin) / cell) - 2.0) * cell;
+        const glm::dvec2 cells = glm::max(glm::ceil((span.most - start) / cell), 0.0) + 2.0;
         const std::array<std::int64_t, 3> strides{std::int64_t{size_.y} * size_.z, size_.z, 1};
         const auto along = [&](int side) {
             const int axis = axes()[side];

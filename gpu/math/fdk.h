@@ -26,6 +26,9 @@ struct FdkView {
     /// On a helix, the view stands for the angles between these, in the order of the scan.
     Turn from, to;
     int sweep;
+    int firstRow, endRow;  ///< The rows of the axis plane that the volume needs. Only these must be filtered.
+
+    PS_HOST_DEVICE bool needs(int row) const { return row >= firstRow && row < endRow; }
 };
 
 /// One view's axis plane in the axes of its own detector: right, up and normal.

@@ -136,7 +136,7 @@ TEST(Lessons, ABrokenFileNamesItsLineOrKey) {
         {"/steps/0/question/choices", R"([{"text": "a", "at_most": 1}, {"text": "b", "at_least": 2}])",
          "none of the choices"},
         {"/steps/0/question",
-         R"({"text": "?", "measure": "reconstruction-error", "if": {"scanner.detector.offset_mm.0": 5000}})",
+         R"({"text": "?", "measure": "reconstruction-error", "if": {"scanner.detector.offset_mm.0": 500}})",
          "no ray passes the axis"},
         {"/steps/0/goal", "{}", "steps.0 needs either"},
         {"/steps/1/goal/at_most", "80", "steps.1.goal.at_most"},

@@ -293,7 +293,7 @@ TEST_F(CheckTest, AStackThatRecordsAnotherGeometryIsComparedButNotReconstructed)
         ui::SliceRecipe recipe{.model = std::make_shared<const gpu::Model>(app::modelOf(theirs.phantom)),
                                .scan = {.scanner = scene().scanner},
                                .stack = state().stack()};
-        const auto build = [&] { return builder.build(recipe, 12, [] { return false; }); };
+        const auto build = [&] { return builder.build(recipe, {12}, {}); };
         const auto inWindow = [](const app::InputError& error) { return ui::sentenceOf(error).toStdString(); };
         EXPECT_THAT(build, testing::Throws<app::InputError>(testing::ResultOf(
                                inWindow, testing::AllOf(HasSubstr("records another geometry"), HasSubstr(advice)))));

@@ -3,6 +3,7 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDialog>
+#include <QDockWidget>
 #include <QElapsedTimer>
 #include <QSlider>
 #include <numeric>
@@ -153,7 +154,7 @@ TEST_F(LearnTest, TheSliceIsBuiltViewByViewWithTheFilterOnOrOff) {
     }
     EXPECT_THAT(slice().result, testing::Pointwise(testing::FloatNear(1e-5F), whole));
 
-    ball.scanner.detector.offsetMm = {5000, 0};
+    ball.scanner.detector.offsetMm = {500, 0};
     loadScene(ball);
     waitForPicture();
     EXPECT_THAT(window().learn().reconstruction().trouble().toStdString(), HasSubstr("no ray passes the axis"));
@@ -168,9 +169,10 @@ TEST_F(LearnTest, TheSliceZoomsAndIsReconstructedForTheScreenInEveryWorkspace) {
     auto& view = find<ui::ReconstructionView>();
     for (const Qt::Key workspace : {Qt::Key_F6, Qt::Key_F7, Qt::Key_F5}) {
         press(workspace);
+        if (workspace == Qt::Key_F6) find<QDockWidget>("reconstruction").toggleViewAction()->trigger();
         reveal(find<ui::ReconstructionPane>());
         waitForPicture();
-        EXPECT_TRUE(view.isVisible());
+        ASSERT_TRUE(view.isVisible());
         EXPECT_EQ(window().size(), before);
         EXPECT_NEAR(resultAt(30, 20), 1, 0.02);
     }
