@@ -40,6 +40,10 @@ LearnPanes::LearnPanes(QMainWindow& window, const Parts& parts, DesignPanes& des
                        makeTools({figures.makeShortcutTo("reconstruction")}, slice_->tools()))};
     for (const DockIndex index : {Ray, Sinogram, Reconstruction}) static_cast<Dock*>(docks_[index])->hideWhenCovered();
     addFigures(figures);
+    connect(docks_[Reconstruction]->toggleViewAction(), &QAction::triggered, this, [this](bool shown) {
+        if (shown && docks_[Reconstruction]->parentWidget() == &window_)
+            window_.resizeDocks({docks_[Reconstruction]}, {window_.width() * 2 / 5}, Qt::Horizontal);
+    });
 
     for (const WatchedPane* pane : std::initializer_list<WatchedPane*>{ray_, sinogram_, slice_}) {
         connect(pane, &WatchedPane::refused, this, &LearnPanes::done);
@@ -147,7 +151,8 @@ void LearnPanes::lendReconstruction(bool toCheck) {
     if (dock->parentWidget() == host) return;
     dock->hide();
     if (auto* former = qobject_cast<QMainWindow*>(dock->parentWidget())) former->removeDockWidget(dock);
-    host->addDockWidget(toCheck ? Qt::BottomDockWidgetArea : Qt::TopDockWidgetArea, dock);
+    host->addDockWidget(toCheck ? Qt::LeftDockWidgetArea : Qt::TopDockWidgetArea, dock,
+                        toCheck ? Qt::Horizontal : Qt::Vertical);
     dock->hide();
 }
 

@@ -38,7 +38,7 @@ public:
     void arrange();
     /// Hides its docks, for another workspace.
     void putAway();
-    /// The reconstruction stands in the middle, or in Check below it.
+    /// The reconstruction stands in the middle, or in Check beside it.
     void lendReconstruction(bool toCheck);
     void showReconstructionBehindDetector();
     void open(const QString& path) { panel_->open(path); }

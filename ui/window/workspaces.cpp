@@ -78,10 +78,11 @@ void Workspaces::reset() {
     const bool checking = current_ == Workspace::Check;
     learn_.lendReconstruction(false);
     learn_.putAway();
-    learn_.lendReconstruction(checking);
     design_.arrange();
     design_.dock(DesignPanes::Detector)->show();
-    if (!checking) learn_.showReconstructionBehindDetector();
+    checking ? learn_.lendReconstruction(true) : learn_.showReconstructionBehindDetector();
+    // The docks that go must do so first, or the window grows to hold both sets.
+    if (checking) design_.showViews(false);
     check_.arrange();
     for (QDockWidget* dock : check_.docks()) dock->setVisible(checking);
     design_.showViews(!checking);

@@ -11,6 +11,7 @@
 #include "tests/support/heavy_scenes.h"
 #include "tests/support/insert_phantoms.h"
 #include "tests/ui/window_fixture.h"
+#include "ui/learn/slice_builder.h"
 
 namespace phantomscope::test {
 namespace {
@@ -49,6 +50,35 @@ TEST_F(ResponseTimes, FromAnEditOfHeadToItsTexture) {
     std::ranges::sort(times);
     fmt::print("median {:.3f} ms, 99th percentile {:.3f} ms, worst {:.3f} ms\n", times[500], times[990], times.back());
     EXPECT_LT(times[990], 1.5);
+}
+
+/// The work of the pane's two threads, from a changed model to the slice with its truth and its error.
+TEST_F(ResponseTimes, OfAReconstructedSlice) {
+    for (const app::Backend backend : {app::Backend::Cuda, app::Backend::Cpu}) {
+        const bool onCard = backend == app::Backend::Cuda;
+        if (onCard && gpu::cudaInventory().devices.empty()) continue;
+        app::Scene edited = onCard ? app::loadScene("preset:head-tissues") : rods();
+        const int side = onCard ? 512 : 256;
+        for (const bool preview : {true, false}) {
+            ui::SliceBuilder builder(backend, preview);
+            std::vector<double> times;
+            bool coarse = false;
+            for (int edit = 0; edit < 9; ++edit) {
+                edited.phantom.shapes.back().centerMm[0] += 0.1;
+                QElapsedTimer clock;
+                clock.start();
+                coarse =
+                    builder
+                        .build({app::sharedModelOf(edited), edited.withoutShapes(), {2, 0}, {{side, side}}}, {720}, {})
+                        .coarse;
+                times.push_back(millisecondsOn(clock));
+            }
+            std::ranges::sort(times);
+            fmt::print("{}, {}², {} picture ({}): median {:.1f} ms\n", onCard ? "CUDA" : "CPU", side,
+                       preview ? "first" : "last", coarse ? "coarse" : "exact", times[4]);
+            EXPECT_TRUE(preview || !coarse);
+        }
+    }
 }
 
 /// The mouse reports through the X server, 125 times a second. A picture counts once the detector's pane has drawn it.
