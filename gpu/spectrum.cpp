@@ -46,7 +46,7 @@ double knotOf(int piece) {
 
 /// Hermite's polynomials of degree five. `jetAt` is asked for the knots in rising order.
 template <class JetAt>
-void fit(Curve& curve, JetAt jetAt) {
+void fit(Curve& curve, const JetAt& jetAt) {
     Jet start = jetAt(0.0);
     for (int index = 0; index + 1 < Curve::pieces; ++index) {
         const double h = knotOf(index + 1) - knotOf(index);

@@ -25,7 +25,7 @@ inline std::size_t viewsAtOnce(std::size_t cells) {
 /// Neither function may start another such pass.
 template <class Measure, class Use>
 void forEachPair(MistakenScan& scan, const Mistakes& mistakes, bool noisy, const ViewSelection& views,
-                 ViewSource& source, Measure measure, Use use) {
+                 ViewSource& source, const Measure& measure, Use use) {
     const std::span<ViewMemory> slots = scan.memoryFor(std::min(viewsAtOnce(source.shape().cells()), views.size()));
     std::vector<std::future<std::invoke_result_t<Measure, std::size_t, ViewPair&>>> results(slots.size());
     const auto policy = slots.size() > 1 ? std::launch::async : std::launch::deferred;

@@ -36,7 +36,9 @@ std::string rowsAloneOf(std::string_view text, std::optional<double>& statedRows
     const auto second = first == lines.end() ? first : std::find_if(first + 1, lines.end(), holdsData);
     if (second != lines.end() && loneNumberIn(*first) && !loneNumberIn(*second)) {
         statedRows = loneNumberIn(std::exchange(*first, ""));
-        if (const auto last = std::find_if(lines.rbegin(), lines.rend(), holdsData); loneNumberIn(*last)) *last = "";
+        auto last = lines.end() - 1;
+        while (!holdsData(*last)) --last;
+        if (loneNumberIn(*last)) *last = "";
     }
     std::string rows;
     for (const std::string_view line : lines) rows.append(line).push_back('\n');

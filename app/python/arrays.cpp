@@ -20,7 +20,7 @@ public:
            std::string_view adviceIfTooLarge) {
         if (wantsCardArray(keywords)) {
             images_ = projector.allocate({.columns = image.columns, .rows = image.rows}, static_cast<int>(count));
-            array_ = py::cast(CardArray{images_, requestOf(keywords).backend.device});
+            array_ = cardArrayOf(images_, requestOf(keywords).backend.device);
             cells_ = images_->data();
             return;
         }
@@ -153,7 +153,6 @@ py::object applyVoxelProjector(const py::dict& keywords, const py::object& given
 }  // namespace
 
 void defineArrayFunctions(py::module_& module) {
-    defineCardArray(module);
     module.def("project", project);
     module.def("voxelize", voxelize);
     module.def("reconstruct", reconstruct);

@@ -1,4 +1,4 @@
-// The functions that return an array: NumPy's, or with the keyword `on_device` a CardArray.
+// The functions that return an array: NumPy's, or with the keyword `on_device` one on the card.
 #pragma once
 
 #include <pybind11/pybind11.h>

@@ -34,15 +34,34 @@ private:
 };
 
 struct LentTensor {
-    DLManagedTensor tensor{};
     std::shared_ptr<gpu::Images> images;
-    std::array<std::int64_t, 3> shape{}, strides{};
+    std::array<std::int64_t, 3> shape, strides;
+    DLManagedTensor tensor;
+
+    LentTensor(std::shared_ptr<gpu::Images> lent, int device)
+        : images(std::move(lent)),
+          shape{images->views(), images->detector().rows, images->detector().columns},
+          strides{shape[1] * shape[2], shape[2], 1},
+          tensor{{images->data(),
+                  {kDLCUDA, device},
+                  3,
+                  {kDLFloat, static_cast<std::uint8_t>(8 * gpu::bytesPerCell(images->precision())), 1},
+                  shape.data(),
+                  strides.data(),
+                  0},
+                 this,
+                 [](DLManagedTensor* self) { delete static_cast<LentTensor*>(self->manager_ctx); }} {}
 };
 
 void dropUnused(PyObject* capsule) {
     if (PyCapsule_IsValid(capsule, unusedCapsule) == 0) return;
     auto* tensor = static_cast<DLManagedTensor*>(PyCapsule_GetPointer(capsule, unusedCapsule));
     tensor->deleter(tensor);
+}
+
+py::capsule lend(const std::shared_ptr<gpu::Images>& images, int device) {
+    auto* lent = new LentTensor(images, device);
+    return py::capsule(&lent->tensor, unusedCapsule, dropUnused);
 }
 
 }  // namespace
@@ -53,7 +72,7 @@ BorrowedArray borrow(const py::capsule& capsule) {
         throw InputError("an array on the card must be float32");
     if (tensor.ndim != 2 && tensor.ndim != 3)
         throw InputError("an array on the card must have 2 or 3 axes, not {}", tensor.ndim);
-    BorrowedArray array{static_cast<const float*>(tensor.data) + tensor.byte_offset / sizeof(float),
+    BorrowedArray array{reinterpret_cast<const float*>(static_cast<const std::byte*>(tensor.data) + tensor.byte_offset),
                         {1, 1, 1},
                         tensor.device.device_id};
     std::int64_t stride = 1;
@@ -73,30 +92,10 @@ std::shared_ptr<ViewSource> openOnCard(const BorrowedArray& array) {
     return std::make_shared<CardViews>(array);
 }
 
-py::capsule CardArray::lend() const {
-    const gpu::Detector& size = images->detector();
-    auto* lent = new LentTensor{{},
-                                images,
-                                {images->views(), size.rows, size.columns},
-                                {static_cast<std::int64_t>(size.cells()), size.columns, 1}};
-    const auto bits = static_cast<std::uint8_t>(8 * gpu::bytesPerCell(images->precision()));
-    lent->tensor = {
-        {images->data(), {kDLCUDA, device}, 3, {kDLFloat, bits, 1}, lent->shape.data(), lent->strides.data(), 0},
-        lent,
-        [](DLManagedTensor* self) { delete static_cast<LentTensor*>(self->manager_ctx); }};
-    return py::capsule(&lent->tensor, unusedCapsule, dropUnused);
-}
-
-void defineCardArray(py::module_& module) {
-    py::class_<CardArray>(module, "CardArray", py::module_local())
-        .def("lend", &CardArray::lend)
-        .def_readonly("device", &CardArray::device)
-        .def_property_readonly(
-            "is_double", [](const CardArray& array) { return array.images->precision() == gpu::Precision::Double; })
-        .def_property_readonly("shape", [](const CardArray& array) {
-            return py::make_tuple(array.images->views(), array.images->detector().rows,
-                                  array.images->detector().columns);
-        });
+py::tuple cardArrayOf(const std::shared_ptr<gpu::Images>& images, int device) {
+    return py::make_tuple(py::cpp_function([images, device] { return lend(images, device); }),
+                          py::make_tuple(images->views(), images->detector().rows, images->detector().columns),
+                          images->precision() == gpu::Precision::Single ? "float32" : "float64", device);
 }
 
 }  // namespace phantomscope::app::python

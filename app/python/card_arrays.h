@@ -26,14 +26,7 @@ BorrowedArray borrow(const py::capsule& capsule);
 /// Its views stay on the card unless they are read.
 std::shared_ptr<ViewSource> openOnCard(const BorrowedArray& array);
 
-/// A result of ours. It is whole, so any stream may use it at once.
-struct CardArray {
-    std::shared_ptr<gpu::Images> images;
-    int device;
-
-    py::capsule lend() const;
-};
-
-void defineCardArray(py::module_& module);
+/// A result of ours, as the arguments of a DeviceArray: a function that makes a capsule, the shape, the type, the card.
+py::tuple cardArrayOf(const std::shared_ptr<gpu::Images>& images, int device);
 
 }  // namespace phantomscope::app::python

@@ -35,6 +35,7 @@ void findSweeps(Orbit& orbit, std::span<const int> passOf) {
         return isFirst ? HUGE_VAL : stops[order[place]].angle - stops[order[place - 1]].angle;
     };
     std::vector<double> gaps;
+    gaps.reserve(order.size());
     for (std::size_t place = 0; place < order.size(); ++place) gaps.push_back(gapBefore(place));
     const double widest = std::min(std::max(glm::radians(10.0), 3 * quantileOf(gaps, 0.5)), wholeTurn / 6);
     const bool runsBack = stops.size() > 1 && stops[1].angle < stops[0].angle;

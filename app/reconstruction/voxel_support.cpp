@@ -72,6 +72,7 @@ VoxelSupport supportOf(const Orbit& orbit, const BeamLayout& layout, const Metho
     const gpu::Volume& wanted = layout.setup.grid;
     const gpu::Vec3 levelMm(0, 0, layout.levelMm);
     std::vector<BeamReach> beams;
+    beams.reserve(orbit.poses.size());
     for (const gpu::Pose& pose : orbit.poses) beams.emplace_back(pose, detector);
     const double radiusMm = std::ranges::max(beams, {}, &BeamReach::radiusMm).radiusMm;
     const bool isUpright = std::ranges::max(beams, {}, &BeamReach::slope).slope <= steepestSlope;

@@ -9,7 +9,7 @@ namespace phantomscope::gpu::device {
 class DeviceLaw {
 public:
     LawView sent(const BeamLaw& law, const Stream& stream) {
-        if (law.water == nullptr) return law;
+        if (law.water == nullptr) return {law.attenuationPerMm, nullptr};
         if (law.owner != held_) {
             held_.reset();
             curve_.upload({law.water, 1}, stream);

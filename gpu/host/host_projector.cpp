@@ -130,7 +130,7 @@ private:
             projectBand({detector, sampling, grid, frame, layered, planes.data(), nodes, shadows_, rays_.get(),
                          std::span(present_).subspan(band * words, words), band * bandRows, endRow, image, stop});
             if (!model.spectrum) return;
-            const LawView law = model.spectrum->law;
+            const LawView& law = model.spectrum->law;
             const std::size_t columns = detector.columns;
             for (std::size_t cell = columns * band * bandRows; cell < columns * endRow; ++cell) {
                 if (image[cell] != 0) image[cell] = static_cast<float>(law.lineIntegralOf(image[cell]));

@@ -183,7 +183,8 @@ private:
             const float rowStep = magnification * stepMm * plane.rowsPerMm;
             const auto valueIn = [&](const float* rows, int voxel) {
                 const Between up(firstRow + static_cast<float>(voxel) * rowStep, plane.rows);
-                return bilinear(rows + column + up.first * plane.columns, plane.columns, across.share, up.share);
+                const int row = up.first * plane.columns;
+                return bilinear(rows + column + row, plane.columns, across.share, up.share);
             };
             if constexpr (!Helical) {
                 PS_UNROLL_ON_CARD

@@ -125,7 +125,7 @@ public:
             return;
         const auto column = static_cast<int>(across), row = static_cast<int>(up);
         rows_ = sheet.up.cells;
-        first_ = sheet.firstCell + column * rows_ + row;
+        first_ = sheet.firstCell + std::int64_t{column} * rows_ + row;
         across_ = across - static_cast<float>(column);
         up_ = up - static_cast<float>(row);
         lengthMm_ = glm::length(ray.step * voxelMm) * std::fabs(perSlab);

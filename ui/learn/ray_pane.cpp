@@ -185,6 +185,7 @@ void RayPane::refresh() {
 double RayPane::showShapes(const app::RaySum& sum) {
     const double perMm = editor_.scene().exposure.attenuationPerMm;
     std::vector<Term> terms;
+    terms.reserve(sum.terms.size());
     for (const app::RaySum::Term& term : sum.terms)
         terms.push_back({editor_.shapes()[term.shape].name, term.chordMm, term.density});
     heading_->setText(tr("Chord × density, for each shape"));

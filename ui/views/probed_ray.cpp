@@ -49,10 +49,10 @@ Plot spectrumPlotOf(const app::XRayBeam& beam, std::span<const app::MaterialPath
     const double lastKev = std::max(160.0, 1.1 * beam.emitted.back().kev);
     const double widthKev = binWidthKevOf(beam.emitted);
     Plot plot{0, lastKev, QObject::tr("Energy (keV)"), QObject::tr("% per keV")};
-    plot.curves = {{histogramOf(beam.emitted, widthKev, lastKev), QGuiApplication::palette().color(QPalette::Text),
-                    QObject::tr("Before")},
-                   {histogramOf(app::behind(beam.emitted, paths), widthKev, lastKev), rayColour,
-                    QObject::tr("Behind")}};
+    plot.curves = {
+        {histogramOf(beam.emitted, widthKev, lastKev), QGuiApplication::palette().color(QPalette::Text),
+         QObject::tr("Before")},
+        {histogramOf(app::behind(beam.emitted, paths), widthKev, lastKev), rayColour, QObject::tr("Behind")}};
     plot.fromZero = true;
     return plot;
 }

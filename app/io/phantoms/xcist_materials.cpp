@@ -60,7 +60,7 @@ std::optional<std::filesystem::path> materialFileOf(const std::string& name, con
     return std::nullopt;
 }
 
-XcistMaterial defined(Mixture mixture, Mixtures& mixtures) {
+XcistMaterial defined(const Mixture& mixture, Mixtures& mixtures) {
     if (std::ranges::count(mixtures, mixture) == 0) mixtures.push_back(mixture);
     return {mixture.name, mixture.density.value_or(1)};
 }

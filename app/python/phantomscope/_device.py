@@ -1,10 +1,9 @@
 """Arrays on a card, which cross through DLPack."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-
-from . import _core
 
 _CUDA, _CUDA_MANAGED = 2, 13
 _LEGACY_DEFAULT_STREAM = 1
@@ -13,10 +12,11 @@ _LEGACY_DEFAULT_STREAM = 1
 class DeviceArray:
     """A result on the card. `torch.from_dlpack` and `cupy.from_dlpack` take it without a copy."""
 
-    def __init__(self, array: _core.CardArray) -> None:
-        self._array = array
-        self.shape = array.shape
-        self.dtype = np.dtype(np.float64 if array.is_double else np.float32)
+    def __init__(self, lend: Callable[[], object], shape: tuple[int, int, int], dtype: str, device: int) -> None:
+        self._lend = lend
+        self.shape = shape
+        self.dtype = np.dtype(dtype)
+        self.device = device
 
     def __dlpack__(
         self, *, stream: object = None, max_version: object = None, dl_device: object = None, copy: bool | None = None
@@ -24,13 +24,13 @@ class DeviceArray:
         """The array was whole before it was returned, so no stream has to wait for it."""
         if copy or dl_device not in (None, self.__dlpack_device__()):
             raise BufferError("this array is only lent, on its own card; take it there and then copy it")
-        return self._array.lend()
+        return self._lend()
 
     def __dlpack_device__(self) -> tuple[int, int]:
-        return _CUDA, self._array.device
+        return _CUDA, self.device
 
     def __repr__(self) -> str:
-        return f"DeviceArray(shape={self.shape}, dtype={self.dtype}, device={self._array.device})"
+        return f"DeviceArray(shape={self.shape}, dtype={self.dtype}, device={self.device})"
 
 
 def card_of(value: Any) -> int | None:
@@ -45,4 +45,4 @@ def capsule_of(value: Any) -> object:
 
 
 def wrapped(result: Any) -> Any:
-    return DeviceArray(result) if isinstance(result, _core.CardArray) else result
+    return DeviceArray(*result) if isinstance(result, tuple) else result

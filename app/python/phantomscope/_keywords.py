@@ -263,7 +263,7 @@ def voxel_request(
     if has_masked_cells(given) or (cells := np.asarray(given)).dtype.kind not in "fiub" or cells.ndim not in (2, 3):
         raise refusal(name, "an array of real numbers with two or three axes, and no mask", given)
     keywords = request(scene, shared, JobKeywords.__optional_keys__, None, **own)
-    return keywords, np.require(cells if cells.ndim == 3 else cells[np.newaxis], np.float32, "CA")
+    return keywords, np.require(cells if cells.ndim == 3 else cells[np.newaxis], np.float32, ["C", "A"])
 
 
 def stack_request(scene: object, given: object, shared: Mapping[str, object], **own: object) -> dict[str, object]:

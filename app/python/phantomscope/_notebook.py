@@ -63,7 +63,8 @@ def _picture(cells: Cells, title: str) -> str:
     png = b"\x89PNG\r\n\x1a\n" + b"".join(
         struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks
     )
-    return f'<img title="{title}" alt="{title}" height="160" src="data:image/png;base64,{base64.b64encode(png).decode()}"> '
+    source = f"data:image/png;base64,{base64.b64encode(png).decode()}"
+    return f'<img title="{title}" alt="{title}" height="160" src="{source}">'
 
 
 def _summary(title: str, lines: Iterable[str], picture: str) -> str:

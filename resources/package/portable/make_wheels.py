@@ -51,7 +51,9 @@ def make_wheel(python: Path, build: Path, scratch: Path) -> Path:
 
     output_of(sys.executable, "-m", "wheel", "unpack", "--dest", unpacked, only_entry_of(repaired))
     (metadata,) = unpacked.glob("*/*.dist-info")
-    write_licences(libraries_of([build / "bin/phantomscope-cli"]), {"dlpack", "libhwy", "pybind11"}, metadata / "licenses")
+    write_licences(
+        libraries_of([build / "bin/phantomscope-cli"]), {"dlpack", "libhwy", "pybind11"}, metadata / "licenses"
+    )
     packed.mkdir()
     output_of(sys.executable, "-m", "wheel", "pack", "--dest-dir", packed, metadata.parent)
     return only_entry_of(packed)

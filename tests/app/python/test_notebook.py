@@ -25,7 +25,7 @@ def test_signatures_and_docstrings_name_every_keyword() -> None:
 
 def test_a_scene_is_a_dict_with_a_summary_and_a_picture(scene: Any) -> None:
     scene["phantom"]["name"] = "<b>Mine</b>"
-    assert isinstance(scene, dict)
+    assert issubclass(type(scene), dict)
     summary = scene._repr_html_()
     assert "&lt;b&gt;Mine" in summary and "24 views" in summary
     png = base64.b64decode(re.findall(r'base64,([^"]+)', summary)[0])
@@ -37,5 +37,5 @@ def test_a_scene_is_a_dict_with_a_summary_and_a_picture(scene: Any) -> None:
 
 def test_a_report_is_a_dict_with_a_summary(scene: ps.Scene) -> None:
     report: Any = ps.compare(scene, 2 * ps.project(scene, views=0), views=0)
-    assert isinstance(report, dict)
+    assert issubclass(type(report), dict)
     assert all(words in report._repr_html_() for words in ["Failed", "value-scale", "<svg"])
