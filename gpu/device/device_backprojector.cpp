@@ -40,25 +40,21 @@ public:
                 stream_.finish("reconstruct");
             }
         };
-        const auto filter = [&](const DeviceArray<float>& taps, bool isOdd, DeviceArray<float>& rows) {
-            const std::size_t cells = batch.views.size() * plane.cells();
-            const RowFilter how{taps.get(), isOdd, rows.reserve(cells + plane.spareCells())};
-            cleared(how.rows, cells + plane.spareCells());
-            inLaunches(arrays_.viewCount * plane.rows, productsPerLaunch / plane.columns / plane.columns, 1,
-                       [&](int first, int end) {
-                           if (images.precision() == Precision::Single) {
-                               launchFilter(arrays_, how, static_cast<const float*>(images.data()), images.detector(),
-                                            first, end, stream_);
-                           } else {
-                               launchFilter(arrays_, how, static_cast<const double*>(images.data()), images.detector(),
-                                            first, end, stream_);
-                           }
-                       });
-            return how.rows;
-        };
         const bool isHelix = arrays_.helix.feedMm != 0;
-        arrays_.filtered = filter(taps_, false, filtered_);
-        if (isHelix) arrays_.hilbert = filter(hilbertTaps_, true, hilbert_);
+        const std::size_t cells = batch.views.size() * plane.cells() + plane.spareCells();
+        arrays_.filtered = cleared(filtered_.reserve(cells), cells);
+        if (isHelix) arrays_.hilbert = cleared(hilbert_.reserve(cells), cells);
+        const FilterTaps taps{taps_.get(), hilbertTaps_.get()};
+        inLaunches(arrays_.viewCount * plane.rows, productsPerLaunch / plane.columns / plane.columns, 1,
+                   [&](int first, int end) {
+                       if (images.precision() == Precision::Single) {
+                           launchFilter(arrays_, taps, static_cast<const float*>(images.data()), images.detector(),
+                                        first, end, stream_);
+                       } else {
+                           launchFilter(arrays_, taps, static_cast<const double*>(images.data()), images.detector(),
+                                        first, end, stream_);
+                       }
+                   });
         const glm::ivec3 size = arrays_.lattice.size;
         inLaunches(size.z,
                    updatesPerLaunch / arrays_.viewCount / size.x / size.y / arrays_.samplesAlongZ / (isHelix ? 2 : 1),

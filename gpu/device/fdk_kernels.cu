@@ -10,11 +10,11 @@ constexpr int blockWidth = 8, blockDepth = 16;
 
 /// Convolves directly, which at a detector's width costs less than the backprojection and needs no FFT library.
 /// A thread sums one column of several rows, so that each tap is loaded once for all of them.
-template <class Value>
-__global__ void filterRowsOf(FdkArrays arrays, RowFilter filter, const Value* images, Detector detector, int firstRow,
+template <int Filters, class Value>
+__global__ void filterRowsOf(FdkArrays arrays, FilterTaps given, const Value* images, Detector detector, int firstRow,
                              int endRow) {
     __shared__ __align__(16) float inputs[filterColumns][filterRows];
-    __shared__ float taps[2 * filterColumns];
+    __shared__ float taps[Filters][2 * filterColumns];
     const AxisPlane& plane = arrays.plane;
     const int blockRow = firstRow + blockIdx.x * filterRows;
     const int blockColumn = blockIdx.y * filterColumns;
@@ -22,7 +22,7 @@ __global__ void filterRowsOf(FdkArrays arrays, RowFilter filter, const Value* im
     const int ownRow = blockRow + threadIdx.x % filterRows;
     if (!__syncthreads_or(ownRow < endRow && arrays.views[ownRow / plane.rows].needs(ownRow % plane.rows))) return;
 
-    float sums[filterRows] = {};
+    float sums[Filters][filterRows] = {};
     for (int base = 0; base < plane.columns; base += filterColumns) {
         const int input = base + threadIdx.x;
         for (int index = 0; index < filterRows; ++index) {
@@ -34,15 +34,20 @@ __global__ void filterRowsOf(FdkArrays arrays, RowFilter filter, const Value* im
         }
         for (int index = threadIdx.x; index < 2 * filterColumns; index += filterColumns) {
             const int distance = blockColumn - base + index - filterColumns;
-            const float tap = abs(distance) < plane.columns ? filter.taps[abs(distance)] : 0;
-            taps[index] = filter.isOdd && distance < 0 ? -tap : tap;
+            const bool reaches = abs(distance) < plane.columns;
+            taps[0][index] = reaches ? given.ramp[abs(distance)] : 0;
+            if constexpr (Filters == 2)
+                taps[1][index] = reaches ? copysignf(given.hilbert[abs(distance)], distance) : 0;
         }
         __syncthreads();
 #pragma unroll 8
         for (int step = 0; step < filterColumns; ++step) {
-            const float tap = taps[filterColumns + threadIdx.x - step];
 #pragma unroll
-            for (int index = 0; index < filterRows; ++index) sums[index] += tap * inputs[step][index];
+            for (int filter = 0; filter < Filters; ++filter) {
+                const float tap = taps[filter][filterColumns + threadIdx.x - step];
+#pragma unroll
+                for (int index = 0; index < filterRows; ++index) sums[filter][index] += tap * inputs[step][index];
+            }
         }
         __syncthreads();
     }
@@ -50,7 +55,9 @@ __global__ void filterRowsOf(FdkArrays arrays, RowFilter filter, const Value* im
 #pragma unroll
     for (int index = 0; index < filterRows; ++index) {
         if (column >= plane.columns || blockRow + index >= endRow) return;
-        filter.rows[static_cast<std::size_t>(blockRow + index) * plane.columns + column] = sums[index];
+        const std::size_t place = static_cast<std::size_t>(blockRow + index) * plane.columns + column;
+        arrays.filtered[place] = sums[0][index];
+        if constexpr (Filters == 2) arrays.hilbert[place] = sums[1][index];
     }
 }
 
@@ -69,15 +76,17 @@ __global__ void scale(const float* from, float* to, std::size_t count, VoxelScal
 }  // namespace
 
 template <class Value>
-void launchFilter(const FdkArrays& arrays, const RowFilter& filter, const Value* images, const Detector& detector,
+void launchFilter(const FdkArrays& arrays, const FilterTaps& taps, const Value* images, const Detector& detector,
                   int firstRow, int endRow, const Stream& stream) {
     const dim3 grid(dividedUp(endRow - firstRow, filterRows), dividedUp(arrays.plane.columns, filterColumns));
-    filterRowsOf<<<grid, filterColumns, 0, stream.get()>>>(arrays, filter, images, detector, firstRow, endRow);
+    const auto kernel = taps.hilbert != nullptr ? filterRowsOf<2, Value> : filterRowsOf<1, Value>;
+    kernel<<<grid, filterColumns, 0, stream.get()>>>(arrays, taps, images, detector, firstRow, endRow);
     checkLaunch("launch the filter");
 }
 
-template void launchFilter(const FdkArrays&, const RowFilter&, const float*, const Detector&, int, int, const Stream&);
-template void launchFilter(const FdkArrays&, const RowFilter&, const double*, const Detector&, int, int, const Stream&);
+template void launchFilter(const FdkArrays&, const FilterTaps&, const float*, const Detector&, int, int, const Stream&);
+template void launchFilter(const FdkArrays&, const FilterTaps&, const double*, const Detector&, int, int,
+                           const Stream&);
 
 void launchBackprojection(const FdkArrays& arrays, int firstSlice, int endSlice, const Stream& stream) {
     withVoxelRun(arrays, [&](auto run, int length) {

@@ -6,15 +6,13 @@
 
 namespace phantomscope::gpu::device {
 
-struct RowFilter {
-    const float* taps;
-    bool isOdd;
-    float* rows;  ///< Gets the result.
+struct FilterTaps {
+    const float *ramp, *hilbert;  ///< Only a helix has the second.
 };
 
 /// The rows count through each view of the batch in turn.
 template <class Value>
-void launchFilter(const FdkArrays& arrays, const RowFilter& filter, const Value* images, const Detector& detector,
+void launchFilter(const FdkArrays& arrays, const FilterTaps& taps, const Value* images, const Detector& detector,
                   int firstRow, int endRow, const Stream& stream);
 
 /// For the voxels whose z index is in this range, which starts at a multiple of `slicesInRun`.

@@ -84,7 +84,8 @@ inline constexpr std::uint32_t electronicDraw = ~std::uint32_t{0};
 PS_HOST_DEVICE_INLINE double logPoisson(double count, double mean) {
     if (count < 10) {
         double power = 1;
-        for (int factor = 1; factor <= count; ++factor) power *= mean / factor;
+        // CUDA 13.0 compiles this wrongly, inside `exposed`, if the loop ends at `count`.
+        for (int factor = 1; factor < 10; ++factor) power *= factor <= count ? mean / factor : 1;
         return std::log(power) - mean;
     }
     const double series = (1 - 1 / (30 * count * count)) / (12 * count);
