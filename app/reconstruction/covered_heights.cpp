@@ -50,8 +50,10 @@ bool spansHalfATurn(std::span<const Eigen::Vector3d> directions) {
     double widest = angles.front() + 180 - angles.back();
     for (std::size_t index = 1; index < angles.size(); ++index)
         widest = std::max(widest, angles[index] - angles[index - 1]);
-    // Few but even views leave no wedge. Opposite ones may fall together.
-    return widest <= std::clamp(1.5 * 360 / static_cast<double>(angles.size()), 10.0, 60.0);
+    // Few but even views leave no wedge. Those of other turns, and opposite ones, may fall together.
+    const auto degrees =
+        std::ranges::unique(angles, {}, [](double angle) { return std::round(angle); }).begin() - angles.begin();
+    return widest <= std::clamp(1.5 * 360 / static_cast<double>(degrees), 10.0, 60.0);
 }
 
 }  // namespace

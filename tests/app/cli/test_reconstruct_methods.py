@@ -126,6 +126,14 @@ def test_any_other_scan_comes_back_by_sart(cli, backend, searching, name):
     assert error_of(volume) < 0.03
 
 
+def test_an_offset_helix_that_repeats_its_angles_is_complete(cli):
+    scan = scan_of(cli, {"views": 40, "arc_deg": 720, "pitch_mm": 8, "start_z_mm": -8})
+    offset = setting("scanner.detector.offset_mm", [40, 0])
+    report, volume = reconstructed(cli, scan, *offset, "--size", "16,16,2", "--voxel", 5, "--iterations", 3)
+    assert (report["method"], report["incomplete"]) == ("sart", False)
+    assert error_of(volume, 5) < 0.1
+
+
 def test_total_variation_recovers_few_views_at_any_scale(cli, backend, searching):
     stack = chords_of(vectors(24.0 * STEPS[:15]))
     flags = [scan_of(cli, {"views": 15}), *GRID, *backend, "--projections"]
