@@ -46,6 +46,7 @@ if(WITH_CUDA)
     set_source_files_properties(device/image_kernels.cu device/reference_kernel.cu device/voxel_kernel.cu
         PROPERTIES COMPILE_OPTIONS --fmad=false)
     target_sources(phantomscope_gpu PRIVATE
+        device/card_view.cu
         device/deep_kernels.cu
         device/device_backprojector.cpp
         device/device_images.cpp

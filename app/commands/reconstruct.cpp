@@ -2,8 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <mutex>
-
 #include "app/base/errors.h"
 #include "app/reconstruction/phantom_checks.h"
 #include "app/shapes/grid_sampling.h"
@@ -26,7 +24,7 @@ void refuseFlagsWithoutStack(const ReconstructionOptions& options) {
 
 void noteFilesOf(const std::optional<GivenField>& field, const Request& request) {
     const GivenStack* frames = field ? std::get_if<GivenStack>(&*field) : nullptr;
-    if (frames != nullptr && !frames->array)
+    if (frames != nullptr && !frames->array && !frames->opened)
         std::ranges::copy(filesOfStack(frames->path), std::back_inserter(request.filesRead));
 }
 
@@ -65,6 +63,7 @@ RequestedReconstruction::RequestedReconstruction(const Request& request, const R
       allowIncomplete_(options.allowIncomplete),
       acceptsMissingDirections_(options.how.method == Method::Sart || options.how.method == Method::Tv),
       unit_(request.grid.unit),
+      device_(request.backend.device),
       note_(request.note) {
     const ViewSelection views = selectViews(scene_.scanner.trajectory, request.views);
     if (options.stack.isGiven()) {
@@ -145,29 +144,12 @@ void RequestedReconstruction::refuseShortfalls(const Findings& findings) const {
 ViewInput RequestedReconstruction::inputFor(gpu::Projector& projector) {
     if (!measured_) return model_;
     MeasuredViews* measured = &*measured_;
-    if (source_->onCard() == nullptr || !projector.onDevice() || measured->holdsIntensities()) {
-        const auto read = [this, measured](std::size_t view, std::vector<float>& cells) {
-            measured->read(*source_, view, cells);
-            return std::span<const float>(cells);
-        };
-        return ViewReader{read, measured->readsInParallel(*source_)};
-    }
-    // Each wait for the card is long beside the work, so several views are examined at once.
-    struct Scratch {
-        std::mutex inUse;
-        std::unique_ptr<gpu::Images> view;
+    if (source_->onCard() != nullptr && projector.onDevice()) return measured->readerOnCard(*source_, device_);
+    const auto read = [this, measured](std::size_t view, std::vector<float>& cells) {
+        measured->read(*source_, view, cells);
+        return std::span<const float>(cells);
     };
-    const auto scratches = std::make_shared<std::array<Scratch, 8>>();
-    for (Scratch& scratch : *scratches) scratch.view = projector.allocate(detectorOf(scene_.scanner), 1);
-    const auto examine = [this, measured, scratches](std::size_t view, std::vector<float>& /*buffer*/) {
-        Scratch& scratch = scratches->at(view % scratches->size());
-        const std::scoped_lock lock(scratch.inUse);
-        const std::span cells(source_->onCard() + view * scratch.view->cells(), scratch.view->cells());
-        scratch.view->write(0, cells);
-        measured->examine(*source_, view, scratch.view->statistics({}));
-        return cells;
-    };
-    return ViewReader{examine, projector.precision() == gpu::Precision::Single};
+    return ViewReader{read, measured->readsInParallel(*source_)};
 }
 
 void RequestedReconstruction::runUpTo(std::size_t endView, int iterations, FallbackProjector& projector,

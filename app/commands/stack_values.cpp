@@ -29,6 +29,8 @@ std::shared_ptr<ViewSource> openToFit(const Diagnostic& title, const Detector& d
 
 std::shared_ptr<ViewSource> openFrames(Option option, const GivenStack& frames, const Detector& detector,
                                        const RawLayout& layout) {
+    if (frames.opened)
+        return openToFit(option, detector, ArrayOrder::ViewRowColumn, [&](ArrayOrder) { return frames.opened; });
     const bool mayBeOrdered = frames.array || mayHaveOrder(frames.path, layout.order);
     return openToFit(option, detector, mayBeOrdered ? layout.order : ArrayOrder::ViewRowColumn, [&](ArrayOrder order) {
         RawLayout own = !frames.array && isHeaderless(frames.path) ? layout : RawLayout();

@@ -16,11 +16,11 @@ namespace {
 /// An array that is yet to be filled.
 class Result {
 public:
-    Result(const py::dict& keywords, gpu::Projector& projector, std::size_t count, const ImageSize& image,
+    Result(const Call& call, gpu::Projector& projector, std::size_t count, const ImageSize& image,
            std::string_view adviceIfTooLarge) {
-        if (wantsCardArray(keywords)) {
+        if (call.wantsCardArray()) {
             images_ = projector.allocate({.columns = image.columns, .rows = image.rows}, static_cast<int>(count));
-            array_ = cardArrayOf(images_, requestOf(keywords).backend.device);
+            array_ = cardArrayOf(images_, call.request().backend.device);
             cells_ = images_->data();
             return;
         }
@@ -43,12 +43,13 @@ private:
 };
 
 /// Each batch goes to its place while the next is computed, so the array is the only whole copy.
-void fill(const Result& result, const ImageStream& stack, gpu::Projector& projector, Call& call) {
+void fill(const Result& result, const ImageStream& stack, gpu::Projector& projector, const Call& call,
+          const JobControl& control) {
     auto* next = static_cast<std::byte*>(result.cells());
     FiniteCheck finite(stack, projector.precision());
     const int card = call.request().backend.device;
     if (result.onCard() != nullptr && projector.onDevice()) {
-        forEachBatch(stack, projector, call.control(), [&](gpu::Images& images) {
+        forEachBatch(stack, projector, control, [&](gpu::Images& images) {
             if (images.statistics({}).notFinite > 0) finite.check(images.onHost());
             finite.skip(images.cells());
             gpu::copyWithCard(next, images.data(), images.bytes(), card);
@@ -56,7 +57,7 @@ void fill(const Result& result, const ImageStream& stack, gpu::Projector& projec
         });
         return;
     }
-    forEachBatchOnHost(stack, projector, call.control(), [&](gpu::Images& /*images*/, const gpu::HostCells& cells) {
+    forEachBatchOnHost(stack, projector, control, [&](gpu::Images& /*images*/, const gpu::HostCells& cells) {
         gpu::throwIfStopped(call.request().interrupted);
         finite.check(cells);
         const std::span<const std::byte> bytes = std::visit([](auto all) { return std::as_bytes(all); }, cells);
@@ -75,8 +76,9 @@ py::object computed(const py::dict& keywords, Stream (*streamFor)(const Request&
         stream.emplace(streamFor(call.request()));
         projector.current();  // Its note comes before the long step, since a warning may be made an error.
     });
-    const Result result(keywords, projector.current(), stream->count(), stream->imageSize(), adviceIfTooLarge);
-    call.run([&] { projector.run([&](gpu::Projector& chosen) { fill(result, *stream, chosen, call); }); });
+    const Result result(call, projector.current(), stream->count(), stream->imageSize(), adviceIfTooLarge);
+    call.run(
+        [&] { projector.run([&](gpu::Projector& chosen) { fill(result, *stream, chosen, call, call.control()); }); });
     return result.array();
 }
 
@@ -101,12 +103,13 @@ py::object reconstruct(const py::dict& keywords) {
     });
     call.run([&] { job->run(projector, call.control()); });
     const ReconstructedSlices slices = job->slices();
-    const Result result(keywords, projector.current(), slices.count(), slices.imageSize(), "use a smaller volume");
+    const Result result(call, projector.current(), slices.count(), slices.imageSize(), "use a smaller volume");
     call.run([&] {
         if (request.backend.precision == gpu::Precision::Single && job->reconstruction().isOnDevice()) {
             slices.readInto(static_cast<float*>(result.cells()));
         } else {
-            fill(result, slices, *gpu::makeCpuProjector(request.backend.precision, 1), call);
+            fill(result, slices, *gpu::makeCpuProjector(request.backend.precision, 1), call,
+                 {.stop = request.interrupted});
         }
     });
     return result.array();
@@ -132,11 +135,11 @@ py::object applyVoxelProjector(const py::dict& keywords, const py::object& given
         projector.current();
     });
     const gpu::Volume& volume = scan.volume;
-    const Result result = transposed
-                              ? Result(keywords, projector.current(), volume.slices, {volume.columns, volume.rows},
-                                       "use a smaller volume")
-                              : Result(keywords, projector.current(), scan.poses.size(),
-                                       {scan.detector.columns, scan.detector.rows}, "ask for fewer views at a time");
+    const Result result =
+        transposed
+            ? Result(call, projector.current(), volume.slices, {volume.columns, volume.rows}, "use a smaller volume")
+            : Result(call, projector.current(), scan.poses.size(), {scan.detector.columns, scan.detector.rows},
+                     "ask for fewer views at a time");
     call.run([&] {
         projector.run([&](gpu::Projector& chosen) {
             if (!chosen.onDevice()) checkMemory(2 * volume.voxels() * sizeof(float), "use a smaller volume");

@@ -1,5 +1,6 @@
 #include "app/python/call.h"
 
+#include <pybind11/stl.h>
 #include <chrono>
 #include <future>
 #include <memory>
@@ -62,9 +63,31 @@ void stopStepsAtExit() {
     inForkedChild([] { runningSteps = 0; });
 }
 
-Call::Call(const py::dict& keywords) : request_(requestOf(keywords)) {
+Call::Call(const py::dict& keywords)
+    : request_(requestOf(keywords)), wantsCardArray_(python::wantsCardArray(keywords)) {
     request_.note = [this](const Diagnostic& note) { notes_.push_back(note.text(asKeywords)); };
     request_.interrupted = [this] { return interrupted_ || exiting; };
+    if (keywords.contains("progress")) progress_ = keywords["progress"];
+}
+
+JobControl Call::control() {
+    const auto keep = [this](std::size_t done, std::size_t total, std::optional<double> residual) {
+        const std::scoped_lock lock(progressInUse_);
+        untoldProgress_.emplace(done, total, residual);
+    };
+    return {[keep](std::size_t done, std::size_t total) { keep(done, total, std::nullopt); }, request_.interrupted,
+            keep};
+}
+
+bool Call::tellProgress() {
+    std::unique_lock lock(progressInUse_);
+    const auto latest = std::exchange(untoldProgress_, std::nullopt);
+    lock.unlock();
+    if (!latest || !progress_) return true;
+    const py::object arguments = py::cast(*latest);
+    PyObject* const result = sleepingAtExit([&] { return PyObject_CallObject(progress_.ptr(), arguments.ptr()); });
+    Py_XDECREF(result);
+    return result != nullptr;
 }
 
 void Call::run(const std::function<void()>& step) {
@@ -76,9 +99,9 @@ void Call::run(const std::function<void()>& step) {
             step();
         });
     while (!finishesSoon(work)) {
-        if (!interrupted_ && PyErr_CheckSignals() != 0) interrupted_ = true;
+        if (!interrupted_ && (PyErr_CheckSignals() != 0 || !tellProgress())) interrupted_ = true;
     }
-    if (interrupted_) throw py::error_already_set();
+    if (interrupted_ || !tellProgress()) throw py::error_already_set();
 
     const py::object category = py::module_::import("phantomscope._core").attr("NoteWarning");
     for (const std::string& note : std::exchange(notes_, {})) {

@@ -42,16 +42,16 @@ void forEachRun(const Lines& lines, IsMarked isMarked, Visit visit) {
 }
 
 /// The way to fill each dead cell that has a live one in its row or its column.
-std::map<std::size_t, DeadCells::Fill> fillsFromLiveCells(const std::vector<bool>& isDead, int columns) {
-    std::map<std::size_t, DeadCells::Fill> fills;
+std::map<std::size_t, gpu::CellFill> fillsFromLiveCells(const std::vector<bool>& isDead, int columns) {
+    std::map<std::size_t, gpu::CellFill> fills;
     for (const Lines& lines : rowsAndColumnsOf(isDead.size(), columns)) {
         const auto bridge = [&](int line, int first, int end) {
             const std::size_t before = lines.cellAt(line, first > 0 ? first - 1 : end);
             const std::size_t after = lines.cellAt(line, end < lines.length ? end : first - 1);
             for (int place = first; place < end; ++place) {
                 const float share = static_cast<float>(place - first + 1) / static_cast<float>(end - first + 1);
-                const DeadCells::Fill fill{lines.cellAt(line, place), before, after, share, end - first};
-                DeadCells::Fill& best = fills.try_emplace(fill.cell, fill).first->second;
+                const gpu::CellFill fill{lines.cellAt(line, place), before, after, share, end - first};
+                gpu::CellFill& best = fills.try_emplace(fill.cell, fill).first->second;
                 if (fill.gapCells < best.gapCells) best = fill;
             }
         };
@@ -86,6 +86,7 @@ DeadCells::DeadCells(std::vector<bool> isDead, int columns) {
                          Option::Dark);
     // Where a dead row crosses a dead column, the second round fills from what the first has filled.
     for (int round = 0; round < 2; ++round) {
+        secondRound_ = fills_.size();
         for (const auto& [cell, fill] : fillsFromLiveCells(isDead, columns)) {
             fills_.push_back(fill);
             isDead[cell] = false;
@@ -94,12 +95,13 @@ DeadCells::DeadCells(std::vector<bool> isDead, int columns) {
 }
 
 void DeadCells::fill(std::span<float> cells) const {
-    for (const Fill& fill : fills_) cells[fill.cell] = std::lerp(cells[fill.before], cells[fill.after], fill.share);
+    for (const gpu::CellFill& fill : fills_)
+        cells[fill.cell] = std::lerp(cells[fill.before], cells[fill.after], fill.share);
 }
 
 float DeadCells::largestInWideGaps(std::span<const float> cells, std::size_t first, std::size_t end) const {
     float largest = 0;
-    for (const Fill& fill : fills_) {
+    for (const gpu::CellFill& fill : fills_) {
         if (fill.gapCells > mostGapCells && fill.cell >= first && fill.cell < end)
             largest = std::max(largest, std::abs(cells[fill.cell]));
     }

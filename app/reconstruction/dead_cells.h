@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <span>
 #include <vector>
+#include "gpu/card_view.h"
 
 namespace phantomscope::app {
 
@@ -22,14 +23,13 @@ public:
     /// The largest size of the values in wide gaps, among the cells from `first` to `end`.
     float largestInWideGaps(std::span<const float> cells, std::size_t first, std::size_t end) const;
 
-    struct Fill {
-        std::size_t cell, before, after;
-        float share;  ///< The weight of the cell after the gap.
-        int gapCells;
-    };
+    std::span<const gpu::CellFill> fills() const { return fills_; }
+    /// Where among the fills those begin that need earlier ones.
+    std::size_t secondRound() const { return secondRound_; }
 
 private:
-    std::vector<Fill> fills_;
+    std::vector<gpu::CellFill> fills_;
+    std::size_t secondRound_ = 0;
 };
 
 /// Marks the cells that stay dark while those beside them are lit: whole lines at the border, and narrow gaps.

@@ -19,6 +19,10 @@ std::vector<float> finiteFrame(ViewSource& frames, int index) {
     return cells;
 }
 
+[[noreturn]] void refuseFrame(int view) {
+    throw InputError("in frame {}, the flat field is not brighter than the dark field", view);
+}
+
 }  // namespace
 
 std::vector<int> evenSampleOf(int views) {
@@ -52,6 +56,11 @@ const std::vector<float>& FlatFieldCorrection::Frames::of(int view) {
     return cells_;
 }
 
+const float* FlatFieldCorrection::Frames::anywhere(int view) {
+    if (byView_ && byView_->onCard() != nullptr) return byView_->onCard() + view * byView_->shape().cells();
+    return of(view).data();
+}
+
 FlatFieldCorrection::FlatFieldCorrection(const ReferenceFields& fields, gpu::Exposure exposure, ViewSource& stack,
                                          std::span<const int> sample)
     : flat_(fields.flat, stack.shape()), dark_(fields.dark, stack.shape()), exposure_(std::move(exposure)) {
@@ -73,28 +82,44 @@ FlatFieldCorrection::FlatFieldCorrection(const ReferenceFields& fields, gpu::Exp
     deadCells_ = DeadCells(isDead_, stack.shape().columns);
 }
 
-float FlatFieldCorrection::leastSignal(std::span<const float> signals) const {
+float FlatFieldCorrection::leastSignal(const std::function<float()>& leastPositive) const {
     if (openBeam_ > 2) return 0.5F;
     if (exposure_.photons > 0) return static_cast<float>(0.5 * openBeam_ / exposure_.photons);
-    float least = openBeam_;
-    for (const float signal : signals) least = signal > 0 ? std::min(least, signal) : least;
-    return std::max(least / 2, std::numeric_limits<float>::denorm_min());
+    return std::max(std::min(openBeam_, leastPositive()) / 2, std::numeric_limits<float>::denorm_min());
 }
 
 std::size_t FlatFieldCorrection::apply(int view, std::span<float> cells, std::size_t first, std::size_t end) {
     const std::vector<float>& flat = flat_.of(view);
     const std::vector<float>& dark = dark_.of(view);
     std::ranges::transform(cells, dark, cells.begin(), std::minus());
-    const float least = leastSignal(cells);
+    const float least = leastSignal([&] {
+        float lowest = HUGE_VALF;
+        for (const float signal : cells) lowest = signal > 0 ? std::min(lowest, signal) : lowest;
+        return lowest;
+    });
     std::size_t starved = 0;
     for (std::size_t cell = 0; cell < cells.size(); ++cell) {
         if (isDead_[cell]) continue;
         const double range = flat[cell] - dark[cell];
-        if (range <= 0) throw InputError("in frame {}, the flat field is not brighter than the dark field", view);
+        if (range <= 0) refuseFrame(view);
         if (cells[cell] <= 0 && cell >= first && cell < end) ++starved;
         cells[cell] = static_cast<float>(exposure_.law.lineIntegralOf(range, cells[cell] > 0 ? cells[cell] : least));
     }
     deadCells_.fill(cells);
+    return starved;
+}
+
+void FlatFieldCorrection::prepare(gpu::CardView& cells) {
+    cells.setFields(flat_.anywhere(0), dark_.anywhere(0));
+    cells.setDeadCells(deadCells_.fills(), deadCells_.secondRound());
+}
+
+std::size_t FlatFieldCorrection::apply(int view, gpu::CardView& cells, std::size_t first, std::size_t end) {
+    if (hasFramesByView()) cells.setFields(flat_.anywhere(view), dark_.anywhere(view));
+    cells.subtractDark();
+    const float least = leastSignal([&] { return cells.survey(0, isDead_.size()).leastPositive; });
+    const std::int64_t starved = cells.toLineIntegrals(exposure_.law, least, first, end);
+    if (starved < 0) refuseFrame(view);
     return starved;
 }
 

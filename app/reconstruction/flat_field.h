@@ -1,6 +1,7 @@
 // Turns measured intensities into line integrals.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <variant>
@@ -33,6 +34,9 @@ public:
 
     /// Corrects one view in place, and returns how many live cells from `first` to `end` had no signal.
     std::size_t apply(int view, std::span<float> cells, std::size_t first, std::size_t end);
+    /// Does the same on a card, to a view that was once given to `prepare`.
+    std::size_t apply(int view, gpu::CardView& cells, std::size_t first, std::size_t end);
+    void prepare(gpu::CardView& cells);
     /// If not, several threads may call `apply` at once.
     bool hasFramesByView() const { return flat_.isByView() || dark_.isByView(); }
     const DeadCells& deadCells() const { return deadCells_; }
@@ -42,6 +46,8 @@ private:
     public:
         Frames(const ReferenceField& field, const StackShape& stack);
         const std::vector<float>& of(int view);
+        /// The same, but on the card if the frames lie there.
+        const float* anywhere(int view);
         bool isByView() const { return byView_ != nullptr; }
 
     private:
@@ -50,7 +56,7 @@ private:
     };
 
     /// The signal that stands for none, which keeps the logarithm finite: half a count, where that is known.
-    float leastSignal(std::span<const float> signals) const;
+    float leastSignal(const std::function<float()>& leastPositive) const;
 
     Frames flat_, dark_;
     gpu::Exposure exposure_;

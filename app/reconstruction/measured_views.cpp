@@ -1,5 +1,6 @@
 #include "app/reconstruction/measured_views.h"
 
+#include <tbb/enumerable_thread_specific.h>
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -33,17 +34,6 @@ double sumOf(std::span<const float> cells) {
 }
 
 }  // namespace
-
-void MeasuredViews::Ceiling::add(float value, std::uint64_t count) {
-    if (value > highest) {
-        second = std::exchange(highest, value);
-        cells = count;
-    } else if (value == highest) {
-        cells += count;
-    } else {
-        second = std::max(second, value);
-    }
-}
 
 MeasuredViews::MeasuredViews(const ScanPlan& plan, gpu::Exposure exposure, ViewSource& stack,
                              const std::optional<ReferenceFields>& fields, const gpu::StopCheck& stop)
@@ -82,10 +72,66 @@ void MeasuredViews::checkCells(const ViewSource& stack, std::size_t view, double
                           Option::BigEndian));
 }
 
-void MeasuredViews::examine(const ViewSource& stack, std::size_t view, const gpu::Statistics& cells) {
-    checkCells(stack, view, cells.notFinite > 0 ? NAN : 0, std::max(-cells.min, cells.max));
-    if (!surveys_[view])
-        surveys_[view] = Survey{.content = {.isUniform = cells.min == cells.max, .mean = cells.mean()}};
+ViewReader MeasuredViews::readerOnCard(const ViewSource& stack, int device) {
+    // Each wait for the card is long beside the work, so each thread has a view of its own there.
+    const auto views = std::make_shared<tbb::enumerable_thread_specific<std::unique_ptr<gpu::CardView>>>();
+    const auto readView = [this, &stack, device, views, telling = tellingCells()](std::size_t view,
+                                                                                  std::vector<float>& cells) {
+        std::unique_ptr<gpu::CardView>& onCard = views->local();
+        if (!onCard) {
+            onCard = gpu::makeCardView(cellsInView_, device);
+            if (correction_) correction_->prepare(*onCard);
+        }
+        return readOnCard(stack, view, *onCard, telling, cells);
+    };
+    return {readView, readsInParallel(stack)};
+}
+
+std::span<const float> MeasuredViews::readOnCard(const ViewSource& stack, std::size_t view, gpu::CardView& onCard,
+                                                 std::span<const std::uint32_t> telling, std::vector<float>& cells) {
+    onCard.load(stack.onCard() + view * cellsInView_);
+    gpu::CellSurvey whole = onCard.survey(0, cellsInView_);
+    checkCells(stack, view, whole.sum, 0);
+    Survey survey{.content = {.isUniform = whole.lowest == whole.ceiling.highest}};
+    const std::size_t first = plan_.rows().firstCell();
+    const std::size_t end = first + plan_.rows().detector().cells();
+    if (correction_) {
+        survey.starved = correction_->apply(static_cast<int>(view), onCard, first, end);
+        whole = onCard.survey(0, cellsInView_);
+    }
+    const gpu::CellSurvey needed = end - first == cellsInView_ ? whole : onCard.survey(first, end);
+    checkCells(stack, view, needed.sum, std::max(-needed.lowest, needed.ceiling.highest));
+    survey.ceiling = needed.ceiling;
+    survey.content.mean = whole.sum / static_cast<double>(cellsInView_);
+    cells.resize(cellsInView_);
+    onCard.pick(telling, cells);
+    addTo(survey, cells);
+    surveys_[view] = survey;
+    return onCard.cells();
+}
+
+std::vector<std::uint32_t> MeasuredViews::tellingCells() const {
+    std::vector<std::uint32_t> cells;
+    for (int row = 0; row < plane_.rows() && plane_.columns() > 0; ++row) {
+        for (const int side : sides_) cells.push_back(plane_.cellAt(plane_.columnFrom(side, 0), row));
+        const bool isWhole = plan_.layout().isOffset() && row % (plane_.rows() / 32 + 1) == 0;
+        for (int column = 0; isWhole && column < plane_.columns(); ++column)
+            cells.push_back(plane_.cellAt(column, row));
+    }
+    if (!correction_) return cells;
+    for (const gpu::CellFill& fill : correction_->deadCells().fills()) {
+        if (fill.gapCells > DeadCells::mostGapCells) cells.push_back(static_cast<std::uint32_t>(fill.cell));
+    }
+    return cells;
+}
+
+void MeasuredViews::addTo(Survey& survey, std::span<const float> cells) const {
+    const std::size_t first = plan_.rows().firstCell();
+    if (correction_)
+        survey.inWideGaps =
+            correction_->deadCells().largestInWideGaps(cells, first, first + plan_.rows().detector().cells());
+    if (plan_.layout().isOffset()) survey.content.toNearSideMm = distanceToNearSide(cells);
+    survey.atSide = largestAtSides(cells);
 }
 
 void MeasuredViews::read(ViewSource& stack, std::size_t view, std::vector<float>& cells) {
@@ -97,7 +143,6 @@ void MeasuredViews::read(ViewSource& stack, std::size_t view, std::vector<float>
     const std::size_t end = first + plan_.rows().detector().cells();
     if (correction_) {
         survey.starved = correction_->apply(static_cast<int>(view), cells, first, end);
-        survey.inWideGaps = correction_->deadCells().largestInWideGaps(cells, first, end);
         sum = sumOf(cells);
     }
     for (std::size_t start = first; start < end; start += cellsAtAGlance) {
@@ -112,8 +157,7 @@ void MeasuredViews::read(ViewSource& stack, std::size_t view, std::vector<float>
         }
     }
     survey.content.mean = sum / static_cast<double>(cells.size());
-    if (plan_.layout().isOffset()) survey.content.toNearSideMm = distanceToNearSide(cells);
-    survey.atSide = largestAtSides(cells);
+    addTo(survey, cells);
     surveys_[view] = survey;
 }
 
@@ -167,12 +211,11 @@ std::optional<Shortfall> MeasuredViews::truncation() const {
 
 std::uint64_t MeasuredViews::starvedCells() const {
     std::uint64_t starved = 0;
-    Ceiling all;
+    gpu::Ceiling all;
     for (const std::optional<Survey>& survey : surveys_) {
         if (!survey || survey->content.isUniform) continue;
         starved += survey->starved;
-        all.add(survey->ceiling.highest, survey->ceiling.cells);
-        all.add(survey->ceiling.second);
+        all.add(survey->ceiling);
     }
     if (correction_) return starved;
     // Among line integrals, a count of 0 that was raised to half a count lies ln 2 above a count of 1.

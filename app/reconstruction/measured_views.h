@@ -6,6 +6,7 @@
 #include "app/reconstruction/flat_field.h"
 #include "app/reconstruction/scan_plan.h"
 #include "app/reconstruction/stack_profile.h"
+#include "app/reconstruction/view_feed.h"
 
 namespace phantomscope::app {
 
@@ -24,33 +25,29 @@ public:
     bool readsInParallel(const ViewSource& stack) const {
         return stack.readsInParallel() && !(correction_ && correction_->hasFramesByView());
     }
-    /// In place of `read`, for line integrals that stay on a card. Only the sample is then examined cell by cell.
-    void examine(const ViewSource& stack, std::size_t view, const gpu::Statistics& cells);
-    bool holdsIntensities() const { return correction_.has_value(); }
+    /// Reads a stack that lies on this card. Only the cells that show its faults leave the card.
+    ViewReader readerOnCard(const ViewSource& stack, int device);
 
     const StackProfile& profile() const { return profile_; }
     /// Describes the object from the views read so far. Blank views show only once all have been read.
     ScannedObject object() const;
 
 private:
-    /// The two highest distinct values among some cells.
-    struct Ceiling {
-        float highest = -HUGE_VALF, second = -HUGE_VALF;
-        std::uint64_t cells = 0;  ///< That have the highest.
-
-        void add(float value, std::uint64_t count = 1);
-    };
-
     struct Survey {
         ViewContent content;
         double atSide = 0;        ///< The largest mean of a few rows in the outermost columns.
         float inWideGaps = 0;     ///< The largest value that was filled into a wide gap of dead cells.
         std::size_t starved = 0;  ///< Among intensities.
-        Ceiling ceiling;          ///< The highest line integrals.
+        gpu::Ceiling ceiling;     ///< The highest line integrals.
     };
 
     /// Throws an InputError if the cells' sum is not finite, or one of them is too large.
     void checkCells(const ViewSource& stack, std::size_t view, double sum, double cell) const;
+    std::span<const float> readOnCard(const ViewSource& stack, std::size_t view, gpu::CardView& onCard,
+                                      std::span<const std::uint32_t> telling, std::vector<float>& cells);
+    /// The cells that `addTo` needs. Of an offset detector's other rows, a few stand for all.
+    std::vector<std::uint32_t> tellingCells() const;
+    void addTo(Survey& survey, std::span<const float> cells) const;
     double largestAtSides(std::span<const float> cells) const;
     double distanceToNearSide(std::span<const float> cells) const;
     std::optional<Shortfall> truncation() const;

@@ -36,17 +36,29 @@ Reconstruction::Reconstruction(const Scene& scene, ViewSelection views, const gp
       plan_(scene, std::move(views), volume, options),
       machine_(machine) {}
 
+std::size_t Reconstruction::viewCells() const {
+    return std::max(plan_.rows().detector().cells(), plan_.layout().setup.plane.cells());
+}
+
+ViewFeed Reconstruction::feedOf(const ViewInput& input, gpu::Projector& projector) const {
+    return {plan_.rows(),
+            plan_.views(),
+            input,
+            projector,
+            machine_.threads,
+            viewsInBatch(projector.onDevice()),
+            [this](std::size_t view) { return plan_.needs(view); }};
+}
+
 std::size_t Reconstruction::viewsInBatch(bool onDevice) const {
-    const std::size_t viewCells = std::max(plan_.rows().detector().cells(), plan_.layout().setup.plane.cells());
     return std::clamp<std::size_t>(
-        (onDevice ? deviceBatchCells : hostBatchCells) / viewCells, 1,
+        (onDevice ? deviceBatchCells : hostBatchCells) / viewCells(), 1,
         std::min(onDevice ? mostDeviceBatchViews : mostHostBatchViews, plan_.views().size()));
 }
 
 std::size_t Reconstruction::bytesNeeded(bool onDevice) const {
-    const std::size_t viewCells = std::max(plan_.rows().detector().cells(), plan_.layout().setup.plane.cells());
     return (plan_.support() != nullptr ? gpu::bytesOf(plan_.support()->setup) : volume_.voxels() * sizeof(float)) +
-           (4 * viewsInBatch(onDevice) + 3) * viewCells * sizeof(float);
+           (4 * viewsInBatch(onDevice) + 3) * viewCells() * sizeof(float);
 }
 
 void Reconstruction::start(bool onDevice) {
@@ -80,13 +92,7 @@ void Reconstruction::runUpTo(std::size_t endView, int iterations, gpu::Projector
         onDevice_ != projector.onDevice())
         start(projector.onDevice());
     isSound_ = true;
-    const ViewFeed feed{plan_.rows(),
-                        plan_.views(),
-                        input,
-                        projector,
-                        machine_.threads,
-                        viewsInBatch(onDevice_),
-                        [this](std::size_t view) { return plan_.needs(view); }};
+    const ViewFeed feed = feedOf(input, projector);
     feed.run(added_, endView, control.stop,
              [&](std::size_t first, std::size_t count, gpu::Images* images, std::uint64_t starved) {
                  isSound_ = false;
@@ -159,6 +165,11 @@ void Reconstruction::runInSlabs(gpu::Projector& projector, const ViewInput& inpu
         tvWeight_ = slab.tvWeight_;
         if (tvWeight_ > 0) options.tvWeight = tvWeight_;
     }
+    if (std::exchange(starvedCells_, 0) == 0) return;
+    // The slabs share rows, so their counts hold some cells twice.
+    feedOf(input, projector)
+        .run(0, plan_.views().size(), control.stop,
+             [&](std::size_t, std::size_t, gpu::Images*, std::uint64_t starved) { starvedCells_ += starved; });
 }
 
 void Reconstruction::read(std::size_t firstVoxel, std::span<float> voxels, const gpu::VoxelScale& unit) {

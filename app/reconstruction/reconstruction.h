@@ -38,6 +38,8 @@ public:
     double tvWeight() const { return tvWeight_; }
 
 private:
+    std::size_t viewCells() const;
+    ViewFeed feedOf(const ViewInput& input, gpu::Projector& projector) const;
     std::size_t viewsInBatch(bool onDevice) const;
     std::size_t bytesNeeded(bool onDevice) const;
     void start(bool onDevice);

@@ -20,9 +20,10 @@ public:
     double placeMm(int column) const { return placesMm_[column]; }
     /// The column that lies `depth` columns inside the left side (-1) or the right side (1).
     int columnFrom(int side, int depth) const { return side < 0 ? depth : columns() - 1 - depth; }
-    float at(std::span<const float> view, int column, int row) const {
-        return view[cells_[static_cast<std::size_t>(row) * placesMm_.size() + column]];
+    std::uint32_t cellAt(int column, int row) const {
+        return cells_[static_cast<std::size_t>(row) * placesMm_.size() + column];
     }
+    float at(std::span<const float> view, int column, int row) const { return view[cellAt(column, row)]; }
 
 private:
     int rows_;

@@ -1,5 +1,6 @@
 // Stands in for device/ in a build without CUDA.
 #include "gpu/backprojector.h"
+#include "gpu/card_view.h"
 #include "gpu/hardware.h"
 #include "gpu/projector.h"
 #include "gpu/voxel_projector.h"
@@ -23,6 +24,10 @@ std::unique_ptr<VoxelProjector> makeCudaVoxelProjector(const VoxelScan& /*scan*/
 }
 
 std::unique_ptr<IterativeSolver> makeCudaSolver(const IterativeSetup& /*setup*/, int /*device*/) {
+    throw NoGpu("this build has no CUDA");
+}
+
+std::unique_ptr<CardView> makeCardView(std::size_t /*cells*/, int /*device*/) {
     throw NoGpu("this build has no CUDA");
 }
 

@@ -7,7 +7,7 @@
 #include <unsupported/Eigen/FFT>
 
 #include "gpu/backprojector.h"
-#include "gpu/host/host_loops.h"
+#include "gpu/host/threads.h"
 
 namespace phantomscope::gpu {
 namespace {

@@ -13,15 +13,10 @@
 #include <vector>
 
 #include "gpu/errors.h"
+#include "gpu/host/threads.h"
 #include "gpu/math/sheets.h"
 
 namespace phantomscope::gpu::host {
-
-/// `threads` of 0 is every core.
-inline int threadsToUse(int threads) {
-    const int cores = tbb::info::default_concurrency();
-    return threads > 0 ? std::min(threads, cores) : cores;
-}
 
 class HostLoops {
 public:

@@ -9,6 +9,7 @@
 #include "gpu/host/host_images.h"
 #include "gpu/host/host_voxelizer.h"
 #include "gpu/host/simd_band.h"
+#include "gpu/host/threads.h"
 #include "gpu/nesting.h"
 #include "gpu/projector.h"
 #include "gpu/reference/spectral_reference.h"
@@ -170,8 +171,7 @@ private:
 }  // namespace host
 
 std::unique_ptr<Projector> makeCpuProjector(Precision precision, int threads) {
-    const int cores = tbb::info::default_concurrency();
-    const int used = threads > 0 ? std::min(threads, cores) : cores;
+    const int used = host::threadsToUse(threads);
     if (precision == Precision::Single) return std::make_unique<host::SimdProjector>(used);
     return std::make_unique<host::ReferenceProjector>(used);
 }

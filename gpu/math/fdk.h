@@ -202,19 +202,17 @@ private:
                 if (sharesAfterView != index - 1 || arrays.views[index - 1].to.angle != view.from.angle ||
                     arrays.views[index - 1].sweep != view.sweep) {
                     const HelixPlane before(helix, view.from, firstMm.x, firstMm.y);
-                    PS_UNROLL_ON_CARD
-                    for (int voxel = 0; voxel < Length; ++voxel)
-                        shares_[voxel] = before.shareAt(sweep, firstMm.z + static_cast<float>(voxel) * stepMm);
+                    before.sharesAt(sweep, firstMm.z, stepMm, shares_);
                 }
                 sharesAfterView = index;
-                const HelixPlane after(helix, view.to, firstMm.x, firstMm.y);
+                float after[Length];
+                HelixPlane(helix, view.to, firstMm.x, firstMm.y).sharesAt(sweep, firstMm.z, stepMm, after);
                 const float ofMean = magnification * magnification * std::fabs(turned) / 2;
                 const float ofRise = magnification * std::copysign(view.nearness, turned);
                 PS_UNROLL_ON_CARD
                 for (int voxel = 0; voxel < Length; ++voxel) {
                     const float from = shares_[voxel];
-                    const float to = shares_[voxel] =
-                        after.shareAt(sweep, firstMm.z + static_cast<float>(voxel) * stepMm);
+                    const float to = shares_[voxel] = after[voxel];
                     if (from + to == 0) continue;
                     sums_[voxel] += ofMean * (from + to) * valueIn(arrays.filtered, voxel) -
                                     ofRise * (to - from) * valueIn(arrays.hilbert, voxel);

@@ -43,19 +43,20 @@ public:
 
     /// The sum of the claims on the line at this height. Where it is 0, the line is never measured.
     PS_HOST_DEVICE float allClaimsAt(float zMm) const {
-        float sum = 0;
-        for (int index = 0; index < helix_.sweepCount; ++index) {
-            const HelixSweep sweep = helix_.sweeps[index];
-            sum += claimsFrom(sweep, angle_, depth_, magnification_, zMm) +
-                   claimsFrom(sweep, farAngle_, farDepth_, farMagnification_, zMm);
-        }
-        return sum;
+        float sum[1] = {};
+        addAllClaims(zMm, 0, sum);
+        return sum[0];
     }
 
-    /// The share of the line that the ray from this very source gets.
-    PS_HOST_DEVICE float shareAt(const HelixSweep& sweep, float zMm) const {
-        const float own = claimOf(sweep, angle_, magnification_, zMm);
-        return own > 0 ? own / glm::max(allClaimsAt(zMm), own) : 0;
+    /// The share of the line that the ray from this very source gets, at heights that rise from `zMm` in steps.
+    template <int Length>
+    PS_HOST_DEVICE void sharesAt(const HelixSweep& sweep, float zMm, float stepMm, float (&shares)[Length]) const {
+        float own[Length] = {}, all[Length] = {};
+        addClaims(sweep, angle_, magnification_, zMm, stepMm, own);
+        addAllClaims(zMm, stepMm, all);
+        PS_UNROLL_ON_CARD
+        for (int index = 0; index < Length; ++index)
+            shares[index] = own[index] / glm::max(glm::max(all[index], own[index]), 1e-30F);
     }
 
 private:
@@ -68,23 +69,38 @@ private:
         return within * within * (3 - 2 * within);
     }
 
-    PS_HOST_DEVICE float claimOf(const HelixSweep& sweep, float angle, float magnification, float zMm) const {
-        const float upMm = magnification * (zMm - sweep.heightMm - helix_.feedMm * angle);
-        return eased(glm::min(upMm - helix_.bottomMm, helix_.topMm - upMm) * fadePerMm_) *
-               eased(glm::min(angle - sweep.first, sweep.last - angle) * (1 / sweepFade));
+    template <int Length>
+    PS_HOST_DEVICE void addClaims(const HelixSweep& sweep, float angle, float magnification, float zMm, float stepMm,
+                                  float (&sums)[Length]) const {
+        const float ofSweep = eased(glm::min(angle - sweep.first, sweep.last - angle) * (1 / sweepFade));
+        const float firstMm = magnification * (zMm - sweep.heightMm - helix_.feedMm * angle);
+        PS_UNROLL_ON_CARD
+        for (int index = 0; index < Length; ++index) {
+            const float upMm = firstMm + magnification * stepMm * static_cast<float>(index);
+            sums[index] += ofSweep * eased(glm::min(upMm - helix_.bottomMm, helix_.topMm - upMm) * fadePerMm_);
+        }
     }
 
     /// Of the sources at this angle and whole turns from it.
-    PS_HOST_DEVICE float claimsFrom(const HelixSweep& sweep, float angle, float depth, float magnification,
-                                    float zMm) const {
-        const float atTop = (zMm - sweep.heightMm - depth * helix_.topMm) * perFeed_;
-        const float atBottom = (zMm - sweep.heightMm - depth * helix_.bottomMm) * perFeed_;
+    template <int Length>
+    PS_HOST_DEVICE void addClaimsOfTurns(const HelixSweep& sweep, float angle, float depth, float magnification,
+                                         float zMm, float stepMm, float (&sums)[Length]) const {
+        const float lastMm = zMm + stepMm * (Length - 1);
+        const float atTop = (glm::min(zMm, lastMm) - sweep.heightMm - depth * helix_.topMm) * perFeed_;
+        const float atBottom = (glm::max(zMm, lastMm) - sweep.heightMm - depth * helix_.bottomMm) * perFeed_;
         const float first = glm::max(glm::min(atTop, atBottom), sweep.first);
         const float last = glm::min(glm::max(atTop, atBottom), sweep.last);
-        float sum = 0;
         for (float source = angle + turn * std::ceil((first - angle) * (1 / turn)); source < last; source += turn)
-            sum += claimOf(sweep, source, magnification, zMm);
-        return sum;
+            addClaims(sweep, source, magnification, zMm, stepMm, sums);
+    }
+
+    template <int Length>
+    PS_HOST_DEVICE void addAllClaims(float zMm, float stepMm, float (&sums)[Length]) const {
+        for (int index = 0; index < helix_.sweepCount; ++index) {
+            const HelixSweep sweep = helix_.sweeps[index];
+            addClaimsOfTurns(sweep, angle_, depth_, magnification_, zMm, stepMm, sums);
+            addClaimsOfTurns(sweep, farAngle_, farDepth_, farMagnification_, zMm, stepMm, sums);
+        }
     }
 
     Helix helix_;

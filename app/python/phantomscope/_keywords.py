@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from ._device import capsule_of, card_of
+from ._progress import listener
 from ._types import JobKeywords, StackKeywords
 
 
@@ -237,6 +238,10 @@ def request(
         for name, value in {**with_spectrum_table(shared), **own}.items()
         if value is not None
     }
+    if "progress" in allowed:
+        progress: Any = keywords.pop("progress", None)
+        if told := listener(progress if progress is None or callable(progress) else flag("progress", progress)):
+            keywords["progress"] = told
     if isinstance(scene, Mapping):
         keywords["scene_text"] = json_text("", scene)
     elif isinstance(scene, str | os.PathLike):

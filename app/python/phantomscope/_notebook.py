@@ -32,6 +32,7 @@ SHARED: dict[str, tuple[object, str]] = {
     "precision": ("single", "double is the plain reference loop, and far slower."),
     "threads": (None, "CPU threads; by default all."),
     "device": (0, "Which card. An array on a card brings its own."),
+    "progress": (None, "Whether to show a bar, or a function of the steps done, all steps and the residual."),
     "dtype": ("float32", "The numbers in a headerless file."),
     "big_endian": (False, "They have their most significant byte first."),
     "header_bytes": (0, "Bytes to skip at the start of such a file."),

@@ -7,6 +7,8 @@ from typing import Any, Literal, NotRequired, Protocol, SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._progress import Progress
+
 Scene: TypeAlias = dict[str, Any]
 Path: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = Mapping[str, Any] | Path
@@ -36,6 +38,7 @@ class JobKeywords(SourceKeywords, total=False):
     precision: Literal["single", "double"]
     threads: int | None
     device: int
+    progress: Progress | bool | None
 
 
 class StackKeywords(JobKeywords, total=False):

@@ -113,3 +113,15 @@ def test_without_a_gpu_auto_says_why_and_cuda_fails(scene: ps.Scene, has_gpu: bo
 
 def test_the_version_is_the_programs() -> None:
     assert cli("--version").stdout == f"Phantomscope {ps.__version__}\n"
+
+
+@pytest.mark.filterwarnings("ignore::phantomscope.NoteWarning")
+def test_progress_has_the_residual(scene: ps.Scene, capsys: pytest.CaptureFixture[str]) -> None:
+    steps = []
+    ps.reconstruct(scene, size=8, method="sart", iterations=2, progress=lambda *step: steps.append(step))
+    assert steps[-1][:2] == (2, 2) and 0 < steps[-1][2] < 1
+    assert capsys.readouterr().err == ""
+    ps.reconstruct(scene, size=8, method="sart", iterations=2, progress=True)
+    assert f"iteration 2/2, residual {steps[-1][2]:.3%}" in capsys.readouterr().err
+    with pytest.raises(ZeroDivisionError):
+        ps.reconstruct(scene, size=8, method="sart", iterations=100_000, progress=lambda *_: 1 / 0)

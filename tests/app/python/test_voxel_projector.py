@@ -94,6 +94,33 @@ def test_arrays_stay_on_the_card(scene: ps.Scene, library: Any) -> None:
         ps.reconstruct(scene, projections=stack * np.nan, size=8)
 
 
+@pytest.mark.filterwarnings("ignore::phantomscope.NoteWarning")
+@pytest.mark.parametrize("frames", [1, 40])
+def test_counts_are_corrected_on_the_card(scene: ps.Scene, library: Any, frames: int) -> None:
+    scene = ps.load(scene, set={"scanner.trajectory.views": 40, "exposure.photons": 1e4})
+    counts = ps.project(scene, quantity="transmission") * 1e4 + 50
+    flat = np.full((frames, *counts.shape[1:]), 1e4 + 50, np.float32)
+    for cells in (counts, flat):
+        cells[:, 20] = cells[:, :, 33] = 50
+    counts[1, 25, 30] = 49
+    on_card = library.as_tensor if library.__name__ == "torch" else library.asarray
+    given = [
+        on_card(cells, device="cuda") if library.__name__ == "torch" else on_card(cells) for cells in (counts, flat)
+    ]
+    with pytest.warns(ps.NoteWarning, match="reached 1 starved cell"):
+        volume = ps.reconstruct(scene, projections=given[0], flat=given[1], dark=50, input="counts", size=32)
+    expected = ps.reconstruct(scene, projections=counts, flat=flat, dark=50, input="counts", size=32)
+    np.testing.assert_allclose(on_host(library.from_dlpack(volume)), expected, atol=1e-5 * expected.max())
+
+
+def test_truncation_in_one_view_is_found_on_the_card(scene: ps.Scene, library: Any) -> None:
+    scene = ps.load(scene, set={"scanner.trajectory.views": 96})
+    stack = library.from_dlpack(ps.project(scene, on_device=True))
+    stack[5, :, :3] = 40
+    with pytest.raises(ValueError, match="cut off sideways: in view 5"):
+        ps.reconstruct(scene, projections=stack, size=16)
+
+
 def test_work_on_the_callers_stream_is_waited_for(scene: ps.Scene, library: Any) -> None:
     ones = ps.forward(scene, np.ones((128, 128, 128)))
     volume = library.from_dlpack(ps.voxelize(scene, size=128, on_device=True))

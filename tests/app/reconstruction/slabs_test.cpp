@@ -44,6 +44,19 @@ TEST_P(Slabs, AVolumeThatDoesNotFitIsTheSameInSlabs) {
     }
 }
 
+TEST_P(Slabs, AStarvedCellCountsOnceThoughSlabsShareItsRow) {
+    app::Scene scene = smallScan();
+    scene.exposure.photons = 3;
+    const auto starvedWithin = [&](std::optional<std::size_t> mostBytes) {
+        app::Reconstruction reconstruction(scene, app::selectViews(scene.scanner.trajectory, ":"),
+                                           app::volumeOf(scene.scanner, {.size = {50, 40, 21}, .voxelMm = 2}), {});
+        reconstruction.run(projector(), app::sharedModelOf(scene), {}, mostBytes);
+        return reconstruction.starvedCells();
+    };
+    EXPECT_GT(starvedWithin(std::nullopt), 0);
+    EXPECT_EQ(starvedWithin(150'000), starvedWithin(std::nullopt));
+}
+
 TEST_P(Slabs, AnIterativeMethodGoesInSlabsToo) {
     const app::Scene scene = smallScan();
     const gpu::Volume volume = app::volumeOf(scene.scanner, {.size = {16, 16, 3}, .voxelMm = 10});
