@@ -25,6 +25,7 @@ dependencies:
   - fmt
   - hdf5
   - libmatio
+  - dcmtk
   - libpng
   - libtiff
   - nlohmann_json

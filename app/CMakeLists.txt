@@ -16,17 +16,24 @@ find_path(MATIO_INCLUDE_DIR matio.h REQUIRED)
 find_library(MATIO_LIBRARY matio REQUIRED)
 find_path(XRAYLIB_INCLUDE_DIR xraylib.h PATH_SUFFIXES xraylib REQUIRED)
 find_library(XRAYLIB_LIBRARY xrl REQUIRED)
+# DCMTK's CMake package insists on all of its tools and modules, of which one library is needed here.
+find_path(DCMTK_INCLUDE_DIR dcmtk/dcmdata/dctk.h REQUIRED)
+foreach(part dcmdata oflog ofstd)
+    find_library(DCMTK_${part} ${part} REQUIRED)
+    list(APPEND dcmtk_libraries ${DCMTK_${part}})
+endforeach()
 
 add_library(phantomscope_app STATIC)
-add_folders(phantomscope_app base physics scene shapes io scan reconstruction compare lessons commands)
+add_folders(phantomscope_app base physics scene shapes io scan reconstruction measure compare lessons commands)
 target_compile_definitions(phantomscope_app PUBLIC PHANTOMSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(phantomscope_app
     PUBLIC phantomscope_gpu nlohmann_json::nlohmann_json
     PRIVATE phantomscope_presets Eigen3::Eigen PNG::PNG pugixml::pugixml TBB::tbb TIFF::TIFF
         Threads::Threads ZLIB::ZLIB)
 precompile_headers(phantomscope_app nlohmann/json.hpp)
-target_include_directories(phantomscope_app SYSTEM PRIVATE ${HDF5_INCLUDE_DIR} ${MATIO_INCLUDE_DIR} ${XRAYLIB_INCLUDE_DIR})
-target_link_libraries(phantomscope_app PRIVATE ${HDF5_LIBRARY} ${MATIO_LIBRARY} ${XRAYLIB_LIBRARY})
+target_include_directories(phantomscope_app SYSTEM PRIVATE ${HDF5_INCLUDE_DIR} ${MATIO_INCLUDE_DIR} ${XRAYLIB_INCLUDE_DIR}
+    ${DCMTK_INCLUDE_DIR})
+target_link_libraries(phantomscope_app PRIVATE ${HDF5_LIBRARY} ${MATIO_LIBRARY} ${XRAYLIB_LIBRARY} ${dcmtk_libraries})
 compile_by_folder(phantomscope_app)
 
 # The window's program parses its flags and reports its errors with the same code.

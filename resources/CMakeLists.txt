@@ -11,7 +11,7 @@ endfunction()
 
 embed(presets Preset preset_rows.inc
     head triple-helix shepp-logan shepp-logan-yu-ye-wang shepp-logan-modified defrise beads contrast-detail resolution
-    foam head-tissues hip-implant thorax)
+    foam head-tissues hip-implant thorax quality)
 embed(lessons BuiltInLesson lesson_rows.inc
     line-integrals magnification sinogram field-of-view backprojection cone-beam-artefact helix dose-and-noise)
 

@@ -88,8 +88,8 @@ void takeScreenshot(MainWindow& window, const std::string& path) {
 ExitCode run(int argc, char** argv) {
     Options options;
     CLI::App program("Edit a CT phantom and watch its projection", "phantomscope");
-    program.add_option("SCENE", options.scene, "A scene file, another tool's phantom, a lesson, or preset:NAME")
-        ->capture_default_str();
+    program.add_option("SCENE", options.scene,
+                       "A scene file, another tool's phantom, a lesson, or preset:NAME (default: the gallery)");
     app::cli::addBackendFlag(program, options.backend);
     app::cli::addNumber(program, "--angle", options.angleDeg, "The angle to start at")->type_name("DEG");
     app::cli::addChoice(program, "--workspace", options.workspace, {"design", "check", "learn"}, "The one to start in");
@@ -139,6 +139,10 @@ ExitCode run(int argc, char** argv) {
     MainWindow window(state, std::move(scene), imported ? QString() : toQt(options.scene), source.files);
     window.workspaces().show(options.workspace);
     if (options.angleDeg) state.editor.gantry().setAngle(*options.angleDeg);
+    if (program.count("SCENE") + program.count("--angle") + program.count("--workspace") +
+            program.count("--screenshot") ==
+        0)
+        window.gallery().present();
     window.show();
     if (!lesson.empty()) window.learn().open(toQt(lesson));
     if (imported) window.statusBar()->showMessage(sentenceOf(source.notes.front()), 20'000);

@@ -177,4 +177,22 @@ void AtomicFile::require(const std::error_code& error) const {
     if (error) fail(error.message());
 }
 
+bool NewFolder::isNeededFor(const fs::path& file) {
+    const fs::path folder = file.parent_path();
+    std::error_code error;
+    return !folder.empty() && !isNameTaken(folder) &&
+           (!folder.has_parent_path() || fs::is_directory(folder.parent_path(), error));
+}
+
+NewFolder::NewFolder(const fs::path& file) {
+    std::error_code error;
+    if (isNeededFor(file) && fs::create_directory(file.parent_path(), error)) made_ = file.parent_path();
+    if (error) throw MachineError("cannot make the folder {:?}: {}", file.parent_path().string(), error.message());
+}
+
+NewFolder::~NewFolder() {
+    std::error_code error;
+    if (!made_.empty()) fs::remove(made_, error);
+}
+
 }  // namespace phantomscope::app

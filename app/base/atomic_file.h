@@ -24,6 +24,21 @@ bool isNameTaken(const std::filesystem::path& path);
 void checkSparesInputs(const std::vector<std::filesystem::path>& outputs,
                        const std::vector<std::filesystem::path>& inputs);
 
+/// Makes the folder of a file, if only that one is missing, and removes it again if it stays empty.
+class NewFolder {
+public:
+    explicit NewFolder(const std::filesystem::path& file);
+    ~NewFolder();
+    NewFolder(const NewFolder&) = delete;
+    NewFolder& operator=(const NewFolder&) = delete;
+
+    /// Whether it would make one.
+    static bool isNeededFor(const std::filesystem::path& file);
+
+private:
+    std::filesystem::path made_;
+};
+
 /// The names under which an old file may be replaced.
 using Replaceable = std::set<std::filesystem::path>;
 

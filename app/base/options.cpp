@@ -51,6 +51,10 @@ OptionTraits traitsOf(Option option) {
             return {"input", Word};
         case Option::Model:
             return {"model", Number};
+        case Option::Inserts:
+            return {"inserts", Switch};
+        case Option::Mtf:
+            return {"mtf", Switch};
         case Option::Order:
             return {"order", Word};
         case Option::PerView:

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/cli/command_steps.h"
 #include "app/cli/output.h"
 #include "app/commands/voxelize.h"
 #include "app/io/scene/presets.h"
@@ -66,11 +67,17 @@ ExitCode project(const Options& options) {
 }
 
 ExitCode voxelize(const Options& options) {
-    const auto [volume, missedShapes] = requestedVolume(options, volumeAxesOf(options));
-    Output output = describeVolume(options, volume);
+    ProgressBar bar;
+    Request request = options;
+    request.note = notesBeside(bar);
+    VolumeExport job(request, std::nullopt);
+    Output output = describeVolume(job);
     output.report["samples"] = options.grid.samples;
-    output.report["missed_shapes"] = missedShapes;
-    return writeStack(options, volume, std::move(output));
+    output.report["missed_shapes"] = job.truth()->missedShapes;
+    FallbackProjector projector = requestedProjector(request);
+    const ExportResult result = job.run(projector, controlOf(options, bar));
+    bar.clear();
+    return reportOutput(options, job.plan(), result, projector.current(), std::move(output));
 }
 
 }  // namespace phantomscope::app::cli

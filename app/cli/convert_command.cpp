@@ -1,6 +1,7 @@
 #include "app/cli/command_steps.h"
 #include "app/cli/flags.h"
 #include "app/commands/convert.h"
+#include "app/scan/export.h"
 
 namespace phantomscope::app::cli {
 namespace {
@@ -19,18 +20,19 @@ Report reportOn(std::string_view format, const PhantomRules& rules) {
 }
 
 ExitCode convert(const Options& options, std::optional<ConvertFormat> format) {
-    const auto [source, target, result] = writeConverted(options, format);
+    const auto [source, target, result, files] = writeConverted(options, format);
     Report report{{"from", reportOn(nameOf(source.kind), source.rules)},
                   {"to", reportOn(target.name, result.rules)},
                   {"shapes", source.scene.phantom.shapes.size()},
                   {"views", source.scene.scanner.trajectory.viewCount()},
-                  {"files", Report::array({options.output})},
+                  {"files", std::vector<std::string>(files.begin(), files.end())},
                   {"notes", source.notes}};
     report["from"]["model"] = source.model ? Report(*source.model) : Report();
     for (const std::string& note : result.notes) report["notes"].push_back(note);
     const std::string rules = app::describe(result.rules);
-    print(options, report,
-          fmt::format("Wrote {:?} ({}{}{})\n", options.output, target.description, rules.empty() ? "" : ": ", rules));
+    print(
+        options, report,
+        fmt::format("Wrote {} ({}{}{})\n", firstAndCount(files), target.description, rules.empty() ? "" : ": ", rules));
     return Done;
 }
 
@@ -42,7 +44,8 @@ void addConvert(CLI::App& program, Options& options, Action& chosen) {
         addCommand(program, options, chosen, "convert", "Write the scene, its phantom or its scan for another tool",
                    [format](const Options& given) { return convert(given, *format); });
     addSourceFlags(command, options);
-    addOutputFlags(command, options, "The file to write; .json, .csv, .tex, .pha and .xml pick their format");
+    addOutputFlags(command, options,
+                   "The file to write; .json, .csv, .tex, .pha, .xml, .scad and .stl pick their format");
     std::vector<std::string_view> names;
     for (const ConvertTarget& target : convertTargets()) names.push_back(target.name);
     addOptionalChoice(command, "--to", *format, names, "The format (default: by the ending)");

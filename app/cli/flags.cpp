@@ -1,4 +1,6 @@
 #include "app/cli/flags.h"
+#include "app/scene/scanner_presets.h"
+#include "app/shapes/modules.h"
 
 namespace phantomscope::app::cli {
 
@@ -28,6 +30,20 @@ void addSourceFlags(CLI::App& command, Options& options) {
     command.add_option_function<int>("--model", storeModel, "Which model of a TomoPhantom library")
         ->transform(wholeNumber())
         ->type_name("N");
+    addOptionalChoice(command, "--scanner", options.scanner, scannerPresetNames(),
+                      "A typical scanner and tube, in place of the scene's");
+    const std::vector<std::string> modules(moduleNames.begin(), moduleNames.end());
+    const auto storeModules = [&options, modules](const std::vector<std::string>& names) {
+        for (const std::string& name : names)
+            options.modules.push_back(std::ranges::find(modules, lowerCase(name)) - modules.begin());
+    };
+    command
+        .add_option_function<std::vector<std::string>>("--add", storeModules, "Add a module to the phantom; repeatable")
+        ->check(CLI::IsMember(modules, CLI::ignore_case))
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    command.add_flag("--fit-scanner", options.fitsScanner,
+                     "Resize the scanner to see the whole phantom, after all other changes");
     const auto storeGeometry = [&options](const std::string& path) { options.geometry = path; };
     command
         .add_option_function<std::string>("--geometry", storeGeometry,
@@ -96,7 +112,7 @@ void addVolumeFlags(CLI::App& command, Options& options) {
         ->check(finiteNumber())
         ->allow_extra_args(false);
     addChoice(command, "--unit", grid.unit, {unitNames.begin(), unitNames.end()}, "What a voxel holds");
-    addOutputFlags(command, options, ".mha, .mhd, .tif, .npy, .raw, .proj or .png; #### is the slice's number");
+    addOutputFlags(command, options, ".dcm, .mha, .mhd, .tif, .npy, .raw, .proj or .png; #### is the slice's number");
 }
 
 CLI::App& addCommand(CLI::App& program, Options& options, Action& chosen, const char* name, const char* help,

@@ -3,6 +3,7 @@
 
 #include "app/cli/boundary.h"
 #include "app/cli/commands.h"
+#include "app/commands/reconstruct.h"
 
 namespace phantomscope::app::cli {
 
@@ -28,6 +29,9 @@ void addOutputFlags(CLI::App& command, Options& options, const std::string& help
 /// The size, the voxel, the centre, the unit and the output.
 void addVolumeFlags(CLI::App& command, Options& options);
 
+/// The method, and any stack to reconstruct.
+void addReconstructionFlags(CLI::App& command, Options& options, ReconstructionOptions& flags);
+
 /// Adds a command with --json. If the flags choose it, it becomes `chosen`.
 CLI::App& addCommand(CLI::App& program, Options& options, Action& chosen, const char* name, const char* help,
                      Action action);
@@ -37,6 +41,7 @@ void addCalibrate(CLI::App& program, Options& options, Action& chosen);
 void addCompare(CLI::App& program, Options& options, Action& chosen);
 void addConvert(CLI::App& program, Options& options, Action& chosen);
 void addMaterials(CLI::App& program, Options& options, Action& chosen);
+void addMeasure(CLI::App& program, Options& options, Action& chosen);
 void addReconstruct(CLI::App& program, Options& options, Action& chosen);
 void addSpectrum(CLI::App& program, Options& options, Action& chosen);
 void addStats(CLI::App& program, Options& options, Action& chosen);

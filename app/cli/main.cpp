@@ -38,6 +38,7 @@ ExitCode run(int argc, char** argv) {
         ->type_name("N");
 
     addReconstruct(program, options, action);
+    addMeasure(program, options, action);
     addConvert(program, options, action);
     addCompare(program, options, action);
     addCalibrate(program, options, action);

@@ -6,15 +6,11 @@
 
 namespace phantomscope::app::cli {
 
-VolumeAxes volumeAxesOf(const Options& options) {
-    const StackFormat* format = findStackFormat(options.output);
-    return format != nullptr && format->followsRtk ? VolumeAxes::Rtk : VolumeAxes::Native;
-}
-
-Output describeVolume(const Options& options, const VolumeSlices& slices) {
-    const bool rtk = volumeAxesOf(options) == VolumeAxes::Rtk;
+Output describeVolume(const VolumeExport& job) {
+    const Request& options = job.request();
+    const bool rtk = job.axes() == VolumeAxes::Rtk;
     const auto& size = options.grid.size;
-    const double voxelMm = slices.volume()->voxelMm();
+    const double voxelMm = job.slices().volume()->voxelMm();
     const std::optional<double>& sliceMm = options.grid.sliceMm;
     return {
         {{"size", size},

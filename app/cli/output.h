@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/cli/command_steps.h"
+#include "app/commands/volume_export.h"
 #include "app/scan/export.h"
 
 namespace phantomscope::app::cli {
@@ -13,9 +14,7 @@ struct Output {
     std::string then;  ///< Further lines of the text report.
 };
 
-/// The axes that the output's format uses.
-VolumeAxes volumeAxesOf(const Options& options);
-Output describeVolume(const Options& options, const VolumeSlices& slices);
+Output describeVolume(const VolumeExport& job);
 
 /// Computes the images and writes them, with a bar of their progress.
 ExportResult writeWithProgress(Options options, const ImageStream& stream, const ExportPlan& plan,

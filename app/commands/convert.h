@@ -9,6 +9,7 @@ struct Conversion {
     ImportedScene source;
     ConvertTarget target;
     Converted result;
+    Paths files;
 };
 
 /// `convert`. Without a format, the output's ending picks it.

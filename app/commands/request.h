@@ -35,7 +35,10 @@ struct Request {
     std::optional<GeometryArray> geometryArray;  ///< In place of `geometry`.
     std::optional<AngleUnit> angleUnit;          ///< The unit of the angles in `geometry`.
     std::optional<std::string> spectrum;         ///< A file of photons by energy.
+    std::optional<std::size_t> scanner;          ///< Its place among the scanners' presets.
     std::vector<std::string> overrides;
+    std::vector<std::size_t> modules;  ///< To add, by their places in Module.
+    bool fitsScanner = false;
     std::string views = ":";
     std::optional<double> angleDeg;
     std::optional<ScanPosition> position;  ///< The window's view, in place of `views` and `angleDeg`.

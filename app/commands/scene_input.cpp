@@ -1,12 +1,15 @@
 #include "app/commands/scene_input.h"
 
 #include "app/base/errors.h"
+#include "app/commands/add_module.h"
 #include "app/io/geometry_file.h"
 #include "app/io/hdf5/array_name.h"
 #include "app/io/scene/scene_file.h"
 #include "app/io/scene/scene_overrides.h"
 #include "app/io/spectrum_file.h"
+#include "app/scene/scanner_presets.h"
 #include "app/shapes/matter.h"
+#include "app/shapes/scanner_fit.h"
 
 namespace phantomscope::app {
 namespace {
@@ -35,7 +38,7 @@ ImportedScene sourceOf(const Request& request) {
     return importScene(request.scene, request.import);
 }
 
-ImportedScene readScene(const Request& request, const PhantomRules& written, bool ordersStack) {
+ImportedScene readUnfitted(const Request& request, const PhantomRules& written, bool ordersStack) {
     ImportedScene source = sourceOf(request);
     Notes& notes = source.notes;
     if (source.kind != FileKind::Scene) {
@@ -45,6 +48,7 @@ ImportedScene readScene(const Request& request, const PhantomRules& written, boo
     }
     refuseIdleFlags(request, source, written);
     std::ranges::copy(source.files, std::back_inserter(request.filesRead));
+    if (request.scanner) applyScannerPreset(source.scene, scannerPresets()[*request.scanner]);
     const Scanner ofScene = source.scene.scanner;
     if (request.geometry) request.filesRead.push_back(ArrayName(*request.geometry).file);
     if (request.geometry || request.geometryArray) {
@@ -69,6 +73,14 @@ ImportedScene readScene(const Request& request, const PhantomRules& written, boo
     refuseIdleOverrides(before, source.scene, request.overrides);
     if (request.spectrum && source.scene.exposure.spectrum.type != SpectrumType::Table)
         throw InputError("{} would undo the spectrum that {} gives; leave one out", Option::Set, Option::Spectrum);
+    return source;
+}
+
+ImportedScene readScene(const Request& request, const PhantomRules& written, bool ordersStack) {
+    ImportedScene source = readUnfitted(request, written, ordersStack);
+    for (const std::size_t module : request.modules)
+        addModuleTo(source.scene, static_cast<Module>(module), 0, request.note);
+    if (request.fitsScanner) source.scene.scanner = fittedScanner(source.scene);
     return source;
 }
 

@@ -71,7 +71,7 @@ std::string pitchMessage(double pitchMm, const Trajectory& ours) {
     if (isAbout(std::abs(ratio), 2 * std::numbers::pi)) hint = "the feed in one turn was taken for that in one radian";
     if (isAbout(std::abs(ratio), 0.5 / std::numbers::pi))
         hint = "the feed in one radian was taken for that in one turn";
-    return fmt::format("The source rises {:g} mm in one turn, and ours {:.7g} mm: {}.", pitchMm, ours.pitchMm, hint);
+    return fmt::format("The feed per turn is {:g} mm, and ours {:.7g} mm: {}.", pitchMm, ours.pitchMm, hint);
 }
 
 std::string beamMessage(const Scanner& ours) {

@@ -15,13 +15,14 @@
 namespace phantomscope::app {
 namespace {
 
-Phantom shownPhantom(Phantom phantom, Notes& notes) {
+Phantom shownPhantom(Phantom phantom, Notes& notes, bool dropsMaterials = true) {
     notes.emplace_back("the file holds only the phantom; the scanner and the exposure are left out");
     if (const auto off = std::erase_if(phantom.shapes, [](const Shape& shape) { return !shape.enabled; }); off > 0) {
         notes.push_back(off == 1 ? "one shape is switched off, and left out"
                                  : fmt::format("{} shapes are switched off, and left out", off));
     }
-    if (std::ranges::any_of(phantom.shapes, [](const Shape& shape) { return shape.material != Shape().material; }))
+    if (dropsMaterials &&
+        std::ranges::any_of(phantom.shapes, [](const Shape& shape) { return shape.material != Shape().material; }))
         notes.emplace_back("the file cannot hold materials, so each shape keeps only its density in g/cm³");
     if (hasMotion(phantom.shapes)) notes.emplace_back("the file cannot hold motion, so the shapes are written at rest");
     if (phantom.shapes.empty()) throw InputError("no shape is switched on, so there is nothing to write");
@@ -49,6 +50,15 @@ std::string rtkText(const Scanner& scanner, Notes& notes) {
     return rtkGeometryText(views);
 }
 
+std::string listOfMeshes(const Shapes& shapes) {
+    std::string text;
+    for (std::size_t index = 0; index < shapes.size(); ++index) {
+        if (shapes[index].enabled)
+            text += fmt::format("{:4}  {:?}, of {:?}\n", index, shapes[index].name, shapes[index].material);
+    }
+    return text;
+}
+
 std::string textOf(const Scene& scene, ConvertFormat format, const PhantomRules& rules, bool commas, Notes& notes) {
     switch (format) {
         case ConvertFormat::Scene:
@@ -59,6 +69,12 @@ std::string textOf(const Scene& scene, ConvertFormat format, const PhantomRules&
             return latexText(shownPhantom(scene.phantom, notes), rules, notes);
         case ConvertFormat::Forbild:
             return forbildText(shownPhantom(scene.phantom, notes), rules, notes);
+        case ConvertFormat::Scad:
+            return scadText(shownPhantom(scene.phantom, notes, false));
+        case ConvertFormat::Stl:
+            shownPhantom(scene.phantom, notes, false);
+            notes.emplace_back("each mesh is its whole shape, with no insert cut out of it");
+            return listOfMeshes(scene.phantom.shapes);
         case ConvertFormat::RtkGeometry:
             return rtkText(scene.scanner, notes);
         case ConvertFormat::AstraVectors:
@@ -80,6 +96,8 @@ std::span<const ConvertTarget> convertTargets() {
         ConvertTarget{ConvertFormat::Forbild, "forbild", "FORBILD phantom", ".pha", forbildDefaults},
         ConvertTarget{ConvertFormat::RtkGeometry, "rtk-geometry", "RTK geometry", ".xml", {}},
         ConvertTarget{ConvertFormat::AstraVectors, "astra-vectors", "ASTRA vectors", ".txt", {}},
+        ConvertTarget{ConvertFormat::Scad, "scad", "OpenSCAD solids", ".scad", {}},
+        ConvertTarget{ConvertFormat::Stl, "stl", "STL meshes, a file a shape", ".stl", {}},
     };
     return targets;
 }

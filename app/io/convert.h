@@ -11,7 +11,7 @@
 
 namespace phantomscope::app {
 
-enum class ConvertFormat : std::uint8_t { Scene, Table, Latex, Forbild, RtkGeometry, AstraVectors };
+enum class ConvertFormat : std::uint8_t { Scene, Table, Latex, Forbild, RtkGeometry, AstraVectors, Scad, Stl };
 
 struct ConvertTarget {
     ConvertFormat format;
@@ -28,7 +28,7 @@ std::span<const ConvertTarget> convertTargets();
 const ConvertTarget* findConvertTarget(const std::filesystem::path& path);
 
 struct Converted {
-    std::string text;
+    std::string text;    ///< For meshes, which are a file each, it only lists them.
     PhantomRules rules;  ///< The rules that were used.
     Notes notes;         ///< What the format left out or changed.
 };

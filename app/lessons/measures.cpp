@@ -7,6 +7,7 @@
 #include "app/base/errors.h"
 #include "app/base/spelling.h"
 #include "app/reconstruction/reconstructed_slice.h"
+#include "app/scene/scanner_presets.h"
 #include "app/shapes/matter.h"
 #include "app/shapes/ray_sum.h"
 #include "gpu/beer_lambert.h"
@@ -145,8 +146,8 @@ double coverage(const Situation& at, const Measure& /*measure*/, Stop /*stop*/) 
     return figuresOf(at.scene.scanner).coverageMm;
 }
 
-double pitch(const Situation& at, const Measure& measure, Stop stop) {
-    return std::abs(at.scene.scanner.trajectory.pitchMm) / coverage(at, measure, stop);
+double pitch(const Situation& at, const Measure& /*measure*/, Stop /*stop*/) {
+    return pitchOf(at.scene.scanner);
 }
 
 double shortScan(const Situation& at, const Measure& measure, Stop stop) {

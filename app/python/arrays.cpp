@@ -4,6 +4,7 @@
 
 #include "app/base/errors.h"
 #include "app/base/memory.h"
+#include "app/commands/volume_export.h"
 #include "app/commands/voxel_scan.h"
 #include "app/commands/voxelize.h"
 #include "app/python/call.h"
@@ -86,12 +87,30 @@ py::object project(const py::dict& keywords) {
     return computed(keywords, requestedProjections, "ask for fewer views at a time");
 }
 
+/// Returns the files' names.
+py::list exportVolume(const py::dict& keywords, const std::optional<ReconstructionOptions>& reconstructing) {
+    Call call(keywords);
+    std::optional<VolumeExport> job;
+    FallbackProjector projector = requestedProjector(call.request());
+    call.run([&] {
+        job.emplace(call.request(), reconstructing);
+        projector.current();
+    });
+    call.run([&] { job->run(projector, call.control()); });
+    py::list names;
+    for (const auto& file : job->plan().allFiles())
+        names.append(py::module_::import("os").attr("fsdecode")(py::bytes(file.string())));
+    return names;
+}
+
 py::object voxelize(const py::dict& keywords) {
+    if (keywords.contains("output")) return exportVolume(keywords, std::nullopt);
     const auto volume = [](const Request& request) { return requestedVolume(request, VolumeAxes::Native).slices; };
     return computed(keywords, +volume, "use a smaller volume");
 }
 
 py::object reconstruct(const py::dict& keywords) {
+    if (keywords.contains("output")) return exportVolume(keywords, reconstructionOptionsOf(keywords));
     Call call(keywords);
     const Request& request = call.request();
     const ReconstructionOptions options = reconstructionOptionsOf(keywords);

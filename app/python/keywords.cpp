@@ -6,6 +6,8 @@
 #include "app/base/errors.h"
 #include "app/base/spelling.h"
 #include "app/python/card_arrays.h"
+#include "app/scene/scanner_presets.h"
+#include "app/shapes/modules.h"
 
 namespace phantomscope::app::python {
 namespace {
@@ -75,6 +77,10 @@ Request requestOf(const py::dict& keywords) {
     }
     request.angleUnit = choiceOf<AngleUnit>(keywords, "angle_unit", angleUnitNames);
     take(keywords, "spectrum", request.spectrum);
+    request.scanner = choiceOf<std::size_t>(keywords, "scanner", scannerPresetNames());
+    for (const py::handle name : keywords.contains("add") ? keywords["add"].cast<py::list>() : py::list())
+        request.modules.push_back(indexOf("each of add", name, moduleNames));
+    take(keywords, "fit_scanner", request.fitsScanner);
     take(keywords, "set", request.overrides);
     take(keywords, "views", request.views);
     take(keywords, "angle", request.angleDeg);

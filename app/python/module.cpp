@@ -5,6 +5,7 @@
 #include "app/commands/calibrate.h"
 #include "app/commands/compare.h"
 #include "app/commands/convert.h"
+#include "app/commands/measure.h"
 #include "app/io/scene/scene_json.h"
 #include "app/python/arrays.h"
 #include "app/python/call.h"
@@ -45,6 +46,18 @@ std::string calibrateScanner(const py::dict& keywords, bool perView) {
         Report report = reportOn(result, call.request(), projector.current(), asKeywords);
         report["scene"] = Report::parse(sceneToText(result.scene));
         text = jsonOf(report);
+    });
+    return text;
+}
+
+std::string measureScene(const py::dict& keywords, bool inserts, bool mtf, const std::optional<std::string>& edge) {
+    Call call(keywords);
+    const MeasureOptions options{reconstructionOptionsOf(keywords), inserts, mtf, edge};
+    FallbackProjector projector = requestedProjector(call.request());
+    std::string text;
+    call.run([&] {
+        text = jsonOf(
+            reportOn(runMeasure(call.request(), options, projector), call.request().grid.unit == VolumeUnit::Hu));
     });
     return text;
 }
@@ -118,6 +131,7 @@ void define(py::module_& module) {
     module.def("presets", [] { return jsonOf(describePresets()); });
     module.def("compare", compareStack);
     module.def("calibrate", calibrateScanner);
+    module.def("measure", measureScene);
     module.def("materials", materialsReport);
     module.def("spectrum", spectrumReport);
     module.def("random_scene", randomSceneText);

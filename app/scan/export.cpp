@@ -48,6 +48,7 @@ private:
         file_ = waiting_ ? &waiting_->addCompanion(name) : &waiting_.emplace(name);
         StackLayout layout = layout_;
         layout.describe = [this, first = written_](std::size_t image) { return layout_.describe(first + image); };
+        layout.firstImage = written_;
         if (!plan_.rtkViews.empty()) layout.rtkViews = std::span(plan_.rtkViews).subspan(written_, layout.views);
         writer_ = plan_.format->open(*file_, layout);
     }
@@ -90,17 +91,20 @@ ExportResult runExport(const ImageStream& stream, const ExportPlan& plan, gpu::P
                        .describe = [&stream](std::size_t image) { return stream.metadataOf(image); }};
     if (const gpu::Volume* volume = stream.volume()) {
         layout.isVolume = true;
+        layout.slices = volume->slices;
         layout.stepMm = volume->spacingMm().z;
         layout.centerMm = rotationInto(*volume) * volume->centerMm;
     }
-    // Pictures share one grey window, and only a first pass over every view can find it.
-    const std::size_t passes = plan.format->isPicture ? 2 : 1;
-    if (plan.format->isPicture) {
+    // Pictures share one grey window, and a CT series one scale, and only a first pass over every view can find it.
+    const std::size_t passes = plan.format->isPicture || plan.format->isCtSeries ? 2 : 1;
+    if (passes == 2) {
         const gpu::Statistics range =
             statisticsOf(stream, {.ceiling = stream.deadValue()}, projector, passOf(control, 0, passes));
         layout.window = automaticWindow(range.min, std::max(range.max, range.min));
     }
 
+    if (plan.format->isCtSeries) layout.series = newSeriesOf(*stream.ctStudy());
+    const NewFolder folder(plan.makesFolder ? plan.files.front() : fs::path());
     FileSequence files(plan, layout);
     const std::size_t cells = layout.image.cells();
     const gpu::Precision kept = plan.format->doubleBytes == sizeof(double) ? layout.precision : gpu::Precision::Single;

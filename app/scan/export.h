@@ -20,6 +20,8 @@ struct ExportPlan {
     /// Files of the same series, for the scan's other views, that are there already.
     std::vector<std::filesystem::path> otherParts;
 
+    bool makesFolder = false;
+
     /// One of `files`, and those that go beside it.
     std::vector<std::filesystem::path> withCompanions(const std::filesystem::path& file) const;
     /// All of `files`, with those that go beside them.

@@ -5,6 +5,7 @@
 
 #include "app/base/errors.h"
 #include "app/io/images/open_stack.h"
+#include "app/io/images/series.h"
 #include "app/scan/export.h"
 
 namespace phantomscope::app {
@@ -20,15 +21,6 @@ const StackFormat& formatOf(const fs::path& name) {
                      name.extension().string(), fmt::join(endings, ", "));
 }
 
-fs::path numbered(fs::path pattern, int view) {
-    std::string name = pattern.filename().string();
-    for (std::size_t start = name.find('#'); start != std::string::npos; start = name.find('#')) {
-        const std::size_t width = std::min(name.find_first_not_of('#', start), name.size()) - start;
-        name.replace(start, width, fmt::format("{:0{}}", view, width));
-    }
-    return pattern.replace_filename(name);
-}
-
 /// The pattern's files that the plan does not write. A series may be written in parts, so these are allowed if they
 /// are other views of this scan and nothing is replaced. Otherwise it throws InputError.
 std::vector<fs::path> otherPartsOf(const ImageStream& stream, const fs::path& pattern, const ExportPlan& plan) {
@@ -40,7 +32,7 @@ std::vector<fs::path> otherPartsOf(const ImageStream& stream, const fs::path& pa
     if (others.empty()) return others;
 
     std::set<fs::path> whole;
-    for (int number = stream.countInWhole() - 1; number >= 0; --number) whole.insert(numbered(pattern, number));
+    for (int number = stream.countInWhole() - 1; number >= 0; --number) whole.insert(numberedName(pattern, number));
     const bool ofThisScan = std::ranges::all_of(others, [&](const fs::path& file) { return whole.contains(file); });
     if (!ofThisScan || std::ranges::any_of(plan.files, isNameTaken)) {
         throw InputError(
@@ -54,7 +46,8 @@ std::vector<fs::path> otherPartsOf(const ImageStream& stream, const fs::path& pa
 void checkDiskSpace(const ExportPlan& plan, std::uintmax_t bytes) {
     // Old files give their room back only once all the new ones are whole.
     std::error_code error;
-    const fs::path folder = fs::absolute(plan.files.front()).parent_path();
+    fs::path folder = fs::absolute(plan.files.front()).parent_path();
+    if (plan.makesFolder) folder = folder.parent_path();
     const fs::space_info space = fs::space(folder, error);
     if (!error && bytes > space.available) {
         throw MachineError("the export needs {} MiB, and {:?} has {} MiB free; free some space or choose fewer views",
@@ -98,12 +91,16 @@ std::string firstAndCount(const std::vector<fs::path>& files) {
 
 ExportPlan planExport(const ImageStream& stream, const fs::path& name, gpu::Precision precision) {
     ExportPlan plan{&formatOf(name)};
+    if (plan.format->isCtSeries && stream.volume() == nullptr)
+        throw InputError(
+            "a .dcm series holds the slices of a volume, and not projections; use voxelize or reconstruct");
+    plan.makesFolder = plan.format->isCtSeries && NewFolder::isNeededFor(name);
     if (name.filename().string().find('#') != std::string::npos) {
         if (plan.format->followsRtk && stream.volume() != nullptr)
             throw InputError("a {} file holds a whole volume; take the # out of its name", plan.format->extension);
         for (std::size_t image = 0; image < stream.count(); ++image)
-            plan.files.push_back(numbered(name, stream.numberOf(image)));
-        plan.otherParts = otherPartsOf(stream, name, plan);
+            plan.files.push_back(numberedName(name, stream.numberOf(image)));
+        if (!plan.makesFolder) plan.otherParts = otherPartsOf(stream, name, plan);
     } else if (plan.format->oneViewPerFile && stream.count() > 1) {
         const fs::path pattern = name.parent_path() / (name.stem().string() + "####" + name.extension().string());
         throw InputError("a {} file holds one image, and {} are asked for; put a run of # in the name, as in {:?}",
@@ -115,7 +112,8 @@ ExportPlan planExport(const ImageStream& stream, const fs::path& name, gpu::Prec
         plan.rtkViews =
             located([&] { return fmt::format("cannot write {:?}", name.string()); }, [&] { return stream.rtkViews(); });
     }
-    for (const fs::path& file : plan.allFiles()) checkOutputPath(file);
+    for (const fs::path& file : plan.makesFolder ? std::vector{name.parent_path()} : plan.allFiles())
+        checkOutputPath(file);
 
     const std::size_t cellBytes =
         precision == gpu::Precision::Single ? plan.format->singleBytes : plan.format->doubleBytes;

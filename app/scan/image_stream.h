@@ -31,6 +31,7 @@ public:
     virtual std::string metadataOf(std::size_t image) const = 0;
     /// The volume that the images are slices of, or null for projections.
     virtual const gpu::Volume* volume() const { return nullptr; }
+    virtual std::optional<CtStudy> ctStudy() const { return std::nullopt; }
     /// The value of dead cells, which an automatic grey window leaves out.
     virtual std::optional<double> deadValue() const { return std::nullopt; }
     /// The geometry of projections in RTK's terms. Throws InputError if RTK cannot describe it.

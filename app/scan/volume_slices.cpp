@@ -9,6 +9,19 @@
 #include "gpu/math/voxels.h"
 
 namespace phantomscope::app {
+namespace {
+
+std::size_t digestOf(const Phantom& phantom) {
+    std::size_t digest = std::hash<std::string>()(phantom.name);
+    for (const Shape& shape : phantom.shapes) {
+        for (const Triple& numbers : {shape.centerMm, shape.halfAxesMm, shape.rotationDeg, {shape.density}}) {
+            for (const double number : numbers) digest = digest * 1'000'003 + std::hash<double>()(number);
+        }
+    }
+    return digest;
+}
+
+}  // namespace
 
 gpu::Volume volumeOf(const Scanner& scanner, const VolumeOptions& options, VolumeAxes axes) {
     for (const int side : options.size) {
@@ -53,7 +66,9 @@ gpu::Mat3 rotationInto(const gpu::Volume& volume) {
 
 VolumeSlices::VolumeSlices(const Scene& scene, const gpu::Volume& volume, VolumeUnit unit, std::string_view contentName)
     : volume_(volume),
-      metadata_(scene, contentName, unit == VolumeUnit::Density ? "" : unitNames.at(static_cast<std::size_t>(unit))) {
+      metadata_(scene, contentName, unit == VolumeUnit::Density ? "" : unitNames.at(static_cast<std::size_t>(unit))),
+      study_{scene.phantom.name, digestOf(scene.phantom), {}, contentName == "reconstruction"} {
+    if (scene.exposure.spectrum.type == SpectrumType::Tube) study_.tubeKv = scene.exposure.spectrum.tubeKv;
     if (unit == VolumeUnit::Hu) unit_ = {huOf(1) - huOf(0), huOf(0)};
     if (unit == VolumeUnit::PerMm) unit_.factor = attenuationOfWaterPerMm(scene);
 }

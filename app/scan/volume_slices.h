@@ -48,6 +48,7 @@ public:
     int numberOf(std::size_t image) const override { return static_cast<int>(image); }
     std::string metadataOf(std::size_t image) const override;
     const gpu::Volume* volume() const override { return &volume_; }
+    std::optional<CtStudy> ctStudy() const override { return study_; }
     std::unique_ptr<gpu::Images> allocate(gpu::Projector& projector, int count) const override;
 
 protected:
@@ -59,6 +60,7 @@ private:
     gpu::Volume volume_;
     gpu::VoxelScale unit_;
     Metadata metadata_;
+    CtStudy study_;
 };
 
 /// The phantom's density. Each voxel is the mean of its samples.

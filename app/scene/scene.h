@@ -35,6 +35,21 @@ struct Motion {
     bool operator==(const Motion&) const = default;
 };
 
+enum class RepeatKind : std::uint8_t { None, Ring, Row, Grid };
+
+/// Shapes that are handled as one. It has no effect on any picture. Each member holds a copy, so every edit of shapes
+/// keeps the groups whole, and members with the same name hold the same.
+struct Group {
+    std::string name;
+    std::optional<std::uint32_t> colour;  ///< 0xRRGGBB.
+    bool locked = false;
+    RepeatKind repeat = RepeatKind::None;
+    std::array<int, 3> counts{1, 1, 1};  ///< Of the copies. Only a grid uses the last two.
+    bool turnsCopies = false;
+
+    bool operator==(const Group&) const = default;
+};
+
 struct Shape {
     std::string name;
     ShapeType type = ShapeType::Ellipsoid;
@@ -47,6 +62,7 @@ struct Shape {
     std::vector<ClipPlane> clipPlanes;
     std::string material = "water";
     Motion motion;
+    std::vector<Group> groups;  ///< Those that it lies in, from the outermost inward.
 
     bool operator==(const Shape&) const = default;
 };
@@ -145,10 +161,38 @@ struct Exposure {
     bool operator==(const Exposure&) const = default;
 };
 
+enum class MeasurementType : std::uint8_t { Ruler, Angle, Profile, Circle, Rectangle };
+enum class PictureKind : std::uint8_t { Detector, Slice, Reconstruction };
+
+/// The picture that a measurement is drawn on. The detector has no plane.
+struct PicturePlace {
+    PictureKind kind = PictureKind::Slice;
+    int across = 2;
+    double placeMm = 0;
+
+    bool operator==(const PicturePlace&) const = default;
+};
+
+struct Measurement {
+    std::string name;
+    MeasurementType type = MeasurementType::Ruler;
+    PicturePlace on;
+    /// Rightward and upward: a line's ends, an angle's vertex between the ends of its arms, a circle's centre and a
+    /// point of its rim, or a rectangle's opposite corners.
+    std::vector<Pair> pointsMm;
+    bool isBackground = false;  ///< Other regions of its picture have their contrast against it.
+
+    bool isRegion() const { return type == MeasurementType::Circle || type == MeasurementType::Rectangle; }
+    bool operator==(const Measurement&) const = default;
+};
+
+using Measurements = std::vector<Measurement>;
+
 struct Scene {
     Phantom phantom;
     Scanner scanner;
     Exposure exposure;
+    Measurements measurements;
 
     /// The scan alone. The materials stay, since its filters may name them.
     Scene withoutShapes() const { return {{.materials = phantom.materials}, scanner, exposure}; }
@@ -156,6 +200,8 @@ struct Scene {
 };
 
 inline constexpr std::size_t maxShapes = 200'000;
+inline constexpr std::size_t maxGroupDepth = 8;
+inline constexpr std::size_t maxMeasurements = 1000;
 inline constexpr std::size_t maxViews = 100'000;
 inline constexpr std::size_t maxFilters = 16;
 inline constexpr std::size_t maxSpectrumRows = 10'000;

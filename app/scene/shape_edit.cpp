@@ -5,6 +5,7 @@
 
 #include "app/base/errors.h"
 #include "app/scene/fields.h"
+#include "app/scene/groups.h"
 #include "app/scene/scene_model.h"
 
 namespace phantomscope::app {
@@ -22,6 +23,11 @@ Shapes shapesAt(const Shapes& shapes, const Indices& indices) {
     return chosen;
 }
 
+std::string stemOfName(const std::string& name) {
+    const std::size_t last = name.find_last_not_of("0123456789");
+    return last != std::string::npos && name[last] == ' ' ? name.substr(0, last) : name;
+}
+
 bool ShapeEdit::isIdleOn(const Shapes& list) const {
     return keepsPlaces() &&
            std::ranges::equal(shapes, inserted, {}, {}, [&](std::size_t index) -> const Shape& { return list[index]; });
@@ -29,6 +35,16 @@ bool ShapeEdit::isIdleOn(const Shapes& list) const {
 
 void ShapeEdit::check(const Shapes& list) const {
     checkShapeCount(list.size() - removed.size() + inserted.size());
+    for (std::size_t place = 0; place < removed.size(); ++place) {
+        if (!isLocked(list[removed[place]])) continue;
+        // It may still be hidden, regrouped or reordered.
+        Shape same = list[removed[place]];
+        const std::string name = std::ranges::find_if(same.groups, &Group::locked)->name;
+        if (place < shapes.size())
+            std::tie(same.enabled, same.groups) = std::tie(shapes[place].enabled, shapes[place].groups);
+        if (place >= shapes.size() || same != shapes[place])
+            throw InputError("the group {:?} is locked; unlock it first", name.substr(0, 60));
+    }
     const Field& density = fieldOf(&Shape::density);
     const Field& center = fieldOf(&Shape::centerMm);
     const Field& size = fieldOf(&Shape::halfAxesMm);

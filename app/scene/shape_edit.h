@@ -14,6 +14,9 @@ using Indices = std::vector<std::size_t>;
 Indices indicesFrom(std::size_t first, std::size_t count);
 Shapes shapesAt(const Shapes& shapes, const Indices& indices);
 
+/// The name less any number at its end.
+std::string stemOfName(const std::string& name);
+
 /// Takes out the shapes at `removed`, and puts in `shapes` so that they end up at `inserted`.
 struct ShapeEdit {
     Indices removed;
@@ -30,7 +33,7 @@ struct ShapeEdit {
     bool keepsPlaces() const { return removed == inserted; }
     /// Whether applying it would leave the list as it is.
     bool isIdleOn(const Shapes& list) const;
-    /// Throws InputError if the list would then be past a limit.
+    /// Throws InputError if the list would then be past a limit, or if it would change or remove a locked shape.
     void check(const Shapes& list) const;
     /// Throws InputError if it would leave an unknown material, or too many.
     void checkMaterials(const Phantom& phantom) const;

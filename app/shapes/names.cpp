@@ -12,8 +12,7 @@ Namer::Namer(const Shapes& shapes, const Indices& leaving) {
 }
 
 std::string Namer::numbered(const std::string& name) {
-    const std::size_t last = name.find_last_not_of("0123456789");
-    const std::string stem = last != std::string::npos && name[last] == ' ' ? name.substr(0, last) : name;
+    const std::string stem = stemOfName(name);
     // A name without a number stands for the first.
     int& number = lastNumbers_.try_emplace(stem, used_.contains(stem) ? 1 : 0).first->second;
     for (;;) {

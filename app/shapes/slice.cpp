@@ -82,6 +82,16 @@ std::vector<float> sliceOf(const gpu::Model& model, const SliceGrid& grid, const
     return pixels;
 }
 
+GreyWindow rangeOfSlice(std::span<const float> values, const gpu::Model& model) {
+    const auto [least, greatest] = std::ranges::minmax(values);
+    if (!model.spectrum) return {least, greatest};
+    const auto volumeOf = [](const gpu::Solid& solid) {
+        return solid.density > 0.1 ? solid.halfAxesMm.x * solid.halfAxesMm.y * solid.halfAxesMm.z : 0;
+    };
+    const double body = model.solids.empty() ? 1 : std::ranges::max(model.solids, {}, volumeOf).density;
+    return {least, std::max<double>(least, std::min<double>(greatest, 2.6 * std::max(body, 1.0)))};
+}
+
 std::vector<Polyline> outlineOf(const Shape& shape, const SlicePlane& plane) {
     const gpu::Model model = modelOf(shape);
     if (crossingsOf(model, plane).empty()) return {};

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "app/base/grey_window.h"
 #include "app/shapes/outline.h"
 #include "gpu/errors.h"
 
@@ -35,6 +37,9 @@ struct SliceGrid {
 
 /// The mean density of each pixel's samples, row by row. Throws Cancelled when `stop` says so.
 std::vector<float> sliceOf(const gpu::Model& model, const SliceGrid& grid, const gpu::StopCheck& stop = {});
+
+/// The least and the greatest value of a slice. With a spectrum, metal is left out, which would turn all tissue black.
+GreyWindow rangeOfSlice(std::span<const float> values, const gpu::Model& model);
 
 /// The edge of a shape's section, in the plane's coordinates.
 std::vector<Polyline> outlineOf(const Shape& shape, const SlicePlane& plane);

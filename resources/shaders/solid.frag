@@ -1,12 +1,13 @@
 #version 330 core
 
-// Casts this pixel's ray through one solid, and shades it as glass: clear face on, and denser toward its rim.
+// Casts this pixel's ray through one solid, and shades it as lit glass: clear face on, and denser toward its rim.
 
 uniform samplerBuffer planes;  // A unit normal and an offset in mm, in the solid's own axes.
 
 in vec3 point;
 in vec3 direction;
 flat in vec3 halfAxes;
+flat in vec3 light;
 flat in vec4 tint;
 flat in float topScale;
 flat in ivec3 kindAndPlanes;
@@ -79,9 +80,12 @@ void main() {
     if (cover <= 0.0) discard;
 
     vec3 view = normalize(ray * halfAxes);
-    float facing = abs(dot(normalize(front / halfAxes), view));
+    vec3 normal = normalize(front / halfAxes);
+    float facing = abs(dot(normal, view));
     float behind = abs(dot(normalize(back / halfAxes), view));
     float rim = pow(1.0 - min(facing, 1.0), 2.0) + 0.35 * (1.0 - behind);
     float opacity = cover * min(tint.a * (1.0 + 2.2 * rim), 0.92);
-    colour = vec4(tint.rgb * (0.72 + 0.28 * facing) * opacity, opacity);
+    float lit = 0.42 + 0.68 * max(dot(normal, light), 0.0);
+    float gleam = 0.3 * cover * min(3.0 * tint.a, 1.0) * pow(max(dot(normal, normalize(light - view)), 0.0), 40.0);
+    colour = vec4(tint.rgb * lit * opacity, opacity) + gleam * vec4(1.0, 1.0, 1.0, 1.0 - opacity);
 }

@@ -17,6 +17,7 @@ for_core=(
     "nlohmann-json3-dev libtiff-dev libpng-dev: nlohmann-json, libtiff 4.5 and libpng, for files"
     "libpugixml-dev zlib1g-dev: pugixml and zlib, for RTK's geometry and stacks"
     "libhdf5-dev libmatio-dev: HDF5 and matio, for stacks in HDF5, NeXus and MATLAB files"
+    "libdcmtk-dev: DCMTK, for DICOM"
     "libcli11-dev libfmt-dev: CLI11 and fmt 9, for flags and text"
 )
 for_programs=(

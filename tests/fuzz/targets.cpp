@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "app/base/arithmetic.h"
 #include "app/base/text_parsing.h"
 #include "app/io/geometry_file.h"
 #include "app/io/images/open_stack.h"
@@ -223,6 +224,10 @@ std::span<const FuzzTarget> fuzzTargets() {
         FuzzTarget{"tiff", [](std::string_view bytes) { readStackTwice("stack.tif", bytes); }},
         FuzzTarget{"hdf5", [](std::string_view bytes) { readStackTwice("stack.h5", bytes); }},
         FuzzTarget{"matlab", [](std::string_view bytes) { readStackTwice("stack.mat", bytes); }},
+        FuzzTarget{"arithmetic",
+                   [](std::string_view bytes) {
+                       require(std::isfinite(arithmeticIn(bytes, "mm")), "a typed number is finite");
+                   }},
         FuzzTarget{"lesson", readLesson},
     };
     return targets;

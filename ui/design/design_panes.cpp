@@ -12,8 +12,8 @@ namespace phantomscope::ui {
 
 DesignPanes::DesignPanes(QMainWindow& window, Editor& editor, ViewState& state, SliceState& slices,
                          ShapeActions& shapes, FigureActions& figures, QMenu* viewMenu, const QList<QAction*>& zooms)
-    : QObject(&window), window_(window) {
-    const Editing editing{editor, shapes.buttons().snap, shapes.menu()};
+    : QObject(&window), window_(window), scanner_(new ScannerActions(editor, &window)) {
+    const Editing editing{editor, shapes.buttons().snap, shapes.menu(), scanner_->fit()};
     detector_ = new DetectorPane(editing, state, viewMenu);
     viewMenu->addSeparator();
     space_ = new SpaceView(editing, state, viewMenu);
@@ -24,8 +24,8 @@ DesignPanes::DesignPanes(QMainWindow& window, Editor& editor, ViewState& state, 
     addFigures(state, figures);
     docks_ = {
         new Dock(tr("Phantom"), "phantom", shapeList_, makeTools({shapes.buttons().snap, shapes.buttons().isolate})),
-        new Dock(tr("Shape"), "shape", makeScroller(makeShapeProperties(editor))),
-        new Dock(tr("Scanner"), "scanner", makeScroller(makeScannerPanel(editor))),
+        new Dock(tr("Shape"), "shape", makeScroller(makeShapeProperties(editor, shapes))),
+        new Dock(tr("Scanner"), "scanner", makeScroller(makeScannerPanel(editor, *scanner_))),
         new Dock(tr("Beam"), "beam", makeScroller(beam_)),
         new Dock(tr("Detector"), "detector", detector_,
                  makeTools(zooms + QList{figures.makeShortcutTo("detector")}, detector_->tools())),
@@ -84,8 +84,8 @@ void DesignPanes::showPanels(bool shown) {
     if (!shown) return;
     docks_[Shape]->raise();
     const int line = window_.fontMetrics().height();
-    const int height = window_.height() - 6 * line;
-    const int formHeight = std::max(26 * line, height / 2);
+    const int height = window_.height() - 8 * line;
+    const int formHeight = std::max(24 * line, height / 2);
     window_.resizeDocks({docks_[Phantom], docks_[Shape]}, {height - formHeight, formHeight}, Qt::Vertical);
     window_.resizeDocks({docks_[Phantom]}, {std::max(19 * line, window_.width() / 7)}, Qt::Horizontal);
 }
@@ -94,8 +94,8 @@ void DesignPanes::showViews(bool shown) {
     for (const DockIndex index : {Space, Slices}) docks_[index]->setVisible(shown);
     if (!shown) return;
     const int height = window_.height();
-    window_.resizeDocks({docks_[Space], docks_[Slices]}, {height * 42 / 100, height * 58 / 100}, Qt::Vertical);
-    window_.resizeDocks({docks_[Space]}, {window_.width() * 30 / 100}, Qt::Horizontal);
+    window_.resizeDocks({docks_[Space], docks_[Slices]}, {height * 38 / 100, height * 62 / 100}, Qt::Vertical);
+    window_.resizeDocks({docks_[Space]}, {window_.width() * 35 / 100}, Qt::Horizontal);
 }
 
 void DesignPanes::arrange() {

@@ -5,6 +5,7 @@
 
 #include "ui/design/detector/detector_pane.h"
 #include "ui/design/editors/beam_panel.h"
+#include "ui/design/editors/scanner_actions.h"
 #include "ui/design/editors/shape_actions.h"
 #include "ui/design/editors/shape_list.h"
 #include "ui/design/slices/slices_pane.h"
@@ -34,6 +35,10 @@ public:
     /// Puts the docks in their usual places.
     void arrange();
     QDockWidget* dock(DockIndex index) const { return docks_[index]; }
+    ScannerActions& scannerActions() const { return *scanner_; }
+    QAction* fitScannerAction() const { return scanner_->fit(); }
+    DetectorView& detectorView() const { return detector_->view(); }
+    SliceView& sliceView(int normal) const { return slices_->view(normal); }
     BeamPanel& beam() const { return *beam_; }
     SpaceView& space() const { return *space_; }
     /// The fields of the shapes, the scanner and the beam.
@@ -51,6 +56,7 @@ private:
 
     QMainWindow& window_;
     QMainWindow* centre_ = new QMainWindow;
+    ScannerActions* scanner_;
     ShapeList* shapeList_;
     BeamPanel* beam_;
     DetectorPane* detector_;

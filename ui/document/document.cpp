@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/base/errors.h"
 #include "ui/document/edit_commands.h"
 
 namespace phantomscope::ui {
@@ -59,6 +60,13 @@ void Document::editShapes(app::ShapeEdit edit, const QString& undoText, Gesture 
     edit.check(shapes());
     edit.checkMaterials(scene_.phantom);
     history_.push(new ShapesEdit(*this, std::move(edit), undoText, gesture, false));
+}
+
+void Document::setMeasurements(app::Measurements measurements, const QString& undoText, Gesture gesture) {
+    if (measurements.size() > app::maxMeasurements)
+        throw app::InputError("a scene may hold {} measurements", app::maxMeasurements);
+    if (measurements != scene_.measurements)
+        history_.push(new MeasurementsEdit(*this, std::move(measurements), undoText, gesture));
 }
 
 void Document::replaceScene(app::Scene scene, const QString& undoText) {

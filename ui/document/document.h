@@ -46,6 +46,7 @@ public:
     void checkField(const app::Field& field, const app::FieldValue& value) const;
     void setField(const app::Field& field, std::size_t shape, const app::FieldValue& value, Gesture gesture = 0);
     void editShapes(app::ShapeEdit edit, const QString& undoText, Gesture gesture = 0);
+    void setMeasurements(app::Measurements measurements, const QString& undoText, Gesture gesture = 0);
     void replaceScene(app::Scene scene, const QString& undoText);
 
     /// Shows an edit outside the history, in place of the last draft. Nothing else may be edited or undone until the
@@ -64,6 +65,7 @@ Q_SIGNALS:
 private:
     class FieldEdit;
     class ShapesEdit;
+    class MeasurementsEdit;
     class SceneSwap;
 
     /// Applies the edit, which thereby becomes its own inverse. Returns the value for `Change::editedShapes`.

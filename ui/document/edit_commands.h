@@ -70,6 +70,31 @@ private:
     bool applied_;
 };
 
+class Document::MeasurementsEdit final : public QUndoCommand {
+public:
+    MeasurementsEdit(Document& document, app::Measurements measurements, const QString& text, Gesture gesture)
+        : QUndoCommand(text), document_(document), other_(std::move(measurements)), gesture_(gesture) {}
+
+    void undo() override { redo(); }
+    void redo() override {
+        Q_EMIT document_.aboutToChange(false);
+        std::swap(document_.scene_.measurements, other_);
+        Q_EMIT document_.changed({});
+    }
+
+    int id() const override { return gesture_ == 0 ? -1 : 3; }
+    bool mergeWith(const QUndoCommand* command) override {
+        if (static_cast<const MeasurementsEdit&>(*command).gesture_ != gesture_) return false;
+        setObsolete(other_ == document_.scene_.measurements);
+        return true;
+    }
+
+private:
+    Document& document_;
+    app::Measurements other_;
+    Gesture gesture_;
+};
+
 class Document::SceneSwap final : public QUndoCommand {
 public:
     SceneSwap(Document& document, app::Scene scene, const QString& text)

@@ -7,6 +7,7 @@
 
 #include "app/scene/scene_model.h"
 #include "app/scene/transforms.h"
+#include "app/shapes/names.h"
 #include "app/shapes/pick.h"
 #include "gpu/projector.h"
 
@@ -104,10 +105,19 @@ void Editor::editSelected(const std::function<void(app::Shape&)>& change, const 
     document().editShapes(app::ShapeEdit::replacing(selection_.shapes(), std::move(changed)), undoText, gesture);
 }
 
+void Editor::renameSelected(const std::string& name) {
+    app::Namer namer(shapes(), selection_.shapes());
+    const bool isOne = selection_.shapes().size() == 1;
+    editSelected([&](app::Shape& shape) { shape.name = isOne ? name : namer.numbered(name); }, tr("Change Name"));
+}
+
 void Editor::reorderSelected(std::size_t row) {
-    const app::Indices& selected = selection_.shapes();
-    const std::size_t first = row - (std::ranges::lower_bound(selected, row) - selected.begin());
-    document().editShapes(app::ShapeEdit::inserting(first, app::shapesAt(shapes(), selected), selected), tr("Reorder"));
+    document().editShapes(app::reordering(shapes(), selection_.shapes(), row), tr("Reorder"));
+}
+
+void Editor::setShowsHu(bool on) {
+    showsHu_ = on;
+    Q_EMIT sceneChanged();
 }
 
 void Editor::beforeChange(bool rearranges) {

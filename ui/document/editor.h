@@ -7,6 +7,7 @@
 #include <QObject>
 #include <QUndoGroup>
 
+#include "app/scene/groups.h"
 #include "ui/document/document.h"
 #include "ui/document/gantry.h"
 #include "ui/document/markers.h"
@@ -59,14 +60,22 @@ public:
     bool showsLesson() const { return placeBeforeLesson_.has_value(); }
 
     void editSelected(const std::function<void(app::Shape&)>& change, const QString& undoText, Gesture gesture = 0);
+    /// The group that the selection is, if it is one.
+    std::optional<app::GroupRun> selectedGroup() const { return app::runOf(shapes(), selection_.shapes()); }
+    /// Several are numbered. Throws InputError.
+    void renameSelected(const std::string& name);
     /// Gathers the selected shapes before the one at `row`, or at the end.
     void reorderSelected(std::size_t row);
+
+    /// Whether densities are shown as CT numbers. Until the user chooses, they are with a spectrum.
+    bool showsHu() const { return showsHu_.value_or(scene().exposure.hasSpectrum()); }
+    void setShowsHu(bool on);
 
 Q_SIGNALS:
     /// These two surround any change to the number or order of the shapes.
     void shapesAboutToBeRearranged();
     void shapesRearranged();
-    /// The scene changed, or the part of it that is shown.
+    /// The scene changed, or the part of it that is shown, or its unit.
     void sceneChanged();
     /// The gantry has moved, and some shapes with it.
     void shapesMoved();
@@ -98,6 +107,7 @@ private:
     Gantry gantry_;
     MarkedRay markedRay_;
 
+    std::optional<bool> showsHu_;
     bool changing_ = false;
     app::Indices selectionBeforeDraft_;
     std::optional<gpu::Vec3>

@@ -30,7 +30,7 @@ LearnPanes::LearnPanes(QMainWindow& window, const Parts& parts, DesignPanes& des
     menu_->addSeparator();
     menu_->addAction(ray_->sliceAction());
     menu_->addSeparator();
-    slice_ = new ReconstructionPane(editor_, reconstruction_, menu_);
+    slice_ = new ReconstructionPane(editor_, reconstruction_, menu_, design.fitScannerAction());
     docks_ = {new Dock(tr("Lessons"), "lessons", panel_),
               new Dock(tr("One ray"), "ray", ray_,
                        makeTools({ray_->sliceAction(), figures.makeShortcutTo("ray")}, ray_->tools())),
@@ -187,7 +187,7 @@ void LearnPanes::arrange() {
     const int lessonsWidth = docks_[Lessons]->isVisible() && inLesson_ ? docks_[Lessons]->width() : 0;
     lendReconstruction(false);
     // While they move, since the window would grow to fit any arrangement on the way.
-    for (QDockWidget* dock : otherDocks_ + design_.docks() + docks_.mid(Ray)) dock->hide();
+    for (QDockWidget* dock : otherDocks_ + design_.docks() + docks_.mid(Ray) + QList{measurements_}) dock->hide();
     design_.arrange();
     if (!docks_[Lessons]->isFloating() || !inLesson_) window_.addDockWidget(Qt::LeftDockWidgetArea, docks_[Lessons]);
     if (!inLesson_) docks_[Lessons]->setFloating(false);

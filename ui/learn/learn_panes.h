@@ -29,6 +29,8 @@ public:
     QMenu* menu() const { return menu_; }
     Course& course() { return course_; }
     const ReconstructionState& reconstruction() const { return reconstruction_; }
+    ReconstructionView& reconstructionView() const { return slice_->view(); }
+    QDockWidget* reconstructionDock() const { return docks_[Reconstruction]; }
     bool isSettled() const { return sinogram_->isSettled() && reconstruction_.isSettled() && panel_->isSettled(); }
 
     /// Leaving gives the user's own scene back. Returning starts the lesson's step again.
@@ -36,6 +38,8 @@ public:
     bool isInLesson() const { return inLesson_; }
     /// Shows the step's panes, or outside a lesson all of them.
     void arrange();
+    /// Another dock, which a step may show and the others hide.
+    void setMeasurementsDock(QDockWidget* dock) { measurements_ = dock; }
     /// Hides its docks, for another workspace.
     void putAway();
     /// The reconstruction stands in the middle, or in Check beside it.
@@ -74,6 +78,7 @@ private:
     SinogramPane* sinogram_;
     ReconstructionPane* slice_ = nullptr;
     QList<QDockWidget*> docks_;
+    QDockWidget* measurements_ = nullptr;
     bool active_ = false;
     bool inLesson_ = false;
     Look ownLook_;

@@ -70,7 +70,7 @@ void LessonPanel::addActions(QMenu* menu) {
     });
     previous_ = menu->addAction(tr("&Previous Step"), Qt::ALT | Qt::Key_Left, this,
                                 [this] { course_.goTo(course_.stepIndex() - 1); });
-    again_ = menu->addAction(themedIcon("undo"), tr("Start the Step &Again"), this,
+    again_ = menu->addAction(themedIcon("restart"), tr("Start the Step &Again"), this,
                              [this] { course_.goTo(course_.stepIndex()); });
 }
 

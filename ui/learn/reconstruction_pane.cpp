@@ -7,13 +7,14 @@
 #include <QToolButton>
 
 #include "ui/check/values_dialog.h"
+#include "ui/views/warning_line.h"
 #include "ui/widgets/choice_box.h"
-#include "ui/widgets/grey_window_control.h"
+#include "ui/widgets/level_control.h"
 #include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 
-ReconstructionPane::ReconstructionPane(Editor& editor, ReconstructionState& state, QMenu* menu)
+ReconstructionPane::ReconstructionPane(Editor& editor, ReconstructionState& state, QMenu* menu, QAction* fitScanner)
     : editor_(editor), state_(state), view_(new ReconstructionView(state)) {
     addTools(menu);
     auto* column = new QVBoxLayout(this);
@@ -22,7 +23,7 @@ ReconstructionPane::ReconstructionPane(Editor& editor, ReconstructionState& stat
     column->addWidget(makeChoices(menu));
     column->addWidget(view_, 1);
     column->addWidget(makeProgress());
-    column->addWidget(makeNotes());
+    column->addWidget(makeNotes(fitScanner));
     column->addLayout(makeFooter());
     connect(this, &WatchedPane::shownChanged, &state, [this] { state_.setActive(isShown()); });
     state.choose({});
@@ -92,7 +93,7 @@ QWidget* ReconstructionPane::makeChoices(QMenu* menu) {
     auto* filter =
         new ChoiceBox(tr("Filter"), {tr("Ramp"), tr("Shepp-Logan"), tr("Hann"), tr("No filter")}, menu, Qt::Key_H);
     auto* across =
-        new ChoiceBox(tr("Reconstructed Slice"), {tr("Across x"), tr("Across y"), tr("Across z")}, menu, Qt::Key_J);
+        new ChoiceBox(tr("Reconstructed Slice"), {sliceNameOf(0), sliceNameOf(1), sliceNameOf(2)}, menu, Qt::Key_J);
     auto* place = new NumberField({"", "mm", {-1e7, 1e7}, 0.5});
     place->setObjectName("reconstruction place");
     place->setAccessibleName(tr("Place of the reconstructed slice"));
@@ -183,19 +184,14 @@ QWidget* ReconstructionPane::makeValuesButton(QMenu* menu) {
     return button;
 }
 
-QWidget* ReconstructionPane::makeNotes() {
-    QLabel* label = makeLabel({}, "notice");
-    label->setObjectName("reconstruction notes");
-    label->setContentsMargins(10, 0, 10, 2);
-    label->setWordWrap(true);
-    // It holds at least one line, so that a short note that comes and goes does not move the pictures.
-    label->setMinimumHeight(fontMetrics().lineSpacing() + 2);
+QWidget* ReconstructionPane::makeNotes(QAction* fitScanner) {
+    auto* label = new WarningLine("reconstruction notes", editor_, fitScanner, true);
     connect(&state_, &ReconstructionState::sliceChanged, label, [this, label] {
         const BuiltSlice* slice = state_.slice();
         QStringList lines = slice != nullptr ? slice->notes : QStringList();
         if (slice != nullptr && slice->incomplete) lines.prepend(tr("This slice has artefacts."));
         if (slice != nullptr && slice->coarse) lines << tr("Coarse preview; the exact picture follows.");
-        label->setText(lines.join(' '));
+        label->display(lines);
     });
     return label;
 }
@@ -204,35 +200,37 @@ QLayout* ReconstructionPane::makeFooter() {
     QLabel* figures = makeLabel();
     figures->setObjectName("reconstruction figures");
     figures->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    auto* window = new GreyWindowControl(tr("reconstruction's window"), this);
-    connect(window, &GreyWindowControl::refused, this, &WatchedPane::refused);
-    connect(window, &GreyWindowControl::chosen, this,
-            [this](const std::optional<app::GreyWindow>& chosen) { set(&SliceChoices::window, chosen); });
+    auto* window = new LevelControl(tr("reconstruction's window"));
+    connect(window, &LevelControl::refused, this, &WatchedPane::refused);
+    connect(window, &LevelControl::chosen, this,
+            [this](const std::optional<app::GreyWindow>& chosen) { state_.setWindow(chosen); });
     const auto show = [this, figures, window] {
         const BuiltSlice* slice = state_.slice();
         figures->clear();
         if (slice == nullptr) return;
-        window->display(state_.scales()[0].window, !state_.choices().window);
+        const ColourScale scale = state_.scales()[1];
+        window->display(scale.window, state_.hasAutomaticWindow(), scale.inHu);
         QStringList parts{slice->views < slice->allViews ? tr("%L1 of %L2 views").arg(slice->views).arg(slice->allViews)
                           : slice->views == 1            ? tr("1 view")
                                                          : tr("%L1 views").arg(slice->views)};
         if (slice->iterations > 0)
             parts << tr("pass %1, residual %2%").arg(slice->iteration).arg(formatNumber(100 * slice->residual, 2));
-        if (slice->rmsError) parts << tr("rms error %1").arg(formatNumber(*slice->rmsError, 3));
+        if (slice->rmsError)
+            parts << tr("rms error %1")
+                         .arg(scale.inHu ? formatNumber(1000 * *slice->rmsError, 3) + " HU"
+                                         : formatNumber(*slice->rmsError, 3));
         figures->setText(view_->probe().isEmpty() ? parts.join(", ") : view_->probe());
     };
     connect(&state_, &ReconstructionState::sliceChanged, figures, show);
     connect(&state_, &ReconstructionState::choicesChanged, figures, show);
+    connect(&editor_, &Editor::sceneChanged, figures, show);
     connect(view_, &ReconstructionView::probeChanged, figures, show);
 
     auto* row = new QHBoxLayout;
     row->setContentsMargins(10, 0, 10, 0);
     row->setSpacing(6);
     row->addWidget(figures, 1);
-    for (QWidget* part : std::initializer_list<QWidget*>{makeLabel(tr("Window")), window->lower(), window->upper(),
-                                                         window->automatic()}) {
-        row->addWidget(part);
-    }
+    row->addWidget(window);
     return row;
 }
 

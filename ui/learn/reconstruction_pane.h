@@ -14,7 +14,7 @@ class ReconstructionPane : public WatchedPane {
 
 public:
     /// Its controls are also put in `menu`.
-    ReconstructionPane(Editor& editor, ReconstructionState& state, QMenu* menu);
+    ReconstructionPane(Editor& editor, ReconstructionState& state, QMenu* menu, QAction* fitScanner);
 
     /// The controls that go in the pane's title bar.
     QWidget* tools() const { return tools_; }
@@ -26,7 +26,7 @@ private:
     NumberField* makeIterations();
     QWidget* makeProgress();
     QLayout* makeFooter();
-    QWidget* makeNotes();
+    QWidget* makeNotes(QAction* fitScanner);
     QWidget* makeValuesButton(QMenu* menu);
     template <class T, class Value>
     void set(T SliceChoices::*member, const Value& value) {

@@ -20,6 +20,7 @@ ReconstructionState::ReconstructionState(const Editor& editor, const CheckState&
     connect(&editor, &Editor::sceneReplaced, this, [this] {
         SliceChoices fresh = choices_;
         fresh.window.reset();
+        plainWindow_.reset();
         recipe_ = {};
         sight_ = {sight_.pixels};
         show(nullptr, {});
@@ -104,11 +105,27 @@ std::array<ColourScale, 3> ReconstructionState::scales() const {
     const auto windowOf = [](const std::vector<float>& values) {
         return app::automaticWindow(std::min(std::ranges::min(values), 0.0F), std::ranges::max(values));
     };
-    const ColourScale truth{0, choices_.window.value_or(windowOf(slice_->truth)), tr("Density")};
+    const bool inHu = editor_.showsHu();
+    const app::GreyWindow range = app::rangeOfSlice(slice_->truth, *editor_.model());
+    const ColourScale truth{0, choices_.window.value_or(app::automaticWindow(std::min(range.black, 0.0), range.white)),
+                            inHu ? tr("CT number (HU)") : tr("Density"), inHu};
     const double reach = (truth.window.white - truth.window.black) / 4;
+    // A window of densities means nothing without a filter.
+    const ColourScale plain{0, plainWindow_.value_or(windowOf(slice_->result)), tr("Mean line integral")};
     return {truth,
-            slice_->difference.empty() ? ColourScale{0, windowOf(slice_->result), tr("Mean line integral")} : truth,
-            {static_cast<int>(colourMaps().size()) - 1, {-reach, reach}, tr("Difference")}};
+            slice_->difference.empty() ? plain : truth,
+            {static_cast<int>(colourMaps().size()) - 1,
+             {-reach, reach},
+             inHu ? tr("Difference in density") : tr("Difference")}};
+}
+
+void ReconstructionState::setWindow(const std::optional<app::GreyWindow>& window) {
+    (slice_ && slice_->difference.empty() ? plainWindow_ : choices_.window) = window;
+    Q_EMIT choicesChanged();
+}
+
+bool ReconstructionState::hasAutomaticWindow() const {
+    return !(slice_ && slice_->difference.empty() ? plainWindow_ : choices_.window);
 }
 
 }  // namespace phantomscope::ui

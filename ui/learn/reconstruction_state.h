@@ -42,6 +42,9 @@ public:
     const QString& trouble() const { return trouble_; }
     /// The colour scales of the truth, the result and the difference. There must be a slice.
     std::array<ColourScale, 3> scales() const;
+    /// The result's. Nothing is the automatic one.
+    void setWindow(const std::optional<app::GreyWindow>& window);
+    bool hasAutomaticWindow() const;
     /// The share of the work on the exact slice that is done.
     double progress() const;
     bool isSettled() const { return quick_.isIdle() && exact_.isIdle(); }
@@ -59,6 +62,7 @@ private:
     const CheckState& check_;
     bool active_ = false;
     SliceChoices choices_;
+    std::optional<app::GreyWindow> plainWindow_;  ///< For a backprojection without a filter.
     QString stackPath_;
     SliceRecipe recipe_;
     SliceSight sight_;

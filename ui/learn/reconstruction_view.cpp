@@ -35,6 +35,7 @@ ReconstructionView::ReconstructionView(ReconstructionState& state) : state_(stat
     setMouseTracking(true);
     setFocusPolicy(Qt::ClickFocus);
     connect(&state, &ReconstructionState::sliceChanged, this, qOverload<>(&QWidget::update));
+    connect(&state.editor(), &Editor::sceneChanged, this, qOverload<>(&QWidget::update));
     connect(&state, &ReconstructionState::choicesChanged, this, &ReconstructionView::suitPixels);
 }
 
@@ -118,6 +119,11 @@ QTransform ReconstructionView::mapInto(const QRectF& frame) const {
             frame.center().y() + perMm * sight.centerMm.y()};
 }
 
+std::pair<QRectF, QTransform> ReconstructionView::mainFrame() const {
+    const QRectF frame = frames().at(frames().size() / 2);
+    return {frame, mapInto(frame)};
+}
+
 QPoint ReconstructionView::probedPixel() const {
     const app::SliceGrid& grid = state_.slice()->grid;
     const QPointF mm = pointerMm_.value_or(state_.sight().centerMm);
@@ -138,12 +144,13 @@ Plot ReconstructionView::profiles() const {
                   .arg(titleOfAxis(level ? 0 : 2), worldAxes()[level ? 1 : grid.plane.across()].name,
                        formatNumber(level ? throughMm.y() : throughMm.x(), 3)),
               state_.scales()[1].title};
+    const bool inHu = state_.scales()[1].inHu;
     const auto add = [&](const std::vector<float>& values, const QColor& colour, const QString& name) {
         Curve& curve = plot.curves.emplace_back(Curve{{}, colour, name});
         for (int step = 0; step < count; ++step) {
             const QPoint pixel = level ? QPoint(step, through.y()) : QPoint(through.x(), count - 1 - step);
-            curve.samples << QPointF(firstMm + (step + 0.5) * grid.pixelMm,
-                                     values[pixel.y() * grid.columns + pixel.x()]);
+            const double value = values[pixel.y() * grid.columns + pixel.x()];
+            curve.samples << QPointF(firstMm + (step + 0.5) * grid.pixelMm, inHu ? app::huOf(value) : value);
         }
     };
     if (!slice.difference.empty()) add(slice.truth, selectionColour.darker(120), tr("Truth"));
@@ -222,8 +229,11 @@ QString ReconstructionView::probe() const {
     const QPoint pixel = probedPixel();
     const QPointF mm = placeOf(slice->grid, pixel);
     const int index = pixel.y() * slice->grid.columns + pixel.x();
+    const auto textOf = [&](double value) {
+        return state_.scales()[1].inHu ? formatHu(app::huOf(value)) : formatNumber(value, 4);
+    };
     return tr("%1, truly %2, at %3, %4 mm")
-        .arg(formatNumber(slice->result[index], 4), formatNumber(slice->truth[index], 4), formatNumber(mm.x(), 4),
+        .arg(textOf(slice->result[index]), textOf(slice->truth[index]), formatNumber(mm.x(), 4),
              formatNumber(mm.y(), 4));
 }
 

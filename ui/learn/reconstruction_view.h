@@ -20,6 +20,10 @@ public:
     void zoomBy(double factor);
     void fit();
 
+    /// The frame of the result, or else of the one picture, and the map into it from millimetres. There must be a
+    /// slice.
+    std::pair<QRectF, QTransform> mainFrame() const;
+
 Q_SIGNALS:
     void probeChanged();
 

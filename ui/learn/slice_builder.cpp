@@ -19,8 +19,8 @@ constexpr double deviceSpeedUp = 200;
 constexpr double spectrumCost = 4, helixCost = 12;
 constexpr double solidsPerCell = 20;
 constexpr int previewIterations = 2;
-/// The voxels across the field that an iterative method solves for.
-constexpr int previewVoxels = 64, hostVoxels = 256, deviceVoxels = 640;
+/// The voxels across the field that an iterative method solves for, in a preview.
+constexpr int previewVoxels = 64;
 
 app::SliceGrid gridOf(const SliceRecipe& recipe, double spanMm, int coarsening) {
     const SliceSight& sight = recipe.sight;
@@ -96,7 +96,7 @@ void SliceBuilder::start(const SliceRecipe& recipe, const app::GivenStack& stack
     app::Request request = recipe.stack ? recipe.stack->requestFor(scan) : app::Request{.sceneInMemory = scan};
     request.interrupted = stop;
     app::MethodOptions how = optionsOf(recipe);
-    how.mostVoxelsASide = preview_ ? previewVoxels : projector_.current().onDevice() ? deviceVoxels : hostVoxels;
+    how.mostVoxelsASide = preview_ ? previewVoxels : voxelsAcrossField(projector_.current().onDevice());
     command_.emplace(request,
                      app::ReconstructionOptions{.stack = stack,
                                                 .values = recipe.stack ? recipe.values.given() : app::GivenValues(),

@@ -23,6 +23,11 @@ struct SliceSight {
     bool operator==(const SliceSight&) const = default;
 };
 
+/// The most that an iterative method solves for, in the window.
+constexpr int voxelsAcrossField(bool onDevice) {
+    return onDevice ? 640 : 256;
+}
+
 /// What a reconstructed slice is made from.
 struct SliceRecipe {
     std::shared_ptr<const gpu::Model> model;

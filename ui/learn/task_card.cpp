@@ -32,7 +32,7 @@ TaskCard::TaskCard(app::Step step, std::function<app::Situation()> situation)
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(10, 8, 10, 10);
     column->setSpacing(7);
-    column->addWidget(makeLabel(kind == app::Task::Kind::Goal ? tr("Goal") : tr("Question"), "notice"));
+    column->addWidget(makeLabel(kind == app::Task::Kind::Goal ? tr("Goal") : tr("Question"), "title"));
     column->addWidget(makeParagraph(toQt(step_.task.text)));
     if (kind == app::Task::Kind::Choice) column->addWidget(makeChoices());
     auto* row = new QHBoxLayout;

@@ -59,8 +59,10 @@ void paintPanel(QPainter& painter, const QRectF& frame, const Panel& panel, bool
     painter.drawImage(pixels.topLeft(), picture.scaled(pixels.size(), Qt::IgnoreAspectRatio,
                                                        shrinks ? Qt::SmoothTransformation : Qt::FastTransformation));
     painter.restore();
+    // Under the picture, beside the axis's title.
     if (scaleBar && panel.isLength)
-        drawScaleBar(painter, frame, (panel.rightMm - panel.leftMm) / frame.width(), Qt::white);
+        drawScaleBar(painter, frame.bottomRight() + QPointF(0, painter.fontMetrics().height() + 6), frame.width(),
+                     (panel.rightMm - panel.leftMm) / frame.width());
     painter.setPen(QPen(Qt::black, 0.8));
     painter.setBrush(Qt::NoBrush);
     painter.drawRect(frame);
@@ -183,10 +185,24 @@ Figure figureOfPlot(const QString& name, const QString& tag, const PlotWidget& w
     const auto table = [&widget, columns] {
         const Plot plot = filledPlotOf(widget);
         QString text = columns().join(',') + '\n';
-        for (qsizetype row = 0; row < plot.curves.front().samples.size(); ++row) {
-            text += formatNumber(plot.curves.front().samples[row].x(), 12);
-            for (const Curve& curve : plot.curves) text += ',' + formatNumber(curve.samples.value(row).y(), 9);
+        // Curves that have other places than the first get rows of their own.
+        const QPolygonF& first = plot.curves.front().samples;
+        const auto isAligned = [&](const Curve& curve) {
+            return std::ranges::equal(curve.samples, first, {}, &QPointF::x, &QPointF::x);
+        };
+        std::vector<bool> aligned;
+        std::ranges::transform(plot.curves, std::back_inserter(aligned), isAligned);
+        for (qsizetype row = 0; row < first.size(); ++row) {
+            text += formatNumber(first[row].x(), 12);
+            for (const Curve& curve : plot.curves)
+                text +=
+                    ',' + (aligned[&curve - plot.curves.data()] ? formatNumber(curve.samples[row].y(), 9) : QString());
             text += '\n';
+        }
+        for (qsizetype index = 1; index < std::ssize(plot.curves); ++index) {
+            for (const QPointF& sample : aligned[index] ? QPolygonF() : plot.curves[index].samples)
+                text += formatNumber(sample.x(), 12) + QString(index + 1, ',') + formatNumber(sample.y(), 9) +
+                        QString(std::ssize(plot.curves) - index - 1, ',') + '\n';
         }
         return text.toStdString();
     };

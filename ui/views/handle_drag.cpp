@@ -33,7 +33,7 @@ HandleDrag::HandleDrag(const Editor& editor, const Viewpoint& viewpoint, Handle 
     for (const app::Shape& shape : before_) pivotAtRestMm_ += app::vectorOf(shape.centerMm);
     pivotAtRestMm_ /= static_cast<double>(before_.size());
     const gpu::Vec3& axis = handle_.axis.direction;
-    if (handle_.kind == Kind::Arc) {
+    if (handle_.kind == Kind::Arc || handle_.kind == Kind::Tilt) {
         normal_ = axis;
     } else if (handle_.kind != Kind::Free) {
         // Of the planes that hold the axis, the one that faces the viewer most.
@@ -56,8 +56,9 @@ std::optional<HandleDrag::Step> HandleDrag::stepTo(const QPointF& pixel, Snap sn
     QString readout;
     if (handle_.kind == Kind::Free || handle_.kind == Kind::Arrow) {
         readout = move(shapes, pulledMm, gridMm);
-    } else if (handle_.kind == Kind::Arc) {
-        readout = turn(shapes, *pointMm, snap == Snap::Off ? 0 : snap == Snap::Fine ? 5 : 45);
+    } else if (handle_.kind == Kind::Arc || handle_.kind == Kind::Tilt) {
+        const double gridDeg = snap == Snap::Off ? 0 : snap == Snap::Fine ? 5 : 45;
+        readout = handle_.kind == Kind::Arc ? turn(shapes, *pointMm, gridDeg) : tilt(shapes.front(), *pointMm, gridDeg);
     } else {
         readout = resize(shapes, glm::dot(pulledMm, handle_.axis.direction), gridMm);
     }
@@ -89,6 +90,19 @@ QString HandleDrag::turn(app::Shapes& shapes, const gpu::Vec3& pointMm, double g
     return QObject::tr("%1° about %2").arg(formatNumber(angleDeg, 4), handle_.axis.name);
 }
 
+QString HandleDrag::tilt(app::Shape& shape, const gpu::Vec3& pointMm, double gridDeg) const {
+    // It turns about its point that is nearest to the shape's centre.
+    app::ClipPlane& plane = shape.clipPlanes[handle_.index];
+    const gpu::Mat3 own = app::rotationOf(shape.rotationDeg);
+    const gpu::Vec3 footMm = plane[3] * app::normalOf(plane);
+    const gpu::Vec3 from = *grabbedMm_ - pivotMm_ - own * footMm, to = pointMm - pivotMm_ - own * footMm;
+    const double angleDeg =
+        snapped(0, glm::degrees(std::atan2(glm::dot(glm::cross(from, to), normal_), glm::dot(from, to))), gridDeg);
+    const gpu::Vec3 normal = app::tidy(app::turnAbout(normal_ * own, angleDeg) * app::normalOf(plane));
+    if (angleDeg != 0) plane = {normal.x, normal.y, normal.z, app::tidy(glm::dot(normal, footMm), plane[3])};
+    return QString("%1°").arg(formatNumber(angleDeg, 4));
+}
+
 QString HandleDrag::resize(app::Shapes& shapes, double pulledMm, double gridMm) const {
     const auto sized = [&](double fromMm) {
         return std::max(snapped(fromMm, pulledMm, gridMm), std::min(fromMm, gridMm > 0 ? gridMm : gridMm_ / 10));
@@ -100,8 +114,10 @@ QString HandleDrag::resize(app::Shapes& shapes, double pulledMm, double gridMm) 
         return QObject::tr("offset %1 mm").arg(formatNumber(offsetMm, 5));
     }
     if (handle_.kind == Kind::Stretch) {
+        const bool hasDiameter = handle_.index < 2 && isRound(first) && first.type != app::ShapeType::Ellipsoid;
         app::stretch(first, handle_.index, sized(first.halfAxesMm[handle_.index]));
-        return QString("%1 %2 mm").arg(handle_.axis.name, formatNumber(first.halfAxesMm[handle_.index], 5));
+        if (hasDiameter) app::stretch(first, 1 - handle_.index, first.halfAxesMm[handle_.index]);
+        return QString("%1 %2 mm").arg(handle_.axis.name, formatNumber(2 * first.halfAxesMm[handle_.index], 5));
     }
     // One shape's longest half axis is what lands on the grid.
     const double rulerMm = shapes.size() == 1 ? std::ranges::max(first.halfAxesMm) : reachMm_;
@@ -109,13 +125,14 @@ QString HandleDrag::resize(app::Shapes& shapes, double pulledMm, double gridMm) 
     const double factor = sized(rulerMm) / rulerMm;
     for (app::Shape& shape : shapes) app::scale(shape, factor, pivotAtRestMm_);
     if (shapes.size() > 1) return QString("× %1").arg(formatNumber(factor, 3));
-    const auto shown = [&](int axis) { return formatNumber(first.halfAxesMm[axis], 4); };
-    return QString("a %1  b %2  c %3 mm").arg(shown(0), shown(1), shown(2));
+    const auto shown = [&](int axis) { return formatNumber(2 * first.halfAxesMm[axis], 4); };
+    return QString("%1 × %2 × %3 mm").arg(shown(0), shown(1), shown(2));
 }
 
 QString HandleDrag::undoText() const {
     if (handle_.kind == Kind::Free || handle_.kind == Kind::Arrow) return QObject::tr("Move");
     if (handle_.kind == Kind::Clip) return QObject::tr("Slide Clip Plane");
+    if (handle_.kind == Kind::Tilt) return QObject::tr("Turn Clip Plane");
     return handle_.kind == Kind::Arc ? QObject::tr("Turn") : QObject::tr("Resize");
 }
 

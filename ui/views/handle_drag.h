@@ -26,6 +26,7 @@ private:
     /// Each of these changes the shapes, and returns the readout. A grid of 0 does not snap.
     QString move(app::Shapes& shapes, const gpu::Vec3& pulledMm, double gridMm) const;
     QString turn(app::Shapes& shapes, const gpu::Vec3& pointMm, double gridDeg) const;
+    QString tilt(app::Shape& shape, const gpu::Vec3& pointMm, double gridDeg) const;
     QString resize(app::Shapes& shapes, double pulledMm, double gridMm) const;
 
     const Viewpoint& viewpoint_;

@@ -93,7 +93,7 @@ private:
                 return other.kind == Kind::Arrow && distanceTo(other, knob) < 8;
             };
             if (std::ranges::any_of(handles_, covers)) continue;
-            handles_.push_back({Kind::Stretch, {direction, QString("abc"[axis]), selectionColour}, axis, {knob}});
+            handles_.push_back({Kind::Stretch, {direction, nameOfSize(shape, axis), selectionColour}, axis, {knob}});
         }
         for (int plane = 0; plane < std::ssize(shape.clipPlanes); ++plane) {
             const gpu::Vec3 normal = own * app::normalOf(shape.clipPlanes[plane]);
@@ -104,6 +104,8 @@ private:
             if (const auto knob = viewpoint_.pixelOf(pivotMm_ + shape.clipPlanes[plane][3] * normal + asideMm * side)) {
                 handles_.push_back({Kind::Clip, {normal, {}, clipColour}, plane, {*knob}});
             }
+            if (const auto knob = viewpoint_.pixelOf(pivotMm_ + shape.clipPlanes[plane][3] * normal - asideMm * side))
+                handles_.push_back({Kind::Tilt, {glm::cross(normal, side), {}, clipColour}, plane, {*knob}});
         }
     }
 
@@ -116,6 +118,16 @@ private:
 };
 
 }  // namespace
+
+bool isRound(const app::Shape& shape) {
+    const auto [a, b, c] = shape.halfAxesMm;
+    return shape.type != app::ShapeType::Box && a == b && (shape.type != app::ShapeType::Ellipsoid || a == c);
+}
+
+QString nameOfSize(const app::Shape& shape, int axis) {
+    if (axis < 2 && isRound(shape) && shape.type != app::ShapeType::Ellipsoid) return QObject::tr("diameter");
+    return std::array{QObject::tr("width"), QObject::tr("depth"), QObject::tr("height")}.at(axis);
+}
 
 gpu::Vec3 pivotOf(const Editor& editor) {
     gpu::Vec3 sum(0);
@@ -136,7 +148,8 @@ double reachOfSelection(const Editor& editor, const gpu::Vec3& direction) {
 }
 
 std::vector<Handle> handlesOf(const Editor& editor, const Viewpoint& viewpoint) {
-    if (!editor.selection().first()) return {};
+    const auto isLocked = [&](std::size_t shape) { return app::isLocked(editor.shapes()[shape]); };
+    if (!editor.selection().first() || std::ranges::any_of(editor.selection().shapes(), isLocked)) return {};
     const gpu::Vec3 pivotMm = pivotOf(editor);
     const auto middle = viewpoint.pixelOf(pivotMm);
     if (!middle || !(lengthOf(*middle) < 1e7)) return {};
@@ -195,11 +208,13 @@ QString toolTipOf(const Handle& handle) {
         case Kind::Arc:
             return QObject::tr("Turn about %1").arg(handle.axis.name);
         case Kind::Stretch:
-            return QObject::tr("Resize half axis %1").arg(handle.axis.name);
+            return QObject::tr("Change the %1").arg(handle.axis.name);
         case Kind::Scale:
             return QObject::tr("Resize in proportion");
         case Kind::Clip:
             return QObject::tr("Slide clip plane %1").arg(handle.index + 1);
+        case Kind::Tilt:
+            return QObject::tr("Turn clip plane %1").arg(handle.index + 1);
     }
     return {};
 }

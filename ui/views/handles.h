@@ -9,6 +9,11 @@
 
 namespace phantomscope::ui {
 
+/// Whether a cylinder or a cone has a diameter, or an ellipsoid is a ball.
+bool isRound(const app::Shape& shape);
+/// Such as "width", or "diameter".
+QString nameOfSize(const app::Shape& shape, int axis);
+
 struct Handle {
     enum class Kind : std::uint8_t {
         Free,     ///< A dot: moves in the pane's plane.
@@ -17,6 +22,7 @@ struct Handle {
         Stretch,  ///< A square: sets the half axis `index`, which grows along `axis`.
         Scale,    ///< A ring: resizes in proportion, growing along `axis`.
         Clip,     ///< A diamond: slides the clip plane `index` along `axis`.
+        Tilt,     ///< A dot of the same colour: turns that plane about `axis`.
     };
 
     Kind kind = Kind::Free;
@@ -33,7 +39,7 @@ struct Handle {
 gpu::Vec3 pivotOf(const Editor& editor);
 double reachOfSelection(const Editor& editor, const gpu::Vec3& direction);
 
-/// Those that point at the viewer, and so could not be dragged, are left out.
+/// Those that point at the viewer, and so could not be dragged, are left out. A locked selection has none.
 std::vector<Handle> handlesOf(const Editor& editor, const Viewpoint& viewpoint);
 std::optional<Handle> handleAt(const std::vector<Handle>& handles, const QPointF& pixel);
 

@@ -41,20 +41,14 @@ void drawTriad(QPainter& painter, const QPointF& corner, const Viewpoint& viewpo
     }
 }
 
-void drawScaleBar(QPainter& painter, const QRectF& frame, double mmPerPixel, const QColor& ink, const QString& remark) {
-    const double lengthMm = roundStepAbove(frame.width() * mmPerPixel / 9);
+void drawScaleBar(QPainter& painter, const QPointF& corner, double width, double mmPerPixel, const QString& remark) {
+    const double lengthMm = roundStepAbove(width * mmPerPixel / 14);
     const double line = painter.fontMetrics().height();
-    const QString text = QString("%1 mm%2").arg(formatNumber(lengthMm), remark);
-    const double width = std::max<double>(lengthMm / mmPerPixel, painter.fontMetrics().horizontalAdvance(text));
-    const QRectF plate(frame.right() - width - 1.3 * line, frame.bottom() - 2.3 * line, width + 0.8 * line, 1.8 * line);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(ink == Qt::white ? QColor(0, 0, 0, 160) : QColor(255, 255, 255, 200));
-    painter.drawRoundedRect(plate, 3, 3);
-    painter.fillRect(QRectF(plate.center().x() - lengthMm / mmPerPixel / 2, plate.bottom() - 0.5 * line,
-                            lengthMm / mmPerPixel, 0.2 * line),
-                     ink);
-    painter.setPen(ink);
-    painter.drawText(plate.adjusted(0, 0, 0, -0.5 * line), Qt::AlignCenter, text);
+    const QRectF bar(corner.x() - lengthMm / mmPerPixel, corner.y() + 0.4 * line, lengthMm / mmPerPixel, 0.2 * line);
+    painter.fillRect(bar, Qt::black);
+    painter.setPen(Qt::black);
+    painter.drawText(QRectF(bar.left() - 4, corner.y(), 0, line), Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip,
+                     QString("%1 mm%2").arg(formatNumber(lengthMm), remark));
 }
 
 void drawNotice(QPainter& painter, const QRectF& frame, const QString& text) {

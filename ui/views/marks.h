@@ -16,8 +16,8 @@ void drawLabel(QPainter& painter, const QPointF& at, const QString& text, const 
 /// The world's axes as they lie around `atMm`, drawn from `corner`.
 void drawTriad(QPainter& painter, const QPointF& corner, const Viewpoint& viewpoint, const gpu::Vec3& atMm);
 
-/// A round length in the lower right corner of `frame`, in white or black.
-void drawScaleBar(QPainter& painter, const QRectF& frame, double mmPerPixel, const QColor& ink,
+/// A round length for a picture that is `width` wide, in one line of text whose top right is `corner`.
+void drawScaleBar(QPainter& painter, const QPointF& corner, double width, double mmPerPixel,
                   const QString& remark = {});
 
 /// A box in the middle of `frame` that says why there is nothing to see.

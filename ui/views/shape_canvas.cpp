@@ -57,8 +57,28 @@ std::vector<std::size_t> ShapeCanvas::shapesAt(const QPointF& pixel) const {
 std::vector<std::size_t> ShapeCanvas::shownShapesAt(const QPointF& pixel) const {
     if (!QRectF({}, canvas().size()).contains(pixel)) return {};
     std::vector<std::size_t> hits = shapesAt(pixel);
-    std::erase_if(hits, [this](std::size_t shape) { return !editor_.selection().shows(shape); });
+    std::erase_if(hits, [this](std::size_t shape) {
+        return !editor_.selection().shows(shape) || app::isLocked(editor_.shapes()[shape]);
+    });
     return hits;
+}
+
+std::vector<app::Indices> ShapeCanvas::withGroups(const std::vector<std::size_t>& hits) const {
+    std::vector<app::Indices> reached;
+    std::vector<app::GroupRun> seen;
+    for (const std::size_t shape : hits) {
+        for (std::size_t depth = 0; depth < editor_.shapes()[shape].groups.size() && !editor_.selection().isIsolated();
+             ++depth) {
+            const auto holds = [&](const app::GroupRun& run) {
+                return run.depth == depth && shape >= run.first && shape < run.end;
+            };
+            if (std::ranges::none_of(seen, holds))
+                reached.push_back(seen.emplace_back(app::runAround(editor_.shapes(), shape, depth)).indices());
+        }
+        reached.push_back({shape});
+    }
+    reached.erase(std::unique(reached.begin(), reached.end()), reached.end());
+    return reached;
 }
 
 bool ShapeCanvas::repeatsLastClick(const QPointF& pixel) const {
@@ -150,20 +170,25 @@ void ShapeCanvas::hover(const std::optional<QPointF>& pixel) {
 
 void ShapeCanvas::pick(const QPointF& pixel, Qt::KeyboardModifiers modifiers) {
     if (!QRectF({}, canvas().size()).contains(pixel)) return;
-    const std::vector<std::size_t> hits = shownShapesAt(pixel);
+    const std::vector<app::Indices> hits = withGroups(shownShapesAt(pixel));
     if (hits.empty() && (handleAt(handles(), pixel) || gripAt(pixel))) return;
     clickAt(pixel);
     app::Indices selection = editor_.selection().shapes();
     if (modifiers.testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier)) {
-        if (!hits.empty() && std::erase(selection, hits.front()) == 0) {
-            selection.insert(std::ranges::lower_bound(selection, hits.front()), hits.front());
+        if (!hits.empty()) {
+            const app::Indices before = std::exchange(selection, {});
+            if (std::ranges::includes(before, hits.front())) {
+                std::ranges::set_difference(before, hits.front(), std::back_inserter(selection));
+            } else {
+                std::ranges::set_union(before, hits.front(), std::back_inserter(selection));
+            }
         }
     } else if (hits.empty()) {
         selection.clear();
     } else {
-        const auto now = selection.size() == 1 ? std::ranges::find(hits, selection.front()) : hits.end();
+        const auto now = std::ranges::find(hits, selection);
         const bool deeper = repeatsLastClick(pixel) && now != hits.end() && now + 1 != hits.end();
-        selection = {deeper ? *(now + 1) : hits.front()};
+        selection = deeper ? *(now + 1) : hits.front();
     }
     lastClick_ = pixel;
     editor_.selection().select(std::move(selection));
@@ -183,7 +208,7 @@ bool ShapeCanvas::grabShapeAt(const QPointF& pixel) {
     };
     if (std::ranges::none_of(hits, claims)) {
         clickAt(pixel);
-        editor_.selection().select({hits.front()});
+        editor_.selection().select(withGroups({hits.front()}).front());
     }
     return true;
 }

@@ -12,6 +12,7 @@ struct Editing {
     Editor& editor;
     QAction* snap;  ///< Checked while drags snap.
     QMenu* menu;    ///< For a right click.
+    QAction* fitScanner;
 };
 
 /// A pane in which shapes are picked and dragged. It takes the mouse and the keys, and draws the handles while
@@ -76,6 +77,8 @@ private:
 
     QPointF onCanvas(const QPointF& point) const { return point - canvas().topLeft(); }
     std::vector<std::size_t> shownShapesAt(const QPointF& pixel) const;
+    /// Each of these shapes, after the groups that it lies in.
+    std::vector<app::Indices> withGroups(const std::vector<std::size_t>& hits) const;
     bool repeatsLastClick(const QPointF& pixel) const;
     void hover(const std::optional<QPointF>& pixel);
     void pick(const QPointF& pixel, Qt::KeyboardModifiers modifiers);

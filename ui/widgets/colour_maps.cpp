@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/physics/materials.h"
 #include "ui/widgets/axis.h"
 
 namespace phantomscope::ui {
@@ -37,6 +38,10 @@ const std::vector<ColourMap>& colourMaps() {
     return maps;
 }
 
+app::GreyWindow ColourScale::labelledWindow() const {
+    return inHu ? app::GreyWindow{app::huOf(window.black), app::huOf(window.white)} : window;
+}
+
 QImage ColourScale::paint(std::span<const float> values, int columns) const {
     const QImage colours = colourMaps().at(map).colours.convertToFormat(QImage::Format_RGB32);
     const auto* shades = reinterpret_cast<const QRgb*>(colours.constBits());
@@ -55,8 +60,10 @@ void drawColourBar(QPainter& painter, const QRectF& frame, const ColourScale& sc
     painter.drawImage(bar, colourMaps().at(scale.map).colours.transformed(QTransform().rotate(-90)));
     const double titleLeft = frame.right() + (room > 0 ? room : plotMargins(painter.fontMetrics()).right()) - line - 6;
     const bool exact = painter.testRenderHint(QPainter::Antialiasing);
-    drawValueAxis(painter, {scale.window.black, scale.window.white, bar.bottom() - (exact ? 0 : 1), bar.top()}, bar,
-                  Qt::RightEdge, QRectF(titleLeft, bar.top(), line, bar.height()), scale.title);
+    drawValueAxis(
+        painter,
+        {scale.labelledWindow().black, scale.labelledWindow().white, bar.bottom() - (exact ? 0 : 1), bar.top()}, bar,
+        Qt::RightEdge, QRectF(titleLeft, bar.top(), line, bar.height()), scale.title);
     painter.setBrush(Qt::NoBrush);
     painter.drawRect(exact ? bar : bar.adjusted(-1, -1, 0, 0));
 }

@@ -23,6 +23,9 @@ struct ColourScale {
     int map = 0;
     app::GreyWindow window;
     QString title;
+    bool inHu = false;  ///< The values are densities, and the bar gives their CT numbers.
+
+    app::GreyWindow labelledWindow() const;
 
     /// The values run row by row. One that is not a number gets a colour that no map has.
     QImage paint(std::span<const float> values, int columns) const;

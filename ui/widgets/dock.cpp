@@ -84,6 +84,10 @@ void Dock::suitTitle() {
 }
 
 bool Dock::event(QEvent* event) {
+    if (event->type() == QEvent::MouseButtonDblClick && !isFloating()) {
+        if (titleBarWidget()->geometry().contains(static_cast<QMouseEvent*>(event)->pos())) Q_EMIT maximiseWanted();
+        return true;
+    }
     auto* mouse = dynamic_cast<QMouseEvent*>(event);
     return (mouse != nullptr && dragOnWayland(*mouse)) || QDockWidget::event(event);
 }
@@ -102,7 +106,7 @@ bool Dock::dragOnWayland(const QMouseEvent& event) {
         return grabs;
     }
     if (!grabbedAt_) return false;
-    // Nothing happens within a few pixels, so that a double click still floats or docks it.
+    // Nothing happens within a few pixels, so that a double click still works.
     if ((point - *grabbedAt_).manhattanLength() < QApplication::startDragDistance()) return true;
     grabbedAt_.reset();
     if (isFloating()) {

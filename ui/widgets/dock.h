@@ -8,12 +8,18 @@ namespace phantomscope::ui {
 /// A panel with a plain title. While it floats, it has a border and buttons to dock or close it.
 /// Among tabs it has no title but its tab.
 class Dock : public QDockWidget {
+    Q_OBJECT
+
 public:
     /// `name` identifies it in the saved layout. `tools` stands beside the title.
     Dock(const QString& title, const char* name, QWidget* content, QWidget* tools = nullptr);
 
     /// Hides the content while another tab covers it, so that it need not be kept up to date. Qt would only move it.
     void hideWhenCovered();
+
+Q_SIGNALS:
+    /// Its title was double-clicked.
+    void maximiseWanted();
 
 protected:
     bool event(QEvent* event) override;

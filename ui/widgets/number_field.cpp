@@ -7,8 +7,11 @@
 #include <cmath>
 #include <utility>
 
+#include "app/base/arithmetic.h"
+#include "app/base/errors.h"
 #include "ui/widgets/viewpoint.h"
 #include "ui/widgets/widget_factory.h"
+#include "ui/widgets/window_words.h"
 
 namespace phantomscope::ui {
 namespace {
@@ -58,20 +61,19 @@ QSize NumberField::sizeHint() const {
 }
 
 void NumberField::parse(const QString& text) {
-    QString number = text.trimmed().replace(QChar(0x2212), '-');
-    if (number.endsWith(options_.unit, Qt::CaseInsensitive)) number.chop(options_.unit.size());
     // A point always works, and so does the user's own decimal mark. With groups refused, 1.5 is never 15.
-    for (QLocale reader : {QLocale::c(), locale()}) {
-        reader.setNumberOptions(QLocale::RejectGroupSeparator);
-        bool valid = false;
-        const double value = reader.toDouble(number, &valid);
-        if (valid && std::isfinite(value)) {
-            Q_EMIT edited(value, 0);
-            return;
-        }
+    const QString sum = QString(text).replace(locale().decimalPoint(), ".");
+    double value = 0;
+    try {
+        value = app::arithmeticIn(sum.toStdString(), (options_.unit + options_.impliedUnit).toStdString());
+    } catch (const app::InputError& error) {
+        if (!otherReader_ || !otherReader_(text)) Q_EMIT unreadable(sentenceOf(error));
+        return;
     }
-    if (otherReader_ && otherReader_(text)) return;
-    Q_EMIT unreadable(tr("“%1” is not a number. Write it like 12.5 or 1e-3.").arg(text.left(40)));
+    // A plain number keeps all its digits, and a sum loses the dust of its rounding.
+    bool isPlain = false;
+    sum.toDouble(&isPlain);
+    Q_EMIT edited(isPlain ? value : formatNumber(value, 15).toDouble(), 0);
 }
 
 double NumberField::stepFor(Qt::KeyboardModifiers modifiers) const {

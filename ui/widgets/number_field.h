@@ -9,8 +9,8 @@
 
 namespace phantomscope::ui {
 
-/// A number to type, to step with the arrow keys, or to scrub by dragging sideways. Shift is finer and Ctrl coarser.
-/// It never rounds the value that it is given, and only proposes new ones: its owner calls setValue.
+/// A number or a sum to type, to step with the arrow keys, or to scrub by dragging sideways. Shift is finer and Ctrl
+/// coarser. It never rounds the value that it is given, and only proposes new ones: its owner calls setValue.
 class NumberField : public TextField {
     Q_OBJECT
 
@@ -21,6 +21,7 @@ public:
         app::Range range;  ///< Stops scrubbing. Typed values are the owner's to judge.
         double step = 1;
         bool whole = false;
+        QString impliedUnit;  ///< That of typed numbers, where a label shows it in place of the field.
     };
 
     explicit NumberField(Options options);
@@ -31,6 +32,7 @@ public:
     void setMixed(bool mixed);
     /// Gets typed text that is no number, and returns whether it has made use of it.
     void setOtherReader(std::function<bool(const QString&)> reader) { otherReader_ = std::move(reader); }
+    void setImpliedUnit(const QString& unit) { options_.impliedUnit = unit; }
     void setStep(double step) { options_.step = step; }
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override { return sizeHint(); }

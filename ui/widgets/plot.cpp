@@ -23,6 +23,8 @@ void drawCurve(QPainter& painter, const Curve& curve, const Axis& along, const A
             line << point;
         }
     }
+    painter.setPen(QPen(curve.colour, 3.5 * curve.width, Qt::SolidLine, Qt::RoundCap));
+    if (curve.hasDots) painter.drawPoints(line);
     painter.setPen(QPen(curve.colour, curve.width, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
     if (painter.paintEngine()->type() == QPaintEngine::SVG) {
         painter.drawPolyline(line);

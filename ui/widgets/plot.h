@@ -14,6 +14,7 @@ struct Curve {
     QColor colour;
     QString name;  ///< For the legend, if there are several curves.
     double width = 1.5;
+    bool hasDots = false;
 };
 
 struct Plot {

@@ -101,6 +101,7 @@ QPalette paletteOf(bool dark) {
     palette.setColor(QPalette::Highlight, pick(0x2668C9, 0x2F63B0));
     palette.setColor(QPalette::HighlightedText, Qt::white);
     palette.setColor(QPalette::Link, pick(0x3D82E8, 0x4C93FA));
+    palette.setColor(QPalette::LinkVisited, pick(0x9A5B00, 0xF0B95B));  // Warnings.
     return palette;
 }
 

@@ -1,5 +1,6 @@
 #include "ui/widgets/viewpoint.h"
 
+#include <QObject>
 #include <algorithm>
 #include <cmath>
 
@@ -11,6 +12,10 @@ const std::array<NamedAxis, 3>& worldAxes() {
                                                NamedAxis{{0, 1, 0}, "y", QColor(0x2FA84F)},
                                                NamedAxis{{0, 0, 1}, "z", QColor(0x3F8CF2)}};
     return axes;
+}
+
+QString sliceNameOf(int normal) {
+    return std::array{QObject::tr("Sagittal"), QObject::tr("Coronal"), QObject::tr("Axial")}.at(normal);
 }
 
 QPointF Viewpoint::pixelsAlong(const gpu::Vec3& direction, const gpu::Vec3& atMm) const {

@@ -19,6 +19,9 @@ struct NamedAxis {
 /// x, y and z, with the names and colours that they have in every pane.
 const std::array<NamedAxis, 3>& worldAxes();
 
+/// "Sagittal", "Coronal" or "Axial", for a slice across that axis.
+QString sliceNameOf(int normal);
+
 /// How a pane sees the world. Pixels are the logical ones of its canvas.
 class Viewpoint {
 public:

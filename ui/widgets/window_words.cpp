@@ -65,14 +65,21 @@ QString controlFor(app::Option option) {
         case Views:
             return QObject::tr("The scene's views");
         case AllowIncomplete:
-        case Backend:
+            return QObject::tr("Allow artefacts");
         case Center:
-        case Force:
-        case Samples:
+            return QObject::tr("Centre");
         case Size:
+            return QObject::tr("Pixels a side");
         case Slice:
-        case TvWeight:
+            return QObject::tr("Slice thickness");
         case Voxel:
+            return QObject::tr("Pixel size");
+        case Backend:
+        case Force:
+        case Inserts:
+        case Mtf:
+        case Samples:
+        case TvWeight:
             break;
     }
     return {};
@@ -92,7 +99,8 @@ QString phraseFor(const app::Setting& setting) {
     const QString label = setting.field.empty() ? controlFor(setting.option) : labelOfField(setting.field);
     if (label.isEmpty()) return toQt(app::asFlags({setting}));
     // Where there are several values, the control itself offers them.
-    if (setting.values.size() != 1) return QObject::tr("“%1”").arg(label);
+    if (setting.values.size() != 1 || setting.option == app::Option::AllowIncomplete)
+        return QObject::tr("“%1”").arg(label);
     const QString value = toQt(setting.values.front());
     if (!setting.field.empty()) return QObject::tr("the scanner's “%1” at %2").arg(label, value);
     if (app::traitsOf(setting.option).kind == app::ValueKind::Path)
@@ -103,8 +111,8 @@ QString phraseFor(const app::Setting& setting) {
 std::string asControls(const app::Settings& settings) {
     QStringList phrases;
     for (const app::Setting& setting : settings) {
-        // The window always shows an incomplete reconstruction, so that needs no asking for.
-        if (setting.option != app::Option::AllowIncomplete) phrases << phraseFor(setting);
+        // Where it goes with another, it is of the pane, which always shows an incomplete reconstruction.
+        if (setting.option != app::Option::AllowIncomplete || settings.size() == 1) phrases << phraseFor(setting);
     }
     return phrases.join(QObject::tr(" and ")).toStdString();
 }

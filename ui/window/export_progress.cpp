@@ -11,7 +11,6 @@
 namespace phantomscope::ui {
 
 ExportProgress::ExportProgress() : bar_(new QProgressBar) {
-    bar_->setFormat(tr("Exporting %v of %m"));
     bar_->setFixedSize(14 * fontMetrics().height(), fontMetrics().height() + 2);
     QAction* cancel = makeAction(this, tr("Cancel E&xport"));
     cancel->setIconText(tr("Cancel"));
@@ -34,13 +33,28 @@ ExportProgress::ExportProgress() : bar_(new QProgressBar) {
 
 void ExportProgress::start(ExportOrder order, app::Backend backend) {
     order_ = std::move(order);
-    bar_->setRange(0, static_cast<int>(order_.projections->count()));
+    constexpr int stepsOfVolume = 1000;
+    bar_->setFormat(order_.volume ? tr("Exporting, %p%") : tr("Exporting %v of %m"));
+    bar_->setRange(0, order_.volume ? stepsOfVolume : static_cast<int>(order_.projections->count()));
     bar_->setValue(0);
     task_.start([this, backend](const app::JobControl& control) {
-        const app::Request request{.backend = {backend},
-                                   .note = [this](const app::Diagnostic& note) { order_.notes << sentenceOf(note); }};
+        const app::Request request{.backend = {backend}, .note = order_.noteHandler()};
         app::FallbackProjector projector = app::requestedProjector(request);
-        app::writeOutput(request, *order_.projections, order_.plan, projector, control);
+        if (!order_.volume) {
+            app::writeOutput(request, *order_.projections, order_.plan, projector, control);
+            return;
+        }
+        // An iterative method first takes the views, which is soon done.
+        const app::RequestedReconstruction* job = order_.volume->reconstruction();
+        const bool iterates =
+            job != nullptr && order_.volume->reconstruction()->reconstruction().plan().iterations() > 0;
+        const auto show = [&](std::size_t done, std::size_t total) {
+            control.progress(stepsOfVolume * done / total, stepsOfVolume);
+        };
+        order_.volume->plan() = order_.plan;
+        order_.volume->run(
+            projector, {[&](std::size_t done, std::size_t total) { show(iterates ? 0 : done, total); }, control.stop,
+                        [&](int done, int total, double /*residual*/) { show(done, total); }});
     });
     Q_EMIT runningChanged(true);
 }
@@ -51,9 +65,10 @@ void ExportProgress::finish() {
     try {
         task_.conclude();
         const QString first = toQt(files.front().string());
-        order_.notes << (files.size() == 1 ? tr("Exported %1").arg(first)
-                                           : tr("Exported %1 files, from %2 on").arg(files.size()).arg(first));
-        Q_EMIT finished(order_.notes.join(' '));
+        *order_.notes << (files.size() == 1 ? tr("Exported %1").arg(first)
+                                            : tr("Exported %1 files, from %2 on").arg(files.size()).arg(first));
+        order_.volume.reset();
+        Q_EMIT finished(order_.notes->join(' '));
     } catch (const gpu::Cancelled&) {
         Q_EMIT finished(files.size() == 1 || !order_.plan.replaceable.empty()
                             ? tr("The export was cancelled, and nothing was written.")

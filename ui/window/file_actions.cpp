@@ -18,6 +18,7 @@
 #include "ui/document/safe_save.h"
 #include "ui/widgets/background_task.h"
 #include "ui/widgets/text_field.h"
+#include "ui/widgets/theme.h"
 #include "ui/widgets/widget_factory.h"
 #include "ui/widgets/window_words.h"
 
@@ -27,12 +28,8 @@ namespace {
 constexpr auto recentKey = "recentFiles";
 constexpr qsizetype recentCount = 8;
 
-QStringList recentFiles() {
-    return QSettings().value(recentKey).toStringList();
-}
-
 void remember(const QString& path) {
-    QStringList paths = recentFiles();
+    QStringList paths = FileActions::recentFiles();
     paths.removeAll(path);
     paths.prepend(path);
     QSettings().setValue(recentKey, paths.mid(0, recentCount));
@@ -46,21 +43,20 @@ QString sceneFilter() {
 
 FileActions::FileActions(Editor& editor, DocumentFiles& files, QWidget* window, QMenu* menu)
     : QObject(window), editor_(editor), files_(files), window_(window) {
-    menu->addAction(tr("&New"), QKeySequence::New, this, [this] {
-        if (mayDiscard()) adopt({.phantom = {.overlap = app::Overlap::Replace}}, {});
-    });
-    menu->addAction(tr("&Open or Import…"), QKeySequence::Open, this, &FileActions::chooseAndOpen);
+    menu->addAction(tr("&New"), QKeySequence::New, this, &FileActions::startAnew);
+    buttons_ << menu->addAction(themedIcon("open"), tr("&Open or Import…"), QKeySequence::Open, this,
+                                &FileActions::chooseAndOpen);
     recent_ = menu->addMenu(tr("Open &Recent"));
     connect(recent_, &QMenu::aboutToShow, this, &FileActions::fillRecentMenu);
     QMenu* presets = menu->addMenu(tr("Open &Preset"));
     presets->setToolTipsVisible(true);
     for (const app::Preset& preset : app::presets()) {
         const QString source = toQt(app::presetPrefix) + toQt(preset.name);
-        presets->addAction(toQt(preset.name), this, [this, source] { open(source); })
+        presets->addAction(toQt(preset.title()), this, [this, source] { open(source); })
             ->setToolTip(toQt(preset.description()));
     }
     menu->addSeparator();
-    menu->addAction(tr("&Save"), QKeySequence::Save, this, &FileActions::save);
+    buttons_ << menu->addAction(themedIcon("save"), tr("&Save"), QKeySequence::Save, this, &FileActions::save);
     menu->addAction(tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, &FileActions::saveAs);
 
     connect(&editor.ownDocument(), &Document::fileStateChanged, this, [this] {
@@ -71,6 +67,14 @@ FileActions::FileActions(Editor& editor, DocumentFiles& files, QWidget* window, 
     connect(&editor, &Editor::documentSwitched, this, [this] {
         if (!editor_.showsLesson() && std::exchange(changedDuringLesson_, false)) watch_.remindLater();
     });
+}
+
+QStringList FileActions::recentFiles() {
+    return QSettings().value(recentKey).toStringList();
+}
+
+void FileActions::startAnew() {
+    if (mayDiscard()) adopt({.phantom = {.overlap = app::Overlap::Replace}}, {});
 }
 
 void FileActions::open(const QString& source) {

@@ -21,6 +21,12 @@ public:
     /// Shows a scene that is already loaded from `source`. An import has none, so that saving never replaces its file.
     /// `imports` are the files that it was read from instead.
     void adopt(app::Scene scene, const QString& source, const DocumentFiles::Paths& imports = {});
+    void startAnew();
+    void chooseAndOpen();
+    static QStringList recentFiles();
+    /// Open and Save.
+    const QList<QAction*>& buttons() const { return buttons_; }
+
     /// Offers to save any edits. False if the user would rather stay.
     bool mayDiscard();
 
@@ -30,7 +36,6 @@ Q_SIGNALS:
     void lessonChosen(const QString& path);
 
 private:
-    void chooseAndOpen();
     void openScene(const QString& source);
     void takeGeometry(const QString& path);
     bool save();
@@ -44,6 +49,7 @@ private:
     DocumentFiles& files_;
     QWidget* window_;
     QMenu* recent_ = nullptr;
+    QList<QAction*> buttons_;
     FileWatch watch_;
     bool changedDuringLesson_ = false;
 };

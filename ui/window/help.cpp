@@ -14,6 +14,7 @@
 #include "ui/widgets/widget_factory.h"
 #include "ui/widgets/window_words.h"
 #include "ui/window/about.h"
+#include "ui/window/manual.h"
 
 namespace phantomscope::ui {
 namespace {
@@ -63,18 +64,21 @@ void showControls(QWidget* window) {
     box.setText(
         "<table style='white-space: nowrap'>" + heading(QObject::tr("On a number")) +
         row(QObject::tr("Drag sideways, or ↑ ↓"), QObject::tr("Change it: finer with Shift, coarser with Ctrl")) +
-        row(QObject::tr("Click"), QObject::tr("Type a value; double-click to place the cursor")) +
+        row(QObject::tr("Click"), QObject::tr("Type a value, such as 15/2 or 2 cm; double-click to place the cursor")) +
         row(QObject::tr("Escape"), QObject::tr("Take back the drag or the typing")) +
         heading(QObject::tr("In any pane")) +
-        row(QObject::tr("Click"), QObject::tr("Select; again for the shape behind; with Ctrl, add to the selection")) +
+        row(QObject::tr("Click"),
+            QObject::tr("Select; again for a group's member, or the shape behind; with Ctrl, add")) +
         row(QObject::tr("Drag a handle"), QObject::tr("Arrows move, arcs turn, squares and the ring resize")) +
         row(QObject::tr("Shift or Ctrl in a drag"), QObject::tr("Do not snap, or snap coarsely")) +
         row(QObject::tr("Arrows, Page Up, Page Down"), QObject::tr("Nudge the selection: ten times with Shift")) +
         row(QObject::tr("Escape"), QObject::tr("Take back the drag, or select nothing")) +
         row(QObject::tr("Wheel; double-click on nothing"), QObject::tr("Zoom; fit")) +
+        row(QObject::tr("Double-click on its title, or F11"), QObject::tr("Maximise it, and back")) +
         heading(QObject::tr("On the detector and the slices")) +
         row(QObject::tr("Drag a shape"), QObject::tr("Move it in that plane")) +
         row(QObject::tr("Right-drag, or Ctrl+arrows"), QObject::tr("Pan")) +
+        row(QObject::tr("Shift+right-drag"), QObject::tr("Set the level and the width")) +
         row(QObject::tr("Arrows with nothing selected"), QObject::tr("Move the probe, or the crosshair")) +
         row(QObject::tr("Shift+wheel"), QObject::tr("Move a slice through the phantom")) +
         heading(QObject::tr("In the 3D view")) +
@@ -90,8 +94,8 @@ void showControls(QWidget* window) {
 
 QMenu* makeHelpMenu(QWidget* window) {
     auto* menu = new QMenu(QObject::tr("&Help"), window);
-    menu->addAction(QObject::tr("&Mouse and Keys"), QKeySequence::HelpContents, window,
-                    [window] { showControls(window); });
+    menu->addAction(QObject::tr("Ma&nual"), QKeySequence::HelpContents, window, [window] { showManual(window); });
+    menu->addAction(QObject::tr("&Mouse and Keys"), Qt::SHIFT | Qt::Key_F1, window, [window] { showControls(window); });
     menu->addAction(QObject::tr("&Doctor…"), window, [window] { (new DoctorDialog(window))->show(); });
     menu->addSeparator();
     menu->addAction(QObject::tr("&About Phantomscope"), window, [window] { showAbout(window); });

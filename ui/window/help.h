@@ -4,7 +4,7 @@
 
 namespace phantomscope::ui {
 
-/// The mouse and keys, the doctor, and About.
+/// The manual, the mouse and keys, the doctor, and About.
 QMenu* makeHelpMenu(QWidget* window);
 
 }  // namespace phantomscope::ui

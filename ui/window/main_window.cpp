@@ -17,6 +17,8 @@
 #include "ui/widgets/widget_factory.h"
 #include "ui/window/angle_bar.h"
 #include "ui/window/help.h"
+#include "ui/window/projections_dialog.h"
+#include "ui/window/volume_dialog.h"
 
 namespace phantomscope::ui {
 namespace {
@@ -34,6 +36,11 @@ MainWindow::MainWindow(WindowState& state, app::Scene scene, const QString& sour
     setContextMenuPolicy(Qt::NoContextMenu);
     setAcceptDrops(true);
     setAnimated(false);
+    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+    // Panes that do not fit are squeezed. Qt would make the window larger than the screen.
+    layout()->setSizeConstraint(QLayout::SetNoConstraint);
+    setMinimumSize(QSize(800, 500).boundedTo(screen()->availableSize()));
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     auto* shapes = new ShapeActions(state_.editor, this);
     auto* figures = new FigureActions(state_.editor, state_.files, state_.live, this);
@@ -50,7 +57,9 @@ MainWindow::MainWindow(WindowState& state, app::Scene scene, const QString& sour
     check_ = new CheckPanes(*this, state_.check, state_.view, *figures, zooms);
     learn_ = new LearnPanes(*this, {state_.editor, state_.view, state_.course, state_.reconstruction, state_.backend},
                             *design_, check_->docks(), *figures);
-    workspaces_ = new Workspaces(*this, *design_, *check_, *learn_);
+    measure_ = new MeasurePanes(*this, {state_.measure, state_.view, state_.slices, state_.reconstruction}, *design_,
+                                *learn_, *figures);
+    workspaces_ = new Workspaces(*this, *design_, *check_, *learn_, measure_->dock());
     status_ = new StatusBar(state_.view);
     export_ = new ExportProgress;
     setStatusBar(status_);
@@ -63,9 +72,17 @@ MainWindow::MainWindow(WindowState& state, app::Scene scene, const QString& sour
     bottom->addWidget(angle);
     addToolBar(Qt::BottomToolBarArea, bottom);
 
+    tools_ = addToolBar(tr("Tools"));
     addFileMenu(*figures);
     addEditMenu(*shapes, *figures);
-    for (QMenu* menu : {shapes->menu(), angle->menu(), viewMenu, check_->menu(), learn_->menu()})
+    fillToolbar(*shapes);
+    addGallery();
+    const ScannerActions& scanner = design_->scannerActions();
+    angle->menu()->addSeparator();
+    angle->menu()->addActions({scanner.presets()->menuAction(), scanner.paths()->menuAction(), scanner.fit()});
+    connect(&scanner, &ScannerActions::done, status_, &StatusBar::notify);
+    connect(measure_, &MeasurePanes::done, status_, &StatusBar::notify);
+    for (QMenu* menu : {shapes->menu(), angle->menu(), viewMenu, measure_->menu(), check_->menu(), learn_->menu()})
         menuBar()->addMenu(menu);
     addWindowMenu();
     menuBar()->addMenu(makeHelpMenu(this));
@@ -105,13 +122,26 @@ MainWindow::MainWindow(WindowState& state, app::Scene scene, const QString& sour
 
 void MainWindow::addFileMenu(FigureActions& figures) {
     QMenu* menu = menuBar()->addMenu(tr("&File"));
+    tools_->addAction(menu->addAction(themedIcon("gallery"), tr("&Gallery"), Qt::CTRL | Qt::SHIFT | Qt::Key_G, this,
+                                      [this] { gallery_->present(); }));
     files_ = new FileActions(state_.editor, state_.files, this, menu);
     menu->addSeparator();
+    tools_->addActions(files_->buttons());
     menu->addAction(figures.exportAction());
+    const auto exportProjections = [this](bool wholeScan) {
+        startExport([&] {
+            return askForProjections(state_.editor, state_.files, wholeScan, state_.view.look().quantity, this);
+        });
+    };
+    const auto exportVolume = [this] {
+        startExport([this] { return askForVolume(state_.reconstruction, state_.files, state_.backend, this); });
+    };
     for (QAction* action :
-         {menu->addAction(tr("Export &View…"), Qt::CTRL | Qt::Key_E, this, [this] { exportProjections(false); }),
+         {menu->addAction(tr("Export &View…"), Qt::CTRL | Qt::Key_E, this,
+                          [exportProjections] { exportProjections(false); }),
           menu->addAction(tr("&Export Scan…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this,
-                          [this] { exportProjections(true); })}) {
+                          [exportProjections] { exportProjections(true); }),
+          exportVolume_ = menu->addAction(themedIcon("volume"), tr("Export Volume or &DICOM…"), this, exportVolume)}) {
         connect(export_, &ExportProgress::runningChanged, action, &QAction::setDisabled);
     }
     menu->addAction(tr("Export for Another &Tool…"), this, [this] {
@@ -132,10 +162,51 @@ void MainWindow::addEditMenu(ShapeActions& shapes, FigureActions& figures) {
     redo->setIcon(themedIcon("redo"));
     QMenu* menu = menuBar()->addMenu(tr("&Edit"));
     menu->addActions({undo, redo});
+    tools_->addSeparator();
+    tools_->addActions({undo, redo});
     menu->addSeparator();
     shapes.addEditActions(menu);
     menu->addSeparator();
     menu->addAction(figures.copyAction());
+}
+
+void MainWindow::fillToolbar(const ShapeActions& shapes) {
+    tools_->setObjectName("tools");
+    tools_->setMovable(false);
+    tools_->setIconSize({17, 17});
+    exportVolume_->setIconText(tr("DICOM"));
+    for (QAction* action : QList<QAction*>{nullptr, shapes.buttons().add, shapes.buttons().modules, nullptr} +
+                               measure_->buttons() + QList<QAction*>{exportVolume_, nullptr}) {
+        if (action == nullptr) {
+            tools_->addSeparator();
+            continue;
+        }
+        QToolButton* button = makeToolButton(action);
+        button->setIconSize(tools_->iconSize());
+        if (action->actionGroup() == nullptr) button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        tools_->addWidget(button);
+    }
+    QLabel* hint = makeMutedLabel(measure_->hint());
+    hint->setObjectName("hint");
+    hint->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    hint->setMinimumWidth(1);
+    tools_->addWidget(hint);
+    tools_->addWidget(makeToolButton(workspaces_->focus().action()));
+    connect(&state_.measure, &MeasureState::toolChanged, hint, [this, hint] { hint->setText(measure_->hint()); });
+}
+
+void MainWindow::addGallery() {
+    gallery_ = new Gallery(*this, *files_);
+    const auto leave = [this] {
+        if (gallery_->isHidden()) return;
+        gallery_->hide();
+        if (workspaces_->current() == Workspace::Design) design_->takeFocus();
+    };
+    connect(&state_.editor, &Editor::sceneChanged, gallery_, leave);
+    for (QAction* action : workspaces_->actions()) connect(action, &QAction::triggered, gallery_, leave);
+    connect(workspaces_, &Workspaces::changed, gallery_, leave);
+    connect(gallery_, &Gallery::checkWanted, workspaces_->actions().at(1), &QAction::trigger);
+    connect(gallery_, &Gallery::lessonsWanted, workspaces_->actions().at(2), &QAction::trigger);
 }
 
 void MainWindow::addWindowMenu() {
@@ -143,7 +214,7 @@ void MainWindow::addWindowMenu() {
     menu->addActions(workspaces_->actions());
     menu->addSeparator();
     auto* floats = new QMenu(tr("Fl&oat"), this);
-    for (QDockWidget* dock : design_->docks() + check_->docks() + learn_->docks()) {
+    for (QDockWidget* dock : design_->docks() + check_->docks() + learn_->docks() + QList{measure_->dock()}) {
         if (dock->features().testFlag(QDockWidget::DockWidgetClosable)) menu->addAction(dock->toggleViewAction());
         QAction* action = floats->addAction(tr("Float %1").arg(dock->windowTitle()), dock, [dock](bool on) {
             dock->show();
@@ -153,6 +224,7 @@ void MainWindow::addWindowMenu() {
         connect(dock, &QDockWidget::topLevelChanged, action, &QAction::setChecked);
     }
     menu->addSeparator();
+    menu->addAction(workspaces_->focus().action());
     menu->addMenu(floats);
     menu->addAction(tr("&Reset Layout"), workspaces_, &Workspaces::reset);
     menu->addSeparator();
@@ -189,11 +261,9 @@ void MainWindow::addWorkspaceSwitch() {
     });
 }
 
-void MainWindow::exportProjections(bool wholeScan) {
+void MainWindow::startExport(const std::function<std::optional<ExportOrder>()>& ask) {
     TextField::commitFocused();
-    ExportDialog dialog(state_.editor, state_.files, wholeScan, state_.view.look().quantity, this);
-    if (dialog.exec() != QDialog::Accepted) return;
-    export_->start(dialog.takeOrder(), state_.backend);
+    if (std::optional<ExportOrder> order = ask()) export_->start(std::move(*order), state_.backend);
 }
 
 void MainWindow::showTitle() {
@@ -254,6 +324,8 @@ void MainWindow::restoreSettings(bool screenIsSmall) {
     // Only the window manager knows how much of a small screen its own frame takes.
     if (screenIsSmall) setWindowState(Qt::WindowMaximized);
     restoreGeometry(settings.value("window/geometry").toByteArray());
+    // It may have been saved on a larger screen.
+    if (!isMaximized()) resize(size().boundedTo(screen()->availableSize()));
     workspaces_->restoreSettings();
     Look look;
     look.colourMap = std::clamp(settings.value("view/colourMap").toInt(), 0, static_cast<int>(colourMaps().size()) - 1);

@@ -2,8 +2,10 @@
 
 #include <QMainWindow>
 
+#include "ui/measure/measure_panes.h"
 #include "ui/window/export_progress.h"
 #include "ui/window/file_actions.h"
+#include "ui/window/gallery.h"
 #include "ui/window/status_bar.h"
 #include "ui/window/window_state.h"
 #include "ui/window/workspaces.h"
@@ -22,11 +24,13 @@ public:
     WindowState& state() const { return state_; }
     LearnPanes& learn() const { return *learn_; }
     Workspaces& workspaces() const { return *workspaces_; }
+    Gallery& gallery() const { return *gallery_; }
     FileActions& files() const { return *files_; }
     ImageSurface& surface() const { return design_->surface(); }
     /// Every visible pane has the exact picture of the document as it stands.
     bool isSettled() const {
-        return state_.live.isSettled() && design_->isSettled() && state_.check.isSettled() && learn_->isSettled();
+        return state_.live.isSettled() && design_->isSettled() && state_.check.isSettled() && learn_->isSettled() &&
+               state_.measure.isSettled() && gallery_->isSettled();
     }
 
 protected:
@@ -36,11 +40,14 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    /// Each of these two also adds its buttons to the toolbar.
     void addFileMenu(FigureActions& figures);
     void addEditMenu(ShapeActions& shapes, FigureActions& figures);
+    void fillToolbar(const ShapeActions& shapes);
+    void addGallery();
     void addWindowMenu();
     void addWorkspaceSwitch();
-    void exportProjections(bool wholeScan);
+    void startExport(const std::function<std::optional<ExportOrder>()>& ask);
     void showTitle();
     void restoreSettings(bool screenIsSmall);
     void saveSettings() const;
@@ -49,7 +56,11 @@ private:
     DesignPanes* design_;
     CheckPanes* check_;
     LearnPanes* learn_;
+    MeasurePanes* measure_;
     Workspaces* workspaces_;
+    QToolBar* tools_;
+    QAction* exportVolume_ = nullptr;
+    Gallery* gallery_ = nullptr;
     StatusBar* status_;
     ExportProgress* export_;
     FileActions* files_ = nullptr;

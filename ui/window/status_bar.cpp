@@ -69,13 +69,19 @@ QString StatusBar::pathText() const {
     const LiveTexture& texture = state_.texture();
     if (!texture.path()) return {};
     const QString text = QString("%1 · %2").arg(nameOf(*texture.path()), toQt(state_.live().frame().hardware));
-    return texture.reason().isEmpty() ? text : text + " · " + texture.reason();
+    // Having no card is no fault, so only the tooltip says why it is not used.
+    return texture.reason().isEmpty() || texture.reason().startsWith("no NVIDIA") ||
+                   texture.reason().startsWith("this build has no CUDA")
+               ? text
+               : text + " · " + texture.reason();
 }
 
 void StatusBar::showPath() {
     QString text = shownPath_ = pathText();
     if (text.isEmpty()) return;
     path_->setText(fontMetrics().elidedText(text, Qt::ElideRight, width() / 2));
+    if (!text.contains(state_.texture().reason()))
+        text += tr("\nThe CPU does the work, since %1.").arg(state_.texture().reason());
     if (state_.texture().path() == DisplayPath::CudaCopy) {
         text +=
             tr("\nEach picture is copied through the host, which is a little slower. On a laptop with two GPUs, "

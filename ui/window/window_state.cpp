@@ -20,6 +20,7 @@ WindowState::WindowState(app::ChosenProjector projector)
       slices(editor),
       check(editor, live, backend),
       reconstruction(editor, check, backend),
+      measure(editor, reconstruction, backend),
       files(editor.ownDocument(), [this] { return filesOfOpenStack(check); }),
       recovery(editor, files) {}
 

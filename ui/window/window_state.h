@@ -8,6 +8,7 @@
 #include "ui/document/recovery.h"
 #include "ui/learn/course.h"
 #include "ui/learn/reconstruction_state.h"
+#include "ui/measure/measure_state.h"
 #include "ui/render/live_texture.h"
 #include "ui/views/view_state.h"
 
@@ -27,6 +28,7 @@ struct WindowState {
     CheckState check;
     Course course;
     ReconstructionState reconstruction;
+    MeasureState measure;
     DocumentFiles files;
     Recovery recovery;
 };

@@ -8,14 +8,22 @@ namespace phantomscope::ui {
 namespace {
 
 /// Raise it when the docks change, and a layout saved before is left aside.
-constexpr int layoutVersion = 6;
+constexpr int layoutVersion = 7;
 constexpr std::array layoutKeys{"window/design", "window/check", "window/learn"};
 constexpr std::array centreKeys{"window/centre", "window/checkCentre", "window/learnCentre"};
 
 }  // namespace
 
-Workspaces::Workspaces(QMainWindow& window, DesignPanes& design, CheckPanes& check, LearnPanes& learn)
-    : QObject(&window), window_(window), design_(design), check_(check), learn_(learn) {
+Workspaces::Workspaces(QMainWindow& window, DesignPanes& design, CheckPanes& check, LearnPanes& learn,
+                       QDockWidget* measurements)
+    : QObject(&window),
+      window_(window),
+      design_(design),
+      check_(check),
+      learn_(learn),
+      measurements_(measurements),
+      focus_(new PaneFocus(window, *design.centre())) {
+    focus_->follow(design.docks() + check.docks() + learn.docks() + QList{measurements});
     stack_->addWidget(design.centre());
     stack_->addWidget(check.centre());
     window.setCentralWidget(stack_);
@@ -57,12 +65,14 @@ void Workspaces::takeFocus() {
 }
 
 void Workspaces::keepLayout() {
+    focus_->restore();
     if (learn_.isInLesson()) return;
     layoutOf(current_) = window_.saveState(layoutVersion);
     centreOf(current_) = design_.centre()->saveState(layoutVersion);
 }
 
 void Workspaces::applyLayout() {
+    focus_->restore();
     learn_.lendReconstruction(current_ == Workspace::Check);
     if (!design_.centre()->restoreState(centreOf(current_), layoutVersion) ||
         !window_.restoreState(layoutOf(current_), layoutVersion)) {
@@ -71,6 +81,10 @@ void Workspaces::applyLayout() {
 }
 
 void Workspaces::reset() {
+    focus_->restore();
+    measurements_->hide();
+    measurements_->setFloating(false);
+    window_.addDockWidget(Qt::BottomDockWidgetArea, measurements_);
     if (current_ == Workspace::Learn) {
         learn_.arrange();
         return;

@@ -6,6 +6,7 @@
 #include "ui/check/check_panes.h"
 #include "ui/design/design_panes.h"
 #include "ui/learn/learn_panes.h"
+#include "ui/window/pane_focus.h"
 
 namespace phantomscope::ui {
 
@@ -16,7 +17,10 @@ class Workspaces : public QObject {
     Q_OBJECT
 
 public:
-    Workspaces(QMainWindow& window, DesignPanes& design, CheckPanes& check, LearnPanes& learn);
+    Workspaces(QMainWindow& window, DesignPanes& design, CheckPanes& check, LearnPanes& learn,
+               QDockWidget* measurements);
+
+    PaneFocus& focus() const { return *focus_; }
 
     Workspace current() const { return current_; }
     void show(Workspace workspace);
@@ -43,6 +47,8 @@ private:
     DesignPanes& design_;
     CheckPanes& check_;
     LearnPanes& learn_;
+    QDockWidget* measurements_;
+    PaneFocus* focus_;
     QStackedWidget* stack_ = new QStackedWidget;
     QActionGroup* choices_ = new QActionGroup(this);
     Workspace current_ = Workspace::Design;

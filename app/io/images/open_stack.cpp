@@ -24,7 +24,7 @@ using Opener = std::function<std::unique_ptr<Pages>(const fs::path&)>;
 std::string_view endingOf(const fs::path& path) {
     if (ArrayName(path).container != Container::None) return {};
     const StackFormat* format = findStackFormat(path);
-    return format == nullptr || format->isPicture ? "" : format->extension;
+    return format == nullptr || format->isPicture || format->isCtSeries ? "" : format->extension;
 }
 
 bool isMetaImage(const fs::path& path) {

@@ -156,4 +156,13 @@ Diagnostic adviceOnSeries(const std::vector<int>& numbers) {
                       setting(Option::Views, rangeOf(shifted(numbers, -1))), setting(Option::Views, range));
 }
 
+std::filesystem::path numberedName(std::filesystem::path pattern, int number) {
+    std::string name = pattern.filename().string();
+    for (std::size_t start = name.find('#'); start != std::string::npos; start = name.find('#')) {
+        const std::size_t width = std::min(name.find_first_not_of('#', start), name.size()) - start;
+        name.replace(start, width, fmt::format("{:0{}}", number, width));
+    }
+    return pattern.replace_filename(name);
+}
+
 }  // namespace phantomscope::app

@@ -15,6 +15,9 @@ namespace phantomscope::app {
 /// Whether the name has a #, and is not that of a file.
 bool isSeries(const std::filesystem::path& path);
 
+/// Puts the number in place of each run of #.
+std::filesystem::path numberedName(std::filesystem::path pattern, int number);
+
 /// The files that the pattern stands for, by their numbers.
 std::map<int, std::filesystem::path> filesOfSeries(const std::filesystem::path& pattern);
 

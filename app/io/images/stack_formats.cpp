@@ -16,6 +16,7 @@ std::span<const StackFormat> stackFormats() {
         StackFormat{".png", "PNG picture, a file a view", 1, 1, true, true, openPng},
         StackFormat{".mha", "MetaImage for RTK", 4, 4, false, false, openMetaImage, true},
         StackFormat{".mhd", "MetaImage for RTK, with a .raw file", 4, 4, false, false, openMetaImage, true},
+        StackFormat{".dcm", "DICOM CT series, a file a slice", 2, 2, true, false, openDicom, false, true},
     };
     return formats;
 }

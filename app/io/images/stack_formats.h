@@ -27,18 +27,38 @@ struct ImageSize {
     std::size_t cells() const { return static_cast<std::size_t>(columns) * rows; }
 };
 
+/// What a CT series says of its origin.
+struct CtStudy {
+    std::string phantomName;
+    std::size_t digest;  ///< Series of the same phantom share their study and their frame of reference.
+    std::optional<double> tubeKv;
+    bool isReconstructed = false;
+};
+
+struct CtSeries {
+    std::string phantomName;
+    std::optional<double> tubeKv;
+    bool isReconstructed = false;
+    std::string studyUid, frameUid, seriesUid, date, time;
+};
+
+CtSeries newSeriesOf(const CtStudy& study);
+
 /// What one file will hold.
 struct StackLayout {
     ImageSize image;
     std::size_t views = 0;
     gpu::Precision precision = gpu::Precision::Single;
-    GreyWindow window;  ///< Set for a format that is a picture.
+    GreyWindow window;  ///< The range of all the images, for a picture or a CT series.
     /// The metadata of the file's image with this index.
     std::function<std::string(std::size_t)> describe;
     bool isVolume = false;
     gpu::Vec3 centerMm{};               ///< A volume's centre, in its own axes.
     double stepMm = 1;                  ///< From one image to the next.
     std::span<const RtkView> rtkViews;  ///< The file's views, if it is to have RTK's geometry beside it.
+    CtSeries series;
+    int slices = 1;  ///< In the whole volume.
+    std::size_t firstImage = 0;
 };
 
 class StackWriter {
@@ -57,6 +77,7 @@ struct StackFormat {
     bool isPicture;
     std::unique_ptr<StackWriter> (*open)(AtomicFile& file, const StackLayout& layout);
     bool followsRtk = false;  ///< It has RTK's axes and row order, and projections get their geometry beside them.
+    bool isCtSeries = false;  ///< It is only written, and holds a volume in HU.
 };
 
 std::span<const StackFormat> stackFormats();
@@ -76,6 +97,7 @@ std::unique_ptr<StackWriter> openMetaImage(AtomicFile& file, const StackLayout& 
 std::unique_ptr<StackWriter> openRaw(AtomicFile& file, const StackLayout& layout);
 std::unique_ptr<StackWriter> openNpy(AtomicFile& file, const StackLayout& layout);
 std::unique_ptr<StackWriter> openTiff(AtomicFile& file, const StackLayout& layout);
+std::unique_ptr<StackWriter> openDicom(AtomicFile& file, const StackLayout& layout);
 std::unique_ptr<StackWriter> openPng(AtomicFile& file, const StackLayout& layout);
 
 }  // namespace phantomscope::app

@@ -40,6 +40,9 @@ std::vector<LibraryModel> tryTomoPhantomModels(std::string_view text);
 /// Whether a row above the numbers names the ten columns of a table.
 bool hasTableHeader(const NumberRows& table);
 
+/// A binary STL file of one shape, in millimetres. Empty if its clip planes leave nothing.
+std::string stlBytes(const Shape& shape);
+std::string scadText(const Phantom& phantom);
 std::string forbildText(Phantom phantom, const PhantomRules& rules, Notes& notes);
 std::string tableText(Phantom phantom, const PhantomRules& rules, bool commas, Notes& notes);
 std::string latexText(const Phantom& phantom, const PhantomRules& rules, Notes& notes);

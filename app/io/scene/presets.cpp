@@ -9,6 +9,7 @@
 #include "app/base/errors.h"
 #include "app/base/spelling.h"
 #include "app/io/scene/scene_json.h"
+#include "app/shapes/modules.h"
 #include "app/shapes/quality_phantoms.h"
 
 namespace phantomscope::app {
@@ -21,13 +22,19 @@ std::span<const Preset> presets() {
 }
 
 Scene Preset::scene() const {
-    static const std::map<std::string_view, Shapes (*)()> generators{
-        {"contrast-detail", contrastDetailRods}, {"resolution", resolutionBars}, {"foam", foamVoids}};
+    static const std::map<std::string_view, Shapes (*)()> generators{{"contrast-detail", contrastDetailRods},
+                                                                     {"resolution", resolutionBars},
+                                                                     {"foam", foamVoids},
+                                                                     {"quality", qualityInserts}};
     Scene result = sceneFromJson(parseJson(text));
     if (const auto found = generators.find(name); found != generators.end()) {
         for (Shape& shape : found->second()) result.phantom.shapes.push_back(std::move(shape));
     }
     return result;
+}
+
+std::string Preset::title() const {
+    return parseJson(text)["phantom"]["name"].get<std::string>();
 }
 
 const Preset& findPreset(std::string_view name) {

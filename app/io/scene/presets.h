@@ -15,6 +15,8 @@ struct Preset {
     /// The file's scene, with any generated shapes added.
     Scene scene() const;
 
+    /// The name of its phantom.
+    std::string title() const;
     /// The comment on the file's first line.
     std::string_view description() const { return text.substr(3, text.find('\n') - 3); }
 };

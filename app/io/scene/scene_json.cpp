@@ -7,6 +7,7 @@
 #include <map>
 
 #include "app/base/spelling.h"
+#include "app/io/scene/annotations_json.h"
 #include "app/io/scene/json_entry.h"
 #include "app/io/scene/materials_json.h"
 #include "app/scene/fields.h"
@@ -135,7 +136,7 @@ void readImpliedDensities(Scene& scene, const Json& shapes) {
 }
 
 void readPhantom(Scene& scene, const Json& phantom) {
-    readSection(scene, Section::Phantom, phantom, {"shapes", "materials"});
+    readSection(scene, Section::Phantom, phantom, {"shapes", "materials", "groups"});
     if (phantom.contains("materials"))
         scene.phantom.materials = mixturesFromJson(JsonEntry(phantom["materials"], "phantom.materials"));
     if (!phantom.contains("shapes")) throw InputError("phantom.shapes is missing; it may be an empty list");
@@ -145,12 +146,14 @@ void readPhantom(Scene& scene, const Json& phantom) {
         const std::size_t index = scene.phantom.shapes.size();
         Shape& added = scene.phantom.shapes.emplace_back();
         const bool isImplied = shape.is_object() && impliesDensity(shape);
-        readSection(scene, Section::Shape, shape, isImplied ? Words{"motion", "density"} : Words{"motion"}, index);
+        readSection(scene, Section::Shape, shape,
+                    isImplied ? Words{"motion", "group", "density"} : Words{"motion", "group"}, index);
         if (shape.contains("motion")) readSection(scene, Section::Motion, shape["motion"], {}, index);
         // An insert displaces what it sits in.
         if (shape.contains("material") && !phantom.contains("overlap")) scene.phantom.overlap = Overlap::Replace;
         if (!shape.contains("name")) added.name = fmt::format("{} {}", traitsOf(added.type).title, index + 1);
     }
+    readGroups(phantom, scene.phantom.shapes);
 }
 
 void readScanner(Scene& scene, const Json& scanner) {
@@ -221,11 +224,13 @@ std::string optionalObject(const Scene& scene, Section section, std::string_view
 
 Scene sceneFromJson(const Json& document) {
     checkHeader(document, formatName, "a scene", formatVersion);
-    checkKeys(document, "", {"format", "version", "phantom", "scanner", "exposure"});
+    checkKeys(document, "", {"format", "version", "phantom", "scanner", "exposure", "measurements"});
     Scene scene;
     readPhantom(scene, objectOrEmpty(document, "phantom"));
     readScanner(scene, objectOrEmpty(document, "scanner"));
     readExposure(scene, objectOrEmpty(document, "exposure"));
+    if (document.contains("measurements"))
+        scene.measurements = measurementsFromJson(JsonEntry(document["measurements"], "measurements"));
     checkTogether(scene);
     readImpliedDensities(scene, document["phantom"]["shapes"]);
     return scene;
@@ -234,13 +239,18 @@ Scene sceneFromJson(const Json& document) {
 std::string sceneToText(const Scene& scene) {
     std::string shapes;
     for (std::size_t shape = 0; shape < scene.phantom.shapes.size(); ++shape) {
-        const bool hasOwnMotion = scene.phantom.shapes[shape].motion != Motion();
+        const Shape& one = scene.phantom.shapes[shape];
         shapes +=
-            fmt::format("{}\n      {{{}{}}}", shape == 0 ? "" : ",", membersOf(scene, Section::Shape, ", ", shape),
-                        hasOwnMotion ? optionalObject(scene, Section::Motion, "motion", shape) : "");
+            fmt::format("{}\n      {{{}{}{}}}", shape == 0 ? "" : ",", membersOf(scene, Section::Shape, ", ", shape),
+                        one.motion != Motion() ? optionalObject(scene, Section::Motion, "motion", shape) : "",
+                        one.groups.empty() ? "" : ", \"group\": " + groupNamesToText(one));
     }
     std::string phantom = membersOf(scene, Section::Phantom, ",\n    ");
     if (!scene.phantom.materials.empty()) phantom += ",\n    \"materials\": " + mixturesToText(scene.phantom.materials);
+    if (const std::string groups = groupsToText(scene.phantom.shapes); !groups.empty())
+        phantom += ",\n    \"groups\": " + groups;
+    const std::string measurements =
+        scene.measurements.empty() ? "" : ",\n  \"measurements\": " + measurementsToText(scene.measurements);
     const std::string exposure = membersOf(scene, Section::Exposure, ", ") +
                                  optionalObject(scene, Section::Absorber, "absorber") +
                                  optionalObject(scene, Section::Spectrum, "spectrum");
@@ -257,12 +267,12 @@ std::string sceneToText(const Scene& scene) {
     "detector": {{{}}},
     "trajectory": {{{}}}
   }},
-  "exposure": {{{}}}
+  "exposure": {{{}}}{}
 }}
 )",
                        formatName, formatVersion, phantom, shapes, membersOf(scene, Section::Scanner, ",\n    "),
-                       membersOf(scene, Section::Detector, ", "), membersOf(scene, Section::Trajectory, ", "),
-                       exposure);
+                       membersOf(scene, Section::Detector, ", "), membersOf(scene, Section::Trajectory, ", "), exposure,
+                       measurements);
 }
 
 Json unsavedDefaultAt(std::string_view path) {

@@ -27,6 +27,7 @@ from ._types import (
     OnCard,
     Path,
     Preset,
+    Readings,
     Scene,
     Source,
     SourceKeywords,
@@ -47,6 +48,7 @@ __all__ = [
     "Materials",
     "NoteWarning",
     "Preset",
+    "Readings",
     "Scene",
     "Spectrum",
     "__version__",
@@ -56,6 +58,7 @@ __all__ = [
     "forward",
     "load",
     "materials",
+    "measure",
     "presets",
     "project",
     "random_scene",
@@ -84,7 +87,7 @@ def save(
     scene: Source,
     output: Path,
     *,
-    to: Literal["scene", "table", "latex", "forbild", "rtk-geometry", "astra-vectors"] | None = None,
+    to: Literal["scene", "table", "latex", "forbild", "rtk-geometry", "astra-vectors", "scad", "stl"] | None = None,
     force: bool = False,
     **keywords: Unpack[SourceKeywords],
 ) -> None:
@@ -124,15 +127,17 @@ def voxelize(
     unit: Unit = "density",
     views: SupportsIndex | None = None,
     on_device: bool = False,
+    output: Path | None = None,
+    force: bool = False,
     **keywords: Unpack[JobKeywords],
 ) -> Any:
     """The density, of shape (z, y, x). `size` is N or (NX, NY, NZ). `voxel` and `center` are in millimetres.
 
     With `slice`, that is the spacing along z, and a voxel is the mean over it. Moving shapes are at rest,
-    or as in the one view that `views` names.
+    or as in the one view that `views` names. With `output` it writes those files, and returns their names.
     """
     own: dict[str, object] = {"samples": samples, "unit": unit, "views": views, "on_device": on_device}
-    own |= {"size": size, "voxel": voxel, "slice": slice, "center": center}
+    own |= {"size": size, "voxel": voxel, "slice": slice, "center": center, "output": output, "force": force}
     return wrapped(_core.voxelize(_keywords.request(scene, keywords, JobKeywords.__optional_keys__, None, **own)))
 
 
@@ -156,6 +161,8 @@ def reconstruct(
     filter: Literal["ramp", "shepp-logan", "hann", "none"] = "ramp",
     allow_incomplete: bool = False,
     on_device: bool | None = None,
+    output: Path | None = None,
+    force: bool = False,
     **keywords: Unpack[StackKeywords],
 ) -> Any:
     """The voxels of `voxelize`, from the scene's own line integrals or from `projections` of its `views`.
@@ -164,14 +171,49 @@ def reconstruct(
     views and short arcs.
 
     `input` says what the projections hold, and `flat` and `dark` are each a number or a stack. Data that cannot
-    determine the volume raises ValueError, unless `allow_incomplete` asks for the artefact.
+    determine the volume raises ValueError, unless `allow_incomplete` asks for the artefact. With `output` it writes
+    those files, and returns their names.
     """
-    values = {"input": input, "flat": flat, "dark": dark}
+    values = {"input": input, "flat": flat, "dark": dark, "output": output, "force": force}
     grid = {"size": size, "voxel": voxel, "slice": slice, "center": center, "unit": unit, "on_device": on_device}
     how = {"method": method, "iterations": iterations, "tv_weight": tv_weight, "filter": filter}
     own = {"views": views, "allow_incomplete": allow_incomplete, **values, **grid, **how}
     request = _keywords.request(scene, keywords, StackKeywords.__optional_keys__, projections, **own)
     return wrapped(_core.reconstruct(request))
+
+
+@spelt_out
+def measure(
+    scene: Source,
+    *,
+    inserts: bool = False,
+    mtf: bool = False,
+    edge: str | None = None,
+    unit: Literal["density", "hu"] = "density",
+    angle: float | None = None,
+    projections: ArrayLike | OnCard | Path | None = None,
+    input: Literal["line-integral", "transmission", "counts"] | None = None,
+    flat: ArrayLike | Path | None = None,
+    dark: ArrayLike | Path | None = None,
+    views: Views | None = None,
+    method: Literal["auto", "fbp", "sart", "tv"] = "auto",
+    iterations: int | None = None,
+    tv_weight: float | None = None,
+    filter: Literal["ramp", "shepp-logan", "hann"] = "ramp",
+    **keywords: Unpack[StackKeywords],
+) -> Readings:
+    """Takes the scene's measurements. `inserts` adds a region in each insert, and `mtf` or a shape's `edge` the MTF.
+
+    `angle` is the detector's view. The keywords after it say how to reconstruct, as for `reconstruct`.
+    """
+    if str(unit).lower() not in ("density", "hu"):
+        raise _keywords.refusal("unit", '"density" or "hu"', unit)
+    own: dict[str, object] = {"unit": unit, "angle": angle, "input": input, "flat": flat, "dark": dark, "views": views}
+    own |= {"method": method, "iterations": iterations, "tv_weight": tv_weight, "filter": filter}
+    request = _keywords.request(scene, keywords, StackKeywords.__optional_keys__, projections, **own)
+    asked = _keywords.flag("inserts", inserts), _keywords.flag("mtf", mtf)
+    name = None if edge is None else _keywords.text("edge", edge)
+    return cast(Readings, json.loads(_core.measure(request, *asked, name)))
 
 
 @spelt_out

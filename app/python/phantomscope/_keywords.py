@@ -184,6 +184,7 @@ def names(name: str, value: object) -> list[str]:
 # A keyword that is not here is a choice, and `_core` knows its spellings.
 CONVERTERS: dict[str, Callable[[str, Any], object]] = {
     "accept": words,
+    "add": names,
     "all": flag,
     "allow_incomplete": flag,
     "angle": finite,
@@ -192,6 +193,7 @@ CONVERTERS: dict[str, Callable[[str, Any], object]] = {
     "dark": field,
     "device": partial(whole, least=0, most=65536),
     "energy": finite,
+    "fit_scanner": flag,
     "flat": field,
     "force": flag,
     "geometry": geometry,

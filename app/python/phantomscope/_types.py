@@ -29,6 +29,9 @@ class SourceKeywords(TypedDict, total=False):
     angle_unit: Literal["deg", "rad"] | None
     spectrum: Path | ArrayLike | None
     set: Mapping[str, object] | None
+    scanner: Literal["clinical", "dental", "micro-ct", "c-arm"] | None
+    add: Sequence[Literal["materials", "line-pairs", "contrast-detail", "slice-ramps", "bead-helix"]] | None
+    fit_scanner: bool
 
 
 class JobKeywords(SourceKeywords, total=False):
@@ -97,6 +100,45 @@ class Spectrum(TypedDict):
     mean_water_per_mm: float
     table: list[list[float]]
     files: NotRequired[list[str]]
+
+
+class Reading(TypedDict):
+    """One measurement, as the scene has it, with its figures. Those that it lacks are None."""
+
+    name: str
+    type: Literal["ruler", "angle", "profile", "circle", "rectangle"]
+    on: Literal["detector", "slice", "reconstruction"]
+    across: NotRequired[Literal["x", "y", "z"]]
+    place_mm: NotRequired[float]
+    points_mm: list[list[float]]
+    background: NotRequired[bool]
+    unit: str
+    mean: float | None
+    true_mean: float | None
+    error: float | None
+    sigma: float | None
+    cnr: float | None
+    area_mm2: float | None
+    length_mm: float | None
+    angle_deg: float | None
+    profile: NotRequired[list[list[float]]]
+
+
+class Mtf(TypedDict):
+    """A point is a frequency in line pairs per millimetre, and the share of the modulation that is kept."""
+
+    source: Literal["edge", "bars"]
+    shape: str | None
+    lp_per_mm_at_50: float | None
+    lp_per_mm_at_10: float | None
+    points: list[list[float]]
+
+
+class Readings(TypedDict):
+    """The report of `measure`."""
+
+    measurements: list[Reading]
+    mtf: list[Mtf]
 
 
 class Cause(TypedDict):

@@ -33,6 +33,7 @@ requirements:
     - glm
     - hdf5
     - libgl-devel
+    - dcmtk
     - libhwy
     - libmatio
     - libxraylib

@@ -46,3 +46,15 @@ def test_a_random_scene_draws_materials() -> None:
     assert ps.spectrum(scene)["type"] == "tube"
     assert ps.random_scene(3, materials=True) == ps.random_scene(3, materials=True) != ps.random_scene(3)
     assert np.isfinite(ps.project(ps.random_scene(3, materials=True), views=0, set=COARSE)).all()
+
+
+@pytest.mark.filterwarnings("ignore::phantomscope.NoteWarning")
+def test_a_phantom_is_built_measured_and_handed_over(scene: ps.Scene) -> None:
+    scene["phantom"]["shapes"] = []
+    fan = {"scanner.detector": {"columns": 256, "rows": 1, "subsamples": 1}, "scanner.trajectory.views": 200}
+    built = ps.load(scene, add=["materials"], set=fan, fit_scanner=True)
+    regions = ps.measure(built, inserts=True, unit="hu")["measurements"]
+    assert [one["name"] for one in regions[1:]] == ["air", "pmp", "ldpe", "pmma", "delrin", "ptfe"]
+    assert all(abs(one["error"]) < 60 for one in regions)
+    assert ps.voxelize(built, size=(8, 8, 2), output="true/#.dcm") == ["true/0.dcm", "true/1.dcm"]
+    assert ps.load(built, scanner="c-arm")["scanner"]["trajectory"]["arc_deg"] == 200

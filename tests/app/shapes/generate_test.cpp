@@ -20,23 +20,11 @@ gpu::Vec3 pointNear(const Shape& shape, test::Random& random, double reachMm) {
            reachMm * gpu::Vec3{random.uniform(-1, 1), random.uniform(-1, 1), random.uniform(-1, 1)};
 }
 
-TEST(Patterns, RowsRingsAndGridsPlaceCopies) {
+TEST(Patterns, RowsAndRingsPlaceCopies) {
     const Shape pin{.centerMm = {10, 0, 3}};
     EXPECT_EQ(row({pin}, 3, {0, 2, 0}).back(), (Shape{.centerMm = {10, 4, 3}}));
     EXPECT_EQ(ring({pin}, 4).at(1), (Shape{.centerMm = {0, 10, 3}}));
     EXPECT_EQ(ring({pin}, 4, 1, true).at(1), (Shape{.centerMm = {3, 0, -10}, .rotationDeg = {0, 90, 0}}));
-    const Shapes lattice = grid({pin, {}}, {2, 3, 4}, {1, 10, 100});
-    ASSERT_EQ(lattice.size(), 48);
-    EXPECT_EQ(lattice[46].centerMm, (Triple{11, 20, 303}));
-    EXPECT_THROW(grid({pin}, {200'000, 200'000, 200'000}, {}), InputError);
-}
-
-TEST(Patterns, ARampHasRoundStepsAndKeepsDifferencesInAGroup) {
-    Shapes copies = row({{.density = 0.1}, {.density = -1}}, 8, {});
-    rampDensity(copies, 2, 0, 0.7);
-    EXPECT_EQ(copies[4].density, 0.3);
-    EXPECT_EQ(copies[14].density, 0.8);
-    EXPECT_EQ(copies[15].density, -0.3);
 }
 
 TEST(Patterns, NewNamesAreFree) {

@@ -39,7 +39,7 @@ TEST_F(EditingTest, EveryEditorHasATooltipAndChangesOnlyItsOwnNumber) {
 }
 
 TEST_F(EditingTest, VisitingAFieldDoesNotRoundIt) {
-    QTest::mouseClick(&find<QLineEdit>("shape.half_axes_mm.0"), Qt::LeftButton);
+    QTest::mouseClick(&find<QLineEdit>("shape.width"), Qt::LeftButton);
     press(Qt::Key_Return);
     press(Qt::Key_Tab);
     EXPECT_FALSE(editor().ownDocument().isModified());
@@ -68,9 +68,9 @@ TEST_F(EditingTest, ADragIsOneUndoStepAndEscapeTakesItBack) {
 
 TEST_F(EditingTest, BadValuesAreRefusedWithTheCause) {
     const app::Scene before = scene();
-    type("shape.half_axes_mm.1", "-3");
+    type("shape.depth", "-3");
     EXPECT_THAT(errorsShown(), HasSubstr("must be from 1e-06"));
-    EXPECT_EQ(find<QLineEdit>("shape.half_axes_mm.1").text().left(6), "90.747");
+    EXPECT_EQ(find<QLineEdit>("shape.depth").text().left(6), "181.49");
     type("shape.density", "dense");
     EXPECT_THAT(errorsShown(), HasSubstr("is not a number"));
     type("scanner.trajectory.passes", "7");

@@ -100,9 +100,9 @@ TEST_P(KnownDrag, MovesTheShapeByItsMillimetresAndThePictureByItsPixels) {
 INSTANTIATE_TEST_SUITE_P(Panes, KnownDrag,
                          testing::Values(PaneCase{"detector", "Fit", {0, 1, 0}, {0, 0, 1}},
                                          PaneCase{"space", "From −y", {1, 0, 0}, {0, 0, 1}},
-                                         PaneCase{"slice z", "Only the Slice across z", {1, 0, 0}, {0, 1, 0}},
-                                         PaneCase{"slice y", "Only the Slice across y", {1, 0, 0}, {0, 0, 1}},
-                                         PaneCase{"slice x", "Only the Slice across x", {0, 1, 0}, {0, 0, 1}}),
+                                         PaneCase{"slice z", "Only the Axial Slice", {1, 0, 0}, {0, 1, 0}},
+                                         PaneCase{"slice y", "Only the Coronal Slice", {1, 0, 0}, {0, 0, 1}},
+                                         PaneCase{"slice x", "Only the Sagittal Slice", {0, 1, 0}, {0, 0, 1}}),
                          [](const auto& each) { return QString(each.param.name).remove(' ').toStdString(); });
 
 TEST_F(ManipulationTest, AShadowMovesParallelToTheDetectorByItsMagnification) {
@@ -146,7 +146,7 @@ TEST_F(ManipulationTest, ADragGrabsAnInsertThroughItsSelectedBody) {
 
 TEST_F(ManipulationTest, HandlesResizeTurnAndSlideWithSnapping) {
     load({{.type = app::ShapeType::Box, .halfAxesMm = {40, 20, 60}, .clipPlanes = {{1, 0, 0, 25}}}});
-    choose("Only the Slice across z");
+    choose("Only the Axial Slice");
     waitForPicture();
     ui::ShapeCanvas& slice = pane("slice z");
     const auto pixels = [&](const gpu::Vec3& mm) { return (*slice.pixelOf(mm) - *slice.pixelOf({})).toPoint(); };

@@ -82,9 +82,9 @@ TEST_F(PanesTest, FromTheSourceAShapeCoversItsOwnShadow) {
 
 TEST_F(PanesTest, DrawsSlicesThroughTheCrosshairInTheirOwnWindow) {
     type("crosshair z", "24.66");
-    type("Lower end of the slices' window", "0.1");
-    type("Upper end of the slices' window", "0.35");
-    choose("Only the Slice across z");
+    type("Level of the slices' window", "0.225");
+    type("Width of the slices' window", "0.25");
+    choose("Only the Axial Slice");
     waitForPicture();
     auto& slice = find<ui::SliceView>("slice z");
     const QImage picture = barePictureOf(slice, slice.canvas());

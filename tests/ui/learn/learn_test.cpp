@@ -283,7 +283,7 @@ TEST_F(LearnTest, ASliceOfHeadFollowsAnEditOnlyWhileItIsInSight) {
     showPane<ui::ReconstructionPane>();
     EXPECT_LT(slice().rmsError, 0.05);
     double density = 1;
-    for (const auto& [across, placeMm] : {std::pair("Across z", 0.0), {"Across z", 60.0}, {"Across y", 0.0}}) {
+    for (const auto& [across, placeMm] : {std::pair("Axial", 0.0), {"Axial", 60.0}, {"Coronal", 0.0}}) {
         choose(across);
         editor().crosshair().moveTo({0, 0, placeMm});
         waitFor([&] { return window().learn().reconstruction().slice()->grid.plane.placeMm == placeMm; });

@@ -57,7 +57,7 @@ protected:
 TEST_F(FiguresTest, EveryPaneSavesAtTheChosenSizeWithItsGeometry) {
     type("angle", "30");
     type("phantom.name", "<b>\"K&R\"</b>");
-    for (const QString pane : {"Detector", "Profile", "3D view", "Slice across x", "Three slices"}) {
+    for (const QString pane : {"Detector", "Profile", "3D view", "Sagittal slice", "Three slices"}) {
         const std::string name = pane.toStdString() + ".png";
         EXPECT_EQ(save(pane, name, [&](QWidget& dialog) { find<QSpinBox>("height", &dialog).setValue(777); }), "");
         const QImage picture = load(name);
@@ -82,9 +82,9 @@ TEST_F(FiguresTest, TheScaleBarIsTrueToThePicture) {
             for (QCheckBox* box : dialog.findChildren<QCheckBox*>()) box->setChecked(!box->text().contains(text));
         };
     };
-    save("Slice across z", "with.png");
-    save("Slice across z", "without.png", without("Sca"));
-    save("Slice across z", "no-colours.png", without("Colour"));
+    save("Axial slice", "with.png");
+    save("Axial slice", "without.png", without("Sca"));
+    save("Axial slice", "no-colours.png", without("Colour"));
     const QImage with = load("with.png");
     const QRect plate = changedBox(load("without.png"), with, 1).toRect();
     // The ellipse is the longest white run through the picture's middle.
@@ -154,7 +154,7 @@ TEST_F(FiguresTest, ThePaneLastUsedGoesToTheClipboard) {
     find<ui::SliceView>("slice y").setFocus();
     press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
     EXPECT_EQ(QApplication::clipboard()->image().width(), 2000);
-    EXPECT_THAT(window().statusBar()->currentMessage().toStdString(), HasSubstr("Slice across y"));
+    EXPECT_THAT(window().statusBar()->currentMessage().toStdString(), HasSubstr("Coronal slice"));
 }
 
 }  // namespace

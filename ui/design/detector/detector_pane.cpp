@@ -9,6 +9,7 @@
 #include "app/base/errors.h"
 #include "app/shapes/matter.h"
 #include "app/shapes/scan_notes.h"
+#include "ui/views/warning_line.h"
 #include "ui/widgets/choice_box.h"
 #include "ui/widgets/colour_maps.h"
 #include "ui/widgets/grey_window_control.h"
@@ -25,7 +26,7 @@ DetectorPane::DetectorPane(const Editing& editing, ViewState& state, QMenu* menu
     column->setSpacing(3);
     column->addLayout(makeLookControls());
     column->addWidget(view_, 4);
-    column->addWidget(makeNotes());
+    column->addWidget(makeNotes(editing.fitScanner));
     column->addWidget(profile, 1);
 
     menu_->addSeparator();
@@ -64,13 +65,8 @@ QWidget* DetectorPane::makeHeader() {
     return labels;
 }
 
-QWidget* DetectorPane::makeNotes() {
-    QLabel* label = makeLabel({}, "notice");
-    label->setObjectName("notes");
-    label->setContentsMargins(10, 0, 10, 0);
-    label->setAlignment(Qt::AlignHCenter);
-    // It always holds one line, so that a note that comes and goes while the scan plays does not move the image.
-    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+QWidget* DetectorPane::makeNotes(QAction* fitScanner) {
+    auto* label = new WarningLine("notes", state_.editor(), fitScanner, false);
     const auto examine = [this, label] {
         if (!notedScene_) notedScene_ = std::make_shared<const app::Scene>(state_.editor().scene());
         notesWorker_.submit([label, scene = notedScene_,
@@ -84,10 +80,7 @@ QWidget* DetectorPane::makeNotes() {
             for (const std::string& note :
                  app::notesOn(*scene, app::selectPosition(scene->scanner.trajectory, position)))
                 lines << sentenceOf(note);
-            return [label, lines] {
-                label->setText(label->fontMetrics().elidedText(lines.join("  "), Qt::ElideRight, label->width() - 20));
-                label->setToolTip(lines.empty() ? "" : plainToolTip(lines.join('\n')));
-            };
+            return [label, lines] { label->display(lines); };
         });
     };
     connect(&state_.editor(), &Editor::sceneChanged, this, [this] { notedScene_.reset(); });

@@ -23,7 +23,7 @@ public:
     DetectorPane(const Editing& editing, ViewState& state, QMenu* menu);
 
     ImageSurface& surface() const { return view_->surface(); }
-    const DetectorView& view() const { return *view_; }
+    DetectorView& view() const { return *view_; }
     const ProfilePlot& profile() const { return *profile_; }
     /// The controls that go in the pane's title bar.
     QWidget* tools() const { return tools_; }
@@ -31,7 +31,7 @@ public:
 
 private:
     QWidget* makeHeader();
-    QWidget* makeNotes();
+    QWidget* makeNotes(QAction* fitScanner);
     QLayout* makeLookControls();
     void addGreyWindow(QBoxLayout* row);
     /// A drop-down list and a submenu for one member of Look.

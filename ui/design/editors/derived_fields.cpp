@@ -1,9 +1,12 @@
 #include "ui/design/editors/derived_fields.h"
 
 #include "app/base/errors.h"
+#include "app/scene/scan_geometry.h"
+#include "app/scene/scanner_presets.h"
 #include "app/scene/transforms.h"
 #include "app/shapes/matter.h"
 #include "app/shapes/pick.h"
+#include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
 namespace {
@@ -27,6 +30,22 @@ void setSourceToDetector(Editor& editor, const std::vector<double>& values, Gest
                               wantedMm < 0 ? "; " : "", wantedMm < 0 ? stored.ifNegative : "");
     }
     editor.document().setField(stored, 0, app::Numbers{app::tidy(wantedMm - sourceMm, wantedMm)}, gesture);
+}
+
+std::vector<double> pitchOfHelix(const Editor& editor) {
+    const app::Scanner& scanner = editor.scene().scanner;
+    if (scanner.trajectory.pitchMm == 0 || !scanner.trajectory.poses.empty() || !std::isfinite(app::pitchOf(scanner)))
+        return {};
+    return {formatNumber(app::pitchOf(scanner), 4).toDouble()};
+}
+
+void setPitch(Editor& editor, const std::vector<double>& values, Gesture gesture) {
+    const app::Scanner& scanner = editor.scene().scanner;
+    if (values.front() <= 0) throw app::InputError("the pitch must be above 0; for no feed, choose a circle");
+    const double feedMm =
+        std::copysign(values.front() * app::figuresOf(scanner).coverageMm, scanner.trajectory.pitchMm);
+    editor.document().setField(app::fieldOf(&app::Trajectory::pitchMm), 0,
+                               app::Numbers{formatNumber(feedMm).toDouble()}, gesture);
 }
 
 std::vector<double> totalsAtCenters(const Editor& editor) {
@@ -83,6 +102,14 @@ void setCtNumbers(Editor& editor, const std::vector<double>& values, Gesture ges
 
 std::span<const DerivedField> derivedFields() {
     static const std::array fields{
+        DerivedField{app::Section::Trajectory,
+                     "pitch_mm",
+                     "pitch",
+                     QObject::tr("Pitch"),
+                     QObject::tr("The feed per turn, over the coverage along z. Changing it sets the feed."),
+                     {"", "", {0.01, 1000}, 0.05},
+                     pitchOfHelix,
+                     setPitch},
         DerivedField{app::Section::Scanner,
                      "axis_to_detector_mm",
                      "source to detector",

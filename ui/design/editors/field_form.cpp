@@ -19,7 +19,8 @@ namespace {
 QString toolTipOf(const app::Field& field) {
     QString tip = toQt(field.help) + ".";
     if (field.kind == app::FieldKind::Real || field.kind == app::FieldKind::Whole) {
-        tip += FieldForm::tr("\nType a value, or drag sideways: finer with Shift, coarser with Ctrl.");
+        tip += FieldForm::tr(
+            "\nType a value, such as 15/2 or 2 cm, or drag sideways: finer with Shift, coarser with Ctrl.");
     }
     return plainToolTip(tip + FieldForm::tr("\nIn the scene file: %1").arg(toQt(field.key)));
 }
@@ -48,7 +49,7 @@ FieldForm::FieldForm(Editor& editor, app::Section section, const std::vector<std
     const std::span<const app::Field> all = app::fieldsOf(section);
     for (std::size_t place = 0; place < (keys.empty() ? all.size() : keys.size()); ++place) {
         const app::Field& field = keys.empty() ? all[place] : *std::ranges::find(all, keys[place], &app::Field::key);
-        addField(field);
+        &field == &app::fieldOf(&app::Shape::halfAxesMm) ? addSize() : addField(field);
         for (const DerivedField& derived : derivedFields()) {
             if (derived.section == section && derived.after == field.key) addDerived(derived);
         }
@@ -146,8 +147,10 @@ void FieldForm::addField(const app::Field& field) {
 
 QWidget* FieldForm::makeText(const app::Field& field, QLabel* error) {
     auto* editor = new TextField;
-    connect(editor, &TextField::typed, this,
-            [this, &field, error](const QString& text) { edit(field, text.toStdString(), 0, error); });
+    connect(editor, &TextField::typed, this, [this, &field, error](const QString& text) {
+        if (section_ != app::Section::Shape) return edit(field, text.toStdString(), 0, error);
+        attempt(error, [&] { editor_.renameSelected(text.toStdString()); });
+    });
     refreshers_.emplace_back([this, &field, editor] {
         const bool mixed = isMixed(field);
         editor->setPlaceholderText(mixed ? tr("mixed") : QString());
@@ -223,8 +226,9 @@ QWidget* FieldForm::makeFlag(const app::Field& field, QLabel* error) {
 
 QWidget* FieldForm::makeNumber(const app::Field& field, std::size_t component, QLabel* error) {
     const bool vector = field.components > 1;
-    auto* editor = new NumberField({vector ? toQt(field.names[component]) : "", vector ? "" : toQt(field.unit),
-                                    field.range, field.step, field.kind == app::FieldKind::Whole});
+    auto* editor =
+        new NumberField({vector ? toQt(field.names[component]) : "", vector ? "" : toQt(field.unit), field.range,
+                         field.step, field.kind == app::FieldKind::Whole, vector ? toQt(field.unit) : ""});
     if (&field == &app::fieldOf(&app::Shape::density)) {
         editor->setOtherReader([this, error, editor](QString text) {
             const auto hu = app::huIn(text.replace(editor->locale().decimalPoint(), ".").toStdString());

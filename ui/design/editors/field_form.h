@@ -36,6 +36,11 @@ private:
     using Values = std::vector<double>;
 
     void addField(const app::Field& field);
+    /// The half axes, as a diameter and a height, or as a width, a depth and a height.
+    void addSize();
+    /// It sets the half axes from `first` up to `end`, which is asked of each shape.
+    NumberField* makeSize(const QString& name, const QString& prefix, int first, int (*end)(const app::Shape&),
+                          QLabel* error);
     void addDerived(const DerivedField& field);
     QWidget* makeEditor(const app::Field& field, std::size_t component, QLabel* error);
     QWidget* makeText(const app::Field& field, QLabel* error);

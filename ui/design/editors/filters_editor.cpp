@@ -38,7 +38,7 @@ void FiltersEditor::addRow() {
     row.thickness->setAccessibleName(tr("The thickness of filter %1").arg(index + 1));
     row.thickness->setObjectName(QString("filter %1").arg(index));
     auto* remove = new QToolButton;
-    remove->setIcon(themedIcon("close"));
+    remove->setIcon(themedIcon("delete"));
     remove->setAutoRaise(true);
     remove->setToolTip(tr("Remove this filter"));
     remove->setAccessibleName(remove->toolTip());

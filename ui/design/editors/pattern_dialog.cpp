@@ -12,9 +12,9 @@
 #include "app/base/errors.h"
 #include "app/scene/transforms.h"
 #include "app/shapes/names.h"
-#include "app/shapes/patterns.h"
 #include "app/shapes/pick.h"
 #include "app/shapes/random_fill.h"
+#include "app/shapes/repeat.h"
 #include "ui/views/handles.h"
 #include "ui/widgets/axis.h"
 #include "ui/widgets/latest_job_worker.h"
@@ -31,9 +31,6 @@ constexpr app::Range counts{1, app::maxShapes};
 /// Makes a pattern's edit from the shapes as they were before the dialog. It runs on another thread, so it holds its
 /// own copy of the dialog's numbers. It may throw InputError.
 using PatternMaker = std::function<app::ShapeEdit(const app::Shapes& before)>;
-/// Makes the copies of a group of shapes, under the same rules.
-using Repeater = std::function<app::Shapes(app::Shapes group)>;
-
 class PatternDialog final : public QDialog {
 public:
     PatternDialog(Editor& editor, const QString& title, const QString& help, QWidget* parent)
@@ -142,6 +139,11 @@ private:
             edit->check(*before);
             return [this, edit] {
                 dropDraft();
+                try {
+                    edit->checkMaterials(editor_.scene().phantom);
+                } catch (const app::InputError& error) {
+                    return refuse(sentenceOf(error));
+                }
                 editor_.document().draft(std::move(*edit));
                 editor_.crosshair().moveTo(crosshairMm_);
                 error_->hide();
@@ -168,25 +170,8 @@ private:
     LatestJobWorker worker_{0, this};
 };
 
-/// Adds the density ramp, runs the dialog, and puts the copies in place of the selection.
-void runRepeat(PatternDialog& dialog, Editor& editor, const std::function<Repeater()>& readFields) {
-    const app::Indices places = editor.selection().shapes();
-    const app::Shapes group = app::shapesAt(editor.shapes(), places);
-    const double density = group.front().density;
-    const NumberField* first =
-        dialog.addNumber(QObject::tr("First density"), density, {.range = anySign, .step = 0.01});
-    const NumberField* last = dialog.addNumber(QObject::tr("Last density"), density, {.range = anySign, .step = 0.01});
-    dialog.run([&] {
-        return [places, group, repeat = readFields(), from = first->value() - density,
-                to = last->value() - density](const app::Shapes& before) {
-            app::Shapes copies = repeat(group);
-            app::rampDensity(copies, group.size(), from, to);
-            app::Namer namer(before, places);
-            for (app::Shape& copy : copies) copy.name = namer.numbered(copy.name);
-            return app::ShapeEdit::inserting(places.back() + 1 - places.size(), std::move(copies), places);
-        };
-    });
-}
+/// Changes a repeat to what some of the dialog's fields hold now.
+using FieldReader = std::function<void(app::Repeat&)>;
 
 /// A round step that keeps copies of the selection apart.
 double spacingOf(const Editor& editor, int axis) {
@@ -195,59 +180,139 @@ double spacingOf(const Editor& editor, int axis) {
     return std::min(app::tidy(std::ceil(leastMm / unitMm) * unitMm, leastMm), 1e7);
 }
 
-void runRing(Editor& editor, QWidget* parent) {
-    PatternDialog dialog(editor, QObject::tr("Ring"),
-                         QObject::tr("The copies stand at equal steps about an axis through the origin."), parent);
-    const gpu::Vec3 middleMm = pivotOf(editor);
-    const double nowMm = std::hypot(middleMm.x, middleMm.y);
-    const NumberField* count = dialog.addNumber(QObject::tr("Count"), 8, {.range = counts, .whole = true});
+/// A repeat of the selection, with numbers that keep its copies apart.
+app::Repeat newRepeatOf(const Editor& editor, app::RepeatKind kind, std::size_t depth) {
+    app::Repeat repeat;
+    const bool isRing = kind == app::RepeatKind::Ring;
+    const bool isGrid = kind == app::RepeatKind::Grid;
+    repeat.group.name = isRing ? "Ring" : isGrid ? "Grid" : "Row";
+    repeat.group.repeat = kind;
+    repeat.group.counts = {isRing ? 8 : 3, isGrid ? 3 : 1, 1};
+    repeat.unit = app::shapesAt(editor.shapes(), editor.selection().shapes());
+    for (app::Shape& shape : repeat.unit)
+        shape.groups.erase(shape.groups.begin(), shape.groups.begin() + static_cast<std::ptrdiff_t>(depth));
+    const gpu::Vec3 middleMm = app::middleOf(repeat.unit);
+    const double outMm = std::hypot(middleMm.x, middleMm.y);
+    repeat.centerMm = isRing ? gpu::Vec3(0, 0, middleMm.z) : middleMm;
+    repeat.radiusMm = outMm > 1e-9 ? outMm : std::min(2 * spacingOf(editor, 0), 1e7);
+    for (int axis = 0; axis < 3; ++axis) repeat.stepsMm[axis][axis] = spacingOf(editor, axis);
+    return repeat;
+}
+
+FieldReader addRingFields(PatternDialog& dialog, const app::Repeat& start, bool isNew) {
     const NumberField* radius =
-        dialog.addNumber(QObject::tr("Radius"), nowMm > 1e-9 ? nowMm : std::min(2 * spacingOf(editor, 0), 1e7),
-                         {.unit = "mm", .range = {0, 1e7}, .step = 0.5});
+        dialog.addNumber(QObject::tr("Radius"), start.radiusMm, {.unit = "mm", .range = {0, 1e7}, .step = 0.5});
     auto* about = new QComboBox;
     for (const NamedAxis& axis : worldAxes()) about->addItem(axis.name);
     about->setCurrentIndex(2);
     auto* turns = new QCheckBox(QObject::tr("Turn each copy too"));
+    turns->setChecked(start.group.turnsCopies);
     dialog.form().addRow(QObject::tr("About"), about);
+    dialog.form().setRowVisible(about, isNew);
     dialog.form().addRow(" ", turns);
     QObject::connect(about, &QComboBox::currentIndexChanged, &dialog, &PatternDialog::previewSoon);
     QObject::connect(turns, &QCheckBox::toggled, &dialog, &PatternDialog::previewSoon);
-    runRepeat(dialog, editor, [&] {
-        const int axis = about->currentIndex();
-        gpu::Vec3 outMm = middleMm;
-        outMm[axis] = 0;
-        const gpu::Vec3 outward =
-            glm::length(outMm) > 1e-9 ? glm::normalize(outMm) : worldAxes()[(axis + 1) % 3].direction;
-        return [axis, moveMm = radius->value() * outward - outMm, copies = static_cast<int>(count->value()),
-                turned = turns->isChecked()](app::Shapes group) {
-            for (app::Shape& shape : group) app::move(shape, moveMm);
-            return app::ring(group, copies, axis, turned);
-        };
-    });
+    return [=](app::Repeat& repeat) {
+        repeat.radiusMm = radius->value();
+        repeat.group.turnsCopies = turns->isChecked();
+        if (!isNew) return;
+        repeat.axis = worldAxes()[about->currentIndex()].direction;
+        repeat.centerMm = repeat.axis * app::middleOf(repeat.unit);
+    };
 }
 
-void runRow(Editor& editor, QWidget* parent) {
-    PatternDialog dialog(editor, QObject::tr("Row"), QObject::tr("The row starts where the selection is."), parent);
-    const NumberField* count = dialog.addNumber(QObject::tr("Count"), 3, {.range = counts, .whole = true});
-    const auto step =
-        dialog.addTriple(QObject::tr("Step (mm)"), {spacingOf(editor, 0), 0, 0}, {.range = anySign, .step = 0.5});
-    runRepeat(dialog, editor, [&] {
-        return [copies = static_cast<int>(count->value()), stepMm = step()](const app::Shapes& group) {
-            return app::row(group, copies, stepMm);
+FieldReader addPlacingFields(PatternDialog& dialog, const app::Repeat& start, bool isNew) {
+    const NumberField::Options length{.range = anySign, .step = 0.5, .impliedUnit = "mm"};
+    const glm::dvec3 many(start.group.counts[0], start.group.counts[1], start.group.counts[2]);
+    const gpu::Mat3& stepsMm = start.stepsMm;
+    if (start.group.repeat == app::RepeatKind::Grid) {
+        const auto sides =
+            dialog.addTriple(QObject::tr("Count"), {many.x, many.y, many.z}, {.range = counts, .whole = true});
+        const app::Triple firstMm{glm::length(stepsMm[0]), glm::length(stepsMm[1]), glm::length(stepsMm[2])};
+        const auto spacing = dialog.addTriple(QObject::tr("Spacing (mm)"), firstMm, length);
+        return [=](app::Repeat& repeat) {
+            for (int axis = 0; axis < 3; ++axis) {
+                repeat.group.counts.at(axis) = static_cast<int>(sides()[axis]);
+                repeat.stepsMm[axis] =
+                    (firstMm[axis] > 0 ? repeat.stepsMm[axis] / firstMm[axis] : worldAxes()[axis].direction) *
+                    spacing()[axis];
+            }
         };
-    });
+    }
+    const NumberField* count = dialog.addNumber(QObject::tr("Count"), many.x, {.range = counts, .whole = true});
+    FieldReader rest;
+    if (start.group.repeat == app::RepeatKind::Ring) {
+        rest = addRingFields(dialog, start, isNew);
+    } else {
+        const auto step =
+            dialog.addTriple(QObject::tr("Step (mm)"), {stepsMm[0].x, stepsMm[0].y, stepsMm[0].z}, length);
+        rest = [step](app::Repeat& repeat) { repeat.stepsMm[0] = app::vectorOf(step()); };
+    }
+    return [count, rest](app::Repeat& repeat) {
+        repeat.group.counts[0] = static_cast<int>(count->value());
+        rest(repeat);
+    };
 }
 
-void runGrid(Editor& editor, QWidget* parent) {
-    PatternDialog dialog(editor, QObject::tr("Grid"), QObject::tr("The grid is centred on the selection."), parent);
-    const auto sides = dialog.addTriple(QObject::tr("Count"), {3, 3, 1}, {.range = counts, .whole = true});
-    const auto spacing = dialog.addTriple(QObject::tr("Spacing (mm)"),
-                                          {spacingOf(editor, 0), spacingOf(editor, 1), spacingOf(editor, 2)},
-                                          {.range = anySign, .step = 0.5});
-    runRepeat(dialog, editor, [&] {
-        return [count = glm::ivec3(app::vectorOf(sides())), spacingMm = spacing()](app::Shapes group) {
-            for (app::Shape& shape : group) app::move(shape, (1.0 - gpu::Vec3(count)) / 2.0 * app::vectorOf(spacingMm));
-            return app::grid(group, {count.x, count.y, count.z}, spacingMm);
+/// Materials displace what they lie in, so they are offered only where shapes replace one another.
+QLineEdit* addMaterialsField(PatternDialog& dialog, const app::Repeat& start, app::Overlap overlap) {
+    QStringList names;
+    for (const app::Filling& filling : start.fillings) names << toQt(filling.material);
+    auto* field = new QLineEdit(names.join(names.filter(",").empty() ? ", " : "; "));
+    field->setObjectName("Materials");
+    field->setPlaceholderText(QObject::tr("in turn, such as air, pmma, bone"));
+    dialog.form().addRow(QObject::tr("Materials"), field);
+    dialog.form().setRowVisible(field, overlap == app::Overlap::Replace || !names.empty());
+    QObject::connect(field, &QLineEdit::textEdited, &dialog, &PatternDialog::previewSoon);
+    return field;
+}
+
+/// With no kind, it edits the selected repeat.
+void runRepeat(Editor& editor, app::RepeatKind kind, QWidget* parent) {
+    const app::Indices places = editor.selection().shapes();
+    const std::size_t depth = app::depthAround(editor.shapes(), places);
+    const bool isNew = kind != app::RepeatKind::None;
+    const std::optional<app::Repeat> found =
+        isNew ? newRepeatOf(editor, kind, depth)
+              : app::repeatOf(editor.shapes(), {places.front(), places.back() + 1, depth});
+    if (!found)
+        throw app::InputError("the group no longer holds whole copies, since shapes were added to it or taken out");
+    const app::Repeat& start = *found;
+    const std::array titles{QObject::tr("Ring"), QObject::tr("Row"), QObject::tr("Grid")};
+    const std::array helps{QObject::tr("The copies stand at equal steps about an axis through the origin."),
+                           QObject::tr("The row starts where the selection is."),
+                           QObject::tr("The grid is centred on the selection.")};
+    const auto which = static_cast<std::size_t>(start.group.repeat) - 1;
+    PatternDialog dialog(editor, titles.at(which),
+                         isNew ? helps.at(which) : QObject::tr("All the copies are made again from the first."),
+                         parent);
+    const FieldReader readPlacing = addPlacingFields(dialog, start, isNew);
+
+    const app::Shape& model = start.unit.front();
+    const double sizeMm = 2 * model.halfAxesMm[0];
+    const NumberField::Options size{.unit = "mm", .range = {2e-6, 2e7}, .step = 0.5};
+    const QString sizeName = isRound(model) ? QObject::tr("diameter") : QObject::tr("width");
+    const NumberField* firstSize = dialog.addNumber(QObject::tr("First %1").arg(sizeName), sizeMm, size);
+    const NumberField* lastSize =
+        dialog.addNumber(QObject::tr("Last %1").arg(sizeName), app::tidy(sizeMm * start.lastSize, 1000 * sizeMm), size);
+    NumberField* first =
+        dialog.addNumber(QObject::tr("First density"), model.density, {.range = anySign, .step = 0.01});
+    NumberField* last =
+        dialog.addNumber(QObject::tr("Last density"), app::tidy(model.density + start.addedDensity[1], model.density),
+                         {.range = anySign, .step = 0.01});
+    const QLineEdit* materials = addMaterialsField(dialog, start, editor.scene().phantom.overlap);
+
+    dialog.run([&, mixtures = editor.scene().phantom.materials] {
+        app::Repeat repeat = start;
+        readPlacing(repeat);
+        repeat.firstSize = firstSize->value() / sizeMm;
+        repeat.lastSize = lastSize->value() / sizeMm;
+        repeat.addedDensity = {first->value() - model.density, last->value() - model.density};
+        for (NumberField* field : {first, last}) field->setEnabled(materials->text().trimmed().isEmpty());
+        return [places, depth, repeat, mixtures, list = materials->text().toStdString()](const app::Shapes& before) {
+            app::Repeat filled = repeat;
+            filled.fillings = app::fillingsIn(list, repeat.fillings, mixtures);
+            return app::repeating(before, places, depth, filled);
         };
     });
 }
@@ -276,6 +341,7 @@ void runFill(Editor& editor, QWidget* parent) {
             app::Shapes spheres = app::randomFill(model, container, before, options);
             app::Namer namer(before);
             for (app::Shape& sphere : spheres) sphere.name = namer.numbered("Sphere");
+            app::enclose(spheres, {app::GroupNamer(before).unique("Spheres")});
             return app::ShapeEdit::inserting(before.size(), std::move(spheres));
         };
     });
@@ -284,8 +350,13 @@ void runFill(Editor& editor, QWidget* parent) {
 }  // namespace
 
 void runPatternDialog(Pattern pattern, Editor& editor, QWidget* parent) {
-    constexpr std::array runners{runRing, runRow, runGrid, runFill};
-    runners.at(static_cast<std::size_t>(pattern))(editor, parent);
+    if (pattern == Pattern::RandomFill) return runFill(editor, parent);
+    runRepeat(editor,
+              pattern == Pattern::Ring   ? app::RepeatKind::Ring
+              : pattern == Pattern::Row  ? app::RepeatKind::Row
+              : pattern == Pattern::Grid ? app::RepeatKind::Grid
+                                         : app::RepeatKind::None,
+              parent);
 }
 
 }  // namespace phantomscope::ui

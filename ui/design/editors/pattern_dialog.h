@@ -8,9 +8,10 @@
 
 namespace phantomscope::ui {
 
-enum class Pattern : std::uint8_t { Ring, Row, Grid, RandomFill };
+/// `Again` edits the selected group, which is a repeat.
+enum class Pattern : std::uint8_t { Ring, Row, Grid, RandomFill, Again };
 
-/// Something must be selected. If the dialog is accepted, the result is one undo step.
+/// Something must be selected. If the dialog is accepted, the result is one undo step. Throws InputError.
 void runPatternDialog(Pattern pattern, Editor& editor, QWidget* parent);
 
 }  // namespace phantomscope::ui

@@ -1,5 +1,8 @@
 #include "ui/design/editors/scanner_panel.h"
 
+#include <QHBoxLayout>
+#include <QPushButton>
+#include <QToolButton>
 #include <QVBoxLayout>
 
 #include "ui/design/editors/field_form.h"
@@ -37,7 +40,7 @@ QLayout* makeFigures(Editor& editor) {
 
 }  // namespace
 
-QWidget* makeScannerPanel(Editor& editor) {
+QWidget* makeScannerPanel(Editor& editor, const ScannerActions& actions) {
     auto* panel = new QWidget;
     auto* column = new QVBoxLayout(panel);
     column->setContentsMargins(10, 0, 10, 8);
@@ -48,6 +51,23 @@ QWidget* makeScannerPanel(Editor& editor) {
         form->setLabelWidth(panel->fontMetrics().horizontalAdvance("Source to detector "));
         column->addWidget(form);
     };
+    auto* presets = new QPushButton(QObject::tr("Preset"));
+    presets->setMenu(actions.presets());
+    QPushButton* fit = makePushButton(actions.fit());
+    fit->setText(QObject::tr("Fit to the Phantom"));
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(presets);
+    buttons->addWidget(fit, 1);
+    column->addLayout(buttons);
+    auto* paths = new QHBoxLayout;
+    paths->setSpacing(2);
+    for (QAction* action : actions.paths()->actions()) {
+        QToolButton* button = makeToolButton(action);
+        button->setProperty("role", "segment");
+        button->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+        paths->addWidget(button);
+    }
+    column->addLayout(paths);
     addForm({}, app::Section::Scanner);
     column->addLayout(makeFigures(editor));
     addForm(QObject::tr("Detector"), app::Section::Detector);

@@ -28,11 +28,23 @@ bool always() {
     return true;
 }
 
+/// What the selection steps over: that shape, or the whole of a group that the selection is not in.
+app::GroupRun partBeside(const Editor& editor, std::size_t shape) {
+    const std::vector<app::Group>& theirs = editor.shapes()[shape].groups;
+    const std::vector<app::Group>& ours = editor.shapes()[editor.selection().shapes().front()].groups;
+    const std::size_t shared = std::ranges::mismatch(theirs, ours).in1 - theirs.begin();
+    return shared < theirs.size() ? app::runAround(editor.shapes(), shape, shared)
+                                  : app::GroupRun{shape, shape + 1, shared};
+}
+
 }  // namespace
 
 ShapeActions::ShapeActions(Editor& editor, QWidget* window)
     : QObject(window), editor_(editor), window_(window), menu_(new QMenu(tr("&Shape"), window)) {
     addMakers();
+    menu_->addSeparator();
+    addGroupActions();
+    addArranging();
     menu_->addSeparator();
     addListActions();
     menu_->addSeparator();
@@ -50,9 +62,11 @@ QAction* ShapeActions::add(QMenu* menu, QAction* action, const std::function<voi
                         sentenceOf(error));
         }
     });
-    connect(&editor_.selection(), &Selection::changed, action, [this, action, allowed = std::move(allowed)] {
+    const auto follow = [this, action, allowed = std::move(allowed)] {
         action->setEnabled(allowed ? allowed() : editor_.selection().first().has_value());
-    });
+    };
+    connect(&editor_.selection(), &Selection::changed, action, follow);
+    connect(&editor_, &Editor::sceneChanged, action, follow);
     return action;
 }
 
@@ -65,6 +79,7 @@ void ShapeActions::addMakers() {
     }
     types->actions().constFirst()->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_N, Qt::Key_Insert});
     buttons_.add = types->menuAction();
+    addModules();
     buttons_.duplicate = add(menu_, makeAction(this, tr("D&uplicate"), {Qt::CTRL | Qt::Key_D}, "duplicate"), [this] {
         insertCopies(app::shapesAt(editor_.shapes(), editor_.selection().shapes()), false, tr("Duplicate"));
     });
@@ -79,6 +94,13 @@ void ShapeActions::addMakers() {
     addPattern(Pattern::Ring, tr("As a &Ring…"), {Qt::CTRL | Qt::Key_R});
     addPattern(Pattern::Row, tr("As a Ro&w…"), {});
     addPattern(Pattern::Grid, tr("As a &Grid…"), {});
+    buttons_.editRepeat = add(
+        repeat, makeAction(this, tr("&Edit the Repeat…")),
+        [this] { runPatternDialog(Pattern::Again, editor_, window_); },
+        [this] {
+            const std::optional<app::GroupRun> run = editor_.selectedGroup();
+            return run && editor_.shapes()[run->first].groups[run->depth].repeat != app::RepeatKind::None;
+        });
     repeat->addSeparator();
     QMenu* flip = menu_->addMenu(tr("&Mirror"));
     for (int axis = 0; axis < 3; ++axis) {
@@ -103,20 +125,18 @@ void ShapeActions::addMakers() {
 
 void ShapeActions::addListActions() {
     const app::Indices& selection = editor_.selection().shapes();
-    add(
-        menu_, makeAction(this, tr("&Rename"), {Qt::Key_F2}), [this] { Q_EMIT renameWanted(); },
-        [&selection] { return selection.size() == 1; });
+    add(menu_, makeAction(this, tr("&Rename"), {Qt::Key_F2}), [this] { Q_EMIT renameWanted(); });
     add(menu_, makeAction(this, tr("&Switch On or Off"), {Qt::CTRL | Qt::Key_H}), [this] {
         const bool on = !editor_.shapes()[*editor_.selection().first()].enabled;
         editor_.editSelected([on](app::Shape& shape) { shape.enabled = on; }, on ? tr("Switch On") : tr("Switch Off"));
     });
     buttons_.up = add(
         menu_, makeAction(this, tr("Move U&p"), {Qt::ALT | Qt::Key_Up}, "up"),
-        [this, &selection] { editor_.reorderSelected(selection.front() - 1); },
+        [this, &selection] { editor_.reorderSelected(partBeside(editor_, selection.front() - 1).first); },
         [&selection] { return !selection.empty() && selection.front() > 0; });
     buttons_.down = add(
         menu_, makeAction(this, tr("Move Dow&n"), {Qt::ALT | Qt::Key_Down}, "down"),
-        [this, &selection] { editor_.reorderSelected(selection.back() + 2); },
+        [this, &selection] { editor_.reorderSelected(partBeside(editor_, selection.back() + 1).end); },
         [this, &selection] { return !selection.empty() && selection.back() + 1 < editor_.shapes().size(); });
 }
 
@@ -182,6 +202,9 @@ void ShapeActions::insertCopies(app::Shapes copies, bool atEnd, const QString& u
     app::Namer namer(editor_.shapes());
     for (app::Shape& shape : copies) shape.name = namer.unique(shape.name);
     const std::size_t row = atEnd ? editor_.shapes().size() : editor_.selection().shapes().back() + 1;
+    // Copies within a group stay in it, and whole groups become new ones.
+    app::GroupNamer(editor_.shapes())
+        .renew(copies, atEnd ? 0 : app::depthAround(editor_.shapes(), editor_.selection().shapes()));
     editor_.document().editShapes(app::ShapeEdit::inserting(row, std::move(copies)), undoText);
 }
 
@@ -190,6 +213,7 @@ void ShapeActions::pastePhantom(app::Phantom pasted) {
         return insertCopies(std::move(pasted.shapes), true, tr("Paste"));
     app::Scene scene = editor_.scene();
     const app::Indices rows = app::indicesFrom(scene.phantom.shapes.size(), pasted.shapes.size());
+    app::GroupNamer(scene.phantom.shapes).renew(pasted.shapes, 0);
     app::Namer namer(scene.phantom.shapes);
     for (app::Shape& shape : pasted.shapes) scene.phantom.shapes.emplace_back(shape).name = namer.unique(shape.name);
     scene.phantom.materials = std::move(pasted.materials);

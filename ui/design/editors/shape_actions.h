@@ -19,7 +19,7 @@ public:
 
     /// Those that also have buttons.
     struct Buttons {
-        QAction *add, *repeat, *duplicate, *remove, *up, *down, *isolate, *snap;
+        QAction *add, *repeat, *duplicate, *remove, *up, *down, *isolate, *snap, *modules, *lock, *colour, *editRepeat;
     };
     const Buttons& buttons() const { return buttons_; }
 
@@ -31,6 +31,10 @@ private:
     using Condition = std::function<bool()>;
 
     void addMakers();
+    void addModules();
+    void addGroupActions();
+    void addArranging();
+    void changeGroup(const QString& undoText, const std::function<void(app::Group&)>& change);
     void addListActions();
     void addToggles();
     /// The action is enabled while `allowed` holds: by default, while something is selected.

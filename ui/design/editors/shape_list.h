@@ -4,6 +4,7 @@
 #include <QWidget>
 
 #include "ui/design/editors/shape_actions.h"
+#include "ui/design/editors/shape_list_model.h"
 
 namespace phantomscope::ui {
 
@@ -12,7 +13,7 @@ class ShapeList : public QWidget {
     Q_OBJECT
 
 public:
-    ShapeList(Editor& editor, const ShapeActions& actions);
+    ShapeList(Editor& editor, ShapeActions& actions);
 
     /// Gives the keyboard to the list itself.
     void focusList() const;
@@ -22,6 +23,7 @@ private:
     void showSelection();
 
     Editor& editor_;
+    ShapeListModel* model_;
     QListView* list_;
     bool syncing_ = false;
 };

@@ -55,7 +55,8 @@ void giveMaterialToSelection(Editor& editor, const std::string& name, QWidget* p
     const QMessageBox::StandardButton answer = askToConvert(material, restated.isExact, parent);
     if (answer == QMessageBox::No) editor.editSelected(give, undoText);
     if (answer != QMessageBox::Yes) return;
-    app::Scene scene{std::move(restated.phantom), editor.scene().scanner, editor.scene().exposure};
+    app::Scene scene{std::move(restated.phantom), editor.scene().scanner, editor.scene().exposure,
+                     editor.scene().measurements};
     for (const std::size_t shape : editor.selection().shapes()) give(scene.phantom.shapes[shape]);
     app::checkTogether(scene);
     editor.document().replaceScene(std::move(scene), undoText);

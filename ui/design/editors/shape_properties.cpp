@@ -5,6 +5,7 @@
 
 #include "app/base/errors.h"
 #include "ui/design/editors/field_form.h"
+#include "ui/design/editors/group_editor.h"
 #include "ui/widgets/widget_factory.h"
 #include "ui/widgets/window_words.h"
 
@@ -41,7 +42,7 @@ QWidget* makeSpectrumOffer(Editor& editor) {
 
 }  // namespace
 
-QWidget* makeShapeProperties(Editor& editor) {
+QWidget* makeShapeProperties(Editor& editor, ShapeActions& actions) {
     auto* panel = new QWidget;
     auto* form = new FieldForm(editor, app::Section::Shape);
     QLabel* remark = makeMutedLabel();
@@ -49,6 +50,7 @@ QWidget* makeShapeProperties(Editor& editor) {
     remark->setWordWrap(true);
     auto* column = new QVBoxLayout(panel);
     column->setContentsMargins(10, 0, 10, 6);
+    column->addWidget(makeGroupEditor(editor, actions));
     column->addWidget(remark);
     column->addWidget(makeSpectrumOffer(editor));
     column->addWidget(form);

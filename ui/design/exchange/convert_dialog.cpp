@@ -1,8 +1,10 @@
 #include "ui/design/exchange/convert_dialog.h"
 
 #include "app/base/atomic_file.h"
+#include "app/base/errors.h"
 #include "app/commands/convert.h"
 #include "app/io/convert.h"
+#include "app/io/images/series.h"
 #include "ui/design/exchange/rules_dialog.h"
 #include "ui/widgets/background_task.h"
 #include "ui/widgets/widget_factory.h"
@@ -12,6 +14,20 @@ namespace phantomscope::ui {
 namespace {
 
 constexpr std::size_t previewBytes = 20'000;
+
+/// Whether the format holds the phantom whole.
+bool fits(const app::Scene& scene, const app::ConvertTarget& target) {
+    using enum app::ConvertFormat;
+    const bool hasMaterials = std::ranges::any_of(
+        scene.phantom.shapes, [](const app::Shape& shape) { return shape.material != app::Shape().material; });
+    if (target.format != Scad && (hasMaterials || (target.format != Table && target.format != Forbild))) return false;
+    try {
+        app::convertScene(scene, target);
+        return true;
+    } catch (const app::InputError&) {
+        return false;
+    }
+}
 
 class ConvertDialog final : public RulesDialog {
 public:
@@ -25,8 +41,12 @@ public:
         QStringList names;
         for (const app::ConvertTarget& target : targets)
             names << sentenceOf(std::string(target.description)).chopped(1);
-        target_ = &targets.front();
-        addChoice(tr("Format"), names, 0, [this, targets](int index) {
+        const auto first = computeWhileDrawing([&] {
+            return std::ranges::find_if(targets,
+                                        [&](const app::ConvertTarget& target) { return fits(*scene_, target); });
+        });
+        target_ = first == targets.end() ? &targets.front() : &*first;
+        addChoice(tr("Format"), names, static_cast<int>(target_ - targets.data()), [this, targets](int index) {
             target_ = &targets[index];
             asked = {};
         });
@@ -53,15 +73,24 @@ protected:
     }
 
     bool finish() override {
-        const QString path =
-            askWhereToSave(this, toQt(target_->description), fileStem_, toQt(target_->extension).mid(1));
+        const QString path = askWhereToSave(this, toQt(target_->description),
+                                            fileStem_ + (target_->format == app::ConvertFormat::Stl ? "-###" : ""),
+                                            toQt(target_->extension).mid(1));
         if (path.isEmpty()) return false;
         // The file dialog has asked about a file that was there, so that one may be replaced.
-        const app::Request request{.sceneInMemory = scene_,
-                                   .import = {asked},
-                                   .output = path.toStdString(),
-                                   .force = app::isNameTaken(path.toStdString()),
-                                   .filesRead = files_.allInputs()};
+        app::Request request{.sceneInMemory = scene_,
+                             .import = {asked},
+                             .output = path.toStdString(),
+                             .force = app::isNameTaken(path.toStdString()),
+                             .filesRead = files_.allInputs()};
+        if (target_->format == app::ConvertFormat::Stl && !request.force &&
+            !app::filesOfSeries(request.output).empty()) {
+            if (showMessage(this, QMessageBox::Question, tr("Replace the meshes of that name?"),
+                            tr("What is there now will be lost."), QMessageBox::Yes | QMessageBox::No,
+                            QMessageBox::No) != QMessageBox::Yes)
+                return false;
+            request.force = true;
+        }
         runWhileDrawing([&] { app::writeConverted(request, target_->format); });
         outcome = tr("Exported %1").arg(path);
         return true;

@@ -36,10 +36,10 @@ app::SliceGrid subdivided(app::SliceGrid whole, int side) {
 /// The pane's own window will not do, since it lacks the range of any slice that the pane hides.
 app::GreyWindow windowOfSlices(const gpu::Model& model, const std::array<app::SliceGrid, 3>& wholes,
                                const gpu::StopCheck& stop) {
-    std::vector<float> extremes;
+    std::vector<double> extremes;
     for (const app::SliceGrid& whole : wholes) {
-        const std::vector<float> values = app::sliceOf(model, subdivided(whole, 400), stop);
-        extremes.insert(extremes.end(), {std::ranges::min(values), std::ranges::max(values)});
+        const app::GreyWindow range = app::rangeOfSlice(app::sliceOf(model, subdivided(whole, 400), stop), model);
+        extremes.insert(extremes.end(), {range.black, range.white});
     }
     return app::automaticWindow(std::ranges::min(extremes), std::ranges::max(extremes));
 }
@@ -106,7 +106,9 @@ Figure figureOfSpace(const ViewState& state, const SpaceView& view) {
     const double aspect = std::clamp(1.0 * view.width() / view.height(), 0.5, 2.5);
     const auto capture = [&state, &view](const QRectF& page, const FigureStyle& style) -> Drawing {
         const double barRoom = style.colourBar ? plotMargins(QFontMetrics(paperFont())).right() : 0;
-        const QRectF frame({}, QSizeF(std::max(page.width() - barRoom, 1.0), page.height()));
+        const QRectF frame(
+            {}, QSizeF(std::max(page.width() - barRoom, 1.0),
+                       std::max(page.height() - (style.scaleBar ? QFontMetrics(paperFont()).height() + 6 : 0), 1.0)));
         // All that the pane shows is in the frame, whatever the frame's shape.
         const QSizeF pane = QSizeF(view.size()).scaled(frame.size(), Qt::KeepAspectRatio);
         Camera camera = view.cameraFor(pane);
@@ -122,18 +124,18 @@ Figure figureOfSpace(const ViewState& state, const SpaceView& view) {
             painter.drawImage(frame, solids);
             painter.save();
             painter.setClipRect(frame);
-            drawScanner(painter, camera, scanner, position, paperPalette());
-            drawTriad(painter, {frame.right() - 40, frame.bottom() - 70}, camera, camera.targetMm);
-            if (style.scaleBar) {
-                drawScaleBar(painter, frame, camera.mmPerPixelAt({}), Qt::black,
-                             camera.nearness > 0 ? QObject::tr(" at the origin") : "");
-            }
+            drawScanner(painter, camera, scanner, position, paperPalette(), false);
+            drawTriad(painter, {frame.right() - 40, frame.bottom() - 30}, camera, camera.targetMm);
+
             if (count > mostSolidsDrawn) {
                 painter.setPen(Qt::black);
                 painter.drawText(frame.adjusted(8, 4, -8, 0),
                                  QObject::tr("The %L1 largest of %L2 shapes").arg(mostSolidsDrawn).arg(count));
             }
             painter.restore();
+            if (style.scaleBar)
+                drawScaleBar(painter, frame.bottomRight() + QPointF(-4, 3), frame.width(), camera.mmPerPixelAt({}),
+                             camera.nearness > 0 ? QObject::tr(" at the origin") : "");
             painter.setPen(QPen(Qt::black, 0.8));
             if (style.colourBar) drawColourBar(painter, frame.adjusted(0, 14, 0, -14), scale);
         };
@@ -155,7 +157,8 @@ Figure figureOfSlices(const SliceState& state, const std::vector<int>& normals) 
                 grid.samples = pixels.width() < 3000 ? 2 : 1;
                 return scale.paint(app::sliceOf(*model, grid, stop), grid.columns);
             };
-            made.push_back({QString("%1 = %2 mm").arg(worldAxes()[normal].name, formatNumber(whole.plane.placeMm)),
+            made.push_back({QString("%1, %2 = %3 mm")
+                                .arg(sliceNameOf(normal), worldAxes()[normal].name, formatNumber(whole.plane.placeMm)),
                             title(whole.plane.across()), title(whole.plane.up()), whole.leftMm,
                             whole.leftMm + whole.pixelMm, whole.topMm - whole.pixelMm, whole.topMm, 1, picture,
                             state.colourScale()});
@@ -167,9 +170,9 @@ Figure figureOfSlices(const SliceState& state, const std::vector<int>& normals) 
         return made;
     };
     const QString axis = worldAxes()[normals.front()].name;
-    Figure figure = normals.size() == 1
-                        ? figureOfPanels(QObject::tr("Slice across %1").arg(axis), "slice-" + axis, panels)
-                        : figureOfPanels(QObject::tr("Three slices"), "slices", panels);
+    Figure figure = normals.size() == 1 ? figureOfPanels(QObject::tr("%1 slice").arg(sliceNameOf(normals.front())),
+                                                         "slice-" + axis, panels)
+                                        : figureOfPanels(QObject::tr("Three slices"), "slices", panels);
     figure.metadata = [&state] {
         return app::Metadata(state.editor().scene(), "density").ofSections(state.editor().crosshair().pointMm());
     };

@@ -67,7 +67,10 @@ ColourScale SliceState::colourScale() const {
                  std::max(range->white, whole.value_or(*range).white)};
     }
     return {0, manualWindow_.value_or(whole ? app::automaticWindow(whole->black, whole->white) : app::GreyWindow{}),
-            editor_.scene().exposure.hasSpectrum() ? tr("Density, as water") : tr("Density")};
+            editor_.showsHu()                        ? tr("CT number (HU)")
+            : editor_.scene().exposure.hasSpectrum() ? tr("Density, as water")
+                                                     : tr("Density"),
+            editor_.showsHu()};
 }
 
 void SliceState::setWindow(const std::optional<app::GreyWindow>& window) {

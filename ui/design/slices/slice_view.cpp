@@ -24,7 +24,7 @@ double rounded(double value, double step) {
 SliceView::SliceView(const Editing& editing, SliceState& state, int normal)
     : ShapeCanvas(editing, true), state_(state), normal_(normal) {
     setObjectName("slice " + worldAxes()[normal].name);
-    setAccessibleName(tr("Slice across %1").arg(worldAxes()[normal].name));
+    setAccessibleName(tr("%1 slice").arg(sliceNameOf(normal)));
     setMinimumSize(110, 90);
     measureAxes();
     connect(&editor(), &Editor::sceneChanged, this, &SliceView::request);
@@ -50,7 +50,9 @@ QFont SliceView::smallFont() const {
 
 void SliceView::measureAxes() {
     const QFontMetrics metrics(smallFont());
-    axisMargins_ = QMargins(metrics.horizontalAdvance("−000") + 8, 1, 2, metrics.height() + 5);
+    // A narrow one gives the room of its left axis to the picture.
+    axisMargins_ = QMargins(width() < 14 * metrics.height() ? 2 : metrics.horizontalAdvance("−000") + 8, 1, 2,
+                            metrics.height() + 5);
 }
 
 std::optional<QPointF> SliceView::pixelOf(const gpu::Vec3& pointMm) const {
@@ -93,7 +95,7 @@ std::optional<ShapeCanvas::Grip> SliceView::gripAt(const QPointF& pixel) {
         editor().crosshair().moveTo(pointMm);
     };
     return Grip{dragTo, [this, startMm] { editor().crosshair().moveTo(startMm); },
-                tr("Drag to move the slice across %1").arg(worldAxes()[axis].name)};
+                tr("Drag to move the %1 slice").arg(sliceNameOf(axis).toLower())};
 }
 
 void SliceView::navigateBy(const QPointF& pixels, bool /*shifts*/) {
@@ -134,7 +136,7 @@ void SliceView::wheelEvent(QWheelEvent* event) {
 }
 
 bool SliceView::event(QEvent* event) {
-    if (event->type() == QEvent::FontChange) measureAxes();
+    if (event->type() == QEvent::FontChange || event->type() == QEvent::Resize) measureAxes();
     if (event->type() == QEvent::Resize || event->type() == QEvent::Show) request();
     if (event->type() == QEvent::Hide) {
         state_.setRange(normal_, std::nullopt);
@@ -153,8 +155,7 @@ void SliceView::request() {
     askedModel_ = editor().modelInView();
     worker_.submit([this, wanted, model = askedModel_](const gpu::StopCheck& stop) -> LatestJobWorker::Delivery {
         const auto values = std::make_shared<std::vector<float>>(app::sliceOf(*model, wanted, stop));
-        const auto ends = std::minmax_element(values->begin(), values->end());
-        return [this, wanted, values, range = app::GreyWindow{*ends.first, *ends.second}] {
+        return [this, wanted, values, range = app::rangeOfSlice(*values, *model)] {
             values_ = std::move(*values);
             shownGrid_ = wanted;
             picture_ = {};
@@ -180,7 +181,8 @@ void SliceView::paintEvent(QPaintEvent* /*event*/) {
     painter.setPen(QGuiApplication::palette().color(QPalette::PlaceholderText));
     drawAxis(painter, {seen.leftMm, seen.leftMm + seen.columns * seen.pixelMm, 0, frame.width()}, frame,
              Qt::BottomEdge);
-    drawAxis(painter, {seen.topMm, seen.topMm - seen.rows * seen.pixelMm, 0, frame.height()}, frame, Qt::LeftEdge);
+    if (axisMargins_.left() > 2)
+        drawAxis(painter, {seen.topMm, seen.topMm - seen.rows * seen.pixelMm, 0, frame.height()}, frame, Qt::LeftEdge);
     if (values_.empty()) return;
     if (picture_.isNull()) picture_ = state_.colourScale().paint(values_, shownGrid_.columns);
     // Until the new picture comes, the old one is drawn where it belongs.
@@ -212,6 +214,8 @@ void SliceView::paintOver(QPainter& painter) {
     const double half = painter.fontMetrics().horizontalAdvance("x (mm)") / 2.0 + 7;
     drawLabel(painter, frame.bottomRight() - QPointF(half, 9), tr("%1 (mm)").arg(across.name), across.colour);
     drawLabel(painter, {half, 8}, tr("%1 (mm)").arg(up.name), up.colour);
+    drawLabel(painter, {frame.right() - 0.6 * painter.fontMetrics().horizontalAdvance(sliceNameOf(normal_)) - 4, 8},
+              sliceNameOf(normal_), QColor(0xE3E6EB));
     if (!failure_.isEmpty()) {
         drawNotice(painter, frame, failure_);
     } else if (!values_.empty() && std::ranges::all_of(values_, [](float value) { return value == 0; })) {

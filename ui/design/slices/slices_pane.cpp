@@ -7,7 +7,7 @@
 
 #include "app/shapes/matter.h"
 #include "app/shapes/pick.h"
-#include "ui/widgets/grey_window_control.h"
+#include "ui/widgets/level_control.h"
 #include "ui/widgets/widget_factory.h"
 
 namespace phantomscope::ui {
@@ -17,7 +17,7 @@ namespace {
 class GreyBar final : public QWidget {
 public:
     explicit GreyBar(const SliceState& state) : state_(state) {
-        setFixedHeight(fontMetrics().height() + 16);
+        setFixedHeight(fontMetrics().height() + 13);
         connect(&state, &SliceState::windowChanged, this, qOverload<>(&QWidget::update));
     }
 
@@ -25,11 +25,12 @@ protected:
     void paintEvent(QPaintEvent* /*event*/) override {
         QPainter painter(this);
         const ColourScale scale = state_.colourScale();
-        const QRectF bar(10, 1, width() - 21, 9);
+        const QRectF bar(20, 1, width() - 31, 6);
         painter.drawImage(bar, colourMaps().at(scale.map).colours);
         painter.setPen(QGuiApplication::palette().color(QPalette::PlaceholderText));
         painter.drawRect(bar.adjusted(-1, -1, 0, 0));
-        drawAxis(painter, {scale.window.black, scale.window.white, bar.left(), bar.right()}, bar, Qt::BottomEdge);
+        drawAxis(painter, {scale.labelledWindow().black, scale.labelledWindow().white, bar.left(), bar.right()}, bar,
+                 Qt::BottomEdge);
     }
 
 private:
@@ -42,11 +43,11 @@ SlicesPane::SlicesPane(const Editing& editing, SliceState& state, QMenu* menu) :
     grid_->setContentsMargins(4, 0, 8, 4);
     grid_->setSpacing(4);
     // The same in every arrangement. Otherwise a row of slices would keep the pane too wide to leave the row.
-    setMinimumSize(QSize(23, 15) * fontMetrics().height());
+    setMinimumSize(QSize(25, 16) * fontMetrics().height());
     QMenu* own = menu->addMenu(tr("&Slices"));
     QAction* fit = makeAction(this, tr("&Fit the Slices"), {Qt::SHIFT | Qt::Key_F}, "fit");
     connect(fit, &QAction::triggered, &state_, &SliceState::fit);
-    QAction* home = makeAction(this, tr("Crosshair to the &Origin"), {Qt::SHIFT | Qt::Key_O}, "crosshair");
+    QAction* home = makeAction(this, tr("Crosshair to the &Origin"), {Qt::SHIFT | Qt::Key_O}, "origin");
     connect(home, &QAction::triggered, this, [&editor = editing.editor] { editor.crosshair().moveTo({}); });
     tools_ = {home, fit};
     own->addActions(tools_);
@@ -72,23 +73,23 @@ QWidget* SlicesPane::makeCell(const Editing& editing, int normal, QMenu* menu) {
     views_.at(normal) = view;
     auto* place = new NumberField({name, "mm", {-1e7, 1e7}, 0.5});
     place->setObjectName("crosshair " + name);
-    place->setAccessibleName(tr("Place of the slice across %1").arg(name));
+    place->setAccessibleName(tr("Place of the %1 slice").arg(sliceNameOf(normal).toLower()));
     place->setToolTip(plainToolTip(place->accessibleName() + tr(". Shift and the wheel over the slice also move it.")));
     connect(place, &NumberField::unreadable, this, &SlicesPane::refused);
     connect(place, &NumberField::edited, this, [&editor, normal](double mm) { editor.crosshair().moveTo(normal, mm); });
     connect(&editor.crosshair(), &Crosshair::moved, place,
             [&editor, place, normal] { place->setValue(editor.crosshair().pointMm()[normal]); });
-    QAction* enlarge = makeAction(this, tr("Only the Slice across &%1").arg(name),
-                                  {static_cast<Qt::Key>(Qt::Key_X + normal)}, "enlarge");
+    QAction* enlarge = makeAction(this, tr("Only the &%1 Slice").arg(sliceNameOf(normal)),
+                                  {static_cast<Qt::Key>(Qt::Key_X + normal)}, "single");
     enlarge->setCheckable(true);
     enlarge->setIconVisibleInMenu(false);
     menu->addAction(enlarge);
     enlarge_ << enlarge;
 
     auto* header = new QHBoxLayout;
-    header->setContentsMargins(view->canvas().left() - 1, 0, 0, 0);
-    header->addWidget(place);
+    header->setContentsMargins({});
     header->addStretch();
+    header->addWidget(place);
     header->addWidget(makeToolButton(enlarge));
     auto* cell = new QWidget(this);
     auto* column = new QVBoxLayout(cell);
@@ -124,54 +125,56 @@ QWidget* SlicesPane::makeControls() {
     connect(&state_.editor(), &Editor::sceneChanged, density, showProbe);
     connect(&state_.editor(), &Editor::shapesMoved, density, showProbe);
 
-    auto* window = new GreyWindowControl(tr("slices' window"), this);
-    connect(window, &GreyWindowControl::chosen, &state_, &SliceState::setWindow);
-    connect(window, &GreyWindowControl::refused, this, &SlicesPane::refused);
-    connect(&state_, &SliceState::windowChanged, window,
-            [this, window] { window->display(state_.colourScale().window, state_.hasAutomaticWindow()); });
+    auto* window = new LevelControl(tr("slices' window"));
+    auto* bar = new GreyBar(state_);
+    connect(window, &LevelControl::chosen, &state_, &SliceState::setWindow);
+    connect(window, &LevelControl::refused, this, &SlicesPane::refused);
+    const auto showWindow = [this, window, bar] {
+        window->display(state_.colourScale().window, state_.hasAutomaticWindow(), state_.editor().showsHu());
+        bar->update();
+    };
+    connect(&state_, &SliceState::windowChanged, window, showWindow);
+    connect(&state_.editor(), &Editor::sceneChanged, window, showWindow);
 
     auto* controls = new QWidget(this);
     auto* probe = new QVBoxLayout;
-    probe->setSpacing(2);
+    probe->setSpacing(0);
     for (QLabel* label : {density, matter, place}) {
         label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         probe->addWidget(label);
     }
-    auto* greys = new QGridLayout;
-    greys->setSpacing(4);
-    greys->addWidget(makeLabel(tr("Window")), 0, 0);
-    greys->addWidget(window->automatic(), 0, 1, Qt::AlignRight);
-    greys->addWidget(window->lower(), 1, 0);
-    greys->addWidget(window->upper(), 1, 1, Qt::AlignRight);
-    greys->addWidget(new GreyBar(state_), 2, 0, 1, 2);
-    auto* box = new QBoxLayout(QBoxLayout::TopToBottom, controls);
-    box->setContentsMargins(16, 4, 0, 0);
-    box->setSpacing(10);
-    box->addLayout(probe, 1);
-    box->addLayout(greys, 1);
-    box->setAlignment(probe, Qt::AlignTop);
-    box->setAlignment(greys, Qt::AlignBottom);
+    auto* greys = new QVBoxLayout;
+    greys->setSpacing(2);
+    greys->addWidget(window);
+    greys->addWidget(bar);
+    auto* row = new QHBoxLayout(controls);
+    row->setContentsMargins(8, 2, 0, 0);
+    row->addLayout(probe, 1);
+    row->addLayout(greys);
     return controls;
 }
 
+/// One alone, three in a row where the pane is wide, or else the axial one large beside the others.
 void SlicesPane::arrange() {
     const auto chosen = std::ranges::find_if(enlarge_, &QAction::isChecked) - enlarge_.begin();
     const bool single = chosen < enlarge_.size();
-    const int columns = width() > 2.2 * height() ? 4 : single ? 1 : 2;
-    QList<QWidget*> parts = single ? QList{cells_[chosen]} : cells_;
-    for (QWidget* cell : cells_) {
+    const bool inRow = width() > 2.2 * height();
+    for (int index = 0; index < 3; ++index) {
+        QWidget* cell = cells_[index];
         grid_->removeWidget(cell);
-        cell->setVisible(parts.contains(cell));
+        cell->setVisible(!single || index == chosen);
+        const bool isTall = single || inRow || index == 0;
+        if (!cell->isHidden())
+            grid_->addWidget(cell, isTall ? 0 : index - 1,
+                             single  ? 0
+                             : inRow ? index
+                                     : std::min(index, 1),
+                             isTall ? 2 : 1, 1);
+        grid_->setColumnStretch(index, index == 0 ? 5 : single ? 0 : inRow ? 5 : 3 * (2 - index));
+        grid_->setRowStretch(index, index < 2 ? 1 : 0);
     }
     grid_->removeWidget(controls_);
-    parts << controls_;
-    for (int index = 0; index < 4; ++index) {
-        if (index < parts.size()) grid_->addWidget(parts[index], index / columns, index % columns);
-        grid_->setColumnStretch(index, index < std::min<qsizetype>(columns, single ? 1 : 3) ? 1 : 0);
-        grid_->setRowStretch(index, index == 0 || (index == 1 && columns == 2) ? 1 : 0);
-    }
-    qobject_cast<QBoxLayout*>(controls_->layout())
-        ->setDirection(columns == 1 ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+    grid_->addWidget(controls_, 2, 0, 1, single ? 1 : inRow ? 3 : 2);
 }
 
 }  // namespace phantomscope::ui

@@ -20,7 +20,7 @@ public:
     /// The controls that go in the pane's title bar.
     QList<QAction*> tools() const { return tools_; }
     /// The view of the slice across this axis.
-    const SliceView& view(int normal) const { return *views_.at(normal); }
+    SliceView& view(int normal) const { return *views_.at(normal); }
     bool isCurrent() const;
 
 protected:

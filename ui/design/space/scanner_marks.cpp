@@ -181,7 +181,7 @@ app::ScanPosition positionUnder(const QPointF& pixel, double share, const Camera
 }
 
 void drawScanner(QPainter& painter, const Camera& camera, const app::Scanner& scanner,
-                 const app::ScanPosition& position, const QPalette& palette) {
+                 const app::ScanPosition& position, const QPalette& palette, bool withKnob) {
     const gpu::Pose pose = app::poseOf(scanner, position);
     const QColor muted = palette.color(QPalette::PlaceholderText);
     painter.setBrush(Qt::NoBrush);
@@ -205,7 +205,7 @@ void drawScanner(QPainter& painter, const Camera& camera, const app::Scanner& sc
         if (edge && edge->length() > 25)
             drawLabel(painter, edge->pointAt(1 + 8 / edge->length()), end.second, detectorColour);
     }
-    if (const auto knob = sourceKnobOf(camera, scanner, pose)) {
+    if (const auto knob = sourceKnobOf(camera, scanner, pose); knob && withKnob) {
         drawSource(painter, camera, *knob, position.angleDeg, palette);
     }
 }

@@ -30,9 +30,9 @@ std::optional<SourceKnob> sourceKnobOf(const Camera& camera, const app::Scanner&
 app::ScanPosition positionUnder(const QPointF& pixel, double share, const Camera& camera, const app::Scanner& scanner,
                                 const app::ScanPosition& now, double stepDeg);
 
-/// The axes, the trajectory, the field of view, the beam's edges, the detector's frame and the source.
+/// The axes, the trajectory, the field of view, the beam's edges, the detector's frame, and the knob at the source.
 void drawScanner(QPainter& painter, const Camera& camera, const app::Scanner& scanner,
-                 const app::ScanPosition& position, const QPalette& palette);
+                 const app::ScanPosition& position, const QPalette& palette, bool withKnob = true);
 
 /// Each clip plane as a square around its shape, with a tick toward the side that is cut away.
 void drawClipPlanes(QPainter& painter, const Camera& camera, const app::Shape& shape);

@@ -4,8 +4,11 @@
 
 #include "app/scene/shape_types.h"
 #include "app/shapes/pick.h"
+#include "app/shapes/slice.h"
 #include "ui/design/space/scanner_marks.h"
 #include "ui/render/gl_surface.h"
+#include "ui/views/shape_colour.h"
+#include "ui/widgets/axis.h"
 #include "ui/widgets/theme.h"
 
 namespace phantomscope::ui {
@@ -13,6 +16,7 @@ namespace {
 
 /// Six vectors of four: see solid.vert.
 constexpr int instanceVectors = 6;
+constexpr std::size_t mostSolidsSorted = 2500;
 constexpr int vectorBytes = 4 * sizeof(float);
 
 void append(std::vector<float>& numbers, const gpu::Vec3& vector, std::initializer_list<double> more) {
@@ -120,14 +124,15 @@ void SpaceRenderer::draw(const Camera& camera, double ratio, const QColor& backd
     const gpu::Pose pose = state_.editor().gantry().pose();
     drawBeam(camera, pose);
     drawDetector(camera, pose, ratio);
+    drawFloor(camera, backdrop.lightness() < 128);
     drawSolids(camera, backdrop.lightness() < 128);
     glDisable(GL_BLEND);
 }
 
-void SpaceRenderer::drawStrip(const std::vector<float>& numbers) {
+void SpaceRenderer::drawStrip(const std::vector<float>& numbers, GLenum mode) {
     const QOpenGLVertexArrayObject::Binder bound(&stripArray_);
     fill(strip_, numbers);
-    glDrawArrays(GL_TRIANGLE_STRIP, 0, static_cast<GLsizei>(numbers.size() / 5));
+    glDrawArrays(mode, 0, static_cast<GLsizei>(numbers.size() / 5));
 }
 
 void SpaceRenderer::drawBeam(const Camera& camera, const gpu::Pose& pose) {
@@ -142,6 +147,26 @@ void SpaceRenderer::drawBeam(const Camera& camera, const gpu::Pose& pose) {
     beam_.setUniformValue("clipFromWorld", camera.clipFromWorld());
     beam_.setUniformValue("tint", tint);
     drawStrip(numbers);
+}
+
+void SpaceRenderer::drawFloor(const Camera& camera, bool onDark) {
+    const std::optional<app::Extent> extent = app::extentOf(*state_.editor().model());
+    if (!extent) return;
+    const double stepMm = roundStepAbove(std::max(extent->halfMm().x, extent->halfMm().y) / 5);
+    const gpu::Vec3 first = glm::floor(extent->leastMm / stepMm - 0.5), last = glm::ceil(extent->mostMm / stepMm + 0.5);
+    std::vector<float> numbers;
+    for (int axis = 0; axis < 2; ++axis) {
+        for (int line = 0; line <= std::min(last[axis] - first[axis], 20.0); ++line) {
+            for (gpu::Vec3 end : {first, last}) {
+                end[axis] = first[axis] + line;
+                append(numbers, {end.x * stepMm, end.y * stepMm, extent->leastMm.z}, {0, 0});
+            }
+        }
+    }
+    beam_.bind();
+    beam_.setUniformValue("clipFromWorld", camera.clipFromWorld());
+    beam_.setUniformValue("tint", onDark ? QColor(255, 255, 255, 30) : QColor(20, 30, 50, 45));
+    drawStrip(numbers, GL_LINES);
 }
 
 void SpaceRenderer::drawDetector(const Camera& camera, const gpu::Pose& pose, double ratio) {
@@ -164,11 +189,15 @@ void SpaceRenderer::drawDetector(const Camera& camera, const gpu::Pose& pose, do
 
 void SpaceRenderer::drawSolids(const Camera& camera, bool onDark) {
     const Editor& editor = state_.editor();
-    if (model_ != editor.modelInView() || selection_ != editor.selection().shapes() || onDark_ != onDark)
-        uploadSolids(onDark);
+    // A few solids are sent each time, for their order and their colours.
+    if (editor.shapes().size() <= mostSolidsSorted || model_ != editor.modelInView() ||
+        selection_ != editor.selection().shapes() || onDark_ != onDark)
+        uploadSolids(onDark, camera.axes[2]);
+    const glm::vec3 light(camera.axes * glm::normalize(gpu::Vec3(-0.5, 0.7, 0.6)));
     solid_.bind();
     solid_.setUniformValue("clipFromWorld", camera.clipFromWorld());
     solid_.setUniformValue("eye", camera.eye());
+    solid_.setUniformValue("towardLight", light.x, light.y, light.z);
     solid_.setUniformValue("planes", 0);
     glActiveTexture(GL_TEXTURE0);
     glBindTexture(GL_TEXTURE_BUFFER, planeTexture_);
@@ -181,29 +210,34 @@ void SpaceRenderer::drawSolids(const Camera& camera, bool onDark) {
     glDisable(GL_CULL_FACE);
 }
 
-void SpaceRenderer::uploadSolids(bool onDark) {
+void SpaceRenderer::uploadSolids(bool onDark, const gpu::Vec3& towardViewer) {
     const Editor& editor = state_.editor();
     model_ = editor.modelInView();
     selection_ = editor.selection().shapes();
     onDark_ = onDark;
-    const std::vector<std::size_t> indices = shapesToDraw(editor);
+    std::vector<std::size_t> indices = shapesToDraw(editor);
     count_ = static_cast<int>(indices.size());
 
     std::vector<float> instances;
     std::vector<float> planes(4);  // A buffer must not be empty.
     const double largestMm = indices.empty() ? 1 : app::sizeOf(editor.shapesInView()[indices.front()]);
+    // The inserts go from back to front.
+    const auto isBody = [&](std::size_t index) { return app::sizeOf(editor.shapesInView()[index]) > largestMm / 3; };
+    if (editor.shapes().size() <= mostSolidsSorted) {
+        std::ranges::stable_sort(
+            std::ranges::partition_point(indices, isBody), indices.end(), {}, [&](std::size_t index) {
+                return glm::dot(app::vectorOf(editor.shapesInView()[index].centerMm), towardViewer);
+            });
+    }
     const double crowding = std::min(1.0, 14 / std::sqrt(count_ + 1.0) + 0.2);
     for (const std::size_t index : indices) {
         const app::Shape& shape = editor.shapesInView()[index];
         const gpu::Solid solid = app::solidOf(shape);
         const bool marked = marksSelection_ && editor.selection().contains(index);
-        const QColor colour = marked               ? selectionColour.darker(onDark ? 100 : 115)
-                              : shape.density < 0  ? QColor(onDark ? 0x9C8CF5 : 0x6C58D8)
-                              : shape.density == 0 ? QColor(0x8A909A)
-                                                   : QColor(onDark ? 0xC4D8EC : 0x4F7398);
+        const QColor colour = marked ? selectionColour.darker(onDark ? 100 : 115) : colourOfShape(shape, onDark);
         // Small shapes are denser, so that they show inside large ones.
         const double opacity =
-            std::lerp(0.42, onDark ? 0.1 : 0.15, std::min(app::sizeOf(shape) / largestMm * 1.4, 1.0));
+            std::lerp(0.8, onDark ? 0.14 : 0.17, std::min(app::sizeOf(shape) / largestMm * 1.8, 1.0));
         append(instances, solid.centerMm, {static_cast<double>(surfaceOf(solid.kind))});
         for (int axis = 0; axis < 3; ++axis) append(instances, solid.axes[axis], {solid.halfAxesMm[axis]});
         append(instances, {colour.redF(), colour.greenF(), colour.blueF()}, {opacity * (marked ? 1.5 : crowding)});

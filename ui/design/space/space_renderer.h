@@ -26,11 +26,13 @@ public:
 
 private:
     void drawBeam(const Camera& camera, const gpu::Pose& pose);
+    /// A grid under the phantom, which shows its depth.
+    void drawFloor(const Camera& camera, bool onDark);
     void drawDetector(const Camera& camera, const gpu::Pose& pose, double ratio);
     /// A strip of points, each with five numbers: its place in the world, and on the detector's image.
-    void drawStrip(const std::vector<float>& numbers);
+    void drawStrip(const std::vector<float>& numbers, GLenum mode = GL_TRIANGLE_STRIP);
     void drawSolids(const Camera& camera, bool onDark);
-    void uploadSolids(bool onDark);
+    void uploadSolids(bool onDark, const gpu::Vec3& towardViewer);
 
     const ViewState& state_;
     bool marksSelection_;

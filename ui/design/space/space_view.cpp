@@ -47,7 +47,14 @@ SpaceView::SpaceView(const Editing& editing, ViewState& state, QMenu* menu)
     connect(&editor().selection(), &Selection::changed, this, &SpaceView::redraw);
     connect(&editor().gantry(), &Gantry::moved, this, &SpaceView::redraw);
     connect(&editor().markedRay(), &MarkedRay::changed, this, &SpaceView::updateMarks);
-    connect(&editor(), &Editor::sceneReplaced, this, [this] { look(Sight::Beam); });
+    connect(&editor(), &Editor::sceneReplaced, this, [this] { look(Sight::Phantom); });
+    // After an edit, and not during a drag, if the phantom has left the picture.
+    connect(&editor().histories(), &QUndoGroup::indexChanged, this, [this] {
+        const auto isSeen = [&](const gpu::Vec3& pointMm) {
+            return QRectF(rect()).contains(pixelOf(pointMm).value_or(QPointF(-1, -1)));
+        };
+        if (framed_ && isVisible() && !std::ranges::all_of(pointsOfPhantom(editor()), isSeen)) fit();
+    });
     connect(&editor(), &Editor::sceneChanged, this,
             [this] { framed_&& framedScanner_ != editor().scene().scanner ? fit() : redraw(); });
 }
@@ -67,8 +74,8 @@ void SpaceView::addActions(QMenu* menu) {
         return action;
     };
     sights->menuAction()->setToolTip(tr("Standard views"));
-    tools_ = {shortcutTo(Sight::Phantom, tr("Close In on the Phantom"), "zoom-in"),
-              shortcutTo(Sight::Beam, tr("Show the Beam"), "fit"), sights->menuAction()};
+    tools_ = {shortcutTo(Sight::Phantom, tr("Fit the Phantom"), "fit"),
+              shortcutTo(Sight::Beam, tr("Show the Beam"), "beam"), sights->menuAction()};
 }
 
 Camera SpaceView::cameraFor(const QSizeF& size) const {
@@ -80,11 +87,11 @@ Camera SpaceView::cameraFor(const QSizeF& size) const {
 
 void SpaceView::look(Sight sight) {
     sight_ = sight;
-    const double obliqueDeg = editor().gantry().position().angleDeg + (sight == Sight::Phantom ? 58 : 27);
+    const double obliqueDeg = editor().gantry().position().angleDeg + (sight == Sight::Phantom ? 40 : 27);
     orbit_ = sight == Sight::AlongX   ? Orbit{{}, 0, 0, 1, false}
              : sight == Sight::AlongY ? Orbit{{}, -90, 0, 1, false}
              : sight == Sight::AlongZ ? Orbit{{}, -90, 90, 1, false}
-                                      : Orbit{{}, obliqueDeg, sight == Sight::Scan ? 28.0 : 17.0};
+                                      : Orbit{{}, obliqueDeg, sight == Sight::Beam ? 17.0 : 26.0};
     fit();
 }
 

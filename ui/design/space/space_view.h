@@ -47,7 +47,7 @@ private:
     QAction* snap_;
     GlSurface* surface_;
     QList<QAction*> tools_;
-    Sight sight_ = Sight::Beam;
+    Sight sight_ = Sight::Phantom;
     Orbit orbit_;
     double sourceZoom_ = 1;
     bool framed_ = true;  ///< Until the user moves the camera, it keeps its sight in the picture.
