@@ -34,6 +34,7 @@ dependencies:
   # The window
   - libgl-devel
   - qt6-main
+  - giflib
   # The Python module
   - numpy
   - pip

@@ -13,7 +13,8 @@ embed(presets Preset preset_rows.inc
     head triple-helix shepp-logan shepp-logan-yu-ye-wang shepp-logan-modified defrise beads contrast-detail resolution
     foam head-tissues hip-implant thorax quality)
 embed(lessons BuiltInLesson lesson_rows.inc
-    line-integrals magnification sinogram field-of-view backprojection cone-beam-artefact helix dose-and-noise)
+    line-integrals magnification sinogram field-of-view backprojection cone-beam-artefact helix dose-and-noise
+    resolution materials beam-hardening rings motion few-views misalignment)
 
 add_library(phantomscope_presets INTERFACE)
 target_include_directories(phantomscope_presets INTERFACE ${CMAKE_CURRENT_BINARY_DIR})

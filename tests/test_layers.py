@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parents[1]
 ORDER = """
     app/base app/physics app/scene app/shapes
     app/io/tables app/io/scene app/io/phantoms app/io/hdf5 app/io/geometry app/io/images
-    app/io app/scan app/reconstruction app/measure app/compare app/lessons app/commands app/cli app/python
+    app/io app/scan app/reconstruction app/measure app/compare app/commands app/lessons app/cli app/python
     ui/widgets ui/document ui/render ui/views
     ui/design/detector ui/design/space ui/design/slices ui/design/figures ui/design/exchange ui/design/editors ui/design
     ui/check ui/learn ui/measure ui/window ui

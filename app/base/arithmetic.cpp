@@ -18,15 +18,17 @@ struct UnitScale {
     double factor;
 };
 
-constexpr std::array unitScales{UnitScale{"mm", "cm", 10},     UnitScale{"mm", "m", 1000},
-                                UnitScale{"mm", "um", 1e-3},   UnitScale{"mm", "µm", 1e-3},
-                                UnitScale{"mm", "μm", 1e-3},   UnitScale{"mm", "in", 25.4},
-                                UnitScale{"°", "deg", 1},      UnitScale{"°", "degrees", 1},
-                                UnitScale{"°", "º", 1},        UnitScale{"°", "rad", 180 / std::numbers::pi},
-                                UnitScale{"°", "turn", 360},   UnitScale{"°", "turns", 360},
-                                UnitScale{"keV", "mev", 1000}, UnitScale{"keV", "ev", 1e-3},
-                                UnitScale{"kV", "kvp", 1},     UnitScale{"", "%", 0.01},
-                                UnitScale{"", "×", 1},         UnitScale{"", "x", 1}};
+constexpr std::array unitScales{UnitScale{"mm", "cm", 10},       UnitScale{"mm", "m", 1000},
+                                UnitScale{"mm", "um", 1e-3},     UnitScale{"mm", "µm", 1e-3},
+                                UnitScale{"mm", "μm", 1e-3},     UnitScale{"mm", "in", 25.4},
+                                UnitScale{"°", "deg", 1},        UnitScale{"°", "degrees", 1},
+                                UnitScale{"°", "º", 1},          UnitScale{"°", "rad", 180 / std::numbers::pi},
+                                UnitScale{"°", "turn", 360},     UnitScale{"°", "turns", 360},
+                                UnitScale{"keV", "mev", 1000},   UnitScale{"keV", "ev", 1e-3},
+                                UnitScale{"kV", "kvp", 1},       UnitScale{"", "%", 0.01},
+                                UnitScale{"/mm", "/cm", 0.1},    UnitScale{"/mm", "per mm", 1},
+                                UnitScale{"/mm", "per cm", 0.1}, UnitScale{"lp/mm", "lp/cm", 0.1},
+                                UnitScale{"", "×", 1},           UnitScale{"", "x", 1}};
 
 class Arithmetic {
 public:

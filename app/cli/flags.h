@@ -38,8 +38,10 @@ CLI::App& addCommand(CLI::App& program, Options& options, Action& chosen, const 
 
 /// Each of these adds one command with its flags.
 void addCalibrate(CLI::App& program, Options& options, Action& chosen);
+void addCheckLesson(CLI::App& program, Options& options, Action& chosen);
 void addCompare(CLI::App& program, Options& options, Action& chosen);
 void addConvert(CLI::App& program, Options& options, Action& chosen);
+void addGrade(CLI::App& program, Options& options, Action& chosen);
 void addMaterials(CLI::App& program, Options& options, Action& chosen);
 void addMeasure(CLI::App& program, Options& options, Action& chosen);
 void addReconstruct(CLI::App& program, Options& options, Action& chosen);

@@ -45,6 +45,8 @@ ExitCode run(int argc, char** argv) {
     addStats(program, options, action);
     addMaterials(program, options, action);
     addSpectrum(program, options, action);
+    addCheckLesson(program, options, action);
+    addGrade(program, options, action);
 
     if (argc > 1 && argv[1][0] != '-' &&
         program.get_subcommands([&](CLI::App* command) { return command->check_name(argv[1]); }).empty()) {

@@ -108,7 +108,7 @@ Picture Measurer::detectorAt(const Sources& sources) const {
     const gpu::Detector detector = detectorOf(scene_->scanner);
     Picture picture({{}, -detector.widthMm() / 2, detector.heightMm() / 2, 1, detector.columns, detector.rows}, {});
     picture.pixelMm = scene_->scanner.detector.cellMm;
-    const std::array views{PosedView{poseOf(scene_->scanner, sources.position), sources.position.view}};
+    const std::array views{PosedView{truePoseOf(scene_->scanner, sources.position), sources.position.view}};
     sources.projector.run([&](gpu::Projector& projector) {
         const auto images = projector.allocate(detector, 1);
         simulateViews({model_, exposureOf(*scene_), focalSpotOf(scene_->scanner)}, views, projector, *images,

@@ -1,6 +1,8 @@
 #include "app/commands/output_files.h"
 
+#include "app/base/atomic_file.h"
 #include "app/base/errors.h"
+#include "app/base/spelling.h"
 
 namespace phantomscope::app {
 
@@ -30,6 +32,22 @@ ExportResult writeOutput(const Request& request, const ImageStream& stream, cons
         projector.run([&](gpu::Projector& chosen) { return runExport(stream, plan, chosen, control); });
     if (!result.note.empty()) request.note(result.note);
     return result;
+}
+
+void checkTableOutput(const Request& request, std::string_view what) {
+    checkOutputPath(request.output);
+    const std::string ending = lowerCase(std::filesystem::path(request.output).extension().string());
+    if (ending != ".csv" && ending != ".txt")
+        throw InputError("cannot write {:?}: {} must end in .csv or .txt", request.output, what);
+    if (!isNameTaken(request.output)) return;
+    checkSparesInputs({request.output}, request.filesRead);
+    requireForce(request, request.output);
+}
+
+void writeTableOutput(const Request& request, std::string_view text) {
+    AtomicFile file(request.output);
+    file.write(text);
+    file.commit(request.force ? Replaceable{file.name()} : Replaceable());
 }
 
 }  // namespace phantomscope::app

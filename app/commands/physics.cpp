@@ -41,19 +41,10 @@ Report tableOfBeam(const XRayBeam& beam) {
 }
 
 void writeBeamTable(const Request& request, const Report& table) {
-    checkOutputPath(request.output);
-    const std::string ending = lowerCase(std::filesystem::path(request.output).extension().string());
-    if (ending != ".csv" && ending != ".txt")
-        throw InputError("cannot write {:?}: a spectrum's table must end in .csv or .txt", request.output);
-    if (isNameTaken(request.output)) {
-        checkSparesInputs({request.output}, request.filesRead);
-        requireForce(request, request.output);
-    }
+    checkTableOutput(request, "a spectrum's table");
     std::string text = "energy_kev,photons,weight\n";
     for (const Report& row : table) text += fmt::format("{},{},{}\n", row[0].dump(), row[1].dump(), row[2].dump());
-    AtomicFile file(request.output);
-    file.write(text);
-    file.commit(request.force ? Replaceable{file.name()} : Replaceable());
+    writeTableOutput(request, text);
 }
 
 }  // namespace

@@ -20,10 +20,16 @@ enum class Pane : std::uint8_t {
     Reconstruction,
     Phantom,
     Shape,
-    Scanner
+    Scanner,
+    Beam,
+    Table
 };
-inline constexpr std::array<std::string_view, 10> paneNames{
-    "detector", "profile", "3d", "slices", "ray", "sinogram", "reconstruction", "phantom", "shape", "scanner"};
+inline constexpr std::array<std::string_view, 12> paneNames{
+    "detector",       "profile", "3d",    "slices",  "ray",  "sinogram",
+    "reconstruction", "phantom", "shape", "scanner", "beam", "measurements"};
+
+enum class SliceShown : std::uint8_t { Result, Truth, Difference, Together };
+inline constexpr std::array<std::string_view, 4> sliceShownNames{"result", "truth", "difference", "together"};
 inline constexpr std::array<std::string_view, 7> cameraNames{"beam", "phantom", "scan", "x", "y", "z", "source"};
 
 /// One field that the step puts in the student's hand.
@@ -43,7 +49,11 @@ struct StepView {
     Quantity quantity = Quantity::LineIntegral;
     std::size_t camera = 0;  ///< An index into cameraNames.
     int across = 2;          ///< The normal of the reconstructed slice.
-    Filter filter = Filter::Ramp;
+    MethodOptions how;
+    SliceShown shown = SliceShown::Together;
+    double zoom = 1;  ///< Of the reconstructed slice, about the crosshair.
+    bool inHu = false;
+    bool showsNotes = true;  ///< What the reconstruction says of the scan, which may give an answer away.
     bool viewByView = false;
     std::optional<GreyWindow> detectorWindow, reconstructionWindow;
 };
@@ -87,6 +97,8 @@ struct Step {
 struct Lesson {
     std::string title, summary;
     std::vector<Step> steps;
+    std::string part;  ///< The heading that it stands under in the list.
+    bool variesByStudent = false;
 };
 
 }  // namespace phantomscope::app

@@ -1,5 +1,6 @@
 #include "app/lessons/lesson_file.h"
 
+#include <fmt/ranges.h>
 #include <regex>
 
 #include "app/base/text_file.h"
@@ -10,7 +11,9 @@
 #include "app/io/scene/scene_json.h"
 #include "app/io/scene/scene_overrides.h"
 #include "app/lessons/marking.h"
+#include "app/lessons/variation.h"
 #include "app/reconstruction/scan_plan.h"
+#include "app/scene/xray_beam.h"
 
 namespace phantomscope::app {
 namespace {
@@ -61,7 +64,20 @@ SharedScene changed(const SharedScene& scene, const JsonEntry& parent, std::stri
     if (!entry.json().is_object()) entry.refuse(R"(an object such as {"scanner.beam": "parallel"})");
     std::vector<std::string> assignments;
     for (const auto& item : entry.json().items()) assignments.push_back(item.key() + "=" + item.value().dump());
-    return std::make_shared<const Scene>(withOverrides(*scene, assignments, entry.path()));
+    Scene result = withOverrides(*scene, assignments, entry.path());
+    result.scanner.trueMount = scene->scanner.trueMount;
+    return std::make_shared<const Scene>(std::move(result));
+}
+
+SharedScene misaligned(const SharedScene& scene, const JsonEntry& step) {
+    if (!step.has("true_detector")) return scene;
+    const JsonEntry entry = step["true_detector"];
+    entry.allow({"offset_mm", "rotation_deg"});
+    Scene result = *scene;
+    const Detector& given = scene->scanner.detector;
+    result.scanner.trueMount = {entry.has("offset_mm") ? entry["offset_mm"].numbers<2>() : given.offsetMm,
+                                entry.has("rotation_deg") ? entry["rotation_deg"].numbers<3>() : given.rotationDeg};
+    return std::make_shared<const Scene>(std::move(result));
 }
 
 std::size_t shapeOf(const JsonEntry& entry, const Scene& scene) {
@@ -108,10 +124,12 @@ StepView viewOf(const JsonEntry& step, const Scene& scene) {
     const Trajectory& trajectory = scene.scanner.trajectory;
     const Detector& detector = scene.scanner.detector;
     StepView view{.position = positionOfView(trajectory, 0), .cell = {detector.columns / 2, detector.rows / 2}};
+    view.inHu = scene.exposure.hasSpectrum();
     if (!step.has("view")) return view;
     const JsonEntry entry = step["view"];
     entry.allow({"angle_deg", "select", "cell", "crosshair_mm", "quantity", "camera", "across", "filter",
-                 "view_by_view", "detector_window", "reconstruction_window"});
+                 "view_by_view", "detector_window", "reconstruction_window", "method", "iterations", "show", "zoom",
+                 "hu", "notes", "reconstruction_window_hu"});
     if (entry.has("angle_deg")) {
         const double angleDeg = entry["angle_deg"].number();
         view.position = entry["angle_deg"].within([&] { return positionAtAngle(trajectory, angleDeg); });
@@ -126,10 +144,20 @@ StepView viewOf(const JsonEntry& step, const Scene& scene) {
         view.quantity = static_cast<Quantity>(entry["quantity"].choice(Words{"line-integral", "transmission"}));
     if (entry.has("camera")) view.camera = entry["camera"].choice(cameraNames);
     if (entry.has("across")) view.across = static_cast<int>(entry["across"].choice(Words{"x", "y", "z"}));
-    if (entry.has("filter")) view.filter = static_cast<Filter>(entry["filter"].choice(filterNames));
+    if (entry.has("filter")) view.how.filter = static_cast<Filter>(entry["filter"].choice(filterNames));
     if (entry.has("view_by_view")) view.viewByView = entry["view_by_view"].flag();
     view.detectorWindow = windowOf(entry, "detector_window");
     view.reconstructionWindow = windowOf(entry, "reconstruction_window");
+    if (const std::optional<GreyWindow> hu = windowOf(entry, "reconstruction_window_hu")) {
+        if (view.reconstructionWindow) entry["reconstruction_window"].refuse("left out, beside a window in HU");
+        view.reconstructionWindow = {densityOfHu(hu->black), densityOfHu(hu->white)};
+    }
+    if (entry.has("method")) view.how.method = static_cast<Method>(entry["method"].choice(methodNames));
+    if (entry.has("iterations")) view.how.iterations = entry["iterations"].whole(1, mostIterations);
+    if (entry.has("show")) view.shown = static_cast<SliceShown>(entry["show"].choice(sliceShownNames));
+    if (entry.has("zoom")) view.zoom = entry["zoom"].number(0.25, 256);
+    if (entry.has("hu")) view.inHu = entry["hu"].flag();
+    if (entry.has("notes")) view.showsNotes = entry["notes"].flag();
     return view;
 }
 
@@ -157,6 +185,12 @@ Measure measureOf(const JsonEntry& entry, const Scene& scene) {
         measure.shape = shapeOf(entry["shape"], scene);
     if (takes("point_mm", subject == Subject::Point && !measure.shape))
         measure.pointMm = entry["point_mm"].numbers<3>();
+    if (takes("region", false, subject == Subject::Measurement)) {
+        const auto found = std::ranges::find(scene.measurements, entry["region"].text(maxTitle), &Measurement::name);
+        if (found == scene.measurements.end() || !found->isRegion())
+            entry["region"].refuse("the name of a circle or a rectangle among the scene's measurements");
+        measure.measurement = *found;
+    }
     if (takes("field", false, subject == Subject::Field)) {
         measure.field = placeOf(entry["field"], scene);
         if (!measure.field->isNumber()) entry["field"].refuse("the path of a number");
@@ -164,8 +198,31 @@ Measure measureOf(const JsonEntry& entry, const Scene& scene) {
     return measure;
 }
 
+/// A question with no measure, of whose choices the file marks the right one.
+Task plainQuestionOf(const JsonEntry& entry, const SharedScene& scene) {
+    entry.allow({"text", "hint", "explanation", "choices"});
+    Task task{Task::Kind::Choice,          paragraphsOf(entry["text"]),
+              optionalText(entry, "hint"), optionalText(entry, "explanation"),
+              {&nothingMeasured()},        scene};
+    int rights = 0;
+    for (const JsonEntry& choice : entry["choices"].items(2, maxChoices)) {
+        choice.allow({"text", "right", "hint"});
+        const bool right = choice.has("right") && choice["right"].flag();
+        task.choices.push_back(
+            {choice["text"].text(maxTitle), right ? Bounds() : Bounds{1}, optionalText(choice, "hint")});
+        rights += right ? 1 : 0;
+    }
+    if (rights != 1)
+        throw InputError(R"({} needs a measure, or else just one choice with "right": true)", entry.path());
+    return task;
+}
+
 Task taskOf(const JsonEntry& entry, bool isGoal, const SharedScene& scene) {
-    Words keys{"text", "hint", "explanation", "measure", "at_mm", "shape", "point_mm", "field"};
+    if (!isGoal && entry.has("choices") && !entry.has("measure")) {
+        const auto isMarked = [](const Json& choice) { return choice.contains("right"); };
+        if (std::ranges::any_of(entry["choices"].json(), isMarked)) return plainQuestionOf(entry, scene);
+    }
+    Words keys{"text", "hint", "explanation", "measure", "at_mm", "shape", "point_mm", "field", "region"};
     const Words own = isGoal ? Words{"at_least", "at_most"} : Words{"if", "tolerance", "choices"};
     keys.insert(keys.end(), own.begin(), own.end());
     entry.allow(keys);
@@ -189,10 +246,11 @@ Task taskOf(const JsonEntry& entry, bool isGoal, const SharedScene& scene) {
 /// So that the teacher hears of a question that has no answer, and not the class.
 void checkAnswerable(const Step& step) {
     if (step.task.kind == Task::Kind::Goal) return;
-    if (step.task.measure.kind->reconstructs) {
+    if (step.task.measure.reconstructs()) {
         const Scene& scene = *step.task.scene;
-        const ScanPlan plan(scene, selectViews(scene.scanner.trajectory, ":"), gpu::cubicVolume({1, 1, 1}, 1), {});
-    } else {
+        const ScanPlan plan(scene, selectViews(scene.scanner.trajectory, ":"), gpu::cubicVolume({1, 1, 1}, 1),
+                            step.view.how);
+    } else if (!step.task.measure.measurement) {
         valueOf(step, {});
     }
 }
@@ -200,11 +258,12 @@ void checkAnswerable(const Step& step) {
 class StepReader {
 public:
     Step read(const JsonEntry& entry) {
-        entry.allow({"title", "text", "scene", "set", "panes", "controls", "view", "question", "goal"});
+        entry.allow(
+            {"title", "text", "scene", "set", "true_detector", "panes", "controls", "view", "question", "goal"});
         Step step{entry["title"].text(maxTitle), paragraphsOf(entry["text"])};
         if (!scene_ || entry.has("scene")) scene_ = std::make_shared<const Scene>(sceneOf(entry["scene"]));
         count(*scene_, entry);
-        step.scene = changed(scene_, entry, "set");
+        step.scene = misaligned(changed(scene_, entry, "set"), entry);
         if (entry.has("panes")) {
             panes_.clear();
             for (const JsonEntry& pane : entry["panes"].items(1, paneNames.size()))
@@ -220,6 +279,7 @@ public:
             throw InputError("{} needs either a question or a goal", entry.path());
         const JsonEntry task = entry[entry.has("goal") ? "goal" : "question"];
         step.task = taskOf(task, entry.has("goal"), step.scene);
+        step.task.measure.inHu = step.view.inHu;
         task.within([&] {
             // The question's changes may have moved the scan from under the step's position.
             const Trajectory& asked = step.task.scene->scanner.trajectory;
@@ -247,13 +307,16 @@ private:
 
 }  // namespace
 
-Lesson lessonFromText(std::string_view text) {
+Lesson lessonFromText(std::string_view text, std::string_view student) {
     if (text.size() > maxBytes) throw InputError("it is larger than the limit of {} MB for a lesson", maxBytes >> 20U);
-    const Json document = parseJson(text);
+    Json document = parseJson(text);
     checkHeader(document, formatName, "a lesson", formatVersion);
     const JsonEntry top(document);
-    top.allow({"format", "version", "title", "summary", "steps"});
+    top.allow({"format", "version", "title", "summary", "part", "vary", "steps"});
+    if (top.has("vary")) varyFor(student, document);
     Lesson lesson{top["title"].text(maxTitle), top.has("summary") ? top["summary"].text(maxTitle) : ""};
+    if (top.has("part")) lesson.part = top["part"].text(maxTitle);
+    lesson.variesByStudent = top.has("vary");
     StepReader reader;
     for (const JsonEntry& entry : top["steps"].items(1, maxSteps)) {
         Step step = reader.read(entry);
@@ -264,8 +327,19 @@ Lesson lessonFromText(std::string_view text) {
     return lesson;
 }
 
-Lesson loadLesson(const std::filesystem::path& path) {
-    return inFile(path.string(), [&] { return lessonFromText(readText(path)); });
+Lesson loadLesson(const std::filesystem::path& path, std::string_view student) {
+    return inFile(path.string(), [&] { return lessonFromText(readText(path), student); });
+}
+
+std::string textOfLesson(const std::string& source) {
+    constexpr std::string_view prefix = "lesson:";
+    if (!source.starts_with(prefix)) return inFile(source, [&] { return readText(source); });
+    Words names;
+    for (const BuiltInLesson& lesson : builtInLessons()) {
+        if (lesson.name == source.substr(prefix.size())) return std::string(lesson.text);
+        names.push_back(lesson.name);
+    }
+    throw InputError("there is no built-in {:?}; there are {}", excerpt(source), fmt::join(names, ", "));
 }
 
 bool isLessonFile(const std::filesystem::path& path) {

@@ -8,9 +8,12 @@
 namespace phantomscope::app {
 
 /// Throws an InputError with the line or the key of the fault.
-Lesson lessonFromText(std::string_view text);
+Lesson lessonFromText(std::string_view text, std::string_view student = {});
 /// The same, and the error names the file.
-Lesson loadLesson(const std::filesystem::path& path);
+Lesson loadLesson(const std::filesystem::path& path, std::string_view student = {});
+
+/// The text of a lesson file, or of the built-in "lesson:NAME". Throws InputError.
+std::string textOfLesson(const std::string& source);
 
 /// Whether the file says that it is a lesson, even a broken one.
 bool isLessonFile(const std::filesystem::path& path);

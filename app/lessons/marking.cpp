@@ -17,10 +17,6 @@ std::string withUnit(const Measure& measure, double value) {
     return fmt::format("{}{}{}", number, unit.empty() || unit == "°" ? "" : " ", unit);
 }
 
-std::string statementOf(const Measure& measure, double value) {
-    return fmt::format("{} is {}", measure.label(), withUnit(measure, value));
-}
-
 const Choice& rightChoice(const Task& task, double value) {
     const auto found =
         std::ranges::find_if(task.choices, [&](const Choice& choice) { return choice.bounds.holds(value); });
@@ -31,8 +27,13 @@ const Choice& rightChoice(const Task& task, double value) {
 
 }  // namespace
 
+std::string statementOf(const Measure& measure, double value) {
+    if (measure.kind == &nothingMeasured()) return {};
+    return fmt::format("{} is {}", measure.label(), withUnit(measure, value));
+}
+
 Situation situationOf(const Step& step) {
-    return {*step.task.scene, step.view.position, step.view.cell, step.view.filter};
+    return {*step.task.scene, step.view.position, step.view.cell, step.view.how};
 }
 
 double valueOf(const Step& step, const Situation& students, const gpu::StopCheck& stop) {
@@ -44,7 +45,7 @@ double valueOf(const Step& step, const Situation& students, const gpu::StopCheck
 
 Mark markOf(const Task& task, double value, double answer) {
     const std::string statement = statementOf(task.measure, value);
-    Mark right{true, fmt::format("Right: {}.", statement), task.explanation};
+    Mark right{true, statement.empty() ? "Right." : fmt::format("Right: {}.", statement), task.explanation};
     if (task.kind == Task::Kind::Goal) {
         if (task.bounds.holds(value)) return right;
         return {false,
@@ -63,7 +64,9 @@ Mark markOf(const Task& task, double value, double answer) {
 Mark solutionOf(const Task& task, double value) {
     const std::string choice =
         task.kind == Task::Kind::Choice ? fmt::format(" is “{}”", rightChoice(task, value).text) : "";
-    return {false, fmt::format("The answer{}: {}.", choice, statementOf(task.measure, value)), task.explanation};
+    const std::string statement = statementOf(task.measure, value);
+    return {false, fmt::format("The answer{}{}{}.", choice, statement.empty() ? "" : ": ", statement),
+            task.explanation};
 }
 
 }  // namespace phantomscope::app

@@ -11,6 +11,9 @@ struct Mark {
     std::string advice;   ///< The hint, or once right the explanation.
 };
 
+/// Such as "the magnification is 2".
+std::string statementOf(const Measure& measure, double value);
+
 /// The situation that the step starts in, with the scene of its question.
 Situation situationOf(const Step& step);
 

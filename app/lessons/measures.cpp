@@ -6,9 +6,11 @@
 
 #include "app/base/errors.h"
 #include "app/base/spelling.h"
+#include "app/commands/measure.h"
 #include "app/reconstruction/reconstructed_slice.h"
 #include "app/scene/scanner_presets.h"
 #include "app/shapes/matter.h"
+#include "app/shapes/pick.h"
 #include "app/shapes/ray_sum.h"
 #include "gpu/beer_lambert.h"
 
@@ -163,10 +165,17 @@ double fieldValue(const Situation& at, const Measure& measure, Stop /*stop*/) {
     return measure.field->numberIn(at.scene);
 }
 
+/// As the window has them on a CPU.
+MethodOptions optionsOf(const Situation& at) {
+    MethodOptions how = at.how;
+    how.mostVoxelsASide = reconstructedSliceSide;
+    return how;
+}
+
 /// On the CPU, so that a class gets the same marks on any machine.
 std::vector<float> reconstructed(const Situation& at, const std::shared_ptr<const gpu::Model>& model,
                                  const gpu::Volume& volume, Stop stop) {
-    Reconstruction reconstruction(at.scene, selectViews(at.scene.scanner.trajectory, ":"), volume, {at.filter});
+    Reconstruction reconstruction(at.scene, selectViews(at.scene.scanner.trajectory, ":"), volume, optionsOf(at));
     const auto projector = gpu::makeCpuProjector(gpu::Precision::Single);
     reconstruction.run(*projector, model, {.stop = stop});
     std::vector<float> values(volume.voxels());
@@ -183,6 +192,66 @@ double reconstructionError(const Situation& at, const Measure& measure, Stop sto
     const auto model = sharedModelOf(at.scene);
     const SliceGrid grid = reconstructionGridOf(at.scene.scanner, *model, {2, pointOf(at, measure).z});
     return rmsDifference(reconstructed(at, model, volumeOf(grid), stop), sliceOf(*model, grid, stop));
+}
+
+double ctNumber(const Situation& at, const Measure& measure, Stop /*stop*/) {
+    return huOf(densityAt(*sharedModelOf(at.scene), pointOf(at, measure)));
+}
+
+double attenuation(const Situation& at, const Measure& measure, Stop /*stop*/) {
+    return attenuationOfWaterPerMm(at.scene) * densityAt(*sharedModelOf(at.scene), pointOf(at, measure));
+}
+
+double meanEnergy(const Situation& at, const Measure& measure, Stop /*stop*/) {
+    const auto beam = beamOf(at.scene);
+    if (!beam) throw InputError("the scene has no spectrum, so its photons have no energy");
+    const auto [phantom, sum] = rayOf(at, measure);
+    return meanKevOf(behind(beam->emitted, pathsOf(phantom, sum)));
+}
+
+/// Calls `take` with what the Measurements table uses on a CPU.
+template <class Take>
+auto measured(const Situation& at, Stop stop, Take take) {
+    const Request request{.backend = {Backend::Cpu}, .interrupted = stop};
+    FallbackProjector projector(request.backend);
+    Measurer measurer(std::make_shared<const Scene>(at.scene), optionsOf(at));
+    return take(measurer, Measurer::Sources{projector, at.position, request});
+}
+
+Reading readingOfRegion(const Situation& at, const Measure& measure, Stop stop) {
+    return measured(at, stop, [&](Measurer& measurer, const Measurer::Sources& sources) {
+        return measurer.read({*measure.measurement}, sources).front();
+    });
+}
+
+double scaleOf(const Measure& measure) {
+    return measure.unit() == "HU" ? huOf(1) - huOf(0) : 1;
+}
+
+double regionMean(const Situation& at, const Measure& measure, Stop stop) {
+    const double mean = readingOfRegion(at, measure, stop).mean.value_or(NAN);
+    return measure.unit() == "HU" ? huOf(mean) : mean;
+}
+
+double regionSigma(const Situation& at, const Measure& measure, Stop stop) {
+    return scaleOf(measure) * readingOfRegion(at, measure, stop).deviation.value_or(NAN);
+}
+
+double regionError(const Situation& at, const Measure& measure, Stop stop) {
+    const Reading reading = readingOfRegion(at, measure, stop);
+    return scaleOf(measure) * (reading.mean.value_or(NAN) - reading.trueMean.value_or(NAN));
+}
+
+double mtfAtHalf(const Situation& at, const Measure& measure, Stop stop) {
+    const MtfCurve curve = measured(at, stop, [&](Measurer& measurer, const Measurer::Sources& sources) {
+        return measurer.mtf(measure.shape, sources).front();
+    });
+    return curve.frequencyAt(0.5).value_or(curve.points.back()[0]);
+}
+
+double detectorShift(const Situation& at, const Measure& /*measure*/, Stop /*stop*/) {
+    const Scanner& scanner = at.scene.scanner;
+    return scanner.trueMount ? scanner.detector.offsetMm[0] - scanner.trueMount->offsetMm[0] : 0;
 }
 
 constexpr std::array kinds{
@@ -205,12 +274,40 @@ constexpr std::array kinds{
     MeasureKind{"field", "", "", Subject::Field, fieldValue},
     MeasureKind{"reconstructed-density", "the reconstructed density", "", Subject::Point, reconstructedDensity, true},
     MeasureKind{"reconstruction-error", "the rms error", "", Subject::Point, reconstructionError, true},
+    MeasureKind{"ct-number", "the CT number", "HU", Subject::Point, ctNumber},
+    MeasureKind{"attenuation", "μ", "/mm", Subject::Point, attenuation},
+    MeasureKind{"mean-energy", "the mean energy", "keV", Subject::Ray, meanEnergy},
+    MeasureKind{"region-mean", "the region's mean", "", Subject::Measurement, regionMean},
+    MeasureKind{"region-sigma", "the region's σ", "", Subject::Measurement, regionSigma},
+    MeasureKind{"region-error", "the region's error", "", Subject::Measurement, regionError},
+    MeasureKind{"mtf-50", "the MTF's halfway point", "lp/mm", Subject::Shape, mtfAtHalf, true},
+    MeasureKind{"offset-error", "the error of the offset", "mm", Subject::Nothing, detectorShift},
 };
 
 }  // namespace
 
 std::span<const MeasureKind> measureKinds() {
     return kinds;
+}
+
+const MeasureKind& nothingMeasured() {
+    static constexpr MeasureKind kind{"", "", "", Subject::Nothing,
+                                      [](const Situation&, const Measure&, Stop) { return 0.0; }};
+    return kind;
+}
+
+std::string_view Measure::unit() const {
+    if (measurement && inHu && measurement->on.kind != PictureKind::Detector) return "HU";
+    return field ? field->field->unit : kind->unit;
+}
+
+std::string_view Measure::typedUnit() const {
+    const bool onDetector = measurement && measurement->on.kind == PictureKind::Detector;
+    return onDetector || kind->valueIn == lineIntegral || kind->valueIn == noise ? "mm" : unit();
+}
+
+bool Measure::reconstructs() const {
+    return kind->reconstructs || (measurement && measurement->on.kind == PictureKind::Reconstruction);
 }
 
 std::string Measure::label() const {

@@ -108,4 +108,37 @@ void mergeMeasurements(Measurements& all, const Measurements& added) {
     all.insert(all.end(), added.begin(), added.end());
 }
 
+RegionTies tiesOf(const Scene& scene) {
+    std::map<std::string_view, std::size_t> circles;
+    for (std::size_t index = 0; index < scene.measurements.size(); ++index) {
+        const Measurement& region = scene.measurements[index];
+        if (region.type == MeasurementType::Circle && region.on.kind != PictureKind::Detector && region.on.across == 2)
+            circles.emplace(region.name, index);
+    }
+    RegionTies ties;
+    for (auto shape = scene.phantom.shapes.begin(); !circles.empty() && shape != scene.phantom.shapes.end(); ++shape) {
+        const auto found = circles.extract(shape->name);
+        if (found.empty()) continue;
+        const Measurement& region = scene.measurements[found.mapped()];
+        if (std::hypot(region.pointsMm[0][0] - shape->centerMm[0], region.pointsMm[0][1] - shape->centerMm[1]) < 1e-3)
+            ties[shape->name] = {found.mapped(), shape->centerMm[2] - region.on.placeMm};
+    }
+    return ties;
+}
+
+void followTies(Scene& scene, RegionTies ties) {
+    for (auto shape = scene.phantom.shapes.begin(); !ties.empty() && shape != scene.phantom.shapes.end(); ++shape) {
+        const auto tie = ties.extract(shape->name);
+        if (tie.empty()) continue;
+        Measurement& region = scene.measurements[tie.mapped().first];
+        const auto [x, y, z] = shape->centerMm;
+        const Pair shiftMm{x - region.pointsMm[0][0], y - region.pointsMm[0][1]};
+        const auto placed = [](double mm) { return std::clamp(std::round(mm * 1e9) / 1e9, -1e7, 1e7); };
+        if (std::abs(z - tie.mapped().second - region.on.placeMm) > 1e-6)
+            region.on.placeMm = placed(z - tie.mapped().second);
+        if (std::hypot(shiftMm[0], shiftMm[1]) < 1e-3) continue;
+        for (Pair& point : region.pointsMm) point = {placed(point[0] + shiftMm[0]), placed(point[1] + shiftMm[1])};
+    }
+}
+
 }  // namespace phantomscope::app

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include "app/scene/scene.h"
 
 namespace phantomscope::app {
@@ -12,6 +13,12 @@ struct InsertRegions {
 
 /// At most 200 regions on 12 slices. Each is 60% as wide as its insert. Throws InputError if there is none.
 InsertRegions regionsOfInserts(const Scene& scene);
+
+/// For each round axial region that is named after a shape and centred on it, its place and its height under the shape.
+using RegionTies = std::map<std::string, std::pair<std::size_t, double>>;
+RegionTies tiesOf(const Scene& scene);
+/// Moves those regions to where the first shapes of their names are now.
+void followTies(Scene& scene, RegionTies ties);
 
 /// Adds them to the scene's measurements, in place of any earlier ones of the same names.
 void mergeMeasurements(Measurements& all, const Measurements& added);

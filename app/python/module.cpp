@@ -7,6 +7,8 @@
 #include "app/commands/convert.h"
 #include "app/commands/measure.h"
 #include "app/io/scene/scene_json.h"
+#include "app/lessons/grade.h"
+#include "app/lessons/lesson_check.h"
 #include "app/python/arrays.h"
 #include "app/python/call.h"
 #include "app/python/wording.h"
@@ -92,6 +94,20 @@ std::string spectrumReport(const py::dict& keywords) {
     return text;
 }
 
+std::string lessonCheck(const std::string& lesson, const std::vector<std::string>& students) {
+    Call call{py::dict()};
+    std::string text;
+    call.run([&] { text = jsonOf(checkLesson(lesson, students, call.request().interrupted)); });
+    return text;
+}
+
+std::string marksOf(const py::dict& keywords, const std::string& lesson, const std::vector<std::string>& reports) {
+    Call call(keywords);
+    std::string text;
+    call.run([&] { text = jsonOf(gradeReports(call.request(), lesson, reports)); });
+    return text;
+}
+
 std::string randomSceneText(std::int64_t seed, int shapes, const py::list& typeNames,
                             const std::vector<std::string>& materials) {
     std::vector<ShapeType> types;
@@ -134,6 +150,8 @@ void define(py::module_& module) {
     module.def("measure", measureScene);
     module.def("materials", materialsReport);
     module.def("spectrum", spectrumReport);
+    module.def("check_lesson", lessonCheck);
+    module.def("grade", marksOf);
     module.def("random_scene", randomSceneText);
 }
 

@@ -8,7 +8,7 @@
 #include <future>
 
 #include "app/reconstruction/in_order.h"
-#include "gpu/host/threads.h"
+#include "gpu/threads.h"
 
 namespace phantomscope::app {
 
@@ -37,7 +37,7 @@ void ViewFeed::run(std::size_t firstView, std::size_t endView, const gpu::StopCh
         return;
     }
 
-    tbb::task_arena arena(gpu::host::threadsToUse(threads));
+    tbb::task_arena arena(gpu::threadsToUse(threads));
     tbb::enumerable_thread_specific<std::vector<float>> buffers;
     const auto startReading = [&](std::size_t first, std::unique_ptr<gpu::Images>& into) {
         projector.fit(into, rows.detector(), static_cast<int>(countFrom(first)));

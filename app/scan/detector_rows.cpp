@@ -3,6 +3,14 @@
 #include <cmath>
 
 namespace phantomscope::app {
+namespace {
+
+gpu::Pose raised(gpu::Pose pose, double riseMm) {
+    pose.detectorCenterMm += riseMm * pose.up;
+    return pose;
+}
+
+}  // namespace
 
 DetectorRows::DetectorRows(const Scanner& scanner, gpu::Exposure exposure, int firstRow, int rows)
     : scanner_(scanner),
@@ -17,9 +25,7 @@ DetectorRows::DetectorRows(const Scanner& scanner, gpu::Exposure exposure, int f
 }
 
 gpu::Pose DetectorRows::poseAt(const ScanPosition& position) const {
-    gpu::Pose pose = poseOf(scanner_, position);
-    pose.detectorCenterMm += riseMm_ * pose.up;
-    return pose;
+    return raised(poseOf(scanner_, position), riseMm_);
 }
 
 std::uint64_t DetectorRows::starvedCellsIn(gpu::Images& images) const {
@@ -32,7 +38,8 @@ std::uint64_t DetectorRows::starvedCellsIn(gpu::Images& images) const {
 void DetectorRows::project(const std::shared_ptr<const gpu::Model>& model, std::span<const SelectedView> views,
                            gpu::Projector& projector, gpu::Images& images, const gpu::StopCheck& stop) const {
     std::vector<PosedView> posed;
-    for (const SelectedView& view : views) posed.push_back({poseAt(view.position), view.position.view});
+    for (const SelectedView& view : views)
+        posed.push_back({raised(truePoseOf(scanner_, view.position), riseMm_), view.position.view});
     simulateViews({model, exposure_, focalSpotOf(scanner_)}, posed, projector, images, stop);
 }
 

@@ -176,4 +176,12 @@ ScannerFigures figuresOf(const Scanner& scanner) {
             glm::degrees(std::atan2(glm::length(glm::cross(top, bottom)), glm::dot(top, bottom)))};
 }
 
+gpu::Pose truePoseOf(const Scanner& scanner, const ScanPosition& position) {
+    if (!scanner.trueMount) return poseOf(scanner, position);
+    Scanner built = scanner;
+    built.detector.offsetMm = scanner.trueMount->offsetMm;
+    built.detector.rotationDeg = scanner.trueMount->rotationDeg;
+    return poseOf(built, position);
+}
+
 }  // namespace phantomscope::app

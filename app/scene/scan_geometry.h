@@ -37,6 +37,8 @@ gpu::Model modelOf(const Phantom& phantom);
 gpu::Model modelOf(const Shape& shape);
 gpu::Detector detectorOf(const Scanner& scanner);
 gpu::Pose poseOf(const Scanner& scanner, const ScanPosition& position);
+/// The same, with the true mount if the scanner has one.
+gpu::Pose truePoseOf(const Scanner& scanner, const ScanPosition& position);
 
 bool isHelix(const Trajectory& trajectory);
 /// `view` may be fractional, unless the trajectory is a list.

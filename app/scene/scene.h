@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -106,6 +107,14 @@ struct Trajectory {
     bool operator==(const Trajectory&) const = default;
 };
 
+/// Where a detector sits.
+struct Mount {
+    Pair offsetMm{};
+    Triple rotationDeg{};
+
+    bool operator==(const Mount&) const = default;
+};
+
 struct Scanner {
     Beam beam = Beam::Cone;
     double sourceToAxisMm = 1000;
@@ -114,6 +123,8 @@ struct Scanner {
     Trajectory trajectory;
     Pair focalSpotMm{};
     int focalSamples = 3;
+    /// A lesson's misaligned detector. Views are projected with it, and reconstructed with `detector`. It is not saved.
+    std::optional<Mount> trueMount;
 
     bool operator==(const Scanner&) const = default;
 };

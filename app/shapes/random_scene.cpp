@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/trigonometric.hpp>
-#include <random>
 
+#include "app/base/dice.h"
 #include "app/base/errors.h"
 #include "app/scene/fields.h"
 #include "app/scene/scan_geometry.h"
@@ -20,22 +20,9 @@ double shortened(double number) {
     return std::trunc(number * 1000) / 1000;
 }
 
-/// The standard fixes this engine's numbers, but not those of its distributions.
-class Dice {
-public:
-    explicit Dice(std::uint64_t seed) : engine_(seed) {}
-
-    double between(double least, double most) {
-        return least + (most - least) * static_cast<double>(engine_() >> 11U) * 0x1p-53;
-    }
-    double shortBetween(double least, double most) { return shortened(between(least, most)); }
-    /// Each factor of two is as likely as any other.
-    double onLogScale(double least, double most) { return least * std::pow(most / least, between(0, 1)); }
-    std::size_t below(std::size_t count) { return engine_() % count; }
-
-private:
-    std::mt19937_64 engine_;
-};
+double shortBetween(Dice& dice, double least, double most) {
+    return shortened(dice.between(least, most));
+}
 
 /// The radius of a ball about the shape's centre that holds it.
 double reachMm(const Shape& shape) {
@@ -53,10 +40,10 @@ double reachMm(const Shape& shape) {
 /// The default field of view has a radius of 98.6 mm, and at its rim reaches 71.5 mm up and down.
 Shape randomBody(Dice& dice) {
     return {.name = "Body",
-            .density = dice.shortBetween(0.5, 1.2),
-            .centerMm = {dice.shortBetween(-5, 5), dice.shortBetween(-5, 5), dice.shortBetween(-3, 3)},
-            .halfAxesMm = {dice.shortBetween(55, 90), dice.shortBetween(55, 90), dice.shortBetween(45, 68)},
-            .rotationDeg = {0, 0, dice.shortBetween(0, 180)}};
+            .density = shortBetween(dice, 0.5, 1.2),
+            .centerMm = {shortBetween(dice, -5, 5), shortBetween(dice, -5, 5), shortBetween(dice, -3, 3)},
+            .halfAxesMm = {shortBetween(dice, 55, 90), shortBetween(dice, 55, 90), shortBetween(dice, 45, 68)},
+            .rotationDeg = {0, 0, shortBetween(dice, 0, 180)}};
 }
 
 /// Inside the body, with no density yet. `greatestShare` is its reach, as a share of the body's least half axis.
@@ -66,9 +53,9 @@ Shape randomFeature(Dice& dice, const Shape& body, ShapeType type, double greate
     const double factor = share * std::ranges::min(body.halfAxesMm) / reachMm(feature);
     for (double& halfMm : feature.halfAxesMm) halfMm = shortened(halfMm * factor);
     // With the middle angle's sine uniform, every orientation is as likely as any other.
-    feature.rotationDeg = {dice.shortBetween(-180, 180), shortened(glm::degrees(std::asin(dice.between(-1, 1)))),
-                           dice.shortBetween(-180, 180)};
-    if (traitsOf(type).tapers) feature.topScale = dice.shortBetween(0, 0.7);
+    feature.rotationDeg = {shortBetween(dice, -180, 180), shortened(glm::degrees(std::asin(dice.between(-1, 1)))),
+                           shortBetween(dice, -180, 180)};
+    if (traitsOf(type).tapers) feature.topScale = shortBetween(dice, 0, 0.7);
 
     gpu::Vec3 inBall;
     do {

@@ -7,7 +7,7 @@
 #include <unsupported/Eigen/FFT>
 
 #include "gpu/backprojector.h"
-#include "gpu/host/threads.h"
+#include "gpu/threads.h"
 
 namespace phantomscope::gpu {
 namespace {
@@ -147,7 +147,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Backprojector> makeCpuBackprojector(FdkSetup setup, int threads) {
-    return std::make_unique<HostBackprojector>(std::move(setup), host::threadsToUse(threads));
+    return std::make_unique<HostBackprojector>(std::move(setup), threadsToUse(threads));
 }
 
 }  // namespace phantomscope::gpu

@@ -13,8 +13,8 @@
 #include <vector>
 
 #include "gpu/errors.h"
-#include "gpu/host/threads.h"
 #include "gpu/math/sheets.h"
+#include "gpu/threads.h"
 
 namespace phantomscope::gpu::host {
 

@@ -9,10 +9,10 @@
 #include "gpu/host/host_images.h"
 #include "gpu/host/host_voxelizer.h"
 #include "gpu/host/simd_band.h"
-#include "gpu/host/threads.h"
 #include "gpu/nesting.h"
 #include "gpu/projector.h"
 #include "gpu/reference/spectral_reference.h"
+#include "gpu/threads.h"
 
 namespace phantomscope::gpu {
 namespace host {
@@ -171,7 +171,7 @@ private:
 }  // namespace host
 
 std::unique_ptr<Projector> makeCpuProjector(Precision precision, int threads) {
-    const int used = host::threadsToUse(threads);
+    const int used = threadsToUse(threads);
     if (precision == Precision::Single) return std::make_unique<host::SimdProjector>(used);
     return std::make_unique<host::ReferenceProjector>(used);
 }

@@ -23,6 +23,7 @@ for_core=(
 for_programs=(
     "${for_core[@]}"
     "qt6-base-dev libqt6opengl6-dev qt6-svg-dev qt6-qpa-plugins qt6-wayland fonts-dejavu-core: Qt 6.4, for the window"
+    "libgif-dev: giflib, for animations"
     "libgl-dev libgl1-mesa-dri: OpenGL 3.3, in software where there is no driver"
 )
 for_tests=(
@@ -30,6 +31,7 @@ for_tests=(
     "python3-pytest python3-numpy python3-tifffile python3-pil: pytest, NumPy, tifffile and Pillow, to read exports back"
     "python3-h5py python3-scipy: h5py and SciPy, to write HDF5 and MATLAB files"
     "python3-dev pybind11-dev libdlpack-dev: Python's headers, pybind11 and DLPack, for the Python module"
+    "dicom3tools: dciodvfy, to check DICOM files"
     "xvfb xauth locales: a display for the window's tests, and a German locale"
 )
 for_window_bench=("xdotool: a mouse for the window's benchmark")

@@ -18,6 +18,8 @@
 #include "app/io/spectrum_file.h"
 #include "app/lessons/lesson_file.h"
 #include "app/lessons/marking.h"
+#include "app/lessons/student_report.h"
+#include "app/lessons/typed_answer.h"
 #include "app/scene/scan_geometry.h"
 #include "app/scene/scene_model.h"
 #include "gpu/spectrum.h"
@@ -187,10 +189,11 @@ void readStackTwice(const std::string& name, std::string_view bytes) {
 }
 
 void readLesson(std::string_view bytes) {
-    for (const Step& step : lessonFromText(bytes).steps) {
+    for (const Step& step : lessonFromText(bytes, "A Student").steps) {
         checkScene(*step.scene);
         require(std::isfinite(step.view.position.view + step.view.position.angleDeg), "a step's position is finite");
-        if (step.task.kind == Task::Kind::Goal || step.task.measure.kind->reconstructs) continue;
+        if (step.task.kind == Task::Kind::Goal || step.task.measure.reconstructs() || step.task.measure.measurement)
+            continue;
         withoutRefusal([&] { require(std::isfinite(valueOf(step, {})), "a question has an answer"); });
     }
 }
@@ -229,6 +232,17 @@ std::span<const FuzzTarget> fuzzTargets() {
                        require(std::isfinite(arithmeticIn(bytes, "mm")), "a typed number is finite");
                    }},
         FuzzTarget{"lesson", readLesson},
+        FuzzTarget{"answer",
+                   [](std::string_view bytes) {
+                       for (const TypedNumber& number : numbersTypedIn(bytes, "mm"))
+                           require(std::isfinite(number.value), "an answer is finite");
+                   }},
+        FuzzTarget{"report",
+                   [](std::string_view bytes) {
+                       const std::string text = reportToText(reportFromText(bytes));
+                       require(reportFromText(text).steps.size() == reportFromText(bytes).steps.size(),
+                               "a report reads back");
+                   }},
     };
     return targets;
 }

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/base/errors.h"
+#include "app/measure/inserts.h"
 #include "ui/document/edit_commands.h"
 
 namespace phantomscope::ui {
@@ -69,6 +70,13 @@ void Document::setMeasurements(app::Measurements measurements, const QString& un
         history_.push(new MeasurementsEdit(*this, std::move(measurements), undoText, gesture));
 }
 
+void Document::tryField(const app::Field& field, std::size_t shape, const app::FieldValue& value) {
+    checkField(field, value);
+    Q_EMIT aboutToChange(false);
+    field.set(scene_, shape, value);
+    Q_EMIT changed({});
+}
+
 void Document::replaceScene(app::Scene scene, const QString& undoText) {
     if (scene != scene_) history_.push(new SceneSwap(*this, std::move(scene), undoText));
 }
@@ -101,7 +109,9 @@ void Document::dropDraft() {
 
 app::Indices Document::apply(app::ShapeEdit& edit) {
     app::Indices edited = edit.inserted;
+    app::RegionTies ties = app::tiesOf(scene_);
     edit.applyTo(scene_.phantom.shapes);
+    app::followTies(scene_, std::move(ties));
     if (edited.empty() && !edit.inserted.empty() && !shapes().empty())
         edited = {std::min(edit.inserted.front(), shapes().size() - 1)};
     return edited;

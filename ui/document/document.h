@@ -45,6 +45,8 @@ public:
 
     void checkField(const app::Field& field, const app::FieldValue& value) const;
     void setField(const app::Field& field, std::size_t shape, const app::FieldValue& value, Gesture gesture = 0);
+    /// Sets it outside the history. The caller must put the old value back before anything else is edited.
+    void tryField(const app::Field& field, std::size_t shape, const app::FieldValue& value);
     void editShapes(app::ShapeEdit edit, const QString& undoText, Gesture gesture = 0);
     void setMeasurements(app::Measurements measurements, const QString& undoText, Gesture gesture = 0);
     void replaceScene(app::Scene scene, const QString& undoText);

@@ -115,7 +115,7 @@ void Editor::reorderSelected(std::size_t row) {
     document().editShapes(app::reordering(shapes(), selection_.shapes(), row), tr("Reorder"));
 }
 
-void Editor::setShowsHu(bool on) {
+void Editor::setShowsHu(std::optional<bool> on) {
     showsHu_ = on;
     Q_EMIT sceneChanged();
 }

@@ -69,7 +69,8 @@ public:
 
     /// Whether densities are shown as CT numbers. Until the user chooses, they are with a spectrum.
     bool showsHu() const { return showsHu_.value_or(scene().exposure.hasSpectrum()); }
-    void setShowsHu(bool on);
+    void setShowsHu(std::optional<bool> on);
+    std::optional<bool> choiceOfHu() const { return showsHu_; }
 
 Q_SIGNALS:
     /// These two surround any change to the number or order of the shapes.

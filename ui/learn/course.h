@@ -1,8 +1,10 @@
 #pragma once
 
+#include <QImage>
 #include <QObject>
 
 #include "app/lessons/lesson.h"
+#include "app/lessons/student_report.h"
 #include "ui/document/file_watch.h"
 
 namespace phantomscope::ui {
@@ -13,8 +15,10 @@ class Course : public QObject {
 
 public:
     struct Entry {
-        app::Lesson lesson;  ///< With no steps if its file cannot be read now.
-        QString path;        ///< Empty for one that is built in.
+        app::Lesson lesson;             ///< With no steps if its file cannot be read now.
+        QString path;                   ///< Empty for one that is built in.
+        QString student;                ///< Whose numbers it has, if it varies.
+        std::optional<int> caseNumber;  ///< Of Name the Artefact.
     };
 
     Course();
@@ -24,17 +28,28 @@ public:
     /// Goes to the first step that is not solved. Throws InputError for a file that cannot be read.
     void start(std::size_t entry);
     void openFile(const QString& path);
+    /// Of Name the Artefact. Without a number, the one after the last.
+    void startCase(std::optional<int> number = std::nullopt);
     void goTo(std::size_t step);
     void close();
 
     /// Null outside a lesson.
-    const Entry* current() const { return entry_ ? &entries_[*entry_] : nullptr; }
-    const app::Step* step() const { return entry_ ? &current()->lesson.steps[step_] : nullptr; }
+    const Entry* current() const { return entry_ ? &entries_[*entry_] : case_ ? &*case_ : nullptr; }
+    const app::Step* step() const { return current() != nullptr ? &current()->lesson.steps[step_] : nullptr; }
     std::size_t stepIndex() const { return step_; }
 
     /// One for each step.
     static std::vector<bool> solvedIn(const Entry& entry);
-    void markSolved();
+    /// The attempts at the current lesson.
+    const app::StudentReport& work() const { return work_; }
+    /// These two do nothing more once the step has a right attempt. A goal has a situation.
+    void addAttempt(const app::Attempt& attempt, std::optional<app::Situation> situation, const QImage& picture);
+    void noteAnswerShown();
+
+    static QString student();
+    /// A lesson that varies takes the numbers of this name when it is next started.
+    static void setStudent(const QString& name);
+
     /// Also forgets which files were opened.
     void forgetProgress();
 
@@ -42,13 +57,17 @@ Q_SIGNALS:
     /// It is also sent when a step starts again, and when the lesson closes.
     void stepChanged();
     void progressChanged();
-    void reloaded(const QString& message);
+    void told(const QString& message);
 
 private:
     void reload();
+    void loadWork();
+    void saveWork();
 
     std::vector<Entry> entries_;
     std::optional<std::size_t> entry_;
+    std::optional<Entry> case_;
+    app::StudentReport work_;
     std::size_t step_ = 0;
     FileWatch watch_;
 };

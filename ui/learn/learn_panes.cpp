@@ -24,9 +24,14 @@ LearnPanes::LearnPanes(QMainWindow& window, const Parts& parts, DesignPanes& des
         return app::Situation{editor_.scene(),
                               editor_.gantry().position(),
                               {view_.cursor().x(), view_.cursor().y()},
-                              reconstruction_.choices().filter};
+                              reconstruction_.choices().how()};
     };
-    panel_ = new LessonPanel(editor_, course_, situation, menu_);
+    auto* homework = new HomeworkActions(course_, parts.files, &window);
+    panel_ = new LessonPanel(
+        editor_, course_, *homework, situation, [this] { return pictureOfPanes(); }, menu_);
+    menu_->addSeparator();
+    homework->addTo(menu_);
+    connect(homework, &HomeworkActions::done, this, &LearnPanes::done);
     menu_->addSeparator();
     menu_->addAction(ray_->sliceAction());
     menu_->addSeparator();
@@ -57,7 +62,7 @@ LearnPanes::LearnPanes(QMainWindow& window, const Parts& parts, DesignPanes& des
         docks_[Lessons]->show();
     });
     connect(&course_, &Course::stepChanged, this, &LearnPanes::followCourse);
-    connect(&course_, &Course::reloaded, this, &LearnPanes::done);
+    connect(&course_, &Course::told, this, &LearnPanes::done);
     // Opening a scene closes the lesson.
     connect(&editor_, &Editor::documentSwitched, this, [this] {
         if (inLesson_ && !editor_.showsLesson()) course_.close();
@@ -78,10 +83,22 @@ void LearnPanes::addFigures(FigureActions& figures) {
         [this] { return sinogram_->isShown() && sinogram_->hasPicture(); });
     figures.add(
         &slice_->view(), "reconstruction", [this] { return slice_->view().figure(); },
-        [this] { return slice_->isShown() && reconstruction_.slice() != nullptr && !reconstruction_.slice()->coarse; });
+        [this] { return slice_->isShown() && reconstruction_.slice() != nullptr; },
+        [this] { return reconstruction_.isSettled(); });
 }
 
 void LearnPanes::markRay() {
+    // A step on the cone angle draws the ray that it asks about.
+    const app::Step* step = inLesson_ ? course_.step() : nullptr;
+    if (step != nullptr && step->task.measure.kind->name == "cone-angle" &&
+        step->task.measure.shape < editor_.shapes().size()) {
+        const app::Measure& measure = step->task.measure;
+        const gpu::Vec3 pointMm =
+            app::vectorOf(measure.shape ? editor_.shapes()[*measure.shape].centerMm : measure.pointMm);
+        const gpu::Pose pose = editor_.gantry().pose();
+        if (const auto shadow = app::shadowOf(pose, view_.detector(), pointMm))
+            return editor_.markedRay().mark(rayTo(view_, *shadow));
+    }
     editor_.markedRay().mark(ray_->isShown() || sinogram_->isShown() ? std::optional(probedRay(view_)) : std::nullopt);
 }
 
@@ -100,20 +117,32 @@ void LearnPanes::setActive(bool active) {
         if (course_.step() != nullptr) stage(*course_.step());
         return;
     }
-    if (std::exchange(inLesson_, false)) {
-        editor_.closeLessonScene();
-        panel_->rebuild();
-    }
+    if (inLesson_) leaveLesson();
     setLook(ownLook_.quantity, ownLook_.profile);
+}
+
+bool LearnPanes::leaveLesson() {
+    const bool wasInLesson = std::exchange(inLesson_, false);
+    if (wasInLesson) editor_.setShowsHu(ownChoiceOfHu_);
+    editor_.closeLessonScene();
+    panel_->rebuild();
+    reconstruction_.choose({});
+    return wasInLesson;
+}
+
+QImage LearnPanes::pictureOfPanes() const {
+    QRect room = window_.centralWidget()->geometry();
+    for (const QDockWidget* dock : design_.docks() + QList{measurements_}) {
+        if (dock->isVisible() && dock->parentWidget() == &window_ && !dock->isFloating()) room |= dock->geometry();
+    }
+    const QImage picture = window_.grab(room).toImage();
+    constexpr int mostPixels = 1100;
+    return picture.width() > mostPixels ? picture.scaledToWidth(mostPixels, Qt::SmoothTransformation) : picture;
 }
 
 void LearnPanes::followCourse() {
     if (course_.step() == nullptr) {
-        const bool wasInLesson = std::exchange(inLesson_, false);
-        editor_.closeLessonScene();
-        panel_->rebuild();
-        reconstruction_.choose({});
-        if (!wasInLesson) return;
+        if (!leaveLesson()) return;
         setLook(ownLook_.quantity, false);
         Q_EMIT lessonEnded();
         return;
@@ -128,9 +157,10 @@ void LearnPanes::followCourse() {
 
 void LearnPanes::stage(const app::Step& step) {
     TextField::commitFocused();
-    inLesson_ = true;
+    if (!std::exchange(inLesson_, true)) ownChoiceOfHu_ = editor_.choiceOfHu();
     const app::StepView& view = step.view;
     editor_.showLessonScene(*step.scene);
+    editor_.setShowsHu(view.inHu);
     if (view.selected) editor_.selection().select({*view.selected});
     editor_.crosshair().moveTo(app::vectorOf(view.crosshairMm));
     step.scene->scanner.trajectory.isList() ? editor_.gantry().setView(view.position.view)
@@ -138,8 +168,20 @@ void LearnPanes::stage(const app::Step& step) {
     view_.chooseCell({view.cell[0], view.cell[1]});
     setLook(view.quantity, std::ranges::count(step.panes, app::Pane::Profile) > 0);
     view_.set(&Look::manualWindow, view.detectorWindow);
-    reconstruction_.choose(
-        {view.across, view.filter, view.viewByView, false, {}, view.reconstructionWindow, SliceShown::Together});
+    reconstruction_.choose({view.across,
+                            view.how.filter,
+                            view.viewByView,
+                            false,
+                            {},
+                            view.reconstructionWindow,
+                            view.shown,
+                            view.how.method,
+                            view.how.iterations,
+                            view.showsNotes});
+    const app::SlicePlane plane{view.across};
+    const QPointF centerMm =
+        view.zoom == 1 ? QPointF() : QPointF(view.crosshairMm.at(plane.across()), view.crosshairMm.at(plane.up()));
+    reconstruction_.look({reconstruction_.sight().pixels, centerMm, view.zoom});
     panel_->rebuild();
     arrange();
     design_.space().look(static_cast<SpaceView::Sight>(view.camera));
@@ -193,32 +235,45 @@ void LearnPanes::arrange() {
     if (!inLesson_) docks_[Lessons]->setFloating(false);
     docks_[Lessons]->show();
     QDockWidget* detector = design_.dock(DesignPanes::Detector);
+    const QList<QDockWidget*> views =
+        among({{Pane::Space, design_.dock(DesignPanes::Space)}, {Pane::Slices, design_.dock(DesignPanes::Slices)}});
+    const QList<QDockWidget*> forms = among({{Pane::Phantom, design_.dock(DesignPanes::Phantom)},
+                                             {Pane::Shape, design_.dock(DesignPanes::Shape)},
+                                             {Pane::Scanner, design_.dock(DesignPanes::Scanner)},
+                                             {Pane::Scanner, design_.dock(DesignPanes::Beam)},
+                                             {Pane::Beam, design_.dock(DesignPanes::Beam)}});
+    // Two single pictures are larger side by side, if nothing else wants the width.
+    const bool abreast =
+        inLesson_ && views.empty() && forms.empty() && course_.step()->view.shown != SliceShown::Together;
     arrangeCentre(among({{Pane::Detector, detector},
                          {Pane::Profile, detector},
                          {Pane::Ray, docks_[Ray]},
                          {Pane::Sinogram, docks_[Sinogram]},
-                         {Pane::Reconstruction, docks_[Reconstruction]}}));
-    arrangeSide(
-        among({{Pane::Space, design_.dock(DesignPanes::Space)}, {Pane::Slices, design_.dock(DesignPanes::Slices)}}),
-        among({{Pane::Phantom, design_.dock(DesignPanes::Phantom)},
-               {Pane::Shape, design_.dock(DesignPanes::Shape)},
-               {Pane::Scanner, design_.dock(DesignPanes::Scanner)},
-               {Pane::Scanner, design_.dock(DesignPanes::Beam)}}));
+                         {Pane::Reconstruction, docks_[Reconstruction]}}),
+                  abreast ? Qt::Horizontal : Qt::Vertical);
+    arrangeSide(views, forms);
+    if (std::ranges::count(panes, Pane::Table) > 0) {
+        measurements_->show();
+        const auto rows = static_cast<int>(std::min<std::size_t>(editor_.scene().measurements.size(), 5));
+        window_.resizeDocks({measurements_}, {(rows + 4) * window_.fontMetrics().height() * 4 / 3}, Qt::Vertical);
+    }
     const int line = window_.fontMetrics().height();
-    window_.resizeDocks({docks_[Lessons]}, {lessonsWidth > 0 ? lessonsWidth : std::max(21 * line, window_.width() / 6)},
+    window_.resizeDocks({docks_[Lessons]}, {lessonsWidth > 0 ? lessonsWidth : std::max(23 * line, window_.width() / 6)},
                         Qt::Horizontal);
-    // Not a field, where Space and the next shortcut would be typed.
-    panel_->setFocus();
+    panel_->takeFocus();
 }
 
 /// In two rows at most: the detector with the reconstruction behind it, above the ray with the sinogram behind it.
-void LearnPanes::arrangeCentre(QList<QDockWidget*> shown) {
+void LearnPanes::arrangeCentre(QList<QDockWidget*> shown, Qt::Orientation orientation) {
     QMainWindow* centre = design_.centre();
     QDockWidget* detector = design_.dock(DesignPanes::Detector);
     if (shown.empty()) shown << detector;
     for (QDockWidget* dock : QList{detector} + docks_.mid(Ray)) {
         if (dock->isFloating()) dock->setFloating(false);
-        centre->addDockWidget(Qt::TopDockWidgetArea, dock, Qt::Vertical);
+        centre->removeDockWidget(dock);
+    }
+    for (QDockWidget* dock : QList{detector} + docks_.mid(Ray)) {
+        centre->addDockWidget(Qt::TopDockWidgetArea, dock, orientation);
     }
     const QList<QDockWidget*> all = shown;
     const auto stack = [&](QDockWidget* front, QDockWidget* behind) {
@@ -230,6 +285,8 @@ void LearnPanes::arrangeCentre(QList<QDockWidget*> shown) {
     for (QDockWidget* dock : all) dock->show();
     for (QDockWidget* dock : shown) dock->raise();
     if (shown.size() < 2) return;
+    if (orientation == Qt::Horizontal)
+        return centre->resizeDocks(shown, {window_.width(), window_.width()}, orientation);
     const int share = shown.back() == docks_[Reconstruction] ? 45 : 60;
     centre->resizeDocks(shown, {window_.height() * share / 100, window_.height() * (100 - share) / 100}, Qt::Vertical);
 }
@@ -247,7 +304,9 @@ void LearnPanes::arrangeSide(const QList<QDockWidget*>& views, const QList<QDock
     QList<int> heights(rows.size(), window_.height());
     if (rows.front() == design_.dock(DesignPanes::Space)) heights.front() = window_.height() * 3 / 4;
     window_.resizeDocks(rows, heights, Qt::Vertical);
-    window_.resizeDocks({rows.front()}, {window_.width() * 27 / 100}, Qt::Horizontal);
+    window_.resizeDocks({rows.front()},
+                        {window_.width() * (inLesson_ && course_.step()->panes.size() <= 2 ? 36 : 27) / 100},
+                        Qt::Horizontal);
 }
 
 }  // namespace phantomscope::ui

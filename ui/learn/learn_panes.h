@@ -19,6 +19,7 @@ public:
         Course& course;
         ReconstructionState& reconstruction;
         app::Backend backend;
+        const DocumentFiles& files;
     };
 
     /// It borrows the Design workspace's panes, and hides `otherDocks`.
@@ -59,9 +60,12 @@ private:
 
     void addFigures(FigureActions& figures);
     void followCourse();
+    /// False if there was no lesson to leave.
+    bool leaveLesson();
     void stage(const app::Step& step);
     void setLook(app::Quantity quantity, bool profile);
-    void arrangeCentre(QList<QDockWidget*> shown);
+    QImage pictureOfPanes() const;
+    void arrangeCentre(QList<QDockWidget*> shown, Qt::Orientation orientation);
     void arrangeSide(const QList<QDockWidget*>& views, const QList<QDockWidget*>& forms);
     void markRay();
 
@@ -82,6 +86,7 @@ private:
     bool active_ = false;
     bool inLesson_ = false;
     Look ownLook_;
+    std::optional<bool> ownChoiceOfHu_;
 };
 
 }  // namespace phantomscope::ui

@@ -2,6 +2,7 @@
 
 #include <QGuiApplication>
 #include <QPainter>
+#include <QStyle>
 
 #include "ui/widgets/widget_factory.h"
 
@@ -38,6 +39,13 @@ void StepStrip::paintEvent(QPaintEvent* /*event*/) {
         painter.drawRoundedRect(
             QRectF(pitch * static_cast<double>(step), (height() - thickness) / 2, pitch - gap, thickness), 2, 2);
     }
+}
+
+void setRole(QWidget& widget, const char* role) {
+    widget.setProperty("role", role);
+    widget.style()->unpolish(&widget);
+    widget.style()->polish(&widget);
+    widget.update();
 }
 
 }  // namespace phantomscope::ui

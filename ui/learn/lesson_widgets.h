@@ -10,6 +10,9 @@ namespace phantomscope::ui {
 /// It wraps, and never widens its panel.
 QLabel* makeParagraph(const QString& text = {}, const char* role = "");
 
+/// Picks another rule of resources/style.qss for it.
+void setRole(QWidget& widget, const char* role);
+
 /// A button whose face is its layout, so that its text can wrap. All of it takes a click.
 template <class Button>
 class Roomy final : public Button {

@@ -50,9 +50,13 @@ Plot plotOf(const app::RaySum& sum, const app::Ray& ray, double fieldRadiusMm) {
 }  // namespace
 
 Segment probedRay(const ViewState& state) {
-    const gpu::Pose pose = state.editor().gantry().pose();
     const QPointF mm = state.millimetresOf(state.cursor());
-    const gpu::Vec3 endMm = app::placeOnDetector(pose, state.detector(), {mm.x(), mm.y()});
+    return rayTo(state, {mm.x(), mm.y()});
+}
+
+Segment rayTo(const ViewState& state, const app::Pair& onDetectorMm) {
+    const gpu::Pose pose = state.editor().gantry().pose();
+    const gpu::Vec3 endMm = app::placeOnDetector(pose, state.detector(), onDetectorMm);
     return {beamStartOf(state.editor().scene().scanner, pose, endMm), endMm};
 }
 

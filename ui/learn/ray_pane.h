@@ -13,6 +13,7 @@ namespace phantomscope::ui {
 
 /// The ray through the middle of the probed cell, from where the beam is drawn to the detector.
 Segment probedRay(const ViewState& state);
+Segment rayTo(const ViewState& state, const app::Pair& onDetectorMm);
 
 /// Edits the column, or the row, of the chosen cell. It shows the cursor's if `followsCursor`.
 NumberField* makeCellField(ViewState& state, Qt::Orientation along, bool followsCursor, WatchedPane* owner);

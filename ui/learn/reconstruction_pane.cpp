@@ -188,8 +188,8 @@ QWidget* ReconstructionPane::makeNotes(QAction* fitScanner) {
     auto* label = new WarningLine("reconstruction notes", editor_, fitScanner, true);
     connect(&state_, &ReconstructionState::sliceChanged, label, [this, label] {
         const BuiltSlice* slice = state_.slice();
-        QStringList lines = slice != nullptr ? slice->notes : QStringList();
-        if (slice != nullptr && slice->incomplete) lines.prepend(tr("This slice has artefacts."));
+        QStringList lines = slice != nullptr && state_.choices().showsNotes ? slice->notes : QStringList();
+        if (!lines.empty() && slice->incomplete) lines.prepend(tr("This slice has artefacts."));
         if (slice != nullptr && slice->coarse) lines << tr("Coarse preview; the exact picture follows.");
         label->display(lines);
     });
@@ -219,6 +219,7 @@ QLayout* ReconstructionPane::makeFooter() {
             parts << tr("rms error %1")
                          .arg(scale.inHu ? formatNumber(1000 * *slice->rmsError, 3) + " HU"
                                          : formatNumber(*slice->rmsError, 3));
+        if (!state_.choices().showsNotes) parts.clear();
         figures->setText(view_->probe().isEmpty() ? parts.join(", ") : view_->probe());
     };
     connect(&state_, &ReconstructionState::sliceChanged, figures, show);

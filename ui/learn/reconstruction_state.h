@@ -1,12 +1,13 @@
 #pragma once
 
+#include "app/lessons/lesson.h"
 #include "ui/check/check_state.h"
 #include "ui/learn/slice_builder.h"
 #include "ui/widgets/colour_maps.h"
 
 namespace phantomscope::ui {
 
-enum class SliceShown : std::uint8_t { Result, Truth, Difference, Together };
+using app::SliceShown;
 
 /// The user's choices on the reconstructed slice.
 struct SliceChoices {
@@ -19,6 +20,9 @@ struct SliceChoices {
     SliceShown shown = SliceShown::Result;
     app::Method method = app::Method::Auto;
     std::optional<int> iterations;
+    bool showsNotes = true;
+
+    app::MethodOptions how() const { return {filter, method, iterations}; }
 };
 
 /// Keeps the slice through the crosshair reconstructed. Where that takes long, a coarse one comes first.

@@ -97,7 +97,7 @@ MeasureLayer::MeasureLayer(MeasureState& state, MeasuredPicture picture)
 
 void MeasureLayer::paintEvent(QPaintEvent* /*event*/) {
     const std::optional<Sight> sight = state_.measurements().empty() ? std::nullopt : picture_.sight();
-    if (!sight) return;
+    if (!sight || !state_.isDrawn()) return;
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setClipRect(sight->frame);
@@ -115,6 +115,7 @@ void MeasureLayer::paintEvent(QPaintEvent* /*event*/) {
 }
 
 std::optional<MeasureLayer::Grab> MeasureLayer::grabAt(const QPointF& pixel, const Sight& sight) const {
+    if (!state_.isDrawn()) return std::nullopt;
     for (std::size_t index = state_.measurements().size(); index-- > 0;) {
         const app::Measurement& measurement = state_.measurements()[index];
         if (measurement.on != sight.place) continue;

@@ -56,6 +56,13 @@ QString summaryOf(const std::vector<app::MtfCurve>& curves) {
     return parts.join(' ');
 }
 
+QString remarkOnTruth(const MeasureState& state) {
+    const auto hasTruth = [](const app::Reading& reading) { return reading.trueMean.has_value(); };
+    return state.editor().scene().exposure.hasSpectrum() && std::ranges::any_of(state.readings(), hasTruth)
+               ? QObject::tr(" True values are for the reference energy, so the error includes beam hardening.")
+               : QString();
+}
+
 }  // namespace
 
 MeasurePanes::MeasurePanes(QMainWindow& window, const Parts& parts, DesignPanes& design, LearnPanes& learn,
@@ -187,7 +194,7 @@ void MeasurePanes::addActions() {
         return action;
     };
     QAction* inserts = add(tr("Measure Every &Insert"), "table", [this] { measureInserts(); });
-    inserts->setIconText(tr("Inserts"));
+    inserts->setIconText(tr("Measure Inserts"));
     inserts->setToolTip(tr("Measure every insert against its true value"));
     QAction* mtf = add(tr("Plot the &MTF"), "mtf", [this] {
         state_.setShowsMtf(!state_.showsMtf());
@@ -228,8 +235,12 @@ void MeasurePanes::addActions() {
     add(
         tr("Delete All M&easurements"), {},
         [this] { state_.remove(app::indicesFrom(0, state_.measurements().size())); }, hasAny);
+    QAction* hide = add(tr("&Hide the Measurements"), {}, [this] { state_.setDrawn(!state_.isDrawn()); });
+    hide->setCheckable(true);
+    hide->setIconText(tr("Hide"));
+    hide->setToolTip(tr("Take the lines and regions off the pictures, and keep them in the table"));
+    connect(&state_, &MeasureState::selectionChanged, hide, [this, hide] { hide->setChecked(!state_.isDrawn()); });
     menu_->addSeparator();
-
     Editor& editor = state_.editor();
     QAction* unit = add(tr("Show CT &Numbers"), {}, [&editor] { editor.setShowsHu(!editor.showsHu()); });
     unit->setCheckable(true);
@@ -240,7 +251,7 @@ void MeasurePanes::addActions() {
                      parts_.slices.setWindow(window);
                      parts_.reconstruction.setWindow(window);
                  });
-    dockButtons_ = {unit, background, copy, remove};
+    dockButtons_ = {unit, hide, background, copy, remove};
 }
 
 QWidget* MeasurePanes::makeContent() {
@@ -269,7 +280,7 @@ QWidget* MeasurePanes::makeContent() {
         const QString text = !state_.isSettled() ? tr("Measuring…")
                              : state_.measurements().empty() && !hasPlot
                                  ? tr("Choose a tool in the Measure menu, and drag on a picture.")
-                                 : (summaryOf(state_.mtf()) + " " + state_.trouble()).trimmed();
+                                 : (summaryOf(state_.mtf()) + " " + state_.trouble() + remarkOnTruth(state_)).trimmed();
         remark->setText(text);
         remark->setToolTip(text.isEmpty() ? "" : plainToolTip(text));
     };
@@ -322,7 +333,8 @@ void MeasurePanes::measureInserts() {
         showDock();
         goTo(found.regions.front().on);
         if (found.leftOut > 0)
-            Q_EMIT done(tr("%L1 shapes are too small or too many for a region, and are left out.").arg(found.leftOut));
+            Q_EMIT done(tr("%L1 shapes have no region: they are too thin, such as bars, or past the limit.")
+                            .arg(found.leftOut));
     } catch (const app::InputError& error) {
         showMessage(&window_, QMessageBox::Warning, tr("Nothing was measured."), sentenceOf(error));
     }

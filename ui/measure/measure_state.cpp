@@ -15,6 +15,7 @@ MeasureState::MeasureState(Editor& editor, const ReconstructionState& reconstruc
     connect(&editor, &Editor::sceneReplaced, this, [this] {
         read_.clear();
         select(std::nullopt);
+        setDrawn(true);
         setShowsMtf(false);
     });
     connect(&worker_, &LatestJobWorker::failed, this, [this](const QString& message) {
@@ -25,7 +26,12 @@ MeasureState::MeasureState(Editor& editor, const ReconstructionState& reconstruc
     });
 }
 
+void MeasureState::setDrawn(bool drawn) {
+    if (std::exchange(isDrawn_, drawn) != drawn) Q_EMIT selectionChanged();
+}
+
 void MeasureState::setTool(Tool tool) {
+    if (tool >= Tool::Ruler) setDrawn(true);
     if (std::exchange(tool_, tool) != tool) Q_EMIT toolChanged();
 }
 
@@ -75,7 +81,7 @@ void MeasureState::request() {
         return;
     }
     const SliceChoices& choices = reconstruction_.choices();
-    const Recipe recipe{{choices.filter, choices.method, choices.iterations},
+    const Recipe recipe{choices.how(),
                         choices.fromStack && reconstruction_.hasStack() ? reconstruction_.stack() : std::nullopt,
                         choices.values};
     const Session* old = question.session.get();

@@ -19,6 +19,9 @@ public:
     const app::Measurements& measurements() const { return editor_.scene().measurements; }
     Tool tool() const { return tool_; }
     void setTool(Tool tool);
+    /// Whether the measurements are drawn on the pictures. Taking up a tool shows them again.
+    bool isDrawn() const { return isDrawn_; }
+    void setDrawn(bool drawn);
     std::optional<std::size_t> selected() const { return selected_ < measurements().size() ? selected_ : std::nullopt; }
     void select(std::optional<std::size_t> measurement);
     void remove(const app::Indices& places);
@@ -73,6 +76,7 @@ private:
     Tool tool_ = Tool::Select;
     std::optional<std::size_t> selected_;
     bool showsMtf_ = false;
+    bool isDrawn_ = true;
     std::optional<std::size_t> edge_;
     Question asked_;
     app::Measurements read_;

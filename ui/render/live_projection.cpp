@@ -66,7 +66,7 @@ void LiveProjection::requestIfChanged() {
     request_.scene.exposure = scene.exposure.isRandom() ? app::exposureOf(scene) : gpu::Exposure{};
     request_.scene.spotMm = app::focalSpotOf(scene.scanner);
     request_.position = editor_.gantry().position();
-    request_.pose = editor_.gantry().pose();
+    request_.pose = app::truePoseOf(scene.scanner, request_.position);
     request_.detector = app::detectorOf(scene.scanner);
     // A new name, say, must not throw away a picture that took long to make.
     if (request_ != before) submit();

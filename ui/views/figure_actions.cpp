@@ -4,6 +4,7 @@
 
 #include "ui/views/figure_dialog.h"
 #include "ui/widgets/text_field.h"
+#include "ui/widgets/waiting.h"
 #include "ui/widgets/widget_factory.h"
 #include "ui/widgets/window_words.h"
 
@@ -17,9 +18,10 @@ FigureActions::FigureActions(const Editor& editor, const DocumentFiles& files, L
       window_(window),
       export_(makeAction(this, tr("Export &Figure…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_F}, "figure")),
       copy_(makeAction(this, tr("Copy Pict&ure"), {Qt::CTRL | Qt::SHIFT | Qt::Key_C})) {
-    connect(export_, &QAction::triggered, this, [this] { openDialog(currentSource().tag); });
+    connect(export_, &QAction::triggered, this, [this] { openDialog(currentSource()); });
     connect(copy_, &QAction::triggered, this, [this] {
         try {
+            if (!waitForCurrent()) return;
             const Figure figure = currentSource().make();
             copyFigure(figure);
             Q_EMIT done(tr("Copied the picture: %1").arg(figure.name));
@@ -33,16 +35,15 @@ FigureActions::FigureActions(const Editor& editor, const DocumentFiles& files, L
 }
 
 void FigureActions::add(const QWidget* pane, const QString& tag, std::function<Figure()> make,
-                        std::function<bool()> offered) {
-    sources_.push_back({pane, tag, std::move(make), std::move(offered)});
+                        std::function<bool()> offered, std::function<bool()> ready) {
+    sources_.push_back({pane, tag, std::move(make), std::move(offered), std::move(ready)});
 }
 
 QAction* FigureActions::makeShortcutTo(const QString& tag) {
     QAction* action = makeAction(this, tr("Export as a Figure…"), {}, "figure");
     connect(action, &QAction::triggered, this, [this, tag] {
-        std::ranges::find(sources_, tag, &Source::tag)->isOffered()
-            ? openDialog(tag)
-            : Q_EMIT done(tr("This pane has nothing to show yet."));
+        const Source& source = *std::ranges::find(sources_, tag, &Source::tag);
+        source.isOffered() ? openDialog(source) : Q_EMIT done(tr("This pane has nothing to show yet."));
     });
     return action;
 }
@@ -53,13 +54,24 @@ const FigureActions::Source& FigureActions::currentSource() const {
     });
 }
 
-void FigureActions::openDialog(const QString& tag) {
-    TextField::commitFocused();
-    std::vector<Figure> figures;
+bool FigureActions::waitFor(const Source& source) const {
+    return waitInDialog(window_, tr("Finishing the exact picture…"), [&] { return source.isReady(); }) &&
+           source.isOffered();
+}
+
+std::vector<Figure> FigureActions::figures() const {
+    std::vector<Figure> made;
     for (const Source& source : sources_) {
-        if (source.isOffered()) figures.push_back(source.make());
+        if (source.isOffered() && source.isReady())
+            made.insert(&source == &currentSource() ? made.begin() : made.end(), source.make());
     }
-    FigureDialog dialog(std::move(figures), tag, editor_.document().fileStem(), files_, window_);
+    return made;
+}
+
+void FigureActions::openDialog(const Source& first) {
+    TextField::commitFocused();
+    if (!waitFor(first)) return;
+    FigureDialog dialog(figures(), first.tag, editor_.document().fileStem(), files_, window_);
     live_.setWantedWhileShown(&dialog);
     connect(&live_, &LiveProjection::frameChanged, &dialog, &FigureDialog::refreshSoon);
     if (dialog.exec() == QDialog::Accepted) Q_EMIT done(dialog.outcome());

@@ -16,7 +16,13 @@ public:
     FigureActions(const Editor& editor, const DocumentFiles& files, LiveProjection& live, QWidget* window);
 
     /// `make` is asked each time, since a figure takes the pane's shape. Without `offered`, it is always on offer.
-    void add(const QWidget* pane, const QString& tag, std::function<Figure()> make, std::function<bool()> offered = {});
+    /// While it is not `ready`, the pane shows a preview, and an export waits for the exact picture.
+    void add(const QWidget* pane, const QString& tag, std::function<Figure()> make, std::function<bool()> offered = {},
+             std::function<bool()> ready = {});
+    /// Those on offer that are ready, the current one first.
+    std::vector<Figure> figures() const;
+    /// Waits under a dialog until the current one has its exact picture. False if the user cancels.
+    bool waitForCurrent() const { return waitFor(currentSource()); }
     /// Makes an action for a pane's title bar, which opens the dialog on that figure.
     QAction* makeShortcutTo(const QString& tag);
     QAction* exportAction() const { return export_; }
@@ -32,12 +38,16 @@ private:
         std::function<Figure()> make;
         std::function<bool()> offered;
 
+        std::function<bool()> ready;
+
+        bool isReady() const { return !ready || ready(); }
         bool isOffered() const { return !offered || offered(); }
     };
 
     /// The one that last had the focus, or else the first that is visible.
     const Source& currentSource() const;
-    void openDialog(const QString& tag);
+    bool waitFor(const Source& source) const;
+    void openDialog(const Source& first);
 
     const Editor& editor_;
     const DocumentFiles& files_;

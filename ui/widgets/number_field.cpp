@@ -151,12 +151,13 @@ void NumberField::mouseReleaseEvent(QMouseEvent* event) {
     const bool clicked = !drag_->moved;
     endDrag();
     if (!clicked) return;
+    if (hasFocus()) return setCursorPosition(cursorPositionAt(event->pos()));
     setFocus(Qt::MouseFocusReason);
     selectAll();
 }
 
-void NumberField::mouseDoubleClickEvent(QMouseEvent* event) {
-    setCursorPosition(cursorPositionAt(event->pos()));
+void NumberField::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
+    selectAll();
 }
 
 void NumberField::endDrag() {

@@ -105,6 +105,18 @@ QPalette paletteOf(bool dark) {
     return palette;
 }
 
+double textScale = 1;
+
+void applyStyleSheet() {
+    const auto rule = [](const char* selector, double size) {
+        return QString("%1 { font-size: %2pt; }\n")
+            .arg(selector)
+            .arg(size * textScale * QFontInfo(QApplication::font()).pointSizeF());
+    };
+    qApp->setStyleSheet(resource("style.qss") + rule(R"(QLabel[role="prose"])", 1.13) +
+                        (textScale == 1 ? "" : rule("*", 1) + rule(R"(QLabel[role="headline"])", 1.4)));
+}
+
 }  // namespace
 
 void applyTheme(Theme theme) {
@@ -117,7 +129,11 @@ void applyTheme(Theme theme) {
     // A style sheet copies the palette's colours when it is set, so it is set afresh.
     qApp->setStyleSheet({});
     QApplication::setPalette(paletteOf(theme == Theme::System ? systemIsDark : theme == Theme::Dark));
-    qApp->setStyleSheet(resource("style.qss"));
+    applyStyleSheet();
+}
+
+void scaleText(double factor) {
+    if (std::exchange(textScale, factor) != factor) applyStyleSheet();
 }
 
 QIcon themedIcon(const QString& name) {

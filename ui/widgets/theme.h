@@ -10,6 +10,8 @@ namespace phantomscope::ui {
 enum class Theme : std::uint8_t { System, Light, Dark };
 
 void applyTheme(Theme theme);
+/// Makes all text this many times its usual size.
+void scaleText(double factor);
 
 /// resources/icons/NAME.svg, whose currentColor is the palette's text colour.
 QIcon themedIcon(const QString& name);

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/base/errors.h"
+#include "ui/widgets/choice_box.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/widget_factory.h"
 #include "ui/widgets/window_words.h"
@@ -14,6 +15,7 @@ namespace phantomscope::ui {
 namespace {
 
 constexpr int leastPositions = 720;
+constexpr int usualSpeed = 2;  ///< Its place in the list, where each is twice the last.
 constexpr double playDegreesPerSecond = 36;
 
 }  // namespace
@@ -28,6 +30,12 @@ AngleBar::AngleBar(Editor& editor)
     play_->setCheckable(true);
     play_->setIconVisibleInMenu(false);
     menu_->addAction(play_);
+    auto* speed = new ChoiceBox(tr("Speed of Playing"), {"¼×", "½×", "1×", "2×", "4×"}, menu_, Qt::Key_Asterisk);
+    connect(speed, &ChoiceBox::chosen, this, [this, speed](int index) {
+        speed_ = std::exp2(index - usualSpeed);
+        speed->display(index);
+    });
+    speed->display(usualSpeed);
     menu_->addSeparator();
     menu_->addAction(tr("&Next View"), Qt::Key_Period, this, [this] { stepViews(1); });
     menu_->addAction(tr("P&revious View"), Qt::Key_Comma, this, [this] { stepViews(-1); });
@@ -47,6 +55,7 @@ AngleBar::AngleBar(Editor& editor)
     row->setContentsMargins(6, 4, 6, 4);
     row->setSpacing(10);
     row->addWidget(makeToolButton(play_));
+    row->addWidget(speed);
     row->addWidget(makeLabel(tr("Angle"), "title"));
     row->addWidget(slider_, 1);
     row->addWidget(angle_);
@@ -120,7 +129,7 @@ void AngleBar::setPlaying(bool playing) {
 void AngleBar::advance() {
     const double scanSeconds = std::clamp(std::abs(track().arcDeg) / playDegreesPerSecond, 3.0, 60.0);
     const int positions = slider_->maximum() + 1;
-    positionsOwed_ += static_cast<double>(clock_.restart()) / 1000 / scanSeconds * positions;
+    positionsOwed_ += static_cast<double>(clock_.restart()) / 1000 / scanSeconds * speed_ * positions;
     double whole = 0;
     positionsOwed_ = std::modf(positionsOwed_, &whole);
     if (!slider_->isSliderDown()) slider_->setValue(static_cast<int>(std::fmod(slider_->value() + whole, positions)));

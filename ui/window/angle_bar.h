@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QAction>
 #include <QElapsedTimer>
 #include <QLabel>
 #include <QMenu>
@@ -19,6 +20,7 @@ public:
     explicit AngleBar(Editor& editor);
 
     QMenu* menu() const { return menu_; }
+    void stop() { play_->setChecked(false); }
 
 Q_SIGNALS:
     /// A typed angle could not be used.
@@ -47,6 +49,7 @@ private:
     QTimer timer_;
     QElapsedTimer clock_;
     double positionsOwed_ = 0;
+    double speed_ = 1;
 };
 
 }  // namespace phantomscope::ui

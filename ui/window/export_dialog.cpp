@@ -133,7 +133,7 @@ void ExportDialog::accept() {
         const QString first = toQt(existing.front().filename().string());
         const QString question = existing.size() == 1
                                      ? tr("Replace “%1”?").arg(first)
-                                     : tr("Replace %1 files, from “%2” on?").arg(existing.size()).arg(first);
+                                     : tr("Replace %1 files, starting with “%2”?").arg(existing.size()).arg(first);
         if (showMessage(this, QMessageBox::Question, question, tr("What is there now will be lost."),
                         QMessageBox::Yes | QMessageBox::No, QMessageBox::No) != QMessageBox::Yes) {
             return;

@@ -66,7 +66,7 @@ void ExportProgress::finish() {
         task_.conclude();
         const QString first = toQt(files.front().string());
         *order_.notes << (files.size() == 1 ? tr("Exported %1").arg(first)
-                                            : tr("Exported %1 files, from %2 on").arg(files.size()).arg(first));
+                                            : tr("Exported %1 files. The first is %2").arg(files.size()).arg(first));
         order_.volume.reset();
         Q_EMIT finished(order_.notes->join(' '));
     } catch (const gpu::Cancelled&) {

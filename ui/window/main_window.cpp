@@ -15,7 +15,7 @@
 #include "ui/widgets/background_task.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/widget_factory.h"
-#include "ui/window/angle_bar.h"
+#include "ui/window/animation_dialog.h"
 #include "ui/window/help.h"
 #include "ui/window/projections_dialog.h"
 #include "ui/window/volume_dialog.h"
@@ -55,8 +55,9 @@ MainWindow::MainWindow(WindowState& state, app::Scene scene, const QString& sour
     connect(&design_->beam(), &BeamPanel::fileRead, this,
             [this](const QString& path) { state_.files.addImports({path.toStdString()}); });
     check_ = new CheckPanes(*this, state_.check, state_.view, *figures, zooms);
-    learn_ = new LearnPanes(*this, {state_.editor, state_.view, state_.course, state_.reconstruction, state_.backend},
-                            *design_, check_->docks(), *figures);
+    learn_ = new LearnPanes(
+        *this, {state_.editor, state_.view, state_.course, state_.reconstruction, state_.backend, state_.files},
+        *design_, check_->docks(), *figures);
     measure_ = new MeasurePanes(*this, {state_.measure, state_.view, state_.slices, state_.reconstruction}, *design_,
                                 *learn_, *figures);
     workspaces_ = new Workspaces(*this, *design_, *check_, *learn_, measure_->dock());
@@ -65,11 +66,11 @@ MainWindow::MainWindow(WindowState& state, app::Scene scene, const QString& sour
     setStatusBar(status_);
     status_->insertPermanentWidget(1, export_);
 
-    auto* angle = new AngleBar(state_.editor);
+    angle_ = new AngleBar(state_.editor);
     auto* bottom = new QToolBar(tr("Angle"));
     bottom->setObjectName("angle bar");
     bottom->setMovable(false);
-    bottom->addWidget(angle);
+    bottom->addWidget(angle_);
     addToolBar(Qt::BottomToolBarArea, bottom);
 
     tools_ = addToolBar(tr("Tools"));
@@ -78,12 +79,13 @@ MainWindow::MainWindow(WindowState& state, app::Scene scene, const QString& sour
     fillToolbar(*shapes);
     addGallery();
     const ScannerActions& scanner = design_->scannerActions();
-    angle->menu()->addSeparator();
-    angle->menu()->addActions({scanner.presets()->menuAction(), scanner.paths()->menuAction(), scanner.fit()});
+    angle_->menu()->addSeparator();
+    angle_->menu()->addActions({scanner.presets()->menuAction(), scanner.paths()->menuAction(), scanner.fit()});
     connect(&scanner, &ScannerActions::done, status_, &StatusBar::notify);
     connect(measure_, &MeasurePanes::done, status_, &StatusBar::notify);
-    for (QMenu* menu : {shapes->menu(), angle->menu(), viewMenu, measure_->menu(), check_->menu(), learn_->menu()})
+    for (QMenu* menu : {shapes->menu(), angle_->menu(), viewMenu, measure_->menu(), check_->menu(), learn_->menu()})
         menuBar()->addMenu(menu);
+    addPresenter(*bottom);
     addWindowMenu();
     menuBar()->addMenu(makeHelpMenu(this));
     addWorkspaceSwitch();
@@ -95,7 +97,9 @@ MainWindow::MainWindow(WindowState& state, app::Scene scene, const QString& sour
         }
     });
 
-    connect(angle, &AngleBar::refused, status_, &StatusBar::notify);
+    connect(angle_, &AngleBar::refused, status_, &StatusBar::notify);
+    connect(&state_.course, &Course::stepChanged, angle_, &AngleBar::stop);
+    connect(&state_.editor, &Editor::documentSwitched, angle_, &AngleBar::stop);
     connect(design_, &DesignPanes::refused, status_, &StatusBar::notify);
     connect(check_, &CheckPanes::done, status_, &StatusBar::notify);
     connect(files_, &FileActions::stackChosen, check_, &CheckPanes::open);
@@ -128,6 +132,13 @@ void MainWindow::addFileMenu(FigureActions& figures) {
     menu->addSeparator();
     tools_->addActions(files_->buttons());
     menu->addAction(figures.exportAction());
+    menu->addAction(tr("Export Ani&mation…"), this, [this, &figures] {
+        TextField::commitFocused();
+        angle_->stop();
+        if (figures.waitForCurrent())
+            status_->notify(askForAnimation(
+                state_, figures.figures(), [this] { return isSettled(); }, this));
+    });
     const auto exportProjections = [this](bool wholeScan) {
         startExport([&] {
             return askForProjections(state_.editor, state_.files, wholeScan, state_.view.look().quantity, this);
@@ -209,6 +220,18 @@ void MainWindow::addGallery() {
     connect(gallery_, &Gallery::lessonsWanted, workspaces_->actions().at(2), &QAction::trigger);
 }
 
+void MainWindow::addPresenter(QToolBar& bottom) {
+    const auto offered = [this] {
+        if (workspaces_->current() == Workspace::Check) return QList<QDockWidget*>();
+        const bool learning = workspaces_->current() == Workspace::Learn;
+        return QList{design_->dock(DesignPanes::Detector), design_->dock(DesignPanes::Space),
+                     design_->dock(DesignPanes::Slices)} +
+               learn_->docks().mid(1) + learn_->docks().mid(0, learning ? 1 : 0) + QList{measure_->dock()};
+    };
+    presenter_ = new Presenter(*this, workspaces_->focus(), offered, *tools_, bottom);
+    connect(presenter_->action(), &QAction::triggered, gallery_, &QWidget::hide);
+}
+
 void MainWindow::addWindowMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&Window"));
     menu->addActions(workspaces_->actions());
@@ -225,6 +248,7 @@ void MainWindow::addWindowMenu() {
     }
     menu->addSeparator();
     menu->addAction(workspaces_->focus().action());
+    menu->addAction(presenter_->action());
     menu->addMenu(floats);
     menu->addAction(tr("&Reset Layout"), workspaces_, &Workspaces::reset);
     menu->addSeparator();
@@ -292,6 +316,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
                     QMessageBox::Yes | QMessageBox::No, QMessageBox::No) != QMessageBox::Yes;
     event->setAccepted(!keepExporting && files_->mayDiscard());
     if (!event->isAccepted()) return;
+    presenter_->leave();
     saveSettings();
     state_.recovery.finish();
 }

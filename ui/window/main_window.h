@@ -3,9 +3,11 @@
 #include <QMainWindow>
 
 #include "ui/measure/measure_panes.h"
+#include "ui/window/angle_bar.h"
 #include "ui/window/export_progress.h"
 #include "ui/window/file_actions.h"
 #include "ui/window/gallery.h"
+#include "ui/window/presenter.h"
 #include "ui/window/status_bar.h"
 #include "ui/window/window_state.h"
 #include "ui/window/workspaces.h"
@@ -45,6 +47,7 @@ private:
     void addEditMenu(ShapeActions& shapes, FigureActions& figures);
     void fillToolbar(const ShapeActions& shapes);
     void addGallery();
+    void addPresenter(QToolBar& bottom);
     void addWindowMenu();
     void addWorkspaceSwitch();
     void startExport(const std::function<std::optional<ExportOrder>()>& ask);
@@ -61,6 +64,8 @@ private:
     QToolBar* tools_;
     QAction* exportVolume_ = nullptr;
     Gallery* gallery_ = nullptr;
+    Presenter* presenter_ = nullptr;
+    AngleBar* angle_;
     StatusBar* status_;
     ExportProgress* export_;
     FileActions* files_ = nullptr;

@@ -30,8 +30,8 @@ void PaneFocus::follow(const QList<QDockWidget*>& docks) {
 }
 
 QDockWidget* PaneFocus::currentDock() const {
-    for (const QWidget* widget : {QApplication::widgetAt(QCursor::pos()), window_.focusWidget()}) {
-        if (widget == nullptr) continue;
+    for (const QWidget* widget : {QApplication::widgetAt(QCursor::pos()), lastClicked_.data(), window_.focusWidget()}) {
+        if (widget == nullptr || !widget->isVisible()) continue;
         for (QDockWidget* dock : docks_) {
             if (dock->isAncestorOf(widget) && !dock->isFloating()) return dock;
         }
@@ -60,6 +60,22 @@ void PaneFocus::showOnly(const QList<QDockWidget*>& shown) {
     action_->setChecked(true);
 }
 
+void PaneFocus::shareWidth(const QList<QDockWidget*>& shown, int width) {
+    if (shown.size() < 2) return;
+    for (QMainWindow* host : {&centre_, &window_}) {
+        QList<QDockWidget*> own;
+        std::ranges::copy_if(shown, std::back_inserter(own),
+                             [host](const QDockWidget* dock) { return dock->parentWidget() == host; });
+        if (own.empty()) continue;
+        const Qt::DockWidgetArea area = host->dockWidgetArea(own.front());
+        for (QDockWidget* dock : own) {
+            host->addDockWidget(area, dock, Qt::Horizontal);
+            dock->show();
+        }
+        host->resizeDocks(own, QList<int>(own.size(), width / static_cast<int>(shown.size())), Qt::Horizontal);
+    }
+}
+
 void PaneFocus::restore() {
     action_->setChecked(false);
     if (!isOn()) return;
@@ -70,6 +86,10 @@ void PaneFocus::restore() {
 }
 
 bool PaneFocus::eventFilter(QObject* watched, QEvent* event) {
+    if (auto* widget = event->type() == QEvent::MouseButtonPress ? qobject_cast<QWidget*>(watched) : nullptr) {
+        const auto holds = [widget](const QDockWidget* dock) { return dock->isAncestorOf(widget); };
+        if (std::ranges::any_of(docks_, holds) || window_.centralWidget()->isAncestorOf(widget)) lastClicked_ = widget;
+    }
     const auto* tabs = event->type() == QEvent::MouseButtonDblClick ? qobject_cast<QTabBar*>(watched) : nullptr;
     if (tabs == nullptr || (tabs->parent() != &window_ && tabs->parent() != &centre_)) return false;
     const auto found = std::ranges::find(docks_, tabs->tabText(tabs->tabAt(static_cast<QMouseEvent*>(event)->pos())),

@@ -2,6 +2,7 @@
 
 #include <QDockWidget>
 #include <QMainWindow>
+#include <QPointer>
 
 namespace phantomscope::ui {
 
@@ -18,6 +19,8 @@ public:
     bool isOn() const { return !layout_.isEmpty(); }
     /// With none, it shows what the middle of the window holds.
     void showOnly(const QList<QDockWidget*>& shown);
+    /// After `showOnly`: puts those docks side by side, each with its share of this width.
+    void shareWidth(const QList<QDockWidget*>& shown, int width);
     void restore();
     /// The dock under the pointer, or else the one with the keyboard. It may be null.
     QDockWidget* currentDock() const;
@@ -38,6 +41,7 @@ private:
     QMainWindow& centre_;
     QAction* action_;
     QList<QDockWidget*> docks_;
+    QPointer<QWidget> lastClicked_;
     QByteArray layout_, centreLayout_;
 };
 

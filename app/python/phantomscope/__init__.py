@@ -16,6 +16,7 @@ from . import _core, _keywords
 from ._core import MachineError, NoteWarning, __version__
 from ._device import DeviceArray, wrapped
 from ._notebook import ReportDict, SceneDict, spelt_out
+from ._teaching import LessonCheck, Marks, check_lesson, grade
 from ._types import (
     Calibration,
     Cause,
@@ -43,7 +44,9 @@ __all__ = [
     "Comparison",
     "DeviceArray",
     "FittedValue",
+    "LessonCheck",
     "MachineError",
+    "Marks",
     "Material",
     "Materials",
     "NoteWarning",
@@ -54,8 +57,10 @@ __all__ = [
     "__version__",
     "adjoint",
     "calibrate",
+    "check_lesson",
     "compare",
     "forward",
+    "grade",
     "load",
     "materials",
     "measure",

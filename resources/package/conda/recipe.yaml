@@ -46,6 +46,7 @@ requirements:
     - pybind11 >=2.10,<4
     - python
     - qt6-main
+    - giflib
     - scikit-build-core >=0.10,<2
     - tbb-devel
     - zlib

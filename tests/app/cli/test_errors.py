@@ -39,7 +39,7 @@ HEAD = ["project", "preset:head"]
     ([*HEAD, "-o", "a.npy", "--pitch", "3"], 'does not accept "--pitch"'),
     ([*HEAD, "-o", "a.npy", "--model", "1.5"], "a whole number"),
     (["convert", "preset:head", "-o", "a.pha", "--scale", "0"], "the scale must be from"),
-    (["convert", "preset:head", "-o", "a.stl", "--to", "stl"], "rtk-geometry"),
+    (["convert", "preset:head", "-o", "a.obj", "--to", "obj"], "rtk-geometry"),
     ([*HEAD, "-o", "a.npy", "--set", "scanner.detector.rows=16385"], "rows must be from 1 to 16384, not 16385"),
     (["stats", "preset:head", "--circle", "1,2"], "COLUMN,ROW,RADIUS"),
     (["stats", "scan.npy"], '"scan.npy"'),

@@ -176,7 +176,7 @@ def test_the_report_and_the_ending(cli):
     assert report["files"] == ["a.CSV"] and "5 shapes are switched off, and left out" in report["notes"]
     write(cli, "a.txt", "old")
     assert "--force" in cli("convert", "preset:head", "--to", "scene", "-o", "a.txt", code=2).stderr
-    for name in ["a.txt", "x.stl", "bare"]:
+    for name in ["a.txt", "x.obj", "bare"]:
         assert "names no format" in cli("convert", "preset:head", "-o", name, "--force", code=2).stderr
     assert cli.files() == ["a.CSV", "a.txt"] and (cli.folder / "a.txt").read_text() == "old"
     cli("convert", "preset:head", "--to", "scene", "-o", "a.txt", "--force")

@@ -147,7 +147,9 @@ def test_measurements_agree_with_numpy(cli, small):
 def test_the_mtf_is_that_of_the_cells_and_the_interpolation(cli, searching):
     fan = ["--set", 'scanner.detector={"columns": 320, "rows": 1, "cell_mm": [0.7, 0.7], "subsamples": 8}']
     parallel = ["--set", "scanner.beam=parallel", *fan]
-    report = cli.json("measure", scene_of(cli), "--add", "line-pairs", *parallel, "--mtf")
+    # An edge about the axis would meet the cells at one phase in every view, so the edge is that of an insert.
+    modules = ["--add", "line-pairs", "--add", "materials"]
+    report = cli.json("measure", scene_of(cli), *modules, *parallel, "--mtf")
     assert [curve["source"] for curve in report["mtf"]] == ["edge", "bars"]
     for curve in report["mtf"]:
         frequencies, kept = np.array([point for point in curve["points"] if point[0] < 0.55]).T

@@ -94,7 +94,7 @@ def test_a_scene_is_converted_onto_itself_unless_it_has_comments(cli):
         assert '"b//c"' in path.read_text()
 
 
-@pytest.mark.parametrize("name", ["x.stl", "x.txt", "x"])
+@pytest.mark.parametrize("name", ["x.obj", "x.txt", "x"])
 def test_an_ending_that_names_no_format_is_refused(cli, name):
     message = refusal(cli, "convert", "preset:head", "-o", name)
     assert "names no format" in message and ".json" in message and "--to" in message

@@ -22,7 +22,7 @@ using testing::HasSubstr;
 
 TEST(Lessons, EachQuestionHasItsKnownAnswer) {
     std::size_t numbers = 0;
-    ASSERT_EQ(app::builtInLessons().size(), 8U);
+    ASSERT_EQ(app::builtInLessons().size(), 15U);
     for (const app::BuiltInLesson& file : app::builtInLessons()) {
         for (const app::Step& step : app::lessonFromText(file.text).steps) {
             EXPECT_FALSE(step.task.explanation.empty()) << step.title;
@@ -60,7 +60,7 @@ TEST(Lessons, AFileOfVersionOneOpensWhole) {
     const app::StepView& view = first.view;
     EXPECT_EQ(std::tie(view.position.angleDeg, view.selected, view.cell, view.crosshairMm),
               std::tuple(30.0, std::optional<std::size_t>(0), std::array{5, 7}, app::Triple{1, 2, 3}));
-    EXPECT_EQ(std::tie(view.quantity, app::cameraNames.at(view.camera), view.across, view.filter, view.viewByView),
+    EXPECT_EQ(std::tie(view.quantity, app::cameraNames.at(view.camera), view.across, view.how.filter, view.viewByView),
               std::tuple(app::Quantity::Transmission, "source", 1, app::Filter::Hann, true));
     EXPECT_EQ(view.detectorWindow.value_or(app::GreyWindow()).black, 0.25);
     EXPECT_EQ(view.reconstructionWindow.value_or(app::GreyWindow()).white, 2);

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <QComboBox>
+#include <QInputDialog>
 #include <QRadioButton>
 #include <QSlider>
 #include <fstream>
@@ -7,6 +9,9 @@
 #include "app/base/text_file.h"
 #include "app/io/import.h"
 #include "app/io/scene/scene_file.h"
+#include "app/lessons/artefact_case.h"
+#include "app/lessons/grade.h"
+#include "tests/support/accuracy.h"
 #include "tests/support/lesson_answers.h"
 #include "tests/ui/window_fixture.h"
 
@@ -78,6 +83,18 @@ protected:
             {"Rescue the top disc", [&] { type("control scanner.trajectory.start_z_mm", "60"); }},
             {"A full turn for every point", [&] { type("control scanner.trajectory.pitch_mm", "158"); }},
             {"Trade sharpness for noise", [&] { choose("Hann"); }},
+            {"The best magnification", [&] { type("control scanner.axis_to_detector_mm", "240"); }},
+            {"Thinner slices", [&] { type("control scanner.detector.cell_mm.1", "4"); }},
+            {"Iodine's K edge", [&] { type("control exposure.spectrum.energy_kev", "34"); }},
+            {"Cupping", [&] { find<QAbstractButton>("control exposure.water_correction").click(); }},
+            {"Lessen the band",
+             [&] { QTest::keyClick(&find<QComboBox>("control exposure.spectrum.type"), Qt::Key_Up); }},
+            {"Flatten the field", [&] { type("control exposure.gain_spread", "0.001"); }},
+            {"Pick the moment", [&] { type("control phantom.shapes.1.motion.phase_deg", "67.5"); }},
+            {"Pay in views", [&] { type("control scanner.trajectory.views", "151"); }},
+            {"Add what you know", [&] { choose("TV"); }},
+            {"Calibrate it", [&] { type("control scanner.detector.offset_mm.0", "5"); }},
+            {"A turned detector", [&] { type("control scanner.detector.rotation_deg.2", "-3"); }},
         };
         moves.at(title)();
     }
@@ -101,6 +118,7 @@ protected:
 class EveryLesson : public LessonTest, public testing::WithParamInterface<int> {};
 
 TEST_P(EveryLesson, IsPlayedWithAWrongAndARightAnswerAtEachStep) {
+    if (!optimised && GetParam() >= 8 && GetParam() != 14) GTEST_SKIP() << "too slow without optimisation";
     const app::Scene own = scene();
     start(GetParam());
     const app::Lesson lesson = course().current()->lesson;
@@ -111,7 +129,10 @@ TEST_P(EveryLesson, IsPlayedWithAWrongAndARightAnswerAtEachStep) {
         EXPECT_EQ(scene(), *step.scene);
         for (const char* name : {"detector", "slices", "ray", "sinogram", "reconstruction"}) {
             const auto pane = static_cast<app::Pane>(std::ranges::find(app::paneNames, name) - app::paneNames.begin());
-            EXPECT_EQ(find<QDockWidget>(name).isVisible(), std::ranges::count(step.panes, pane) > 0) << name;
+            const bool comesAlong =
+                pane == app::Pane::Detector && std::ranges::count(step.panes, app::Pane::Profile) > 0;
+            EXPECT_EQ(find<QDockWidget>(name).isVisible(), comesAlong || std::ranges::count(step.panes, pane) > 0)
+                << name;
         }
         EXPECT_THAT(answer(step, false), testing::AnyOf("Too high.", "Not that one.", StartsWith("Not yet")));
         EXPECT_NE(textOf("advice"), "");
@@ -123,17 +144,20 @@ TEST_P(EveryLesson, IsPlayedWithAWrongAndARightAnswerAtEachStep) {
         EXPECT_TRUE(ui::Course::solvedIn(*course().current())[index]);
         click("next step");
     }
+    EXPECT_EQ(textOf("score"), fmt::format("You solved {0} of {0} steps.", lesson.steps.size()));
+    click("next step");
     EXPECT_EQ(course().current(), nullptr);
     EXPECT_EQ(scene(), own);
 }
 
-INSTANTIATE_TEST_SUITE_P(Lessons, EveryLesson, testing::Range(0, 8));
+INSTANTIATE_TEST_SUITE_P(Lessons, EveryLesson, testing::Range(0, 15));
 
 TEST_F(LessonTest, ProgressIsRememberedButAShownAnswerDoesNotCount) {
     start(1);
-    type("answer", "49,2 cm");
+    type("answer", "49.2 kg");
     EXPECT_THAT(verdict(), HasSubstr("not a number"));
-    type("answer", "49.2 mm");
+    EXPECT_EQ(find<QLineEdit>("answer").text(), "49.2 kg");
+    type("answer", "4,92 cm");
     EXPECT_THAT(verdict(), StartsWith("Right"));
     click("next step");
     EXPECT_EQ(check(), "Type a number first.");
@@ -150,6 +174,87 @@ TEST_F(LessonTest, ProgressIsRememberedButAShownAnswerDoesNotCount) {
     withMessage([&] { choose("Forget My Progress…"); }, QMessageBox::Yes);
     start(1);
     EXPECT_EQ(course().stepIndex(), 0U);
+}
+
+TEST_F(LessonTest, TheAnswerHasTheKeyboardAndPlayingStopsWithTheStep) {
+    start(0);
+    EXPECT_TRUE(find<QLineEdit>("answer").hasFocus());
+    press(Qt::Key_Space);
+    waitFor([&] { return editor().gantry().position().angleDeg > 0; });
+    type("answer", "100 mm");
+    EXPECT_THAT(verdict(), StartsWith("Right"));
+    EXPECT_EQ(find<QPushButton>("next step").property("role"), "primary");
+    EXPECT_EQ(find<QPushButton>("check answer").property("role"), "");
+    click("next step");
+    QTest::qWait(150);
+    EXPECT_EQ(editor().gantry().position().angleDeg, 0);
+
+    type("answer", "1,350");
+    EXPECT_THAT(verdict(), HasSubstr("could mean either"));
+    EXPECT_EQ(find<QPushButton>("comma groups").text(), "1350");
+    click("comma is decimal");
+    EXPECT_EQ(verdict(), "Too high.");
+    EXPECT_EQ(course().work().find("Transmission")->attempts.at(0).answer, "1.350");
+}
+
+TEST_F(LessonTest, AStudentsReportIsMarkedFromTheTeachersFile) {
+    const std::string path = folder / "homework.json";
+    std::ofstream(path)
+        << R"({"format": "phantomscope-lesson", "version": 1, "title": "Homework", "vary": {"d": {"min": 100, "max": 900}},
+        "steps": [{"title": "Ask", "text": "It is {d} mm.", "scene": "preset:beads", "set": {"scanner.axis_to_detector_mm": "{d}"},
+                   "question": {"text": "?", "measure": "magnification"}},
+                  {"title": "Reach", "text": ".", "controls": ["scanner.axis_to_detector_mm"],
+                   "goal": {"text": "!", "measure": "magnification", "at_least": 2}}]})";
+    const auto giveName = [](QWidget& dialog) {
+        dynamic_cast<QInputDialog&>(dialog).setTextValue("=Zoë <b>Ng");
+        dynamic_cast<QDialog&>(dialog).accept();
+    };
+    withDialog([&] { window().learn().open(ui::toQt(path)); }, giveName);
+    const double distanceMm = scene().scanner.axisToDetectorMm;
+    EXPECT_EQ(course().step()->text, fmt::format("It is {} mm.", distanceMm));
+    EXPECT_GT(distanceMm, 100);
+    type("answer", "9");
+    verdict();
+    type("answer", QString::number(1 + distanceMm / 1000));
+    EXPECT_THAT(verdict(), StartsWith("Right"));
+
+    openWindow(app::chooseProjector({}));
+    start(15);
+    type("control scanner.axis_to_detector_mm", "1100");
+    EXPECT_THAT(check(), StartsWith("Right"));
+    pickFile("Export My Report…", folder / "mine.pdf");
+    EXPECT_THAT(app::readText(folder / "mine.pdf"), StartsWith("%PDF"));
+    const app::StudentReport report = app::reportFromText(app::readText(folder / "mine.json"));
+    EXPECT_GT(QImage::fromData(QByteArray::fromBase64(report.steps.at(0).picture.c_str())).width(), 300);
+    const app::Report row = app::gradeReports({}, path, {folder / "mine.json"})["students"][0];
+    EXPECT_EQ(row["student"], "=Zoë <b>Ng");
+    EXPECT_EQ(row.dump(), app::Report({{"student", row["student"]},
+                                       {"file", row["file"]},
+                                       {"marks", 2},
+                                       {"at_first_try", 1},
+                                       {"attempts", 3},
+                                       {"steps", {1, 1}},
+                                       {"remarks", app::Report::array()}})
+                              .dump());
+}
+
+TEST_F(LessonTest, AnArtefactIsNamedAndCuredAndTheNextCaseFollows) {
+    int number = 8;
+    while (!app::artefactCase(number).steps[0].scene->scanner.trueMount) ++number;
+    course().startCase(number);
+    waitForPicture();
+    EXPECT_THAT(textOf("reconstruction figures"), testing::Not(HasSubstr("views")));
+    const double before = window().state().reconstruction.slice()->rmsError.value_or(0);
+    find<ui::TaskCard>().findChildren<QRadioButton*>().at(6)->click();
+    EXPECT_EQ(check(), "Right.");
+    click("next step");
+    type("control scanner.detector.offset_mm.0",
+         QString::number(scene().scanner.trueMount.value_or(app::Mount()).offsetMm[0]));
+    EXPECT_THAT(check(), StartsWith("Right"));
+    waitForPicture();
+    EXPECT_LT(window().state().reconstruction.slice()->rmsError.value_or(1), before / 2);
+    click("next step");
+    EXPECT_EQ(course().current()->caseNumber, number + 1);
 }
 
 TEST_F(LessonTest, TheStudentsSceneFileAndHistorySurviveALesson) {
@@ -229,11 +334,11 @@ TEST_F(LessonTest, ATeachersFileOpensAsPlainTextAndFollowsItsEdits) {
     EXPECT_FALSE(find<QWidget>("control phantom.shapes.0.enabled").isEnabled());
 
     openWindow(app::chooseProjector({}));
-    start(8);
+    start(15);
     EXPECT_EQ(course().step()->title, "Second draft");
     choose("All Lessons");
     writeLesson("Third draft", "girth");
-    EXPECT_THAT(withMessage([&] { click("lesson 8"); }, QMessageBox::Ok).toStdString(),
+    EXPECT_THAT(withMessage([&] { click("lesson 15"); }, QMessageBox::Ok).toStdString(),
                 HasSubstr(R"(mine.json": steps.0.question.measure)"));
     EXPECT_FALSE(editor().showsLesson());
 }

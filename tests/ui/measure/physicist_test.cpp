@@ -43,6 +43,20 @@ protected:
     }
 };
 
+TEST_F(PhysicistTest, AnInsertsRegionGoesWithIt) {
+    openRing();
+    choose("Measure Every Insert");
+    const app::Measurements before = scene().measurements;
+    const auto placeOf = [](const auto& all) {
+        return std::ranges::find_if(all, [](const auto& one) { return one.name == "air"; }) - all.begin();
+    };
+    editor().document().setField(app::fieldOf(&app::Shape::centerMm), placeOf(shapes()), app::Numbers{20, -25, 0});
+    EXPECT_EQ(scene().measurements.at(placeOf(before)).pointsMm[0], (app::Pair{20, -25}));
+    EXPECT_LT(reading("air", "Mean"), -950);
+    editor().histories().undo();
+    EXPECT_EQ(scene().measurements.at(placeOf(before)).pointsMm[0], before[placeOf(before)].pointsMm[0]);
+}
+
 TEST_F(PhysicistTest, BuildsMeasuresAndExportsInFewActions) {
     if (!optimised) GTEST_SKIP() << "too slow without optimisation";
     window().resize(1366, 768);

@@ -260,6 +260,9 @@ QLineEdit* addMaterialsField(PatternDialog& dialog, const app::Repeat& start, ap
     for (const app::Filling& filling : start.fillings) names << toQt(filling.material);
     auto* field = new QLineEdit(names.join(names.filter(",").empty() ? ", " : "; "));
     field->setObjectName("Materials");
+    field->setCursorPosition(0);
+    field->setMinimumWidth(18 * field->fontMetrics().height());
+    field->setToolTip(QObject::tr("The copies take these in turn, and then start again"));
     field->setPlaceholderText(QObject::tr("in turn, such as air, pmma, bone"));
     dialog.form().addRow(QObject::tr("Materials"), field);
     dialog.form().setRowVisible(field, overlap == app::Overlap::Replace || !names.empty());

@@ -112,7 +112,7 @@ QWidget* SlicesPane::makeControls() {
         const Editor& editor = state_.editor();
         const double value = app::densityAt(*editor.modelInView(), mm);
         const QString materials = toQt(app::materialsAt(editor.shapesInView(), editor.scene().phantom.overlap, mm));
-        density->setText((editor.scene().exposure.hasSpectrum() ? tr("As water of %1") : tr("Density %1"))
+        density->setText((editor.scene().exposure.hasSpectrum() ? tr("%1 × water") : tr("Density %1"))
                              .arg(formatNumber(value, editor.scene().exposure.hasSpectrum() ? 4 : 6)));
         matter->setText(formatHu(app::huOf(value)) +
                         (materials.isEmpty() ? "" : ", " + materials.left(80).simplified()));

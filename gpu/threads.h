@@ -3,7 +3,7 @@
 #include <tbb/info.h>
 #include <algorithm>
 
-namespace phantomscope::gpu::host {
+namespace phantomscope::gpu {
 
 /// `threads` of 0 is every core.
 inline int threadsToUse(int threads) {
@@ -11,4 +11,4 @@ inline int threadsToUse(int threads) {
     return threads > 0 ? std::min(threads, cores) : cores;
 }
 
-}  // namespace phantomscope::gpu::host
+}  // namespace phantomscope::gpu
