@@ -8,6 +8,8 @@
 #include "app/io/import.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/design/figures/pane_figures.h"
+#include "ui/window/animation_file.h"
+#include "ui/window/sweep.h"
 
 namespace phantomscope::test {
 namespace {
@@ -41,6 +43,31 @@ TEST_F(ManualPictures, Design) {
     save(window(), "window.png");
 }
 
+TEST_F(ManualPictures, Animation) {
+    prepare("Light", {1536, 864});
+    editor().open(app::loadScene("preset:quality"), {});
+    editor().selection().select({});
+    auto& space = find<ui::SpaceView>();
+    waitForPicture();
+    const ui::SweepPlan plan{.to = 360, .frames = 48};
+    const auto file = ui::makeAnimationFile("scan.gif", plan.frames, 10, window().state().files);
+    ui::Sweep sweep(window().state(), plan);
+    for (int frame = 0; frame < plan.frames; ++frame) {
+        sweep.goTo(frame);
+        waitForPicture();
+        file->add(ui::pictureOf(ui::snapshotOf(ui::figureOfSpace(window().state().view, space), {{640, 440}})));
+    }
+    file->finish();
+    EXPECT_LT(std::filesystem::file_size("scan.gif"), 2'000'000U);
+}
+
+TEST_F(ManualPictures, Measure) {
+    prepare("Light", {1536, 864});
+    editor().open(app::loadScene("preset:quality"), {});
+    choose("Measure Every Insert");
+    save(window(), "measure.png");
+}
+
 TEST_F(ManualPictures, Physics) {
     prepare("Light", {1536, 864});
     editor().open(app::loadScene("preset:hip-implant"), {});
@@ -61,9 +88,9 @@ TEST_F(ManualPictures, Learn) {
     press(Qt::Key_F7);
     prepare("Light", {1600, 925});
     ui::Course& course = window().state().course;
-    const auto isOnTruncation = [](const auto& entry) { return entry.lesson.title.starts_with("Field of view"); };
-    course.start(std::ranges::find_if(course.entries(), isOnTruncation) - course.entries().begin());
-    course.goTo(3);
+    const auto isOnMetal = [](const auto& entry) { return entry.lesson.title.starts_with("Beam hardening"); };
+    course.start(std::ranges::find_if(course.entries(), isOnMetal) - course.entries().begin());
+    course.goTo(4);
     save(window(), "learn.png");
 }
 

@@ -184,6 +184,7 @@ void LearnPanes::stage(const app::Step& step) {
     reconstruction_.look({reconstruction_.sight().pixels, centerMm, view.zoom});
     panel_->rebuild();
     arrange();
+    Q_EMIT staged(step);
     design_.space().look(static_cast<SpaceView::Sight>(view.camera));
 }
 
@@ -258,7 +259,8 @@ void LearnPanes::arrange() {
         window_.resizeDocks({measurements_}, {(rows + 4) * window_.fontMetrics().height() * 4 / 3}, Qt::Vertical);
     }
     const int line = window_.fontMetrics().height();
-    window_.resizeDocks({docks_[Lessons]}, {lessonsWidth > 0 ? lessonsWidth : std::max(23 * line, window_.width() / 6)},
+    window_.resizeDocks({docks_[Lessons]},
+                        {std::max({lessonsWidth, std::min(23 * line, window_.width() / 3), window_.width() / 6})},
                         Qt::Horizontal);
     panel_->takeFocus();
 }

@@ -52,6 +52,7 @@ Q_SIGNALS:
     /// There is something to see in this workspace.
     void wanted();
     void lessonAboutToStart();
+    void staged(const phantomscope::app::Step& step);
     void lessonEnded();
     void done(const QString& message);
 

@@ -217,7 +217,7 @@ QLayout* ReconstructionPane::makeFooter() {
             parts << tr("pass %1, residual %2%").arg(slice->iteration).arg(formatNumber(100 * slice->residual, 2));
         if (slice->rmsError)
             parts << tr("rms error %1")
-                         .arg(scale.inHu ? formatNumber(1000 * *slice->rmsError, 3) + " HU"
+                         .arg(scale.inHu ? formatNumber(1000 * *slice->rmsError, *slice->rmsError < 1 ? 3 : 6) + " HU"
                                          : formatNumber(*slice->rmsError, 3));
         if (!state_.choices().showsNotes) parts.clear();
         figures->setText(view_->probe().isEmpty() ? parts.join(", ") : view_->probe());

@@ -58,7 +58,8 @@ QString summaryOf(const std::vector<app::MtfCurve>& curves) {
 
 QString remarkOnTruth(const MeasureState& state) {
     const auto hasTruth = [](const app::Reading& reading) { return reading.trueMean.has_value(); };
-    return state.editor().scene().exposure.hasSpectrum() && std::ranges::any_of(state.readings(), hasTruth)
+    return state.editor().scene().exposure.spectrum.type > app::SpectrumType::Monochromatic &&
+                   std::ranges::any_of(state.readings(), hasTruth)
                ? QObject::tr(" True values are for the reference energy, so the error includes beam hardening.")
                : QString();
 }
@@ -99,6 +100,9 @@ MeasurePanes::MeasurePanes(QMainWindow& window, const Parts& parts, DesignPanes&
         return made;
     };
     figures.add(plot_, "curve", figure, [this] { return plot_->isVisible() && !plot_->plot().curves.empty(); });
+    // A region's caption would give a prediction away.
+    connect(&learn, &LearnPanes::staged, this,
+            [this](const app::Step& step) { state_.setDrawn(std::ranges::count(step.panes, app::Pane::Table) > 0); });
     connect(table_, &MeasureTable::chosen, this, [this](std::size_t index) { goTo(state_.measurements()[index].on); });
     // Once the drag that makes one has ended, since the dock takes room from its picture.
     connect(&state_, &MeasureState::toolChanged, this, [this] {

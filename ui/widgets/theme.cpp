@@ -113,7 +113,7 @@ void applyStyleSheet() {
             .arg(selector)
             .arg(size * textScale * QFontInfo(QApplication::font()).pointSizeF());
     };
-    qApp->setStyleSheet(resource("style.qss") + rule(R"(QLabel[role="prose"])", 1.13) +
+    qApp->setStyleSheet(resource("style.qss") + rule(R"(QLabel[role="prose"])", 1.22) +
                         (textScale == 1 ? "" : rule("*", 1) + rule(R"(QLabel[role="headline"])", 1.4)));
 }
 
