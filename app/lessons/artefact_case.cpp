@@ -46,9 +46,9 @@ constexpr std::array faults{
     Fault{"Uneven cells",
           "Uneven cells draw level lines through the sinogram, and rings about the axis.",
           "A flat-field scan evens the cells out.",
-          R"({"field": "exposure.gain_spread", "min": 0, "max": 0.02, "step": 0.0005})",
+          R"({"field": "exposure.gain_spread", "min": 0, "max": 0.03, "step": 0.0005})",
           R"({"measure": "field", "field": "exposure.gain_spread", "at_most": 0.0005})",
-          {0.006, 0.015},
+          {0.018, 0.03},
           0.0005},
     Fault{
         "Motion",

@@ -14,7 +14,7 @@ target_link_options(phantomscope_python PRIVATE LINKER:--exclude-libs,ALL)
 # The build folder gets a whole package, which the tests import.
 set(package ${PROJECT_BINARY_DIR}/python/phantomscope)
 set_target_properties(phantomscope_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
-foreach(file __init__.py _core.pyi _device.py _keywords.py _notebook.py _progress.py _types.py py.typed)
+foreach(file __init__.py _core.pyi _device.py _keywords.py _notebook.py _progress.py _teaching.py _types.py py.typed)
     configure_file(phantomscope/${file} ${package}/${file} COPYONLY)
 endforeach()
 

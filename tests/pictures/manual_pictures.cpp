@@ -45,7 +45,6 @@ TEST_F(ManualPictures, Design) {
 
 TEST_F(ManualPictures, Animation) {
     prepare("Light", {1536, 864});
-    editor().open(app::loadScene("preset:quality"), {});
     editor().selection().select({});
     auto& space = find<ui::SpaceView>();
     waitForPicture();
@@ -55,7 +54,7 @@ TEST_F(ManualPictures, Animation) {
     for (int frame = 0; frame < plan.frames; ++frame) {
         sweep.goTo(frame);
         waitForPicture();
-        file->add(ui::pictureOf(ui::snapshotOf(ui::figureOfSpace(window().state().view, space), {{640, 440}})));
+        file->add(ui::pictureOf(ui::snapshotOf(ui::figureOfSpace(window().state().view, space), {{720, 480}})));
     }
     file->finish();
     EXPECT_LT(std::filesystem::file_size("scan.gif"), 2'000'000U);

@@ -27,10 +27,7 @@ NumberField::NumberField(Options options) : options_(std::move(options)) {
     setFocusPolicy(Qt::TabFocus);
     setCursor(Qt::SizeHorCursor);
     setAlignment(Qt::AlignRight);
-    const auto marginFor = [&](const QString& label) {
-        return label.isEmpty() ? 0 : fontMetrics().horizontalAdvance(label) + (label == "°" ? 0 : 3);
-    };
-    setTextMargins(marginFor(options_.prefix), 0, marginFor(options_.unit), 0);
+    suitFont();
     connect(this, &TextField::typed, this, &NumberField::parse);
     setValue(0);
 }
@@ -90,8 +87,16 @@ double NumberField::settled(double value, double step) const {
     return std::clamp(rounded, positive ? std::min(grid, value_) : range.least, range.most);
 }
 
+void NumberField::suitFont() {
+    const auto marginFor = [&](const QString& label) {
+        return label.isEmpty() ? 0 : fontMetrics().horizontalAdvance(label) + (label == "°" ? 0 : 3);
+    };
+    setTextMargins(marginFor(options_.prefix), 0, marginFor(options_.unit), 0);
+    fit_.reset();
+}
+
 bool NumberField::event(QEvent* event) {
-    if (event->type() == QEvent::FontChange) fit_.reset();
+    if (event->type() == QEvent::FontChange) suitFont();
     if (event->type() == QEvent::Resize) setValue(value_);
     // Until typing starts, a key that cannot begin a number is the window's shortcut.
     if (event->type() == QEvent::ShortcutOverride && !isModified()) {
@@ -151,7 +156,7 @@ void NumberField::mouseReleaseEvent(QMouseEvent* event) {
     const bool clicked = !drag_->moved;
     endDrag();
     if (!clicked) return;
-    if (hasFocus()) return setCursorPosition(cursorPositionAt(event->pos()));
+    if (std::exchange(wasClicked_, true) && hasFocus()) return setCursorPosition(cursorPositionAt(event->pos()));
     setFocus(Qt::MouseFocusReason);
     selectAll();
 }
@@ -166,6 +171,7 @@ void NumberField::endDrag() {
 }
 
 void NumberField::keyPressEvent(QKeyEvent* event) {
+    wasClicked_ = false;
     if (drag_) {
         if (event->key() != Qt::Key_Escape) return;
         Q_EMIT edited(drag_->startValue, gesture_);

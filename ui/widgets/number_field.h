@@ -69,6 +69,7 @@ private:
         bool operator==(const Fit&) const = default;
     };
 
+    void suitFont();
     void parse(const QString& text);
     double stepFor(Qt::KeyboardModifiers modifiers) const;
     /// Rounds to the step's last decimal, within the range.
@@ -79,6 +80,7 @@ private:
     std::function<bool(const QString&)> otherReader_;
     double value_ = 0;
     bool mixed_ = false;
+    bool wasClicked_ = false;  ///< Since the last key. A second click then places the cursor.
     std::optional<Fit> fit_;
     int digits_ = 0;
     std::optional<Drag> drag_;

@@ -155,7 +155,8 @@ private:
                 kind_->addItem(tr("The views so far"), static_cast<int>(Kind::Views));
                 kind_->addItem(tr("The iterations"), static_cast<int>(Kind::Iterations));
             }
-            kind_->addItem(tr("The angle"), static_cast<int>(Kind::Angle));
+            // A sinogram holds all the angles at once.
+            if (figure().tag != "sinogram") kind_->addItem(tr("The angle"), static_cast<int>(Kind::Angle));
             kind_->addItem(tr("A field"), static_cast<int>(Kind::Field));
         }
         suitSweep();

@@ -12,6 +12,7 @@
 #include <QPushButton>
 #include <QScreen>
 #include <QStatusBar>
+#include <QTimer>
 
 namespace phantomscope::ui {
 
@@ -73,7 +74,12 @@ void Presenter::present(const QList<QDockWidget*>& panes) {
     showChrome(false);
     scaleText(std::clamp(window_.screen()->size().width() / 1050.0, 1.25, 3.0));
     window_.showFullScreen();
-    focus_.shareWidth(panes, window_.screen()->size().width());
+    const auto share = [this, panes] {
+        if (focus_.isOn() && leave_->isVisible()) focus_.shareWidth(panes, window_.width());
+    };
+    share();
+    // Again once the window manager has given the window its new size.
+    QTimer::singleShot(250, this, share);
 }
 
 void Presenter::leave() {

@@ -127,6 +127,6 @@ def test_a_line_of_the_manual_still_works(cli, line, added, needed, code, expect
 def test_every_example_of_the_manual_is_among_them():
     text = "".join(page.read_text() for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")])
     shown = re.findall(r"^    (?:build/bin/)?phantomscope-cli (.*?)(?:  +#.*)?$", text, re.MULTILINE)
-    examples = {line for line in shown if not re.search("SCENE|STACK|^presets$", line)}
+    examples = {line for line in shown if not re.search("SCENE|STACK|LESSON|^presets$", line)}
     assert len(examples) > 10
     assert examples <= {row[0] for row in LINES}

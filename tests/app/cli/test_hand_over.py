@@ -148,8 +148,14 @@ def test_the_mtf_is_that_of_the_cells_and_the_interpolation(cli, searching):
     fan = ["--set", 'scanner.detector={"columns": 320, "rows": 1, "cell_mm": [0.7, 0.7], "subsamples": 8}']
     parallel = ["--set", "scanner.beam=parallel", *fan]
     # An edge about the axis would meet the cells at one phase in every view, so the edge is that of an insert.
-    modules = ["--add", "line-pairs", "--add", "materials"]
-    report = cli.json("measure", scene_of(cli), *modules, *parallel, "--mtf")
+    body = {"name": "Body", "type": "cylinder", "density": 1, "half_axes_mm": [95, 95, 12]}
+    rod = {"name": "Rod", "type": "cylinder", "density": 2, "center_mm": [13, 7, 0], "half_axes_mm": [11, 11, 12]}
+    bars = [
+        {"type": "box", "density": 2, "center_mm": [-50 + 2 * width * place, y, 0], "half_axes_mm": [width / 2, 6, 12]}
+        for width, y in [(3, -30), (1.7, 0), (1.1, 30)]
+        for place in range(4)
+    ]
+    report = cli.json("measure", scene_of(cli, body, rod, *bars), *parallel, "--mtf")
     assert [curve["source"] for curve in report["mtf"]] == ["edge", "bars"]
     for curve in report["mtf"]:
         frequencies, kept = np.array([point for point in curve["points"] if point[0] < 0.55]).T

@@ -49,10 +49,10 @@ def test_the_man_page_has_the_version_and_just_the_flags_of_help(prefix, name):
     assert f'"Phantomscope {VERSION}"' in page
 
     text = output_of(program, "--help")
-    commands = re.findall(r"^  (\w+)", text.lower().partition("subcommands:")[2], re.MULTILINE)
+    commands = re.findall(r"^  (\w[\w-]*)", text.lower().partition("subcommands:")[2], re.MULTILINE)
     assert ("project" in commands) == (name == "phantomscope-cli")
     for command in commands:
-        assert re.search(rf"^\.TP\n\.BI? {command}\b", page, re.MULTILINE)
+        assert re.search(rf"^\.TP\n\.BI? {command}\b", page.replace("\\-", "-"), re.MULTILINE)
         text += output_of(program, command, "--help")
     assert flags_in(page) == flags_in(text)
     for choices in re.findall(r"\{(.*?)\}", text):

@@ -51,7 +51,7 @@ def test_a_name_always_gets_the_same_numbers(cli):
     chords = [step["value"] for step in cli.json("check-lesson", "lesson.json")["steps"] if step["step"] == 1]
     assert chords[0] == pytest.approx(40) and len(set(chords)) > 5 and all(40 - 1e-9 < chord < 120.1 for chord in chords)
     # Reports that were handed in rest on this draw, so it must never change.
-    assert chord_for(cli, "Ada Byron") == chord_for(cli, " ada   BYRON") == pytest.approx(-1)
+    assert chord_for(cli, "Ada Byron") == chord_for(cli, " ada   BYRON") == pytest.approx(71)
 
 
 def test_what_only_a_student_would_find_is_a_fault(cli):

@@ -127,7 +127,9 @@ TEST_F(DetectorTest, TheStatusBarNamesThePathAndWhy) {
     EXPECT_TRUE(label.text().startsWith(qEnvironmentVariable("PHANTOMSCOPE_EXPECTED_PATH", path) + " ·"));
     EXPECT_EQ(path == "cpu", gpu::cudaInventory().devices.empty());
     EXPECT_EQ(window().state().texture.reason().isEmpty(), path == "cuda-gl-interop");
-    EXPECT_TRUE(label.text().contains(window().state().texture.reason().left(12)));
+    // Having no card is no fault.
+    const QString why = window().state().texture.reason().left(12);
+    EXPECT_TRUE((path == "cpu" ? label.toolTip() : label.text()).contains(why));
 }
 
 TEST_F(DetectorTest, TheProbeAndTheProfileFollowThePointer) {
@@ -189,7 +191,7 @@ TEST_F(DetectorTest, ABlankViewSaysWhy) {
     type("Upper end of the grey window", "900");
     EXPECT_EQ(window().state().view.greyWindow(), (app::GreyWindow{800, 900}));
     EXPECT_THAT(blankReason(), HasSubstr("outside the grey window"));
-    choose("triple-helix");
+    choose("Head on a triple helix");
     waitForPicture();
     EXPECT_THAT(blankReason(), HasSubstr("passes below every shape"));
 }
@@ -208,7 +210,7 @@ TEST_F(DetectorTest, ANumberAtTheTopOfAnAxisIsWhole) {
 }
 
 TEST_F(DetectorTest, PlayRunsAlongAHelix) {
-    choose("triple-helix");
+    choose("Head on a triple helix");
     type("angle", "119");
     type("angle", "721");
     EXPECT_THAT(window().statusBar()->currentMessage().toStdString(), HasSubstr("outside the helix"));

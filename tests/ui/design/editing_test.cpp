@@ -19,14 +19,17 @@ TEST_F(EditingTest, EveryEditorHasATooltipAndChangesOnlyItsOwnNumber) {
             if (field.kind != app::FieldKind::Real && field.kind != app::FieldKind::Whole) continue;
             if (field.applies != nullptr && !field.applies(before, 0)) continue;
             for (std::size_t component = 0; component < field.components; ++component) {
-                const QString name = (section == app::Section::Shape ? "shape" : ui::toQt(app::pathOf(section, 0))) +
-                                     "." + ui::toQt(field.key) +
-                                     (field.components > 1 ? QString(".%1").arg(component) : "");
+                // Half axes are typed as whole sizes.
+                const bool isSize = &field == &app::fieldOf(&app::Shape::halfAxesMm);
+                const QString name =
+                    isSize ? std::array{"shape.width", "shape.depth", "shape.height"}.at(component)
+                           : (section == app::Section::Shape ? "shape" : ui::toQt(app::pathOf(section, 0))) + "." +
+                                 ui::toQt(field.key) + (field.components > 1 ? QString(".%1").arg(component) : "");
                 auto numbers = std::get<app::Numbers>(value);
                 numbers[component] = std::min(3.0, field.range.most);
                 app::Scene expected = before;
                 field.set(expected, 0, numbers);
-                type(name, QString::number(numbers[component]));
+                type(name, QString::number(numbers[component] * (isSize ? 2 : 1)));
                 EXPECT_EQ(scene(), expected) << name.toStdString();
                 EXPECT_TRUE(find<QLineEdit>(name).toolTip().contains(ui::toQt(field.key)));
                 editor().document().history().undo();
@@ -69,7 +72,7 @@ TEST_F(EditingTest, ADragIsOneUndoStepAndEscapeTakesItBack) {
 TEST_F(EditingTest, BadValuesAreRefusedWithTheCause) {
     const app::Scene before = scene();
     type("shape.depth", "-3");
-    EXPECT_THAT(errorsShown(), HasSubstr("must be from 1e-06"));
+    EXPECT_THAT(errorsShown(), HasSubstr("Depth must be from 2e-06"));
     EXPECT_EQ(find<QLineEdit>("shape.depth").text().left(6), "181.49");
     type("shape.density", "dense");
     EXPECT_THAT(errorsShown(), HasSubstr("is not a number"));
@@ -127,7 +130,7 @@ TEST_F(EditingTest, TheFiguresFollowTheScanner) {
 }
 
 TEST_F(EditingTest, TheAngleStaysOnAHelixThatShrinks) {
-    choose("triple-helix");
+    choose("Head on a triple helix");
     type("angle", "700");
     type("scanner.trajectory.arc_deg", "360");
     EXPECT_EQ(editor().gantry().position().angleDeg, 359.75);
@@ -146,7 +149,7 @@ TEST_F(EditingTest, RemovingAClipPlaneTakesItsHalfTypedTextAlong) {
 }
 
 TEST_F(EditingTest, ViewsStepByThePasses) {
-    choose("triple-helix");
+    choose("Head on a triple helix");
     QTest::mouseClick(&find<QLineEdit>("scanner.trajectory.views"), Qt::LeftButton);
     press(Qt::Key_Up);
     EXPECT_EQ(scene().scanner.trajectory.views, 1443);

@@ -43,9 +43,15 @@ TEST_F(PanesTest, DrawsEachSolidWhereItsRaysHitIt) {
             shape.centerMm = {};
             // Seen along its axis, a cone is crossed once by each ray.
             if (QString(sight) == "From +z" && shape.type == app::ShapeType::Cone) shape.rotationDeg = {3, 0, 0};
+            // Two specks keep the floor where it is once the shape has gone.
+            const auto speck = [](double mm) {
+                return app::Shape{.centerMm = {mm, mm, mm}, .halfAxesMm = {1e-3, 1e-3, 1e-3}};
+            };
             editor().document().editShapes(app::ShapeEdit::inserting(0, {shape}, app::indicesFrom(0, shapes().size())),
                                            {});
             choose(sight);
+            editor().document().editShapes(app::ShapeEdit::inserting(1, {speck(-60), speck(60)}), {});
+            editor().selection().select({0});
             const QImage with = spacePicture();
             choose("Switch On or Off");
             const QImage without = spacePicture();

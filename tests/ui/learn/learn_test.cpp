@@ -88,7 +88,7 @@ TEST_F(LearnTest, PointingAtACellDrawsItsRayAndWritesOutItsSum) {
     auto& space = find<ui::SpaceView>();
     EXPECT_TRUE(drawsNear(level, level.canvas().topLeft() + *level.pixelOf(onRayMm), ui::rayColour));
     EXPECT_FALSE(drawsNear(level, level.canvas().topLeft() + *level.pixelOf({-60, -42.4, 0}), ui::rayColour));
-    EXPECT_TRUE(drawsNear(space, *space.pixelOf({500, 20, 0}), ui::rayColour));
+    EXPECT_TRUE(drawsNear(space, *space.pixelOf({100, 36, 0}), ui::rayColour));
 
     QTest::mouseMove(window().windowHandle(), pane.mapTo(&window(), pane.rect().center()));
     EXPECT_EQ(textOf("ray total"), "80") << "the pointer left without a click";

@@ -42,11 +42,11 @@ protected:
     QImage load(const std::string& name) { return QImage(ui::toQt(folder / name)); }
 
     /// Along a row.
-    static int longestWhiteRun(const QImage& picture, const QRect& within) {
+    static int longestBlackRun(const QImage& picture, const QRect& within) {
         int longest = 0;
         for (int y = within.top(); y <= within.bottom(); ++y) {
             for (int x = within.left(), run = 0; x <= within.right(); ++x) {
-                run = qGray(picture.pixel(x, y)) > 160 ? run + 1 : 0;
+                run = qGray(picture.pixel(x, y)) < 96 ? run + 1 : 0;
                 longest = std::max(longest, run);
             }
         }
@@ -96,7 +96,7 @@ TEST_F(FiguresTest, TheScaleBarIsTrueToThePicture) {
         while (last < with.width() && qGray(with.pixel(last, y)) > 127) ++last;
         ellipsePixels = std::max(ellipsePixels, last - first);
     }
-    EXPECT_NEAR(longestWhiteRun(with, plate), ellipsePixels * 50.0 / 180, 2);
+    EXPECT_NEAR(longestBlackRun(with, plate), ellipsePixels * 20.0 / 180, 2);
     EXPECT_NE(load("no-colours.png"), with);
 }
 

@@ -38,7 +38,7 @@ TEST_F(FilesTest, SavesReopensAndRemembersTheFile) {
     EXPECT_FALSE(window().isWindowModified());
     EXPECT_EQ(app::loadScene(folder / "R&D ü.json"), edited);
 
-    choose("beads");
+    choose("Beads");
     EXPECT_EQ(shapes().size(), 12);
     for (QMenu* menu : window().findChildren<QMenu*>()) Q_EMIT menu->aboutToShow();
     choose(ui::toQt(folder / "RD ü.json"));
@@ -61,7 +61,7 @@ TEST_F(FilesTest, SaveTakesWhatIsHalfTyped) {
 
 TEST_F(FilesTest, AsksBeforeEditsAreLost) {
     type("phantom.name", "<i>Mine</i>");
-    for (const QString action : {"beads", "New", "Quit"}) {
+    for (const QString action : {"Beads", "New", "Quit"}) {
         EXPECT_THAT(withMessage([&] { choose(action); }, QMessageBox::Cancel).toStdString(), HasSubstr("<i>Mine</i>"));
         EXPECT_EQ(scene().phantom.name, "<i>Mine</i>");
         EXPECT_TRUE(window().isVisible());

@@ -6,6 +6,7 @@
 #include <QDialog>
 #include <QFileDialog>
 #include <QImageReader>
+#include <QScreen>
 #include <QSpinBox>
 #include <QToolBar>
 
@@ -107,6 +108,8 @@ TEST_F(LectureTest, AVideoIsWrittenWhereFfmpegIs) {
 
 TEST_F(LectureTest, PresentingShowsTwoPanesInLargeTextAndGivesTheLayoutBack) {
     auto &detector = find<QDockWidget>("detector"), &result = find<QDockWidget>("reconstruction");
+    // Here no window manager does it.
+    window().resize(window().screen()->size());
     const int line = detector.widget()->fontMetrics().height();
     withDialog([&] { press(Qt::Key_F9); },
                [&](QWidget& dialog) {
@@ -118,7 +121,7 @@ TEST_F(LectureTest, PresentingShowsTwoPanesInLargeTextAndGivesTheLayoutBack) {
     EXPECT_TRUE(window().isFullScreen());
     EXPECT_GT(detector.widget()->fontMetrics().height(), 1.15 * line);
     EXPECT_LT(detector.geometry().right(), result.geometry().left());
-    EXPECT_GT(std::min(detector.width(), result.width()), window().width() * 0.4);
+    waitFor([&] { return std::min(detector.width(), result.width()) > window().width() * 0.4; });
     EXPECT_FALSE(find<QDockWidget>("phantom").isVisible() || find<QToolBar>("tools").isVisible());
     window().activateWindow();
     ASSERT_TRUE(QTest::qWaitForWindowActive(&window()));

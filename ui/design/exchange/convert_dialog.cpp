@@ -31,21 +31,17 @@ bool fits(const app::Scene& scene, const app::ConvertTarget& target) {
 
 class ConvertDialog final : public RulesDialog {
 public:
-    ConvertDialog(const Editor& editor, const DocumentFiles& files, QWidget* parent)
+    ConvertDialog(const Editor& editor, const app::ConvertTarget& first, const DocumentFiles& files, QWidget* parent)
         : RulesDialog(tr("Export for Another Tool"), tr("&Save…"), parent),
           scene_(std::make_shared<const app::Scene>(editor.scene())),
           fileStem_(editor.document().fileStem()),
-          files_(files) {
+          files_(files),
+          target_(&first) {
         // A scene is what Save writes.
         const auto targets = app::convertTargets().subspan(1);
         QStringList names;
         for (const app::ConvertTarget& target : targets)
             names << sentenceOf(std::string(target.description)).chopped(1);
-        const auto first = computeWhileDrawing([&] {
-            return std::ranges::find_if(targets,
-                                        [&](const app::ConvertTarget& target) { return fits(*scene_, target); });
-        });
-        target_ = first == targets.end() ? &targets.front() : &*first;
         addChoice(tr("Format"), names, static_cast<int>(target_ - targets.data()), [this, targets](int index) {
             target_ = &targets[index];
             asked = {};
@@ -106,7 +102,11 @@ private:
 }  // namespace
 
 QString askToConvert(const Editor& editor, const DocumentFiles& files, QWidget* parent) {
-    ConvertDialog dialog(editor, files, parent);
+    const auto targets = app::convertTargets().subspan(1);
+    const auto first = computeWhileDrawing([targets, scene = editor.scene()] {
+        return std::ranges::find_if(targets, [&](const app::ConvertTarget& target) { return fits(scene, target); });
+    });
+    ConvertDialog dialog(editor, first == targets.end() ? targets.front() : *first, files, parent);
     dialog.exec();
     return dialog.outcome;
 }
