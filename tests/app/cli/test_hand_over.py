@@ -165,7 +165,9 @@ def test_the_mtf_is_that_of_the_cells_and_the_interpolation(cli, searching):
 
 def test_the_quality_phantoms_inserts_have_their_ct_numbers(cli, searching):
     coarse = ["--set", 'scanner.detector={"columns": 320, "rows": 240, "cell_mm": [1, 1], "subsamples": 1}']
-    report = cli.json("measure", "preset:quality", *coarse, "--set", "scanner.trajectory.views=240", "--inserts", "--unit", "hu")
+    report = cli.json(
+        "measure", "preset:quality", *coarse, "--set", "scanner.trajectory.views=240", "--inserts", "--unit", "hu"
+    )
     found = {one["name"]: one["mean"] for one in report["measurements"]}
     usual = {"Air": -1000, "PMP": -196, "LDPE": -104, "Polystyrene": -47, "Acrylic": 115, "Delrin": 365, "Teflon": 1000}
     assert {name: found[name] for name in usual} == pytest.approx(usual, abs=40)

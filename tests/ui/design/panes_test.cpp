@@ -56,8 +56,8 @@ TEST_F(PanesTest, DrawsEachSolidWhereItsRaysHitIt) {
             choose("Switch On or Off");
             const QImage without = spacePicture();
             int hits = 0;
-            for (int y = 2; y < space().height(); y += 5) {
-                for (int x = 2; x < space().width(); x += 5) {
+            for (int y = 2; y < space().height(); y += 2) {
+                for (int x = 2; x < space().width(); x += 3) {
                     int near = 0;
                     for (const QPointF off : {QPointF(-2, -2), {3, -2}, {-2, 3}, {3, 3}, {0.5, 0.5}}) {
                         near +=
