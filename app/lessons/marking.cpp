@@ -12,6 +12,7 @@ constexpr double usualTolerance = 0.02;
 
 std::string withUnit(const Measure& measure, double value) {
     const std::string_view unit = measure.unit();
+    if (unit == "HU") value = std::round(value * 10) / 10;
     const std::string number = std::abs(value) >= 1000 ? fmt::format("{:.0f}", value)
                                                        : fmt::format("{:.4g}", std::abs(value) < 1e-9 ? 0 : value);
     return fmt::format("{}{}{}", number, unit.empty() || unit == "°" ? "" : " ", unit);

@@ -311,7 +311,7 @@ bool Measure::reconstructs() const {
 }
 
 std::string Measure::label() const {
-    return field ? lowerCase(field->label()) : std::string(kind->label);
+    return field ? fmt::format("“{}”", field->label()) : std::string(kind->label);
 }
 
 double Measure::valueIn(const Situation& situation, const gpu::StopCheck& stop) const {

@@ -123,7 +123,10 @@ void LearnPanes::setActive(bool active) {
 
 bool LearnPanes::leaveLesson() {
     const bool wasInLesson = std::exchange(inLesson_, false);
-    if (wasInLesson) editor_.setShowsHu(ownChoiceOfHu_);
+    if (wasInLesson) {
+        editor_.setShowsHu(ownChoiceOfHu_);
+        view_.set(&Look::colourMap, ownLook_.colourMap);
+    }
     editor_.closeLessonScene();
     panel_->rebuild();
     reconstruction_.choose({});
@@ -157,7 +160,10 @@ void LearnPanes::followCourse() {
 
 void LearnPanes::stage(const app::Step& step) {
     TextField::commitFocused();
-    if (!std::exchange(inLesson_, true)) ownChoiceOfHu_ = editor_.choiceOfHu();
+    if (!std::exchange(inLesson_, true)) {
+        ownChoiceOfHu_ = editor_.choiceOfHu();
+        ownLook_.colourMap = view_.look().colourMap;
+    }
     const app::StepView& view = step.view;
     editor_.showLessonScene(*step.scene);
     editor_.setShowsHu(view.inHu);
@@ -168,6 +174,7 @@ void LearnPanes::stage(const app::Step& step) {
     view_.chooseCell({view.cell[0], view.cell[1]});
     setLook(view.quantity, std::ranges::count(step.panes, app::Pane::Profile) > 0);
     view_.set(&Look::manualWindow, view.detectorWindow);
+    view_.set(&Look::colourMap, 0);  // Lessons speak of bright and dark.
     reconstruction_.choose({view.across,
                             view.how.filter,
                             view.viewByView,

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "app/base/errors.h"
+#include "app/lessons/typed_answer.h"
 #include "app/scene/transforms.h"
 #include "ui/learn/lesson_widgets.h"
 #include "ui/widgets/number_field.h"
@@ -65,6 +66,16 @@ private:
             new NumberField({"", toQt(field.unit), field.range, control_.step, field.kind == app::FieldKind::Whole});
         connect(box, &NumberField::edited, this, &LessonControl::storeNumber);
         connect(box, &NumberField::unreadable, this, &LessonControl::refuse);
+        // As an answer is read, so that a decimal comma serves here too.
+        box->setOtherReader([this](const QString& text) {
+            try {
+                const auto numbers = app::numbersTypedIn(text.toStdString(), control_.place.field->unit);
+                if (numbers.size() == 1) storeNumber(numbers.front().value, 0);
+                return numbers.size() == 1;
+            } catch (const app::InputError&) {
+                return false;
+            }
+        });
         refreshers_.emplace_back([this, box] { box->setValue(number()); });
         return box;
     }

@@ -119,7 +119,7 @@ QWidget* LessonPanel::makeFooter() {
     nextButton_->setObjectName("next step");
     row->addWidget(nextButton_);
     for (QPushButton* button : footer->findChildren<QPushButton*>())
-        button->setMinimumWidth(4 * fontMetrics().height());
+        button->setMinimumWidth(9 * fontMetrics().height() / 2);
     return footer;
 }
 
@@ -186,22 +186,18 @@ void LessonPanel::fillSummary(QLayout* column) {
     const app::Lesson& lesson = course_.current()->lesson;
     column->setSpacing(6);
     column->addWidget(makeParagraph(toQt(lesson.title), "headline"));
-    QLabel* score = makeParagraph({}, "prose");
+    QLabel* score = makeParagraph(scoreOf(lesson, course_.work()), "prose");
     score->setObjectName("score");
     column->addWidget(score);
-    int marks = 0;
     for (std::size_t index = 0; index < lesson.steps.size(); ++index) {
         const app::StepWork* work = course_.work().find(lesson.steps[index].title);
-        const bool right = work != nullptr && work->isSolved() && !work->answerShown;
-        marks += right ? 1 : 0;
         QPushButton* card =
             makeCard(QString("step %1").arg(index),
                      QString("%1. %2").arg(QString::number(index + 1), toQt(lesson.steps[index].title)), {});
-        card->layout()->addWidget(makeParagraph(outcomeOf(work), right ? "right" : "notice"));
+        card->layout()->addWidget(makeParagraph(outcomeOf(work), earnsMark(work) ? "right" : "notice"));
         connect(card, &QPushButton::clicked, this, [this, index] { course_.goTo(index); });
         column->addWidget(card);
     }
-    score->setText(tr("You solved %1 of %2 steps.").arg(marks).arg(lesson.steps.size()));
     column->addWidget(makePushButton(homework_.exportAction()));
     const std::size_t next = course_.current() - course_.entries().data() + 1;
     if (next < course_.entries().size() && course_.entries()[next].path.isEmpty()) {

@@ -17,6 +17,16 @@ QString outcomeOf(const app::StepWork* work) {
                                       : QObject::tr("Right at attempt %1").arg(work->attempts.size());
 }
 
+bool earnsMark(const app::StepWork* work) {
+    return work != nullptr && work->isSolved() && !work->answerShown;
+}
+
+QString scoreOf(const app::Lesson& lesson, const app::StudentReport& report) {
+    const auto marks =
+        std::ranges::count_if(lesson.steps, [&](const app::Step& step) { return earnsMark(report.find(step.title)); });
+    return QObject::tr("%1 of %2 steps solved").arg(marks).arg(lesson.steps.size());
+}
+
 QByteArray pdfOf(const app::Lesson& lesson, const app::StudentReport& report) {
     QBuffer bytes;
     bytes.open(QIODevice::WriteOnly);
@@ -37,7 +47,7 @@ QByteArray pdfOf(const app::Lesson& lesson, const app::StudentReport& report) {
         cursor.insertText(text, letters);
     };
     write(toQt(lesson.title), 18);
-    write(toQt(report.student) + ", " + toQt(report.date));
+    write(toQt(report.student) + ", " + toQt(report.date) + ": " + scoreOf(lesson, report));
     for (const app::Step& step : lesson.steps) {
         const app::StepWork* work = report.find(step.title);
         write(QString("%1. %2: %3")

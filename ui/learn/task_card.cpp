@@ -23,7 +23,8 @@ std::string settingsIn(const app::Step& step, const app::Scene& scene) {
         const app::FieldValue value = place.field->get(scene, place.shape);
         const bool* flag = std::get_if<bool>(&value);
         parts << toQt(control.label) + ": " +
-                     (place.isNumber()  ? formatNumber(place.numberIn(scene), 9)
+                     (place.isNumber()
+                          ? (formatNumber(place.numberIn(scene), 9) + " " + toQt(place.field->unit)).trimmed()
                       : flag == nullptr ? toQt(std::get<std::string>(value))
                       : *flag           ? QObject::tr("on")
                                         : QObject::tr("off"));
@@ -109,7 +110,11 @@ QWidget* TaskCard::makeChoices() {
         group->addButton(button, static_cast<int>(group->buttons().size()));
         column->addWidget(button);
     }
-    connect(group, &QButtonGroup::idToggled, this, [this, group] { choice_ = group->checkedId(); });
+    connect(group, &QButtonGroup::idToggled, this, [this, group] {
+        choice_ = group->checkedId();
+        verdict_->hide();
+        advice_->hide();
+    });
     return list;
 }
 
@@ -137,7 +142,8 @@ std::optional<std::pair<std::string, double>> TaskCard::takeAnswer(const app::Si
 }
 
 void TaskCard::mark(bool givingUp) {
-    TextField::commitFocused();
+    // That would take the keyboard from the answer's own box.
+    if (field_ == nullptr || !field_->hasFocus()) TextField::commitFocused();
     const app::Situation situation = situation_();
     const auto answer = givingUp ? std::pair(std::string(), 0.0) : takeAnswer(situation);
     if (answer && step_.task.measure.reconstructs()) showVerdict(tr("Reconstructing…"), "title");

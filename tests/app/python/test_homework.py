@@ -1,12 +1,13 @@
 """check_lesson and grade."""
 
 import json
+from pathlib import Path
 
 import phantomscope as ps
 import pytest
 
 
-def test_a_lesson_is_checked_and_a_report_marked(tmp_path):
+def test_a_lesson_is_checked_and_a_report_marked(tmp_path: Path) -> None:
     check = ps.check_lesson("lesson:line-integrals")
     assert check["passed"] and check["steps"][0]["value"] == pytest.approx(100)
     steps = [{"title": "One ray", "attempts": [{"answer": "10 cm", "right": True}], "answer_shown": False}]

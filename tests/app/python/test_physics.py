@@ -55,6 +55,6 @@ def test_a_phantom_is_built_measured_and_handed_over(scene: ps.Scene) -> None:
     built = ps.load(scene, add=["materials"], set=fan, fit_scanner=True)
     regions = ps.measure(built, inserts=True, unit="hu")["measurements"]
     assert [one["name"] for one in regions[1:]] == ["air", "pmp", "ldpe", "pmma", "delrin", "ptfe"]
-    assert all(abs(one["error"]) < 60 for one in regions)
+    assert all(one["error"] is not None and abs(one["error"]) < 60 for one in regions)
     assert ps.voxelize(built, size=(8, 8, 2), output="true/#.dcm") == ["true/0.dcm", "true/1.dcm"]
     assert ps.load(built, scanner="c-arm")["scanner"]["trajectory"]["arc_deg"] == 200

@@ -83,7 +83,7 @@ protected:
             {"Rescue the top disc", [&] { type("control scanner.trajectory.start_z_mm", "60"); }},
             {"A full turn for every point", [&] { type("control scanner.trajectory.pitch_mm", "158"); }},
             {"Trade sharpness for noise", [&] { choose("Hann"); }},
-            {"The best magnification", [&] { type("control scanner.axis_to_detector_mm", "240"); }},
+            {"Less magnification", [&] { type("control scanner.axis_to_detector_mm", "240"); }},
             {"Thinner slices", [&] { type("control scanner.detector.cell_mm.1", "4"); }},
             {"Iodine's K edge", [&] { type("control exposure.spectrum.energy_kev", "34"); }},
             {"Cupping", [&] { find<QAbstractButton>("control exposure.water_correction").click(); }},
@@ -93,7 +93,7 @@ protected:
             {"Pick the moment", [&] { type("control phantom.shapes.1.motion.phase_deg", "67.5"); }},
             {"Pay in views", [&] { type("control scanner.trajectory.views", "151"); }},
             {"Add what you know", [&] { choose("TV"); }},
-            {"Calibrate it", [&] { type("control scanner.detector.offset_mm.0", "5"); }},
+            {"Calibrate it", [&] { type("control scanner.detector.offset_mm.0", "4,9 mm"); }},
             {"A turned detector", [&] { type("control scanner.detector.rotation_deg.2", "-3"); }},
         };
         moves.at(title)();
@@ -144,7 +144,7 @@ TEST_P(EveryLesson, IsPlayedWithAWrongAndARightAnswerAtEachStep) {
         EXPECT_TRUE(ui::Course::solvedIn(*course().current())[index]);
         click("next step");
     }
-    EXPECT_EQ(textOf("score"), fmt::format("You solved {0} of {0} steps.", lesson.steps.size()));
+    EXPECT_EQ(textOf("score"), fmt::format("{0} of {0} steps solved", lesson.steps.size()));
     click("next step");
     EXPECT_EQ(course().current(), nullptr);
     EXPECT_EQ(scene(), own);
@@ -194,6 +194,10 @@ TEST_F(LessonTest, TheAnswerHasTheKeyboardAndPlayingStopsWithTheStep) {
     EXPECT_EQ(find<QPushButton>("comma groups").text(), "1350");
     click("comma is decimal");
     EXPECT_EQ(verdict(), "Too high.");
+    EXPECT_TRUE(find<QLineEdit>("answer").hasFocus());
+    press(Qt::Key_Return);
+    verdict();
+    EXPECT_TRUE(find<QLineEdit>("answer").hasFocus());
     EXPECT_EQ(course().work().find("Transmission")->attempts.at(0).answer, "1.350");
 }
 
