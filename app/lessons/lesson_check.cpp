@@ -69,7 +69,7 @@ Report checkLesson(const std::string& lesson, std::vector<std::string> students,
 std::string textOfLessonCheck(const Report& check) {
     std::string text, student;
     for (const Report& row : check["steps"]) {
-        if (std::exchange(student, row["student"].get<std::string>()) != row["student"])
+        if (const auto name = row["student"].get<std::string>(); std::exchange(student, name) != name)
             text += fmt::format("For {:?}:\n", student);
         // Control characters in a choice's text must not reach the terminal.
         const std::string message = fmt::format("{:?}", row["message"].get<std::string>());

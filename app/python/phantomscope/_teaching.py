@@ -55,7 +55,7 @@ def check_lesson(lesson: Path, *, students: Sequence[str] = ()) -> LessonCheck:
     return cast(LessonCheck, json.loads(text))
 
 
-def grade(lesson: Path, reports: Iterable[Path], *, output: Path | None = None, force: bool = False) -> Marks:
+def grade(lesson: Path, reports: Path | Iterable[Path], *, output: Path | None = None, force: bool = False) -> Marks:
     """Works out the answers in students' JSON reports again. `output` gets the marks as CSV."""
     keywords: dict[str, object] = {"force": _keywords.flag("force", force)}
     if output is not None:
