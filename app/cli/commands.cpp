@@ -68,7 +68,7 @@ ExitCode project(const Options& options) {
 
 ExitCode voxelize(const Options& options) {
     ProgressBar bar;
-    Request request = options;
+    Options request = options;
     request.note = notesBeside(bar);
     VolumeExport job(request, std::nullopt);
     Output output = describeVolume(job);

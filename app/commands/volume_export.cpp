@@ -4,8 +4,8 @@
 
 namespace phantomscope::app {
 
-VolumeExport::VolumeExport(Request request, std::optional<ReconstructionOptions> reconstructing)
-    : request_(std::move(request)) {
+VolumeExport::VolumeExport(const Request& request, std::optional<ReconstructionOptions> reconstructing)
+    : request_(request) {
     const StackFormat* format = findStackFormat(request_.output);
     if (format != nullptr && format->followsRtk) axes_ = VolumeAxes::Rtk;
     if (format != nullptr && format->isCtSeries) {

@@ -11,7 +11,7 @@ class VolumeExport {
 public:
     /// Checks all that can be known before the long step, and writes nothing. Without `reconstructing` it is the true
     /// phantom. Throws InputError or MachineError.
-    VolumeExport(Request request, std::optional<ReconstructionOptions> reconstructing);
+    VolumeExport(const Request& request, std::optional<ReconstructionOptions> reconstructing);
 
     /// Its grid has the unit that the format wants.
     const Request& request() const { return request_; }

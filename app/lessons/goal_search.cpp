@@ -22,6 +22,7 @@ struct Knob {
 
 std::vector<double> stopsOver(double least, double most, double step, int parts = sliderParts) {
     std::vector<double> stops;
+    stops.reserve(parts + 1);
     for (int part = 0; part < parts; ++part)
         stops.push_back(least + step * std::round((most - least) * part / parts / step));
     stops.push_back(most);
@@ -70,6 +71,7 @@ Knob knobOf(const Control& control, const Scene& scene) {
 
 std::vector<Knob> knobsOf(const Step& step) {
     std::vector<Knob> knobs;
+    knobs.reserve(step.controls.size());
     for (const Control& control : step.controls) knobs.push_back(knobOf(control, *step.scene));
     const Measure& measure = step.task.measure;
     if (measure.reconstructs()) {
@@ -123,7 +125,7 @@ private:
 
     GoalSearch result() const {
         GoalSearch found{missOf(value_) == 0, value_};
-        for (const auto& [name, setting] : settings_) found.settings.push_back(name + " = " + setting);
+        for (const auto& [name, setting] : settings_) found.settings.push_back(fmt::format("{} = {}", name, setting));
         return found;
     }
 

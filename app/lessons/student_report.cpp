@@ -14,7 +14,9 @@ constexpr std::size_t maxReportSteps = 1000, maxReportText = 10'000;
 using Ordered = nlohmann::ordered_json;
 
 std::string textAt(const JsonEntry& parent, std::string_view key, std::size_t mostBytes = maxReportText) {
-    return !parent.has(key) || parent[key].json() == "" ? "" : parent[key].text(mostBytes);
+    if (!parent.has(key)) return {};
+    const auto* text = parent[key].json().get_ptr<const std::string*>();
+    return text != nullptr && text->empty() ? "" : parent[key].text(mostBytes);
 }
 
 Ordered jsonOfSituation(const Situation& at) {

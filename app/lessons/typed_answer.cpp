@@ -37,7 +37,8 @@ std::vector<TypedNumber> numbersTypedIn(std::string_view text, std::string_view 
         std::string plain, rest = typed;
         for (std::smatch found; std::regex_search(rest, found, number); rest = found.suffix())
             plain += found.prefix().str() + plainOf(found.str(), commaGroups);
-        plain = std::string(trimmed(plain + rest));
+        plain += rest;
+        plain = std::string(trimmed(plain));
         if (meanings.empty() || plain != meanings.front().plain) meanings.push_back({arithmeticIn(plain, unit), plain});
         // Nobody counts to three decimals.
         if (unit == "photons") break;

@@ -28,10 +28,10 @@ bool isUniformAround(const gpu::Model& model, Measurement region) {
 std::optional<Measurement> regionIn(const Shape& shape, const gpu::Vec3& centerMm, double radiusMm,
                                     const gpu::Model& model, double cellMm) {
     for (int tries = 0; tries < 3 && radiusMm >= 2.5 * cellMm && holds(shape, centerMm); ++tries, radiusMm *= 0.6) {
-        const Measurement region{shape.name,
-                                 MeasurementType::Circle,
-                                 {PictureKind::Reconstruction, 2, centerMm.z},
-                                 {{centerMm.x, centerMm.y}, {tidy(centerMm.x + radiusMm, radiusMm), centerMm.y}}};
+        Measurement region{shape.name,
+                           MeasurementType::Circle,
+                           {PictureKind::Reconstruction, 2, centerMm.z},
+                           {{centerMm.x, centerMm.y}, {tidy(centerMm.x + radiusMm, radiusMm), centerMm.y}}};
         if (isUniformAround(model, region)) return region;
     }
     return std::nullopt;

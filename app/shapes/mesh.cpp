@@ -32,7 +32,7 @@ Polyhedron stackedRings(const std::vector<Pair>& rings, int sides, double firstD
         for (int side = 0; side < sides && !below.empty(); ++side) {
             std::vector<int>& face = body.faces.emplace_back(
                 std::vector{below[side], below[(side + 1) % sides], ring[(side + 1) % sides], ring[side]});
-            face.erase(std::unique(face.begin(), face.end()), face.end());
+            face.erase(std::ranges::unique(face).begin(), face.end());
         }
         below = std::move(ring);
     }

@@ -189,7 +189,7 @@ QWidget* ReconstructionPane::makeNotes(QAction* fitScanner) {
     connect(&state_, &ReconstructionState::sliceChanged, label, [this, label] {
         const BuiltSlice* slice = state_.slice();
         QStringList lines = slice != nullptr && state_.choices().showsNotes ? slice->notes : QStringList();
-        if (!lines.empty() && slice->incomplete) lines.prepend(tr("This slice has artefacts."));
+        if (slice != nullptr && slice->incomplete && !lines.empty()) lines.prepend(tr("This slice has artefacts."));
         if (slice != nullptr && slice->coarse) lines << tr("Coarse preview; the exact picture follows.");
         label->display(lines);
     });

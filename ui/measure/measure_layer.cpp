@@ -48,8 +48,7 @@ QString captionOf(const app::Measurement& measurement, const app::Reading& readi
     if (reading.lengthMm) return formatNumber(*reading.lengthMm, 4) + " mm";
     if (!reading.mean) return {};
     inHu = inHu && measurement.on.kind != app::PictureKind::Detector;
-    const QString mean =
-        inHu ? formatNumber(std::round(app::huOf(*reading.mean)) + 0.0) : formatNumber(*reading.mean, 4);
+    QString mean = inHu ? formatNumber(std::round(app::huOf(*reading.mean)) + 0.0) : formatNumber(*reading.mean, 4);
     if (!inFull) return mean;
     return QString("%1 ± %2%3")
         .arg(mean, formatNumber(reading.deviation.value_or(0) * (inHu ? 1000 : 1), 3), inHu ? " HU" : "");

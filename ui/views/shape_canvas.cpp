@@ -77,7 +77,7 @@ std::vector<app::Indices> ShapeCanvas::withGroups(const std::vector<std::size_t>
         }
         reached.push_back({shape});
     }
-    reached.erase(std::unique(reached.begin(), reached.end()), reached.end());
+    reached.erase(std::ranges::unique(reached).begin(), reached.end());
     return reached;
 }
 

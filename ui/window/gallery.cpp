@@ -37,7 +37,7 @@ QImage sliceThumbnailOf(const gpu::Model& model, const gpu::StopCheck& stop) {
     };
     const auto edgesIn = [&](const app::SlicePlane& plane) {
         std::vector<float> runs = app::sliceOf(model, gridOf(plane, thumbnailPixels / 2), stop);
-        return (std::unique(runs.begin(), runs.end()) - runs.begin()) * (plane.normal == 2 ? 3 : 2) *
+        return (std::ranges::unique(runs).begin() - runs.begin()) * (plane.normal == 2 ? 3 : 2) *
                (plane.placeMm == 0 ? 9 : 8);
     };
     const std::array planes{app::SlicePlane{2, 0}, app::SlicePlane{2, -0.28 * extent.halfMm().z},

@@ -12,7 +12,8 @@ namespace {
 
 std::string uidOf(const OFUUID& uuid) {
     OFString text;
-    return uuid.toString(text, OFUUID::ER_RepresentationOID).c_str();
+    uuid.toString(text, OFUUID::ER_RepresentationOID);
+    return {text.data(), text.size()};
 }
 
 /// DICOM's names are short, and some characters part them into values or components.
@@ -178,8 +179,8 @@ CtSeries newSeriesOf(const CtStudy& study) {
             fmt::format("2.25.{}{:020}", date.c_str(), study.digest),
             fmt::format("2.25.1{:020}", study.digest),
             uidOf(OFUUID()),
-            date.c_str(),
-            time.c_str()};
+            {date.data(), date.size()},
+            {time.data(), time.size()}};
 }
 
 std::unique_ptr<StackWriter> openDicom(AtomicFile& file, const StackLayout& layout) {

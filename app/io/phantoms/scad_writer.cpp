@@ -52,6 +52,7 @@ struct ScadPiece {
 std::vector<ScadPiece> scadPiecesOf(const Phantom& phantom) {
     const gpu::Model model = modelOf(phantom);
     std::vector<gpu::ConvexBody> bodies;
+    bodies.reserve(model.solids.size());
     for (std::size_t index = 0; index < model.solids.size(); ++index) bodies.emplace_back(model, index);
     const gpu::Neighbours neighbours(bodies);
     std::vector<ScadPiece> pieces;

@@ -93,7 +93,7 @@ def test_all_presets_cast_a_shadow(cli, small):
     names = [preset["name"] for preset in cli.json("presets")["presets"]]
     assert names == ["head", "triple-helix", "shepp-logan", "shepp-logan-yu-ye-wang", "shepp-logan-modified",
                      "defrise", "beads", "contrast-detail", "resolution", "foam", "head-tissues", "hip-implant",
-                     "thorax"]
+                     "thorax", "quality"]
     for name in names:
         assert name in cli("presets").stdout
         assert cli.json("stats", f"preset:{name}", "--views", 240, *small)["max"] > 5

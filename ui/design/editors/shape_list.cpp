@@ -224,7 +224,7 @@ void ShapeList::takeSelection() {
         }
     }
     std::ranges::sort(rows);
-    rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
+    rows.erase(std::ranges::unique(rows).begin(), rows.end());
     editor_.selection().select(std::move(rows));
 }
 
