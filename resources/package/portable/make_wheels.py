@@ -35,9 +35,32 @@ def stage_highway(folder: Path) -> None:
     highway.write(folder / "libhwy.so.1")
 
 
+def stage_dcmtk(folder: Path) -> None:
+    """Copies DCMTK's libraries without their need for GCC 9's libstdc++, which manylinux_2_28 does not promise.
+
+    They take one constructor from there, std::ostringstream(). A small library gives it, through an older one.
+    """
+    stream = "_ZNSt7__cxx1119basic_ostringstreamIcSt11char_traitsIcESaIcEEC1E"
+    source = (
+        f"void {stream}St13_Ios_Openmode(void*, int); void {stream}v(void* s) {{ {stream}St13_Ios_Openmode(s, 16); }}"
+    )
+    bridge = "libostringstream.so"
+    flags = ["-shared", "-fPIC", "-O2", f"-Wl,-soname,{bridge}", "-o", str(folder / bridge), "-lstdc++"]
+    subprocess.run([os.environ["CXX"], "-x", "c", "-", *flags], input=source, text=True, check=True)
+    for part in ["dcmdata", "oflog"]:
+        library = lief.ELF.parse(PREFIX / f"lib/lib{part}.so")
+        library.get_dynamic_symbol(f"{stream}v").symbol_version.as_global()
+        library.find_version_requirement("libstdc++.so.6").remove_aux_requirement("GLIBCXX_3.4.26")
+        path = folder / library[lief.ELF.DynamicEntry.TAG.SONAME].name
+        library.write(path)
+        output_of("patchelf", "--add-needed", bridge, path)
+        output_of("patchelf", "--force-rpath", "--set-rpath", f"{folder}:{PREFIX}/lib", path)
+
+
 def make_wheel(python: Path, build: Path, scratch: Path) -> Path:
     built, repaired, unpacked, packed = (scratch / name for name in ["built", "repaired", "unpacked", "packed"])
     stage_highway(build / "staged")
+    stage_dcmtk(build / "staged")
     # Every Python shares one build folder, so only the module's own sources are compiled again.
     subprocess.run(
         [python, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", built, f"-Cbuild-dir={build}", ROOT],
