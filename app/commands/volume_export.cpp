@@ -4,6 +4,7 @@
 
 namespace phantomscope::app {
 
+// NOLINTNEXTLINE(modernize-pass-by-value): callers have a Request with more in it, which that would slice.
 VolumeExport::VolumeExport(const Request& request, std::optional<ReconstructionOptions> reconstructing)
     : request_(request) {
     const StackFormat* format = findStackFormat(request_.output);
