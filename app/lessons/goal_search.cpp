@@ -102,18 +102,22 @@ public:
         : step_(step), stop_(stop), at_(situationOf(step)), value_(valueOf(step, at_, stop)) {}
 
     GoalSearch run() {
+        if (missOf(value_) == 0) return result();
         const std::vector<Knob> knobs = knobsOf(step_);
+        if (knobs.size() == 1) {
+            turn(knobs.front());
+            return result();
+        }
         // Each alone first, so that one which merely helps does not hide the one that is enough.
-        for (const Knob& knob : missOf(value_) > 0 ? knobs : std::vector<Knob>()) {
+        for (const Knob& knob : knobs) {
             Search alone = *this;
             if (alone.turn(knob) && missOf(alone.value_) == 0) return alone.result();
         }
-        bool improved = knobs.size() > 1;
+        bool improved = true;
         for (int round = 0; round < mostRounds && improved; ++round) {
             improved = false;
             for (const Knob& knob : knobs) improved = (missOf(value_) > 0 && turn(knob)) || improved;
         }
-        if (knobs.size() == 1 && missOf(value_) > 0) turn(knobs.front());
         return result();
     }
 

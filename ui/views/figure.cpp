@@ -139,6 +139,12 @@ QImage pictureOf(const FigureSnapshot& snapshot, const gpu::StopCheck& stop) {
     return picture;
 }
 
+std::string pngOf(const QImage& picture) {
+    QBuffer png;
+    if (!picture.save(&png, "PNG")) throw app::MachineError("cannot encode the picture");
+    return png.data().toStdString();
+}
+
 QByteArray svgOf(const FigureSnapshot& snapshot) {
     QBuffer buffer;
     QSvgGenerator svg;

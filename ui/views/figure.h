@@ -54,6 +54,8 @@ QFont paperFont();
 
 /// The picture has its metadata under the key "Description".
 QImage pictureOf(const FigureSnapshot& snapshot, const gpu::StopCheck& stop = {});
+/// Throws MachineError.
+std::string pngOf(const QImage& picture);
 QByteArray svgOf(const FigureSnapshot& snapshot);
 
 /// A picture on a figure, with its axes in millimetres.

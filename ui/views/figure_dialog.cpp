@@ -1,7 +1,6 @@
 #include "ui/views/figure_dialog.h"
 
 #include <QApplication>
-#include <QBuffer>
 #include <QClipboard>
 #include <QDialogButtonBox>
 #include <QFileInfo>
@@ -27,12 +26,6 @@ int savedWidth() {
 
 QImage drawnWhileWaiting(const Figure& figure, const FigureStyle& style) {
     return computeWhileDrawing([snapshot = snapshotOf(figure, style)] { return pictureOf(snapshot); });
-}
-
-std::string pngOf(const FigureSnapshot& snapshot) {
-    QBuffer png;
-    if (!pictureOf(snapshot).save(&png, "PNG")) throw app::MachineError("cannot encode the picture");
-    return png.data().toStdString();
 }
 
 }  // namespace
@@ -176,7 +169,8 @@ void FigureDialog::save() {
             return;
         }
         const FigureSnapshot snapshot = snapshotOf(figure(), figureStyle());
-        runWhileDrawing([&] { file.write(ending == "svg" ? svgOf(snapshot).toStdString() : pngOf(snapshot)); });
+        runWhileDrawing(
+            [&] { file.write(ending == "svg" ? svgOf(snapshot).toStdString() : pngOf(pictureOf(snapshot))); });
     };
     if (!attempt(write)) return;
     outcome_ = tr("Saved %1").arg(path.filePath());

@@ -2,9 +2,9 @@
 
 #include "app/base/atomic_file.h"
 #include "app/io/images/series.h"
+#include "ui/views/figure.h"
 #include "ui/window/gif_encoder.h"
 
-#include <QBuffer>
 #include <QFileInfo>
 #include <QProcess>
 #include <QStandardPaths>
@@ -12,12 +12,6 @@
 
 namespace phantomscope::ui {
 namespace {
-
-std::string pngOfFrame(const QImage& frame) {
-    QBuffer png;
-    if (!frame.save(&png, "PNG")) throw app::MachineError("cannot encode the picture");
-    return png.data().toStdString();
-}
 
 class GifFile final : public AnimationFile {
 public:
@@ -41,7 +35,7 @@ public:
 
     void add(const QImage& frame) override {
         app::AtomicFile& file = files_.emplace_back(app::numberedName(pattern_, static_cast<int>(files_.size())));
-        file.write(pngOfFrame(frame));
+        file.write(pngOf(frame));
         file.finish();
     }
     void finish() override {
