@@ -13,8 +13,10 @@ add_library(phantomscope_gpu STATIC
     host/host_images.cpp
     host/host_loops.cpp
     host/host_projector.cpp
+    host/host_workspace.cpp
     host/simd_band.cpp
-    iterative/sheet_layout.cpp)
+    iterative/sheet_layout.cpp
+    views/workspace.cpp)
 target_include_directories(phantomscope_gpu PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(phantomscope_gpu PUBLIC glm::glm fmt::fmt PRIVATE Eigen3::Eigen hwy::hwy TBB::tbb)
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
@@ -31,6 +33,9 @@ set_source_files_properties(host/host_backprojector.cpp PROPERTIES COMPILE_OPTIO
 # With this, rounding and square roots are single instructions.
 set_property(SOURCE host/host_backprojector.cpp host/host_loops.cpp APPEND PROPERTY COMPILE_OPTIONS
     -fno-math-errno -fno-trapping-math)
+# With these, a sum over a view is made in vectors. NaN and infinity keep their meaning.
+set_source_files_properties(host/host_workspace.cpp PROPERTIES COMPILE_OPTIONS
+    "-fassociative-math;-fno-signed-zeros;-fno-trapping-math;-fno-math-errno;-ffp-contract=off")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     # GCC would otherwise copy a struct of vectors in halves, and each load of a whole one then waits for both.
     set_source_files_properties(host/simd_band.cpp PROPERTIES COMPILE_OPTIONS -mprefer-vector-width=256)
@@ -46,13 +51,13 @@ if(WITH_CUDA)
     set_source_files_properties(device/image_kernels.cu device/reference_kernel.cu device/voxel_kernel.cu
         PROPERTIES COMPILE_OPTIONS --fmad=false)
     target_sources(phantomscope_gpu PRIVATE
-        device/card_view.cu
         device/deep_kernels.cu
         device/device_backprojector.cpp
         device/device_images.cpp
         device/device_loops.cu
         device/device_model.cpp
         device/device_projector.cpp
+        device/device_workspace.cu
         device/devices.cpp
         device/fdk_kernels.cu
         device/image_kernels.cu

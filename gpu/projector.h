@@ -3,6 +3,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -22,7 +23,9 @@ public:
 
     /// The hardware, for people: the card's name, or the instruction set and threads.
     virtual std::string description() const = 0;
-    virtual bool onDevice() const = 0;
+    /// The number of its card, if it runs on one.
+    virtual std::optional<int> card() const = 0;
+    bool onDevice() const { return card().has_value(); }
     virtual Precision precision() const = 0;
     virtual std::unique_ptr<Images> allocate(const Detector& detector, int views) = 0;
 

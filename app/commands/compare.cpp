@@ -128,8 +128,8 @@ std::optional<GreyWindow> RequestedComparison::writeOutput(FallbackProjector& pr
     return window;
 }
 
-ViewPair RequestedComparison::pairOf(std::size_t index, const Comparison& comparison, Showing showing,
-                                     FallbackProjector& projector, const gpu::StopCheck& stop) {
+ImagePair RequestedComparison::pairOf(std::size_t index, const Comparison& comparison, Showing showing,
+                                      FallbackProjector& projector, const gpu::StopCheck& stop) {
     const bool isReordered = showing == Showing::Undone && comparison.mistakes.has(CauseId::AxisOrder);
     const std::shared_ptr<ViewSource> source = openInOrder(isReordered ? comparison.order : order_);
     return projector.run([&](gpu::Projector& chosen) {

@@ -28,8 +28,8 @@ public:
     /// Writes their stack minus ours, after `run`, for a request that has an output. A picture has a grey window.
     std::optional<GreyWindow> writeOutput(FallbackProjector& projector, const JobControl& control);
     /// One view of each stack, as `app::pairOf` makes them. It needs no `run`.
-    ViewPair pairOf(std::size_t index, const Comparison& comparison, Showing showing, FallbackProjector& projector,
-                    const gpu::StopCheck& stop);
+    ImagePair pairOf(std::size_t index, const Comparison& comparison, Showing showing, FallbackProjector& projector,
+                     const gpu::StopCheck& stop);
     /// The report on the steps that were taken, with the options in its messages in this wording.
     Report report(const Wording& wording = asFlags) const;
 

@@ -9,21 +9,18 @@
 namespace phantomscope::app {
 namespace {
 
-class CorrectedViews final : public ViewSource {
+class CorrectedViews final : public WorkspaceViews {
 public:
     CorrectedViews(std::shared_ptr<ViewSource> stack, const ReferenceFields& fields, const gpu::Exposure& exposure)
-        : ViewSource(stack->shape()),
+        : WorkspaceViews(stack->shape(), stack->workspace().card()),
           stack_(std::move(stack)),
           correction_(fields, exposure, *stack_, evenSampleOf(shape().views)) {}
 
-    std::vector<float> read(int view) override {
-        const std::vector<float> stored = stack_->read(view);
-        std::vector<float> cells = stored;
-        correction_.apply(view, cells, 0, 0);
-        // The correction would give these a value, and so hide them.
-        for (std::size_t cell = 0; cell < cells.size(); ++cell)
-            cells[cell] = std::isfinite(stored[cell]) ? cells[cell] : stored[cell];
-        return cells;
+    gpu::View lend(int view, std::vector<float>& buffer) override {
+        const gpu::View stored = stack_->lend(view, buffer);
+        const gpu::View cells = correction_.apply(view, stored).lineIntegrals;
+        // The correction gives a cell that is not finite a value, which would hide it.
+        return workspace().make(cells.size(), gpu::Mask{cells.data(), stored.data(), gpu::leftOut});
     }
 
 private:
@@ -33,18 +30,10 @@ private:
 
 /// The steps between neighbouring cells of the middle view, as a share of the cells' own size.
 double roughnessOf(ViewSource& source) {
-    const std::vector<float> cells = source.read(source.shape().views / 2);
-    const std::size_t columns = source.shape().columns;
-    double steps = 0;
-    double sizes = 1e-300;
-    for (std::size_t cell = 1; cell < cells.size(); ++cell) {
-        const double step = std::abs(cells[cell] - cells[cell - 1]) +
-                            std::abs(cells[cell] - cells[cell < columns ? cell : cell - columns]);
-        if (!std::isfinite(step)) continue;
-        steps += step;
-        sizes += std::abs(cells[cell]);
-    }
-    return steps / sizes;
+    std::vector<float> buffer;
+    const gpu::View cells = source.lend(source.shape().views / 2, buffer);
+    const auto [steps, sizes] = source.workspace().run(cells.size(), gpu::SumSteps{cells.data()}).sums;
+    return steps / (sizes + 1e-300);
 }
 
 }  // namespace

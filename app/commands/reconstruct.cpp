@@ -63,7 +63,6 @@ RequestedReconstruction::RequestedReconstruction(const Request& request, const R
       allowIncomplete_(options.allowIncomplete),
       acceptsMissingDirections_(options.how.method == Method::Sart || options.how.method == Method::Tv),
       unit_(request.grid.unit),
-      device_(request.backend.device),
       note_(request.note) {
     const ViewSelection views = selectViews(scene_.scanner.trajectory, request.views);
     if (options.stack.isGiven()) {
@@ -144,10 +143,11 @@ void RequestedReconstruction::refuseShortfalls(const Findings& findings) const {
 ViewInput RequestedReconstruction::inputFor(gpu::Projector& projector) {
     if (!measured_) return model_;
     MeasuredViews* measured = &*measured_;
-    if (source_->onCard() != nullptr && projector.onDevice()) return measured->readerOnCard(*source_, device_);
-    const auto read = [this, measured](std::size_t view, std::vector<float>& cells) {
-        measured->read(*source_, view, cells);
-        return std::span<const float>(cells);
+    // A card's images take cells from anywhere, and the CPU's only from the host.
+    const std::shared_ptr<gpu::Workspace> host = projector.onDevice() ? nullptr : gpu::makeWorkspace();
+    const auto read = [this, measured, host](std::size_t view, std::vector<float>& buffer) {
+        const gpu::View cells = measured->read(*source_, view, buffer);
+        return host ? host->take(cells) : cells;
     };
     return ViewReader{read, measured->readsInParallel(*source_)};
 }

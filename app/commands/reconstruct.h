@@ -47,7 +47,6 @@ private:
     bool allowIncomplete_;
     bool acceptsMissingDirections_;  ///< The user has chosen an iterative method.
     VolumeUnit unit_;
-    int device_;
     NoteHandler note_;
     std::shared_ptr<ViewSource> source_;
     gpu::Volume volume_{};

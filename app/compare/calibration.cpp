@@ -169,7 +169,7 @@ public:
         for (std::size_t place = 0; place < views.size(); ++place) {
             progress(place);
             const SelectedView& view = views[place];
-            const std::vector<float> cells = prepared(view, source.read(static_cast<int>(place)));
+            const View cells = prepared(view, scan_.read(source, place));
             const ViewFit simple = fitView(scan_, steady, view, cells, wobbleParameters(scan_));
             Mistakes moved = steady;
             for (const Parameter parameter : wobbleParameters(scan_)) moved[parameter] += simple.added[parameter];
@@ -219,12 +219,9 @@ public:
 
 private:
     /// With the cells left out that are bad or unwritten.
-    std::vector<float> prepared(const SelectedView& view, std::vector<float> stored) const {
-        const std::vector<float> undone =
-            asStored(mistakes_, undo(scan_, mistakes_, scan_.image(mistakes_, view), stored, bound_).pair.theirs);
-        for (std::size_t cell = 0; cell < stored.size(); ++cell)
-            stored[cell] = std::isfinite(undone[cell]) ? stored[cell] : leftOut;
-        return stored;
+    View prepared(const SelectedView& view, const View& stored) const {
+        const View undone = undo(scan_, mistakes_, {scan_.image(mistakes_, view), stored}, bound_).pair.theirs;
+        return masked(stored, asStored(mistakes_, undone));
     }
 
     void weighNoise() {
@@ -306,7 +303,7 @@ Calibration calibrate(const Scene& scene, const ViewSelection& views, ViewSource
     const std::size_t cells = source.shape().cells();
     const auto binsInView = std::min(cells, static_cast<std::size_t>(calibratedSide * calibratedSide));
     const Probes probes = spreadProbes(
-        found.showingViews,
+        scan, found.showingViews,
         std::max<std::size_t>(std::min(calibratedBins / binsInView, mostCalibratedCells / cells), 3), views, source);
     if (probes.views.empty() || found.peak == 0)
         throw InputError("{} shows nothing to fit a scanner to",

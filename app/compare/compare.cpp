@@ -20,11 +20,11 @@ namespace {
 
 using namespace diagnosis;
 
-Probes probesOf(const Comparison& found, const ViewSelection& views, ViewSource& source) {
+Probes probesOf(const MistakenScan& scan, const Comparison& found, const ViewSelection& views, ViewSource& source) {
     constexpr std::size_t probeCells = 4'500'000;
     const std::size_t wanted =
         std::clamp<std::size_t>(probeCells / source.shape().cells(), 3, source.shape().cells() < 2500 ? 48 : 12);
-    return spreadProbes(found.showingViews, wanted, views, source);
+    return spreadProbes(scan, found.showingViews, wanted, views, source);
 }
 
 class Job {
@@ -77,7 +77,7 @@ private:
     }
 
     void diagnose() {
-        const Probes probes = probesOf(result_, views_, source_);
+        const Probes probes = probesOf(scan_, result_, views_, source_);
         Explanation explanation{scan_.forced()};
         // Our own noise in the very same cells shows that the layout and the geometry are right.
         if (!probes.views.empty() && !result_.ownNoise) explanation = explain(probes, false);
@@ -150,10 +150,9 @@ public:
     void fill(gpu::Projector& /*projector*/, std::size_t first, gpu::Images& images,
               const gpu::StopCheck& /*stop*/) const override {
         for (int index = 0; index < images.views(); ++index) {
-            const auto view = static_cast<int>(first) + index;
-            ViewPair pair = pairAsFound(scan_, views()[view], theirs_.read(view), noisy_);
-            std::ranges::transform(pair.theirs.cells, pair.ours.cells, pair.theirs.cells.begin(), std::minus());
-            images.write(index, pair.theirs.cells);
+            const std::size_t view = first + index;
+            images.write(index,
+                         onHost(differenceOf(pairAsFound(scan_, views()[view], scan_.read(theirs_, view), noisy_))));
         }
     }
 
@@ -189,17 +188,20 @@ Comparison compare(const Scene& scene, const ViewSelection& views, ViewSource& s
     return Job(scene, views, source, options, projector, control).run();
 }
 
-ViewPair pairOf(const Scene& scene, const ViewSelection& views, ViewSource& source, std::size_t index,
-                const Comparison& comparison, Showing showing, gpu::Projector& projector, const gpu::StopCheck& stop) {
+ImagePair pairOf(const Scene& scene, const ViewSelection& views, ViewSource& source, std::size_t index,
+                 const Comparison& comparison, Showing showing, gpu::Projector& projector, const gpu::StopCheck& stop) {
     checkFit(source.shape(), scene.scanner.detector, views);
     MistakenScan scan(scene, source.shape(), projector, stop);
     const SelectedView& view = views.at(index);
-    std::vector<float> stored = source.read(static_cast<int>(index));
-    if (showing == Showing::AsFound || comparison.causes.empty())
-        return pairAsFound(scan, view, std::move(stored), comparison.ownNoise);
-    return undo(scan, comparison.mistakes, scan.image(comparison.mistakes, view, comparison.ownNoise),
-                std::move(stored), comparison.bound)
-        .pair;
+    const View stored = scan.read(source, index);
+    const ViewPair pair =
+        showing == Showing::AsFound || comparison.causes.empty()
+            ? pairAsFound(scan, view, stored, comparison.ownNoise)
+            : undo(scan, comparison.mistakes, {scan.image(comparison.mistakes, view, comparison.ownNoise), stored},
+                   comparison.bound)
+                  .pair;
+    const auto [columns, rows] = pair.ours.size();
+    return {{columns, rows, onHost(pair.ours)}, {columns, rows, onHost(pair.theirs)}};
 }
 
 ExportResult writeDifference(const Scene& scene, const ViewSelection& views, ViewSource& source,

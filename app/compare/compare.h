@@ -75,13 +75,19 @@ struct Comparison {
 Comparison compare(const Scene& scene, const ViewSelection& views, ViewSource& source, const CompareOptions& options,
                    gpu::Projector& projector, const JobControl& control);
 
+/// Our view and theirs, of the same size. Cells of theirs that are left out are NaN.
+struct ImagePair {
+    Image ours;
+    Image theirs;
+};
+
 enum class Showing : std::uint8_t { AsFound, Undone };
 
 /// `index` is the place in `views`. Undoing turns their values and layout into ours, and projects ours with their
 /// geometry. As found, a stack with exchanged sides is transposed to fit, and a default Comparison will do.
-ViewPair pairOf(const Scene& scene, const ViewSelection& views, ViewSource& source, std::size_t index,
-                const Comparison& comparison, Showing showing, gpu::Projector& projector,
-                const gpu::StopCheck& stop = {});
+ImagePair pairOf(const Scene& scene, const ViewSelection& views, ViewSource& source, std::size_t index,
+                 const Comparison& comparison, Showing showing, gpu::Projector& projector,
+                 const gpu::StopCheck& stop = {});
 
 /// Writes theirs minus ours, as found. The plan is one for `Projections(scene, views)` in single precision.
 ExportResult writeDifference(const Scene& scene, const ViewSelection& views, ViewSource& source,

@@ -52,7 +52,7 @@ Confirmation::Confirmation(MistakenScan& scan, const ViewSelection& views, ViewS
     : mistakes_(std::move(mistakes)) {
     const Stack stack{scan, views, source, found};
     if (mistakes_.has(CauseId::Wobble)) fitWobble(stack);
-    ProbeViews ofProbes(probes, source.shape());
+    ProbeViews ofProbes(probes, scan);
     const bool areCellsSuspect =
         cellFaultsIn(scan, mistakes_, found.ownNoise, probes.views, ofProbes, found.bound) != nullptr;
     if (areCellsSuspect) findCellFaults(stack);
@@ -72,9 +72,8 @@ void Confirmation::fitWobble(const Stack& stack) {
     const Mistakes steady = mistakes_.with(CauseId::Wobble, 0);
     for (std::size_t view = 0; view < stack.views.size(); ++view) {
         const SelectedView& own = stack.views[view];
-        std::vector<float> cells = preparedView(steady, stack.source.read(static_cast<int>(view)));
-        mistakes_.wobble[own.number] =
-            fitView(stack.scan, steady, own, std::move(cells), wobbleParameters(stack.scan)).added;
+        const View cells = preparedView(steady, stack.scan.read(stack.source, view));
+        mistakes_.wobble[own.number] = fitView(stack.scan, steady, own, cells, wobbleParameters(stack.scan)).added;
     }
 }
 
@@ -91,9 +90,9 @@ bool Confirmation::findCellFaults(const Stack& stack) {
 
 void Confirmation::judge(const Stack& stack, const ViewProgress& progress) {
     const double bound = stack.found.bound;
-    const auto undoneAt = [&](std::size_t view, std::vector<float> stored) {
-        return undo(stack.scan, mistakes_, stack.scan.image(mistakes_, stack.views[view], stack.found.ownNoise),
-                    std::move(stored), bound);
+    const auto undoneAt = [&](std::size_t view) {
+        const View ours = stack.scan.image(mistakes_, stack.views[view], stack.found.ownNoise);
+        return undo(stack.scan, mistakes_, {ours, stack.scan.read(stack.source, view)}, bound);
     };
     const std::size_t views = stack.views.size();
     const std::size_t stride = std::min(views * stack.source.shape().cells() / judgedCells, views / 4) + 1;
@@ -111,13 +110,15 @@ void Confirmation::judge(const Stack& stack, const ViewProgress& progress) {
         std::uint64_t unwritten = 0;
         Residual residual;
     };
-    const auto measure = [&, none = residual](std::size_t view, ViewPair& pair) {
-        Undone undone = undo(stack.scan, mistakes_, std::move(pair.ours), std::move(pair.theirs.cells), bound);
-        pair = std::move(undone.pair);
-        Figures own{.unwritten = undone.unwritten, .residual = none};
+    const auto measure = [&, none = residual](std::size_t view, const ViewPair& asRead) {
+        const auto [pair, unwritten] = undo(stack.scan, mistakes_, asRead, bound);
+        Figures own{.unwritten = unwritten, .residual = none};
         own.errors = errorsOf(pair, &own.squares);
-        const double transmission = stack.scan.law().transmissionOf(pair.ours.cells[own.errors.worstCell]);
-        own.spike = {beyondNeighbours(pair, own.errors.worstCell), 1 / std::sqrt(std::clamp(transmission, 1e-6, 1.0))};
+        const auto [columns, rows] = pair.ours.size();
+        const auto worst = static_cast<int>(own.errors.worstCell);
+        const gpu::ExamineCell step{pair.cells(), {worst % columns, worst / columns, worst, columns, rows}};
+        const auto [ours, beyond] = stack.scan.workspace().run({1}, step).sums;
+        own.spike = {beyond, 1 / std::sqrt(std::clamp(stack.scan.law().transmissionOf(ours), 1e-6, 1.0))};
         if (view % stride == 0) own.residual.add(pair);
         return own;
     };
@@ -142,7 +143,7 @@ void Confirmation::judge(const Stack& stack, const ViewProgress& progress) {
     for (const auto figure : {&Errors::max, &Errors::rms}) {
         std::ranges::stable_sort(worst, std::greater(), [&](std::size_t view) { return viewErrors_[view].*figure; });
         for (const std::size_t view : std::span(worst).first(std::min(worst.size(), mostWorstViews / 2))) {
-            residual.add(undoneAt(view, stack.source.read(static_cast<int>(view))).pair);
+            residual.add(undoneAt(view).pair);
         }
     }
     place_ = residual.place();

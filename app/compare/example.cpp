@@ -25,7 +25,7 @@ public:
           scan_(scene_, shape(), *projector_, std::move(stop)) {}
 
     std::vector<float> read(int view) override {
-        std::vector<float> cells = diagnosis::asStored(mistakes_, scan_.image(mistakes_, views_.at(view)));
+        std::vector<float> cells = onHost(diagnosis::asStored(mistakes_, scan_.image(mistakes_, views_.at(view))));
         const double gain = scan_.gainOf(mistakes_);
         for (float& cell : cells) {
             cell = static_cast<float>(mistakes_.has(CauseId::Transmission)

@@ -129,22 +129,19 @@ const Level::Target& Level::unflipped(const Mistakes& mistakes) {
     Target& target = theirs_[4 * mistakes.formOf(Transposed)];
     if (!target.cells.empty()) return target;
     const Mistakes layout = Mistakes().with(Transposed, mistakes.formOf(Transposed));
-    const gpu::Detector whole = scan_.gridOf(layout);
     const gpu::Detector grid = gridOf(layout);
     Target made;
-    for (const std::vector<float>& stored : probes_.cells) {
+    bool leavesOut = false;
+    for (const View& stored : probes_.cells) {
         scan_.throwIfStopped();
-        Column cells = scan_.arranged(layout, stored).cells;
-        Column known(cells.size());
-        for (std::size_t cell = 0; cell < cells.size(); ++cell) {
-            known[cell] = std::isnan(cells[cell]) ? 0 : 1;
-            cells[cell] = std::isnan(cells[cell]) ? 0 : cells[cell];
-        }
-        appendBinned(cells, whole, grid, made.cells);
-        appendBinned(known, whole, grid, made.shares);
-        if (kind_ == Kind::Exact) made.known.insert(made.known.end(), known.begin(), known.end());
+        const View cells = scan_.arranged(layout, stored);
+        appendBinned(masked(cells, cells, 0), grid, made.cells);
+        appendBinned(madeLike(cells, gpu::Mask{nullptr, cells.data(), 0}), grid, made.shares);
+        if (kind_ != Kind::Exact) continue;
+        made.patterns.push_back(cells);
+        leavesOut = leavesOut || std::isnan(runOver(cells, gpu::SumCells{cells.data()}).sums[0]);
     }
-    if (std::ranges::find(made.known, 0.0F) == made.known.end()) made.known = Column();
+    if (!leavesOut) made.patterns.clear();
     made.constant = made.shares;
     blur(made.cells, grid);
     blur(made.constant, grid);
@@ -163,7 +160,8 @@ const Level::Target& Level::theirs(const Mistakes& mistakes) {
     Target& target = place->second;
     for (Column* bins : {&target.cells, &target.shares, &target.constant})
         flipEach(*bins, gridOf(mistakes), rows, columns);
-    flipEach(target.known, scan_.gridOf(mistakes), rows, columns);
+    for (std::size_t probe = 0; probe < target.patterns.size(); ++probe)
+        target.patterns[probe] = scan_.arranged(mistakes, probes_.cells[probe]);
     return target;
 }
 
@@ -183,21 +181,15 @@ Column Level::rough(const Mistakes& mistakes) {
 }
 
 Column Level::exact(const Mistakes& mistakes) {
-    const gpu::Detector whole = scan_.gridOf(mistakes);
     const gpu::Detector grid = gridOf(mistakes);
-    const Column& known = theirs(mistakes).known;
+    const std::vector<View>& patterns = theirs(mistakes).patterns;
     Column bins;
-    const auto binned = [&](std::size_t view, ViewPair& pair) {
-        Column& cells = pair.ours.cells;
-        if (!known.empty()) {
-            std::ranges::transform(cells, std::span(known).subspan(view * cells.size()), cells.begin(),
-                                   std::multiplies());
-        }
+    const auto binned = [&](std::size_t view, const ViewPair& pair) {
         Column own;
-        appendBinned(cells, whole, grid, own);
+        appendBinned(patterns.empty() ? pair.ours : masked(pair.ours, patterns[view], 0), grid, own);
         return own;
     };
-    ProbeViews source(probes_, scan_.stack());
+    ProbeViews source(probes_, scan_);
     forEachPair(scan_, mistakes, false, probes_.views, source, binned,
                 [&](std::size_t /*view*/, const Column& own) { bins.insert(bins.end(), own.begin(), own.end()); });
     blur(bins, grid);

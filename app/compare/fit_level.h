@@ -50,9 +50,9 @@ public:
     /// View after view, arranged and smoothed. Cells that are left out count as 0 in both.
     struct Target {
         Column cells;
-        Column shares;    ///< The share of each bin that is not left out, before smoothing.
-        Column constant;  ///< What a 1 in every cell would give.
-        Column known;     ///< For an exact level that leaves cells out, 1 or 0 for each cell of the detector.
+        Column shares;               ///< The share of each bin that is not left out, before smoothing.
+        Column constant;             ///< What a 1 in every cell would give.
+        std::vector<View> patterns;  ///< For an exact level that leaves cells out, the arranged probes.
     };
     const Target& theirs(const Mistakes& mistakes);
     /// Ours for any views, with few rays, smoothed, and with nothing left out.

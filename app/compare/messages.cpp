@@ -87,9 +87,10 @@ Diagnostic transmissionMessage(const Mistakes& mistakes, const MistakenScan& sca
 std::string badCellsMessage(const Mistakes& mistakes, const MistakenScan& scan) {
     // They are listed where the user will look for them, which is in their own layout.
     const gpu::Detector grid = scan.gridOf(mistakes);
-    Image marks{grid.columns, grid.rows, std::vector<float>(grid.cells())};
-    for (const std::size_t cell : mistakes.cells->bad) marks.cells[cell] = 1;
-    const std::vector<float> stored = asStored(mistakes, std::move(marks));
+    std::vector<float> marks(grid.cells());
+    for (const std::size_t cell : mistakes.cells->bad) marks[cell] = 1;
+    const std::vector<float> stored =
+        onHost(asStored(mistakes, gpu::makeWorkspace()->borrow(marks.data(), {grid.columns, grid.rows})));
     const std::size_t columns = mistakes.has(Transposed) ? grid.rows : grid.columns;
     std::vector<std::string> places;
     for (std::size_t cell = 0; cell < stored.size() && places.size() < mostListedCells; ++cell) {

@@ -1,5 +1,7 @@
 #include "app/compare/mistaken_scan.h"
 
+#include <oneapi/tbb/task_arena.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -105,33 +107,12 @@ bool leavesPlane(Parameter parameter) {
 
 }  // namespace
 
-void appendCells(gpu::Images& images, std::vector<float>& cells) {
-    std::visit([&](auto made) { cells.insert(cells.end(), made.begin(), made.end()); }, images.onHost());
-}
-
-Image transposed(const Image& image) {
-    Image result{image.rows, image.columns, std::vector<float>(image.cells.size())};
-    const std::size_t rows = image.rows;
-    const std::size_t columns = image.columns;
-    for (std::size_t row = 0; row < rows; ++row) {
-        for (std::size_t column = 0; column < columns; ++column) {
-            result.cells[column * rows + row] = image.cells[row * columns + column];
-        }
-    }
-    return result;
-}
-
-std::vector<float> asStored(const Mistakes& mistakes, Image image) {
-    if (mistakes.has(Transposed)) image = transposed(image);
-    flip(image.cells, image.columns, mistakes.has(FlipRows), mistakes.has(FlipColumns));
-    return std::move(image.cells);
-}
-
 MistakenScan::MistakenScan(const Scene& scene, StackShape stack, gpu::Projector& projector, gpu::StopCheck stop)
     : scene_(scene),
       scanner_(scene.scanner),
       stack_(std::move(stack)),
       projector_(projector),
+      workspace_(gpu::makeWorkspace(projector.card())),
       stop_(std::move(stop)),
       model_(modelOf(scene)),
       law_(lawOf(scene)) {}
@@ -293,14 +274,14 @@ void MistakenScan::render(const Mistakes& mistakes, std::span<const SelectedView
 }
 
 std::vector<float> MistakenScan::project(const Mistakes& mistakes, const gpu::Detector& grid,
-                                         std::span<const SelectedView> views, bool noisy, gpu::Projector& projector) {
+                                         std::span<const SelectedView> views, gpu::Projector& projector) {
     const std::size_t batch = mistakes.has(RaysEndAtDetector) ? 1 : views.size();
-    std::unique_ptr<gpu::Images>& images = &projector == &projector_ ? images_ : sketches_;
+    std::unique_ptr<gpu::Images>& images = sketches_.at(&projector == &projector_ ? 0 : 1);
     projector.fit(images, withTheirCells(grid, mistakes), static_cast<int>(batch));
     std::vector<float> cells;
     for (std::size_t first = 0; first < views.size(); first += batch) {
-        render(mistakes, views.subspan(first, batch), noisy, projector, *images);
-        appendCells(*images, cells);
+        render(mistakes, views.subspan(first, batch), false, projector, *images);
+        std::visit([&](auto made) { cells.insert(cells.end(), made.begin(), made.end()); }, images->onHost());
     }
     return cells;
 }
@@ -309,23 +290,40 @@ std::vector<float> MistakenScan::sketch(const Mistakes& mistakes, const gpu::Det
                                         std::span<const SelectedView> views) {
     // The CPU draws a few small pictures of a plain phantom sooner than a card can be asked for them.
     const bool isLight = grid.cells() * views.size() * model_.solids.size() < 200'000;
-    if (!projector_.onDevice() || !isLight) return project(mistakes, grid, views, false, projector_);
+    if (!projector_.onDevice() || !isLight) return project(mistakes, grid, views, projector_);
     if (!sketcher_) sketcher_ = gpu::makeCpuProjector(gpu::Precision::Single, 1);
-    return project(mistakes, grid, views, false, *sketcher_);
+    return project(mistakes, grid, views, *sketcher_);
 }
 
-Image MistakenScan::image(const Mistakes& mistakes, const SelectedView& view, bool noisy) {
-    const gpu::Detector grid = gridOf(mistakes);
-    return {grid.columns, grid.rows, project(mistakes, grid, {&view, 1}, noisy, projector_)};
+View MistakenScan::image(const Mistakes& mistakes, const SelectedView& view, bool noisy) {
+    render(mistakes, view, noisy, image_);
+    return workspace_->copyOf(workspace_->borrow(*image_));
 }
 
-Image MistakenScan::arranged(const Mistakes& mistakes, std::vector<float> cells) const {
+View MistakenScan::arranged(const Mistakes& mistakes, const View& stored) const {
     const gpu::Detector grid = gridOf(mistakes);
-    Image image{grid.columns, grid.rows, std::move(cells)};
-    if (mistakes.has(Transposed)) std::swap(image.columns, image.rows);
-    flip(image.cells, image.columns, mistakes.has(FlipRows), mistakes.has(FlipColumns));
-    if (mistakes.has(Transposed)) return transposed(image);
-    return image;
+    return diagnosis::arranged(mistakes, stored, {grid.columns, grid.rows});
+}
+
+View MistakenScan::read(ViewSource& source, std::size_t place) const {
+    std::vector<float> buffer;
+    return workspace_->copyOf(source.lend(static_cast<int>(place), buffer));
+}
+
+LoadedFaults MistakenScan::load(const std::shared_ptr<const CellFaults>& faults, gpu::Size size) const {
+    if (!faults) return {};
+    const std::scoped_lock lock(faultsInUse_);
+    if (faults_.first == faults) return faults_.second;
+    std::vector<float> sound(faults->bad.empty() ? 0 : size.cells());
+    for (const std::size_t cell : faults->bad) sound[cell] = gpu::leftOut;
+    const auto loaded = [&](const std::vector<float>& cells) {
+        // This thread holds the lock, so it must not take up another's work while it waits for the copy.
+        return cells.empty()
+                   ? View()
+                   : tbb::this_task_arena::isolate([&]() -> View { return workspace_->copyOf(cells.data(), size); });
+    };
+    faults_ = {faults, {loaded(sound), loaded(faults->offsets), loaded(faults->extraGains)}};
+    return faults_.second;
 }
 
 }  // namespace phantomscope::app::diagnosis

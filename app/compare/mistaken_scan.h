@@ -4,6 +4,7 @@
 #include <span>
 
 #include "app/compare/mistaken_scanner.h"
+#include "app/compare/views.h"
 #include "app/io/images/view_source.h"
 #include "app/scan/forward_model.h"
 #include "gpu/projector.h"
@@ -12,7 +13,13 @@ namespace phantomscope::app::diagnosis {
 
 struct ViewMemory {
     std::unique_ptr<gpu::Images> projected;
-    ViewPair pair;
+    std::vector<float> buffer;  ///< For their view.
+};
+
+/// `CellFaults` as views. Any may be null.
+struct LoadedFaults {
+    View sound;  ///< The bad cells are left out of it.
+    View offsets, extraGains;
 };
 
 class MistakenScan {
@@ -24,6 +31,7 @@ public:
     const MistakenScanner& scanner() const { return scanner_; }
     const gpu::Model& model() const { return model_; }
     const gpu::BeamLaw& law() const { return law_; }
+    gpu::Workspace& workspace() const { return *workspace_; }
     void throwIfStopped() const { gpu::throwIfStopped(stop_); }
 
     /// The solid's own axes across which its faces are flat and lie along a grid of voxels, which moves them as a
@@ -49,7 +57,7 @@ public:
     const std::shared_ptr<const gpu::Model>& modelWith(const Mistakes& mistakes);
 
     /// Line integrals with the mistakes of geometry. `noisy` adds the scene's own noise.
-    Image image(const Mistakes& mistakes, const SelectedView& view, bool noisy = false);
+    View image(const Mistakes& mistakes, const SelectedView& view, bool noisy = false);
     /// The same into `image`, which is allocated if it does not fit.
     void render(const Mistakes& mistakes, const SelectedView& view, bool noisy, std::unique_ptr<gpu::Images>& image);
     /// Memory for the views that are worked on at once. It is kept, since claiming it takes longer than filling it.
@@ -57,7 +65,11 @@ public:
     /// The same for several views, one after another, in other cells on the same area.
     std::vector<float> sketch(const Mistakes& mistakes, const gpu::Detector& grid, std::span<const SelectedView> views);
     /// A view of the stack with its flips and transposition undone.
-    Image arranged(const Mistakes& mistakes, std::vector<float> cells) const;
+    View arranged(const Mistakes& mistakes, const View& stored) const;
+    /// A view of the stack as it is stored, in a copy of its own on the projector's hardware.
+    View read(ViewSource& source, std::size_t place) const;
+    /// Any thread may call it.
+    LoadedFaults load(const std::shared_ptr<const CellFaults>& faults, gpu::Size size) const;
 
 private:
     bool detectorCuts() const;
@@ -65,12 +77,13 @@ private:
     void render(const Mistakes& mistakes, std::span<const SelectedView> views, bool noisy, gpu::Projector& projector,
                 gpu::Images& images);
     std::vector<float> project(const Mistakes& mistakes, const gpu::Detector& grid, std::span<const SelectedView> views,
-                               bool noisy, gpu::Projector& projector);
+                               gpu::Projector& projector);
 
     const Scene& scene_;
     MistakenScanner scanner_;
     StackShape stack_;
     gpu::Projector& projector_;
+    std::shared_ptr<gpu::Workspace> workspace_;
     gpu::StopCheck stop_;
     gpu::Model model_;
     gpu::BeamLaw law_;
@@ -81,13 +94,11 @@ private:
     std::vector<ShapeChange> changes_;
     std::vector<SnappedFaces> snapped_;
     std::unique_ptr<gpu::Projector> sketcher_;
-    std::unique_ptr<gpu::Images> images_, sketches_;
+    std::unique_ptr<gpu::Images> image_;
+    std::array<std::unique_ptr<gpu::Images>, 2> sketches_;  ///< The projector's, and the sketcher's.
     std::vector<ViewMemory> memory_;
+    mutable std::mutex faultsInUse_;
+    mutable std::pair<std::shared_ptr<const CellFaults>, LoadedFaults> faults_;  ///< The last that were loaded.
 };
-
-/// The reverse of `MistakenScan::arranged`.
-std::vector<float> asStored(const Mistakes& mistakes, Image image);
-void appendCells(gpu::Images& images, std::vector<float>& cells);
-Image transposed(const Image& image);
 
 }  // namespace phantomscope::app::diagnosis

@@ -1,6 +1,5 @@
 #include "app/compare/residual.h"
 
-#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 
@@ -14,170 +13,83 @@ namespace {
 constexpr double strayShare = 1e-3;
 constexpr double shadedStrayShare = 0.02;
 
-enum class Ground : std::uint8_t { Background, Interior, Edge };
-
-struct Grounds {
-    std::vector<Ground> cells;
-    double shaded = 0;
-};
-
-/// An edge is where the picture bends more than the root mean square over its shadow.
-Grounds groundsOf(const Image& image) {
-    const std::size_t columns = image.columns;
-    const std::size_t rows = image.rows;
-    std::vector<float> bends(image.cells.size());
-    Grounds grounds{std::vector<Ground>(bends.size())};
-    double total = 0;
-    for (std::size_t row = 0; row < rows; ++row) {
-        const std::size_t down = row > 0 && row + 1 < rows ? columns : 0;
-        for (std::size_t column = 0, cell = row * columns; column < columns; ++column, ++cell) {
-            const std::size_t across = column > 0 && column + 1 < columns ? 1 : 0;
-            const float* at = &image.cells[cell];
-            const float bend =
-                std::abs(*(at - across) + at[across] - 2 * *at) + std::abs(*(at - down) + at[down] - 2 * *at);
-            total += bends[cell] = bend * bend;
-            grounds.shaded += *at != 0 ? 1 : 0;
-        }
-    }
-    const auto sharp = static_cast<float>(total / std::max(grounds.shaded, 1.0));
-    for (std::size_t cell = 0; cell < bends.size(); ++cell) {
-        grounds.cells[cell] =
-            bends[cell] > sharp ? Ground::Edge : (image.cells[cell] != 0 ? Ground::Interior : Ground::Background);
-    }
-    return grounds;
-}
+using gpu::Ground;
 
 /// The standard deviation of what differs from cell to cell on that ground, from the median step between neighbours.
-double scatterOf(const Image& difference, const Grounds& grounds, Ground ground) {
-    const std::size_t total = difference.cells.size();
-    std::vector<float> steps;
-    for (std::size_t cell = 1; cell < total; cell += total / 4099 + 1) {
-        const float step = std::abs(difference.cells[cell] - difference.cells[cell - 1]);
-        const bool leavesShadow = ground == Ground::Background && grounds.cells[cell - 1] != ground;
-        if (grounds.cells[cell] == ground && !leavesShadow && std::isfinite(step)) steps.push_back(step);
-    }
+double scatterOf(const View& difference, const gpu::Grounds& grounds, Ground ground) {
+    const int stride = difference.cells() / 4099 + 1;
+    const auto sample = difference.workspace().allocate<float>({(difference.cells() + stride - 2) / stride});
+    runOver(sample, gpu::SampleScatter{difference.data(), grounds, ground, stride, sample.data()});
+    std::vector<float> steps = onHost(sample);
+    std::erase_if(steps, [](float step) { return !std::isfinite(step); });
     if (steps.empty()) return 0;
     const auto middle = steps.begin() + std::ssize(steps) / 2;
-    std::nth_element(steps.begin(), middle, steps.end());
+    std::ranges::nth_element(steps, middle);
     return *middle / 0.954;
 }
 
 /// Spreads each cell over the four nearest nodes of a wide grid, and sums the nodes' sizes above the noise.
-double sizeAfterSmoothing(const Image& difference, double shaded, double scatter) {
-    const double shadowSide = shaded / std::clamp<double>(std::sqrt(shaded), 1, difference.rows);
+double sizeAfterSmoothing(const View& difference, double shaded, double scatter) {
+    gpu::Workspace& workspace = difference.workspace();
+    const auto [columns, rows] = difference.size();
+    const double shadowSide = shaded / std::clamp<double>(std::sqrt(shaded), 1, rows);
     const int spacing = std::max(8, static_cast<int>(shadowSide / 5));
-    const std::size_t across = difference.columns / spacing + 2;
-    std::vector<double> nodes(across * (difference.rows / spacing + 2));
-    const double perCell = 1.0 / spacing;
-    for (int row = 0; row < difference.rows; ++row) {
-        const double down = (row % spacing) * perCell;
-        const float* cells = &difference.cells[static_cast<std::size_t>(row) * difference.columns];
-        for (int first = 0; first < difference.columns; first += spacing) {
-            double sum = 0;
-            double right = 0;
-            for (int step = 0; step < std::min(spacing, difference.columns - first); ++step) {
-                if (!std::isfinite(cells[first + step])) continue;
-                sum += cells[first + step];
-                right += cells[first + step] * (step * perCell);
-            }
-            double* node = &nodes[row / spacing * across + first / spacing];
-            node[0] += (1 - down) * (sum - right);
-            node[1] += (1 - down) * right;
-            node[across] += down * (sum - right);
-            node[across + 1] += down * right;
-        }
-    }
-    const double fromNoise = 2 * scatter * std::sqrt(spacing * std::min(spacing, difference.rows));
-    double size = 0;
-    for (const double node : nodes) size += std::max(std::abs(node) - fromNoise, 0.0);
-    return size;
+    const auto shares = workspace.allocate<gpu::NodeShares>({(columns + spacing - 1) / spacing, rows});
+    workspace.run(shares.size(), gpu::SpreadAlongRows{difference.data(), columns, spacing, shares.data()});
+    const double fromNoise = 2 * scatter * std::sqrt(spacing * std::min(spacing, rows));
+    const gpu::Size nodes{shares.size().columns + 1, rows / spacing + 2};
+    return workspace.run(nodes, gpu::SumNodes{shares.data(), shares.size(), spacing, fromNoise}).sums[0];
 }
 
 }  // namespace
 
-double beyondNeighbours(const ViewPair& pair, std::size_t cell) {
-    const auto columns = static_cast<std::size_t>(pair.ours.columns);
-    const std::size_t row = cell / columns;
-    const std::size_t column = cell % columns;
-    float least = HUGE_VALF, most = -HUGE_VALF;
-    for (std::size_t y = std::max<std::size_t>(row, 1) - 1; y < std::min<std::size_t>(row + 2, pair.ours.rows); ++y) {
-        for (std::size_t x = std::max<std::size_t>(column, 1) - 1; x < std::min(column + 2, columns); ++x) {
-            least = std::min(least, pair.ours.cells[y * columns + x]);
-            most = std::max(most, pair.ours.cells[y * columns + x]);
-        }
-    }
-    return std::max({least - pair.theirs.cells[cell], pair.theirs.cells[cell] - most, 0.0F});
+SquareSum squaresOf(const ViewPair& pair) {
+    const auto [squares, count] = runOver(pair.ours, gpu::SumErrors{pair.cells()}).sums;
+    return {squares, count};
 }
 
 Errors errorsOf(const ViewPair& pair, SquareSum* total) {
-    using Stretch = Eigen::Map<const Eigen::ArrayXf>;
-    constexpr std::size_t stretch = 1024;
-    const std::size_t count = pair.ours.cells.size();
-    SquareSum squares;
-    Errors errors;
-    for (std::size_t first = 0; first < count; first += stretch) {
-        const std::size_t end = std::min(first + stretch, count);
-        const auto size = static_cast<Eigen::Index>(end - first);
-        const auto difference = Stretch(&pair.theirs.cells[first], size) - Stretch(&pair.ours.cells[first], size);
-        // Most stretches are finite, and do not hold the largest error so far.
-        if (const float sum = difference.square().sum();
-            std::isfinite(sum) && difference.abs().maxCoeff() <= errors.max) {
-            squares.merge({sum, static_cast<double>(size)});
-            continue;
-        }
-        for (std::size_t cell = first; cell < end; ++cell) {
-            if (!std::isfinite(pair.theirs.cells[cell])) continue;
-            const double error = std::abs(static_cast<double>(pair.theirs.cells[cell]) - pair.ours.cells[cell]);
-            squares.add(error);
-            if (error > errors.max) errors = {.max = error, .worstCell = cell};
-        }
-    }
-    errors.rms = std::sqrt(squares.mean());
+    const auto tally = runOver(pair.ours, gpu::SumErrors{pair.cells()});
+    const SquareSum squares{tally.sums[0], tally.sums[1]};
     if (total != nullptr) total->merge(squares);
-    return errors;
+    const float most = tally.highest();
+    const int worst = most > 0 ? -runOver(pair.ours, gpu::FindError{pair.cells(), most}).ranks[0] : 0;
+    return {most, std::sqrt(squares.mean()), static_cast<std::size_t>(worst)};
 }
 
 void Residual::add(const ViewPair& pair) {
-    Image difference = pair.theirs;
-    for (std::size_t cell = 0; cell < difference.cells.size(); ++cell) difference.cells[cell] -= pair.ours.cells[cell];
-    const Grounds grounds = groundsOf(pair.ours);
+    const View difference = differenceOf(pair);
+    const auto bends = pair.ours.workspace().allocate<float>(pair.ours.size());
+    const auto [bendSquares, shaded] = runOver(pair.ours, gpu::SquareBends{pair.ours.data(), bends.data()}).sums;
+    // An edge is where the picture bends more than the root mean square over its shadow.
+    const gpu::Grounds grounds{pair.ours.data(), bends.data(), static_cast<float>(bendSquares / std::max(shaded, 1.0))};
     // Only the air shows noise apart from what voxels add.
-    const bool hasAir = grounds.shaded < 0.92 * static_cast<double>(difference.cells.size());
+    const bool hasAir = shaded < 0.92 * difference.cells();
     const double scatter = hasAir ? scatterOf(difference, grounds, Ground::Background) : 0;
     roughness_.add(scatterOf(difference, grounds, Ground::Interior));
-
-    std::array<SquareSum, 3> byGround;
-    double strays = 0;
-    for (std::size_t cell = 0; cell < difference.cells.size(); ++cell) {
-        const double error = std::abs(difference.cells[cell]);
-        if (!std::isfinite(error)) continue;
-        max_ = std::max(max_, error);
-        sizes_ += error;
-        byGround[static_cast<std::size_t>(grounds.cells[cell])].add(error);
-        ours_.add(pair.ours.cells[cell]);
-        if (error > bound_) {
-            ++strays;
-            const double beyond = beyondNeighbours(pair, cell);
-            hasLocalFault_ = hasLocalFault_ || beyond > bound_;
-            unplaced_ += std::pow(std::max(beyond - 2 * scatter, 0.0), 2);
-        }
-        excess_ += std::max(error - 2 * scatter, 0.0);
-        if (grounds.cells[cell] == Ground::Background) continue;
-        const double perPhoton = error * std::exp(-law_.attenuationOf(pair.ours.cells[cell]) / 2);
-        shadowPerPhoton_.add(perPhoton);
-        if (grounds.cells[cell] != Ground::Edge) continue;
-        wrongEdges_ += error > bound_ / 4 ? 1 : 0;
-        edgesPerPhoton_.add(perPhoton);
-    }
-    background_.merge(byGround[0]);
-    interior_.merge(byGround[1]);
-    edges_.merge(byGround[2]);
-    for (const SquareSum& part : byGround) all_.merge(part);
-    shaded_ += grounds.shaded;
-    strays_ += strays;
-    hasLocalFault_ = hasLocalFault_ || strays > 3 + shadedStrayShare * grounds.shaded;
     if (hasAir) scatter_.add(scatter);
-    lasting_ += sizeAfterSmoothing(difference, grounds.shaded, scatter);
+
+    using enum gpu::SumResidual::Sum;
+    const auto tally = runOver(pair.ours, gpu::SumResidual{pair.cells(), grounds, law_.view, bound_, scatter});
+    const auto& sums = tally.sums;
+    const std::array byGround{&background_, &interior_, &edges_};
+    for (std::size_t ground = 0; ground < byGround.size(); ++ground) {
+        const SquareSum own{sums[Squares + ground], sums[Cells + ground]};
+        byGround.at(ground)->merge(own);
+        all_.merge(own);
+    }
+    ours_ = {ours_.sum + sums[OurSquares], all_.count};
+    shadowPerPhoton_ = {shadowPerPhoton_.sum + sums[ShadowPerPhoton], interior_.count + edges_.count};
+    edgesPerPhoton_ = {edgesPerPhoton_.sum + sums[EdgesPerPhoton], edges_.count};
+    max_ = std::max<double>(max_, tally.highest());
+    sizes_ += sums[Sizes];
+    unplaced_ += sums[Unplaced];
+    excess_ += sums[Excess];
+    wrongEdges_ += sums[WrongEdges];
+    shaded_ += shaded;
+    strays_ += sums[Strays];
+    hasLocalFault_ = hasLocalFault_ || sums[Faults] > 0 || sums[Strays] > 3 + shadedStrayShare * shaded;
+    lasting_ += sizeAfterSmoothing(difference, shaded, scatter);
     addBlocks(difference);
 }
 
@@ -194,25 +106,14 @@ void Residual::merge(const Residual& other) {
 }
 
 /// Over 64 cells of noise, the square of the sum is on average the sum of the squares.
-void Residual::addBlocks(const Image& difference) {
-    const int height = std::min(difference.rows, 8);
-    const int width = 64 / height;
-    for (int top = 0; top < difference.rows; top += height) {
-        for (int left = 0; left < difference.columns; left += width) {
-            double sum = 0;
-            SquareSum squares;
-            for (std::size_t row = top; row < std::min<std::size_t>(top + height, difference.rows); ++row) {
-                for (int column = left; column < std::min(left + width, difference.columns); ++column) {
-                    const float error = difference.cells[row * difference.columns + column];
-                    if (!std::isfinite(error)) continue;
-                    sum += error;
-                    squares.add(error);
-                }
-            }
-            blocks_.add(sum);
-            if (sum * sum > 22 * squares.sum && std::abs(sum) > bound_ * squares.count) ++biasedBlocks_;
-        }
-    }
+void Residual::addBlocks(const View& difference) {
+    const gpu::Size size = difference.size();
+    const int height = std::min(size.rows, 8), width = 64 / height;
+    const gpu::Size blocks{(size.columns + width - 1) / width, (size.rows + height - 1) / height};
+    const auto [squares, biased] =
+        difference.workspace().run(blocks, gpu::SumBlocks{difference.data(), size, {width, height}, bound_}).sums;
+    blocks_.merge({squares, static_cast<double>(blocks.cells())});
+    biasedBlocks_ += biased;
 }
 
 Errors Residual::errors() const {
@@ -220,7 +121,7 @@ Errors Residual::errors() const {
 }
 
 double Residual::biasShare() const {
-    return std::min(law_.attenuationPerMm * law_.attenuationPerMm * all_.mean(), 0.1);
+    return std::min(std::pow(law_.view.attenuationPerMm, 2) * all_.mean(), 0.1);
 }
 
 bool Residual::looksRandom() const {
@@ -280,14 +181,13 @@ Verdict Residual::verdict() const {
 }
 
 Residual residualIn(MistakenScan& scan, const Probes& probes, const Mistakes& mistakes, double bound) {
-    const auto measure = [&, none = Residual(bound, scan, mistakes)](std::size_t /*view*/, ViewPair& pair) {
+    const auto measure = [&, none = Residual(bound, scan, mistakes)](std::size_t /*view*/, const ViewPair& pair) {
         Residual own = none;
-        pair = undo(scan, mistakes, std::move(pair.ours), std::move(pair.theirs.cells), bound).pair;
-        own.add(pair);
+        own.add(undo(scan, mistakes, pair, bound).pair);
         return own;
     };
     Residual all(bound, scan, mistakes);
-    ProbeViews source(probes, scan.stack());
+    ProbeViews source(probes, scan);
     forEachPair(scan, mistakes, false, probes.views, source, measure,
                 [&](std::size_t /*view*/, const Residual& own) { all.merge(own); });
     return all;

@@ -35,15 +35,14 @@ struct SquareSum {
 /// Over the cells of theirs that are finite. Their squares are added to any `total`.
 Errors errorsOf(const ViewPair& pair, SquareSum* total = nullptr);
 
-/// How far their cell lies outside the values of ours at and around it. 0 for one that is only slightly misplaced.
-double beyondNeighbours(const ViewPair& pair, std::size_t cell);
+SquareSum squaresOf(const ViewPair& pair);
 
 class Residual {
 public:
     /// `bound` is the tolerance in our units, and `undone` are the mistakes that the pairs are free of.
     Residual(double bound, const MistakenScan& scan, const Mistakes& undone)
         : bound_(bound),
-          law_(scan.law()),
+          law_(scan.workspace().load(scan.law())),
           hasFacesAlongGrid_(scan.hasFacesAlongGrid()),
           hasFittedFaces_(!undone.snapped.empty()),
           mayLackSteps_(hasFittedFaces_ && scan.hasOnlyFacesAlongGrid()) {}
@@ -66,12 +65,12 @@ public:
     double biasShare() const;
 
 private:
-    void addBlocks(const Image& difference);
+    void addBlocks(const View& difference);
     bool looksRandom() const;
     bool looksLikeVoxels() const;
 
     double bound_;
-    gpu::BeamLaw law_;
+    gpu::LoadedLaw law_;
     bool hasFacesAlongGrid_, hasFittedFaces_, mayLackSteps_;
     bool trustsFaces_ = false;
     double max_ = 0;

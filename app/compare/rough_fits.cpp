@@ -7,6 +7,7 @@
 
 #include "app/compare/equivalents.h"
 #include "app/compare/thumbnails.h"
+#include "app/compare/unwritten.h"
 
 namespace phantomscope::app::diagnosis {
 namespace {
@@ -21,9 +22,9 @@ Probes thumbnailProbes(const MistakenScan& scan, const Probes& prepared, const M
     Probes few{{prepared.views.begin(), prepared.views.begin() + static_cast<std::ptrdiff_t>(count)}};
     few.cells.resize(count);
     tbb::parallel_for(std::size_t{0}, count, [&](std::size_t probe) {
-        Image image = scan.arranged(given, prepared.cells[probe]);
-        if (!given.has(Transmission)) markBlocks(image);
-        few.cells[probe] = asStored(given, std::move(image));
+        const View& cells = prepared.cells[probe];
+        few.cells[probe] =
+            given.has(Transmission) ? cells : asStored(given, withoutBlocks(scan.arranged(given, cells)));
     });
     return few;
 }

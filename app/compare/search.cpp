@@ -17,19 +17,19 @@ using enum CauseId;
 std::vector<int> transmissionForms(const MistakenScan& scan, const Probes& probes) {
     double positive = 0, negative = 0;
     SquareSum all, sides;
-    const std::size_t columns = scan.gridOf(scan.forced()).columns;
-    for (const std::vector<float>& view : probes.cells) {
-        // A large view is sampled.
-        for (std::size_t place = 0; place < view.size(); place += view.size() / 50'021 + 1) {
-            const float cell = view[place];
-            if (!std::isfinite(cell)) continue;
-            positive += cell > 0 ? 1 : 0;
-            negative += cell < 0 ? 1 : 0;
-            all.add(cell);
-        }
-        for (std::size_t cell = 0; cell < view.size(); cell += columns) {
-            if (std::isfinite(view[cell])) sides.add(view[cell]);
-        }
+    const int columns = scan.gridOf(scan.forced()).columns;
+    for (const View& view : probes.cells) {
+        const auto sampleOf = [&](int stride) {
+            return scan.workspace()
+                .run({(view.cells() + stride - 1) / stride}, gpu::SampleSigns{view.data(), stride})
+                .sums;
+        };
+        const auto [count, above, below, squares] = sampleOf(view.cells() / 50'021 + 1);
+        positive += above;
+        negative += below;
+        all.merge({squares, count});
+        const auto ofSide = sampleOf(columns);
+        sides.merge({ofSide.back(), ofSide.front()});
     }
     if (negative > 0.01 * all.count || positive < 0.25 * all.count || sides.sum == 0) return {0};
     if (sides.mean() > all.mean()) return {form::plain, 0};

@@ -1,13 +1,11 @@
 #include "app/compare/survey.h"
 
-#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "app/base/errors.h"
 #include "app/compare/correction.h"
-#include "app/compare/least_squares.h"
 #include "app/compare/residual.h"
 #include "app/compare/view_verdict.h"
 
@@ -15,17 +13,12 @@ namespace phantomscope::app::diagnosis {
 namespace {
 
 /// The covariance of neighbouring cells, to which noise and lone hot cells add nothing. A large view is sampled.
-double contrastOf(const std::vector<float>& cells) {
-    const std::size_t stride = cells.size() / 20'011 + 1;
-    double count = 1e-9, firsts = 0, seconds = 0, products = 0;
-    for (std::size_t cell = 0; cell + 1 < cells.size(); cell += stride) {
-        const double product = static_cast<double>(cells[cell]) * cells[cell + 1];
-        if (!std::isfinite(product)) continue;
-        ++count;
-        firsts += cells[cell];
-        seconds += cells[cell + 1];
-        products += product;
-    }
+double contrastOf(const View& view) {
+    const int stride = view.cells() / 20'011 + 1;
+    const gpu::Size samples{(view.cells() + stride - 2) / stride};
+    const auto [count, firsts, seconds, products] =
+        view.workspace().run(samples, gpu::SampleNeighbours{view.data(), stride}).sums;
+    if (count == 0) return 0;
     return std::abs(products / count - firsts / count * (seconds / count));
 }
 
@@ -51,13 +44,14 @@ Survey::Survey(MistakenScan& scan, const ViewSelection& views, ViewSource& sourc
         SquareSum squares;
         double peak = 0, ourSquares = 0, contrast = 0;
     };
-    const auto measure = [&](std::size_t /*view*/, ViewPair& pair) {
-        pair.theirs = scan.arranged(scan.forced(), std::move(pair.theirs.cells));
-        const Eigen::Map<const Eigen::ArrayXf> ours(pair.ours.cells.data(), std::ssize(pair.ours.cells));
-        Figures own{
-            .peak = dead ? (ours < static_cast<float>(*dead)).select(ours.abs(), 0).maxCoeff() : ours.abs().maxCoeff(),
-            .ourSquares = dotOf(pair.ours.cells, pair.ours.cells),
-            .contrast = contrastOf(pair.theirs.cells)};
+    const auto measure = [&](std::size_t /*view*/, const ViewPair& asRead) {
+        const ViewPair pair{asRead.ours, scan.arranged(scan.forced(), asRead.theirs)};
+        const auto ours = runOver(pair.ours, gpu::SumSquares{.cells = pair.ours.data(),
+                                                             .below = static_cast<float>(dead.value_or(HUGE_VAL))});
+        // Without dead cells to leave out, an infinite one of ours is an overflow.
+        Figures own{.peak = dead || std::isfinite(ours.sums[0]) ? ours.highest() : HUGE_VAL,
+                    .ourSquares = ours.sums[0],
+                    .contrast = contrastOf(pair.theirs)};
         own.found = errorsOf(pair, &own.squares);
         return own;
     };
@@ -87,23 +81,12 @@ bool Survey::hasOwnNoise() const {
     const Exposure& exposure = scan_.scene().exposure;
     if (!exposure.isRandom()) return false;
     const std::size_t view = views_.size() / 2;
-    const auto [noisy, theirs] = pairAsFound(scan_, views_[view], source_.read(static_cast<int>(view)), true);
-    const Image clean = scan_.image(scan_.forced(), views_[view]);
+    const auto [noisy, theirs] = pairAsFound(scan_, views_[view], scan_.read(source_, view), true);
+    const View clean = scan_.image(scan_.forced(), views_[view]);
     // A count is drawn whole, so it hides the rounding of a projector, and a gain does not.
     const float nearShare = exposure.photons > 0 ? 1e-3F : 0.2F;
-    double changed = 0, changedAlike = 0, shaded = 0, shadedAlike = 0;
-    for (std::size_t cell = 0; cell < theirs.cells.size(); ++cell) {
-        const float error = std::abs(theirs.cells[cell] - noisy.cells[cell]);
-        const bool isAlike = error < nearShare * std::abs(theirs.cells[cell] - clean.cells[cell]);
-        if (noisy.cells[cell] != clean.cells[cell]) {
-            ++changed;
-            changedAlike += isAlike ? 1 : 0;
-        }
-        if (clean.cells[cell] != 0) {
-            ++shaded;
-            shadedAlike += isAlike || error < 1e-3F * std::abs(clean.cells[cell]) ? 1 : 0;
-        }
-    }
+    const auto [changed, changedAlike, shaded, shadedAlike] =
+        runOver(clean, gpu::MatchNoise{clean.data(), noisy.data(), theirs.data(), nearShare}).sums;
     return changedAlike > 0.8 * changed && shadedAlike >= 0.5 * shaded;
 }
 
@@ -126,7 +109,7 @@ std::optional<std::uint64_t> Survey::excusedCells() const {
         for (const gpu::Pose& pose :
              posesOverSpot(poseOf(scene.scanner, views_[view].position), focalSpotOf(scene.scanner)))
             rays.emplace_back(model, pose, detectorOf(scene.scanner));
-        const ViewPair pair = pairAsFound(scan_, views_[view], source_.read(static_cast<int>(view)), result_.ownNoise);
+        const ViewPair pair = pairAsFound(scan_, views_[view], scan_.read(source_, view), result_.ownNoise);
         const auto excused = excusedCellsOf(pair, rays, result_.bound, exposure);
         if (!excused) return std::nullopt;
         total += *excused;

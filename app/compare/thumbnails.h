@@ -3,16 +3,13 @@
 
 #include <span>
 
+#include "app/compare/views.h"
 #include "app/io/images/view_source.h"
 
 namespace phantomscope::app::diagnosis {
 
-/// Leaves out each run of zeros that ends at a straight cliff, as an unwritten block does and a shadow does not.
-void markBlocks(Image& image);
-
-/// Appends the view's means over the cells of `to`, which cover the same area as those of `from`.
-void appendBinned(std::span<const float> view, const gpu::Detector& from, const gpu::Detector& to,
-                  std::vector<float>& bins);
+/// Appends the view's means over the cells of `to`, which cover the same area.
+void appendBinned(const View& view, const gpu::Detector& to, std::vector<float>& bins);
 
 enum class Along : std::uint8_t { Rows, Columns };
 

@@ -7,17 +7,13 @@
 
 namespace phantomscope::app::diagnosis {
 
-std::vector<float> preparedView(const Mistakes& mistakes, std::vector<float> stored) {
-    if (mistakes.has(CauseId::Transmission)) std::ranges::transform(stored, stored.begin(), attenuationOf);
-    std::ranges::replace_if(
-        stored, [](float cell) { return !std::isfinite(cell); }, leftOut);
-    return stored;
+View preparedView(const Mistakes& mistakes, const View& stored) {
+    return sifted(stored, {.takesLogarithm = mistakes.has(CauseId::Transmission)});
 }
 
-ViewFit fitView(MistakenScan& scan, const Mistakes& mistakes, const SelectedView& view, std::vector<float> cells,
+ViewFit fitView(MistakenScan& scan, const Mistakes& mistakes, const SelectedView& view, const View& cells,
                 const Parameters& free) {
-    Probes alone{{view}};
-    alone.cells.push_back(std::move(cells));
+    const Probes alone{{view}, {cells}};
     Level level(scan, alone, Level::Kind::Exact, judgedSide);
     const Fit fit = level.refine(mistakes, free, 8).fit;
     ViewFit found{{}, level.measure(mistakes, {}).fit.loss, fit.loss};

@@ -9,7 +9,7 @@ namespace phantomscope::app::diagnosis {
 inline constexpr double judgedSide = 120;
 
 /// A view as a level takes it: with any logarithm taken, and NaN in the cells that are not finite.
-std::vector<float> preparedView(const Mistakes& mistakes, std::vector<float> stored);
+View preparedView(const Mistakes& mistakes, const View& stored);
 
 struct ViewFit {
     ParameterValues added;  ///< To the sizes of the mistakes.
@@ -17,7 +17,7 @@ struct ViewFit {
 };
 
 /// Moves the `free` parameters for that view alone, whose cells are prepared.
-ViewFit fitView(MistakenScan& scan, const Mistakes& mistakes, const SelectedView& view, std::vector<float> cells,
+ViewFit fitView(MistakenScan& scan, const Mistakes& mistakes, const SelectedView& view, const View& cells,
                 const Parameters& free);
 
 /// What may differ from view to view in a scanner that wobbles.

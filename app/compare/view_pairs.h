@@ -13,7 +13,8 @@ namespace phantomscope::app::diagnosis {
 /// Is told how many views are done, and may throw to stop the work.
 using ViewProgress = std::function<void(std::size_t done)>;
 
-/// How many views of this size to work on at once. A small one is done sooner than a thread starts.
+/// How many views of this size to work on at once. A small one is done sooner than a thread starts, and so is one
+/// that never leaves a card.
 inline std::size_t viewsAtOnce(std::size_t cells) {
     constexpr std::size_t mostCellsAtOnce = std::size_t{10} << 20U;
     if (cells < 50'000) return 1;
@@ -21,15 +22,16 @@ inline std::size_t viewsAtOnce(std::size_t cells) {
 }
 
 /// Calls `measure(place, pair)` for each view on any thread, and then `use(place, result)` in order on this one. The
-/// pair has ours with the mistakes of geometry, and their cells as they were read. Its memory serves for a later view.
-/// Neither function may start another such pass.
+/// pair has ours with the mistakes of geometry, and their cells as they were read. They are valid until `use` has
+/// returned. Neither function may start another such pass.
 template <class Measure, class Use>
 void forEachPair(MistakenScan& scan, const Mistakes& mistakes, bool noisy, const ViewSelection& views,
                  ViewSource& source, const Measure& measure, Use use) {
-    const std::span<ViewMemory> slots = scan.memoryFor(std::min(viewsAtOnce(source.shape().cells()), views.size()));
-    std::vector<std::future<std::invoke_result_t<Measure, std::size_t, ViewPair&>>> results(slots.size());
+    const std::size_t atOnce =
+        source.workspace().card() && scan.workspace().card() ? 1 : viewsAtOnce(source.shape().cells());
+    const std::span<ViewMemory> slots = scan.memoryFor(std::min(atOnce, views.size()));
+    std::vector<std::future<std::invoke_result_t<Measure, std::size_t, const ViewPair&>>> results(slots.size());
     const auto policy = slots.size() > 1 ? std::launch::async : std::launch::deferred;
-    const gpu::Detector grid = scan.gridOf(mistakes);
     // It is ready once the last view has been read, or has failed to be.
     std::future<void> lastRead;
     for (std::size_t place = 0; place < views.size() + slots.size(); ++place) {
@@ -40,17 +42,15 @@ void forEachPair(MistakenScan& scan, const Mistakes& mistakes, bool noisy, const
         scan.render(mistakes, views[place], noisy, slot.projected);
         std::promise<void> read;
         std::future<void> turn = std::exchange(lastRead, read.get_future());
-        auto work = [&source, &slot, grid, measure, place, turn = std::move(turn), read = std::move(read)]() mutable {
+        auto work = [&source, &slot, &workspace = scan.workspace(), measure, place, turn = std::move(turn),
+                     read = std::move(read)]() mutable {
+            View stored;
             {
                 const std::promise<void> readyAtTheEnd = std::move(read);
                 if (turn.valid() && !source.readsInParallel()) turn.wait();
-                source.readInto(static_cast<int>(place), slot.pair.theirs.cells);
+                stored = source.lend(static_cast<int>(place), slot.buffer);
             }
-            Image& ours = slot.pair.ours;
-            ours = {grid.columns, grid.rows, std::move(ours.cells)};
-            ours.cells.clear();
-            appendCells(*slot.projected, ours.cells);
-            return measure(place, slot.pair);
+            return measure(place, ViewPair{workspace.borrow(*slot.projected), workspace.take(stored)});
         };
         result = std::async(policy, std::move(work));
     }

@@ -9,11 +9,6 @@ namespace {
 /// Fewer than one count in 10¹¹ lies further from its mean than this many standard deviations.
 constexpr double mostDeviations = 7;
 
-double errorAt(const ViewPair& pair, int column, int row) {
-    const std::size_t cell = static_cast<std::size_t>(row) * pair.ours.columns + column;
-    return std::isfinite(pair.theirs.cells[cell]) ? std::abs(pair.theirs.cells[cell] - pair.ours.cells[cell]) : 0;
-}
-
 /// The mean of the ranges from each point of the focal spot.
 ValueRange rangeOverSpot(std::span<const GrazingRays> rays, int column, int row) {
     ValueRange mean = rays.front().rangeOf(column, row);
@@ -37,36 +32,26 @@ ValueRange reportedOf(const ValueRange& range, const gpu::Exposure& exposure, st
     return {reported(range.least, 1), reported(range.most, -1)};
 }
 
-/// Whether most cells around this one are within the bound.
-bool isIsolated(const ViewPair& pair, int column, int row, double bound) {
-    int balance = 0;
-    for (int y = std::max(row - 2, 0); y < std::min(row + 3, pair.ours.rows); ++y) {
-        for (int x = std::max(column - 2, 0); x < std::min(column + 3, pair.ours.columns); ++x)
-            balance += errorAt(pair, x, y) > bound ? -1 : 1;
-    }
-    return balance > 0;
-}
-
 }  // namespace
 
 std::optional<std::uint64_t> excusedCellsOf(const ViewPair& pair, std::span<const GrazingRays> rays, double bound,
                                             const gpu::Exposure& exposure) {
-    std::uint64_t excused = 0;
-    for (int row = 0; row < pair.ours.rows; ++row) {
-        for (int column = 0; column < pair.ours.columns; ++column) {
-            if (errorAt(pair, column, row) <= bound) continue;
-            const ValueRange exact = rangeOverSpot(rays, column, row);
-            // Back ends round a cell's mean differently, so here and there the same seed draws another count.
-            if (exposure.photons > 0 && exact.most - exact.least <= bound && !isIsolated(pair, column, row, bound))
-                return std::nullopt;
-            const auto cell = static_cast<std::uint32_t>(row * pair.ours.columns + column);
-            const ValueRange range = reportedOf(exact, exposure, cell);
-            const double value = pair.theirs.cells[cell];
-            if (value < range.least - bound || value > range.most + bound) return std::nullopt;
-            ++excused;
-        }
+    const auto isExcused = [&, columns = pair.ours.size().columns](const gpu::Outlier& cell) {
+        const ValueRange exact = rangeOverSpot(rays, cell.index % columns, cell.index / columns);
+        // Back ends round a cell's mean differently, so here and there the same seed draws another count.
+        if (exposure.photons > 0 && exact.most - exact.least <= bound && !cell.isIsolated) return false;
+        const ValueRange range = reportedOf(exact, exposure, cell.index);
+        return !(cell.value < range.least - bound || cell.value > range.most + bound);
+    };
+    // A view that fails does so in nearly any of them, so a few are tried first.
+    for (int capacity = 256;;) {
+        const gpu::List<gpu::Outlier> list(pair.ours.workspace(), capacity);
+        runOver(pair.ours, gpu::ListOutliers{pair.cells(), bound, list.listing()});
+        if (!std::ranges::all_of(list.entries(), isExcused)) return std::nullopt;
+        const int found = list.found();
+        if (found <= capacity) return found;
+        capacity = found;
     }
-    return excused;
 }
 
 }  // namespace phantomscope::app::diagnosis

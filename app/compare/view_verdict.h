@@ -3,6 +3,7 @@
 
 #include "app/compare/compare.h"
 #include "app/compare/grazing.h"
+#include "app/compare/views.h"
 
 namespace phantomscope::app::diagnosis {
 

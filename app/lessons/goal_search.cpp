@@ -50,9 +50,7 @@ Knob knobOf(const Control& control, const Scene& scene) {
     }
     Knob knob{place.path(), {}, control.step, [place](Situation& at, double number) {
                   checkNumber(*place.field, number, place.path());
-                  FieldValue value = place.field->get(at.scene, place.shape);
-                  std::get<Numbers>(value)[place.component] = number;
-                  place.field->set(at.scene, place.shape, value);
+                  place.field->set(at.scene, place.shape, place.valueWith(at.scene, number));
               }};
     if (control.slider) {
         knob.stops = stopsOver(control.slider->least, control.slider->most, control.step);

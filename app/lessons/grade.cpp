@@ -31,9 +31,9 @@ bool keepsToControls(const Step& step, const Scene& students) {
     for (const Control& control : step.controls) {
         const FieldPlace& place = control.place;
         if (!place.isIn(students)) return false;
-        FieldValue value = place.field->get(place.isNumber() ? expected : students, place.shape);
-        if (place.isNumber()) std::get<Numbers>(value)[place.component] = place.numberIn(students);
-        place.field->set(expected, place.shape, value);
+        place.field->set(expected, place.shape,
+                         place.isNumber() ? place.valueWith(expected, place.numberIn(students))
+                                          : place.field->get(students, place.shape));
     }
     expected.measurements = students.measurements;
     return expected == students;

@@ -10,6 +10,7 @@
 #include "app/python/call.h"
 #include "app/python/card_arrays.h"
 #include "app/scan/finite_check.h"
+#include "gpu/views/workspace.h"
 
 namespace phantomscope::app::python {
 namespace {
@@ -125,7 +126,14 @@ py::object reconstruct(const py::dict& keywords) {
     const Result result(call, projector.current(), slices.count(), slices.imageSize(), "use a smaller volume");
     call.run([&] {
         if (request.backend.precision == gpu::Precision::Single && job->reconstruction().isOnDevice()) {
-            slices.readInto(static_cast<float*>(result.cells()));
+            slices.readInto(static_cast<float*>(result.cells()), 0, slices.count());
+        } else if (result.onCard() != nullptr && job->reconstruction().isOnDevice()) {
+            const gpu::Size size{slices.imageSize().columns, slices.imageSize().rows};
+            const auto slice = gpu::makeWorkspace(request.backend.device)->allocate<float>(size);
+            for (int index = 0; index < result.onCard()->views(); ++index) {
+                slices.readInto(slice.data(), index, 1);
+                result.onCard()->write(index, {slice.data(), slices.imageSize().cells()});
+            }
         } else {
             fill(result, slices, *gpu::makeCpuProjector(request.backend.precision, 1), call,
                  {.stop = request.interrupted});
@@ -134,17 +142,31 @@ py::object reconstruct(const py::dict& keywords) {
     return result.array();
 }
 
+struct PackedArray {
+    const float* cells;
+    std::array<int, 3> extents;
+};
+
 /// `given` is a capsule, or a NumPy array of float32 in order.
+PackedArray packedArrayOf(const py::object& given) {
+    if (!py::isinstance<py::capsule>(given))
+        return {static_cast<const float*>(py::buffer(given).request().ptr),
+                given.attr("shape").cast<std::array<int, 3>>()};
+    const StridedArray array = borrow(given);
+    PackedArray packed{reinterpret_cast<const float*>(array.first)};
+    std::ptrdiff_t stride = sizeof(float);
+    for (int axis = 2; axis >= 0; stride *= packed.extents.at(axis--)) {
+        packed.extents.at(axis) = static_cast<int>(array.extents.at(axis));
+        if (packed.extents.at(axis) > 1 && array.strideBytes.at(axis) != stride)
+            throw InputError("an array on the card must be contiguous, with its last axis fastest");
+    }
+    return packed;
+}
+
 py::object applyVoxelProjector(const py::dict& keywords, const py::object& given, bool transposed) {
     Call call(keywords);
     Request request = call.request();
-    BorrowedArray input{};
-    if (py::isinstance<py::capsule>(given)) {
-        input = borrow(given);
-    } else {
-        input = {static_cast<const float*>(py::buffer(given).request().ptr),
-                 given.attr("shape").cast<std::array<int, 3>>(), 0};
-    }
+    const PackedArray input = packedArrayOf(given);
     if (!transposed) request.grid.size = {input.extents[2], input.extents[1], input.extents[0]};
     gpu::VoxelScan scan;
     FallbackProjector projector = requestedProjector(request);

@@ -13,26 +13,6 @@ namespace {
 /// A consumer renames the capsule, and then owns the tensor.
 constexpr const char* unusedCapsule = "dltensor";
 
-class CardViews final : public ViewSource {
-public:
-    explicit CardViews(const BorrowedArray& array)
-        : ViewSource(
-              {.name = "the array", .views = array.extents[0], .rows = array.extents[1], .columns = array.extents[2]}),
-          array_(array) {}
-
-    std::vector<float> read(int view) override {
-        std::vector<float> cells(shape().cells());
-        gpu::copyWithCard(cells.data(), array_.cells + view * cells.size(), cells.size() * sizeof(float),
-                          array_.device);
-        return cells;
-    }
-    bool readsInParallel() const override { return true; }
-    const float* onCard() const override { return array_.cells; }
-
-private:
-    BorrowedArray array_;
-};
-
 struct LentTensor {
     std::shared_ptr<gpu::Images> images;
     std::array<std::int64_t, 3> shape, strides;
@@ -66,30 +46,27 @@ py::capsule lend(const std::shared_ptr<gpu::Images>& images, int device) {
 
 }  // namespace
 
-BorrowedArray borrow(const py::capsule& capsule) {
+StridedArray borrow(const py::capsule& capsule) {
     const DLTensor& tensor = capsule.get_pointer<DLManagedTensor>()->dl_tensor;
     if (tensor.dtype.code != kDLFloat || tensor.dtype.bits != 32 || tensor.dtype.lanes != 1)
         throw InputError("an array on the card must be float32");
     if (tensor.ndim != 2 && tensor.ndim != 3)
         throw InputError("an array on the card must have 2 or 3 axes, not {}", tensor.ndim);
-    BorrowedArray array{reinterpret_cast<const float*>(static_cast<const std::byte*>(tensor.data) + tensor.byte_offset),
-                        {1, 1, 1},
-                        tensor.device.device_id};
-    std::int64_t stride = 1;
-    for (int axis = tensor.ndim - 1; axis >= 0; stride *= tensor.shape[axis--]) {
+    StridedArray array{.first = static_cast<const std::byte*>(tensor.data) + tensor.byte_offset,
+                       .type = {'f', sizeof(float)},
+                       .extents = {1, 1, 1},
+                       .card = tensor.device.device_id};
+    std::int64_t packed = 1;
+    for (int axis = tensor.ndim - 1; axis >= 0; packed *= tensor.shape[axis--]) {
         if (tensor.shape[axis] < 1 || tensor.shape[axis] > std::numeric_limits<int>::max())
             throw InputError("an array on the card has an axis of length {}", tensor.shape[axis]);
-        if (tensor.strides != nullptr && tensor.shape[axis] > 1 && tensor.strides[axis] != stride)
-            throw InputError("an array on the card must be contiguous, with its last axis fastest");
-        array.extents.at(axis + 3 - tensor.ndim) = static_cast<int>(tensor.shape[axis]);
+        const std::int64_t stride = tensor.strides != nullptr && tensor.shape[axis] > 1 ? tensor.strides[axis] : packed;
+        array.extents.at(axis + 3 - tensor.ndim) = tensor.shape[axis];
+        array.strideBytes.at(axis + 3 - tensor.ndim) = stride * std::ptrdiff_t{sizeof(float)};
     }
     const py::gil_scoped_release waiting;
-    gpu::finishDefaultStream(array.device);
+    gpu::finishDefaultStream(*array.card);
     return array;
-}
-
-std::shared_ptr<ViewSource> openOnCard(const BorrowedArray& array) {
-    return std::make_shared<CardViews>(array);
 }
 
 py::tuple cardArrayOf(const std::shared_ptr<gpu::Images>& images, int device) {

@@ -36,8 +36,7 @@ StridedArray arrayOf(py::handle array) {
 /// The value is a path or an array.
 GivenStack stackIn(py::handle value) {
     if (py::isinstance<py::bytes>(value)) return {.path = value.cast<std::string>()};
-    if (py::isinstance<py::capsule>(value))
-        return {.opened = openOnCard(borrow(py::reinterpret_borrow<py::capsule>(value)))};
+    if (py::isinstance<py::capsule>(value)) return {.array = borrow(py::reinterpret_borrow<py::capsule>(value))};
     return {.array = arrayOf(value)};
 }
 
@@ -111,9 +110,6 @@ GivenStack stackOf(const py::dict& keywords) {
     take(keywords, "big_endian", stack.layout.bigEndian);
     take(keywords, "header_bytes", stack.layout.headerBytes);
     take(keywords, "order", arrayOrderNames, stack.layout.order);
-    if (stack.opened && stack.layout != RawLayout())
-        throw InputError("an array on the card must be float32 in the order view, row, column; leave out {} and {}",
-                         Option::Order, Option::Dtype);
     return stack;
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "app/base/errors.h"
+#include "gpu/views/workspace.h"
 
 namespace phantomscope::app {
 namespace {
@@ -14,18 +15,10 @@ namespace {
 constexpr float unlitTransmission = 0.02F;
 constexpr float litTransmission = 0.25F;
 
-/// The rows of an image, or its columns.
-struct Lines {
-    int count, length;
-    std::size_t lineStep, cellStep;
-
-    std::size_t cellAt(int line, int place) const { return line * lineStep + place * cellStep; }
-};
+using gpu::Lines;
 
 std::array<Lines, 2> rowsAndColumnsOf(std::size_t cells, int columns) {
-    const auto width = static_cast<std::size_t>(columns);
-    const auto rows = static_cast<int>(cells / width);
-    return {Lines{rows, columns, width, 1}, Lines{columns, rows, 1, width}};
+    return Lines::rowsAndColumnsOf({columns, static_cast<int>(cells) / columns});
 }
 
 /// Calls `visit(line, first, end)` for each run of marked cells that leaves some of its line unmarked.
@@ -42,12 +35,12 @@ void forEachRun(const Lines& lines, IsMarked isMarked, Visit visit) {
 }
 
 /// The way to fill each dead cell that has a live one in its row or its column.
-std::map<std::size_t, gpu::CellFill> fillsFromLiveCells(const std::vector<bool>& isDead, int columns) {
-    std::map<std::size_t, gpu::CellFill> fills;
+std::map<int, gpu::CellFill> fillsFromLiveCells(const std::vector<bool>& isDead, int columns) {
+    std::map<int, gpu::CellFill> fills;
     for (const Lines& lines : rowsAndColumnsOf(isDead.size(), columns)) {
         const auto bridge = [&](int line, int first, int end) {
-            const std::size_t before = lines.cellAt(line, first > 0 ? first - 1 : end);
-            const std::size_t after = lines.cellAt(line, end < lines.length ? end : first - 1);
+            const int before = lines.cellAt(line, first > 0 ? first - 1 : end);
+            const int after = lines.cellAt(line, end < lines.length ? end : first - 1);
             for (int place = first; place < end; ++place) {
                 const float share = static_cast<float>(place - first + 1) / static_cast<float>(end - first + 1);
                 const gpu::CellFill fill{lines.cellAt(line, place), before, after, share, end - first};
@@ -80,32 +73,31 @@ void markUnlitBorder(std::span<const float> brightest, const Lines& lines, bool 
 
 }  // namespace
 
-DeadCells::DeadCells(std::vector<bool> isDead, int columns) {
+DeadCells::DeadCells(std::vector<bool> isDead, int columns, gpu::Workspace& workspace) {
     if (std::ranges::find(isDead, false) == isDead.end())
         throw InputError("the flat field is nowhere brighter than the dark field; check {} and {}", Option::Flat,
                          Option::Dark);
+    marks_ = workspace.copyOf(std::vector<std::uint8_t>(isDead.begin(), isDead.end()));
     // Where a dead row crosses a dead column, the second round fills from what the first has filled.
+    std::vector<gpu::CellFill> fills;
     for (int round = 0; round < 2; ++round) {
-        secondRound_ = fills_.size();
+        secondRound_ = static_cast<int>(fills.size());
         for (const auto& [cell, fill] : fillsFromLiveCells(isDead, columns)) {
-            fills_.push_back(fill);
+            fills.push_back(fill);
             isDead[cell] = false;
         }
     }
+    fills_ = workspace.copyOf(fills);
 }
 
-void DeadCells::fill(std::span<float> cells) const {
-    for (const gpu::CellFill& fill : fills_)
-        cells[fill.cell] = std::lerp(cells[fill.before], cells[fill.after], fill.share);
+void DeadCells::fill(const gpu::Array<float>& cells) const {
+    cells.workspace().run({secondRound_}, gpu::FillCells{fills_.data(), cells.data()});
+    cells.workspace().run({count() - secondRound_}, gpu::FillCells{fills_.data() + secondRound_, cells.data()});
 }
 
-float DeadCells::largestInWideGaps(std::span<const float> cells, std::size_t first, std::size_t end) const {
-    float largest = 0;
-    for (const gpu::CellFill& fill : fills_) {
-        if (fill.gapCells > mostGapCells && fill.cell >= first && fill.cell < end)
-            largest = std::max(largest, std::abs(cells[fill.cell]));
-    }
-    return largest;
+float DeadCells::largestInWideGaps(const gpu::View& cells, int first, int end) const {
+    const gpu::FindPeakInGaps step{fills_.data(), cells.data(), mostGapCells, first, end};
+    return std::max(cells.workspace().run(fills_.size(), step).highest(), 0.0F);
 }
 
 void markUnlitCells(std::span<const float> brightest, int columns, std::vector<bool>& isDead) {

@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <span>
 #include <vector>
-#include "gpu/card_view.h"
+
+#include "gpu/views/intensity_steps.h"
+#include "gpu/views/view.h"
 
 namespace phantomscope::app {
 
@@ -16,20 +18,19 @@ public:
 
     DeadCells() = default;
     /// Throws InputError if every cell is dead.
-    DeadCells(std::vector<bool> isDead, int columns);
+    DeadCells(std::vector<bool> isDead, int columns, gpu::Workspace& workspace);
 
-    std::size_t count() const { return fills_.size(); }
-    void fill(std::span<float> cells) const;
+    int count() const { return fills_.cells(); }
+    /// 1 for each cell that is dead, and 0 for the others.
+    const gpu::Array<const std::uint8_t>& marks() const { return marks_; }
+    void fill(const gpu::Array<float>& cells) const;
     /// The largest size of the values in wide gaps, among the cells from `first` to `end`.
-    float largestInWideGaps(std::span<const float> cells, std::size_t first, std::size_t end) const;
-
-    std::span<const gpu::CellFill> fills() const { return fills_; }
-    /// Where among the fills those begin that need earlier ones.
-    std::size_t secondRound() const { return secondRound_; }
+    float largestInWideGaps(const gpu::View& cells, int first, int end) const;
 
 private:
-    std::vector<gpu::CellFill> fills_;
-    std::size_t secondRound_ = 0;
+    gpu::Array<const std::uint8_t> marks_;
+    gpu::Array<const gpu::CellFill> fills_;
+    int secondRound_ = 0;  ///< Where among the fills those begin that need earlier ones.
 };
 
 /// Marks the cells that stay dark while those beside them are lit: whole lines at the border, and narrow gaps.

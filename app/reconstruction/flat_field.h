@@ -9,6 +9,7 @@
 #include "app/io/images/view_source.h"
 #include "app/reconstruction/dead_cells.h"
 #include "gpu/math/exposure.h"
+#include "gpu/views/workspace.h"
 
 namespace phantomscope::app {
 
@@ -28,15 +29,16 @@ std::vector<int> evenSampleOf(int views);
 /// Turns (value − dark) / (flat − dark) into a line integral by the exposure's law, and fills the dead cells.
 class FlatFieldCorrection {
 public:
-    /// It reads the views in `sample` to find the dead cells. Throws InputError.
-    FlatFieldCorrection(const ReferenceFields& fields, gpu::Exposure exposure, ViewSource& stack,
+    /// It reads the views in `sample` to find the dead cells. The stack must outlive it. Throws InputError.
+    FlatFieldCorrection(const ReferenceFields& fields, const gpu::Exposure& exposure, ViewSource& stack,
                         std::span<const int> sample);
 
-    /// Corrects one view in place, and returns how many live cells from `first` to `end` had no signal.
-    std::size_t apply(int view, std::span<float> cells, std::size_t first, std::size_t end);
-    /// Does the same on a card, to a view that was once given to `prepare`.
-    std::size_t apply(int view, gpu::CardView& cells, std::size_t first, std::size_t end);
-    void prepare(gpu::CardView& cells);
+    struct Corrected {
+        gpu::View lineIntegrals;
+        std::size_t starved;  ///< The live cells from `first` to `end` that had no signal.
+    };
+    /// The view is one that the stack has lent.
+    Corrected apply(int view, const gpu::View& intensities, int first = 0, int end = 0);
     /// If not, several threads may call `apply` at once.
     bool hasFramesByView() const { return flat_.isByView() || dark_.isByView(); }
     const DeadCells& deadCells() const { return deadCells_; }
@@ -44,24 +46,26 @@ public:
 private:
     class Frames {
     public:
-        Frames(const ReferenceField& field, const StackShape& stack);
-        const std::vector<float>& of(int view);
-        /// The same, but on the card if the frames lie there.
-        const float* anywhere(int view);
+        Frames(const ReferenceField& field, const ViewSource& stack);
+        /// It is valid until the next is asked for.
+        gpu::View of(int view);
         bool isByView() const { return byView_ != nullptr; }
 
     private:
         std::shared_ptr<ViewSource> byView_;
-        std::vector<float> cells_;
+        gpu::Workspace& workspace_;
+        std::vector<float> buffer_;
+        gpu::View cells_;
     };
 
     /// The signal that stands for none, which keeps the logarithm finite: half a count, where that is known.
-    float leastSignal(const std::function<float()>& leastPositive) const;
+    float leastSignal(const gpu::Intensities& view, gpu::Size size) const;
 
+    gpu::Workspace& workspace_;
     Frames flat_, dark_;
-    gpu::Exposure exposure_;
+    double photons_;
+    gpu::LoadedLaw law_;
     float openBeam_ = 0;  ///< The median of flat − dark.
-    std::vector<bool> isDead_;
     DeadCells deadCells_;
 };
 

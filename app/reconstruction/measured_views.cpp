@@ -2,10 +2,8 @@
 
 #include <tbb/enumerable_thread_specific.h>
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 #include <utility>
 
 #include "app/base/errors.h"
@@ -19,19 +17,6 @@ namespace {
 constexpr int blockRows = 8;
 /// The filter's float32 sums would overflow not far above this.
 constexpr float largestValue = 1e20F;
-/// So many cells are first tested together, in vectors. Few such parts have one that matters.
-constexpr std::size_t cellsAtAGlance = 256;
-
-/// In several totals, which the compiler makes a vector.
-double sumOf(std::span<const float> cells) {
-    std::array<double, 16> totals{};
-    std::size_t place = 0;
-    for (; place + totals.size() <= cells.size(); place += totals.size()) {
-        for (std::size_t lane = 0; lane < totals.size(); ++lane) totals[lane] += cells[place + lane];
-    }
-    return std::reduce(totals.begin(), totals.end()) +
-           std::reduce(cells.begin() + static_cast<std::ptrdiff_t>(place), cells.end(), 0.0);
-}
 
 }  // namespace
 
@@ -41,16 +26,16 @@ MeasuredViews::MeasuredViews(const ScanPlan& plan, gpu::Exposure exposure, ViewS
       exposure_(std::move(exposure)),
       cellsInView_(stack.shape().cells()),
       sides_(sidesThatMatter(plan.layout(), plan.coverage())),
-      plane_(plan.layout(), stack.shape().columns),
+      plane_(plan.layout(), stack.shape().columns, stack.workspace()),
       profile_(plane_, sides_),
       surveys_(plan.views().size()) {
     const std::vector<int> sample = evenSampleOf(stack.shape().views);
-    if (fields) correction_.emplace(*fields, exposure, stack, sample);
+    if (fields) correction_.emplace(*fields, exposure_, stack, sample);
     std::vector<StackProfile> profiles(sample.size(), profile_);
     asIfInOrder(sample.size(), readsInParallel(stack), [&](std::size_t index) {
         gpu::throwIfStopped(stop);
-        std::vector<float> cells;
-        read(stack, sample[index], cells);
+        std::vector<float> buffer;
+        const gpu::View cells = read(stack, sample[index], buffer);
         if (const auto& survey = surveys_[sample[index]]; survey && !survey->content.isUniform)
             profiles[index].add(plane_, cells);
     });
@@ -72,119 +57,63 @@ void MeasuredViews::checkCells(const ViewSource& stack, std::size_t view, double
                           Option::BigEndian));
 }
 
-ViewReader MeasuredViews::readerOnCard(const ViewSource& stack, int device) {
-    // Each wait for the card is long beside the work, so each thread has a view of its own there.
-    const auto views = std::make_shared<tbb::enumerable_thread_specific<std::unique_ptr<gpu::CardView>>>();
-    const auto readView = [this, &stack, device, views, telling = tellingCells()](std::size_t view,
-                                                                                  std::vector<float>& cells) {
-        std::unique_ptr<gpu::CardView>& onCard = views->local();
-        if (!onCard) {
-            onCard = gpu::makeCardView(cellsInView_, device);
-            if (correction_) correction_->prepare(*onCard);
-        }
-        return readOnCard(stack, view, *onCard, telling, cells);
-    };
-    return {readView, readsInParallel(stack)};
-}
-
-std::span<const float> MeasuredViews::readOnCard(const ViewSource& stack, std::size_t view, gpu::CardView& onCard,
-                                                 std::span<const std::uint32_t> telling, std::vector<float>& cells) {
-    onCard.load(stack.onCard() + view * cellsInView_);
-    gpu::CellSurvey whole = onCard.survey(0, cellsInView_);
-    checkCells(stack, view, whole.sum, 0);
-    Survey survey{.content = {.isUniform = whole.lowest == whole.ceiling.highest}};
-    const std::size_t first = plan_.rows().firstCell();
-    const std::size_t end = first + plan_.rows().detector().cells();
+gpu::View MeasuredViews::read(ViewSource& stack, std::size_t view, std::vector<float>& buffer) {
+    gpu::Workspace& workspace = stack.workspace();
+    const auto sumOf = [&](const gpu::View& part) { return workspace.run({part.cells()}, gpu::SumCells{part.data()}); };
+    gpu::View cells = stack.lend(static_cast<int>(view), buffer);
+    auto ofWhole = sumOf(cells);
+    checkCells(stack, view, ofWhole.sums[0], 0);
+    Survey survey{.content = {.isUniform = ofWhole.highest(0) == -ofWhole.highest(1)}};
+    const auto first = static_cast<int>(plan_.rows().firstCell());
+    const int end = first + static_cast<int>(plan_.rows().detector().cells());
     if (correction_) {
-        survey.starved = correction_->apply(static_cast<int>(view), onCard, first, end);
-        whole = onCard.survey(0, cellsInView_);
+        const auto corrected = correction_->apply(static_cast<int>(view), cells, first, end);
+        cells = corrected.lineIntegrals;
+        survey.starved = corrected.starved;
+        survey.inWideGaps = correction_->deadCells().largestInWideGaps(cells, first, end);
+        ofWhole = sumOf(cells);
     }
-    const gpu::CellSurvey needed = end - first == cellsInView_ ? whole : onCard.survey(first, end);
-    checkCells(stack, view, needed.sum, std::max(-needed.lowest, needed.ceiling.highest));
-    survey.ceiling = needed.ceiling;
-    survey.content.mean = whole.sum / static_cast<double>(cellsInView_);
-    cells.resize(cellsInView_);
-    onCard.pick(telling, cells);
-    addTo(survey, cells);
+    const gpu::View needed = cells.part({end - first}, first);
+    const auto ofNeeded = needed.cells() == cells.cells() ? ofWhole : sumOf(needed);
+    const float highest = ofNeeded.highest(0), lowest = -ofNeeded.highest(1);
+    checkCells(stack, view, 0, -lowest > highest ? lowest : highest);
+    if (!correction_) {
+        const auto top = workspace.run(needed.size(), gpu::CountHighest{needed.data(), highest});
+        survey.ceiling = {highest, top.highest(), static_cast<std::uint64_t>(top.sums[0])};
+    }
+    survey.content.mean = ofWhole.sums[0] / cells.cells();
+    if (plan_.layout().isOffset()) survey.content.toNearSideMm = distanceToNearSide(cells);
+    survey.atSide = largestAtSides(cells);
     surveys_[view] = survey;
-    return onCard.cells();
-}
-
-std::vector<std::uint32_t> MeasuredViews::tellingCells() const {
-    std::vector<std::uint32_t> cells;
-    for (int row = 0; row < plane_.rows() && plane_.columns() > 0; ++row) {
-        for (const int side : sides_) cells.push_back(plane_.cellAt(plane_.columnFrom(side, 0), row));
-        const bool isWhole = plan_.layout().isOffset() && row % (plane_.rows() / 32 + 1) == 0;
-        for (int column = 0; isWhole && column < plane_.columns(); ++column)
-            cells.push_back(plane_.cellAt(column, row));
-    }
-    if (!correction_) return cells;
-    for (const gpu::CellFill& fill : correction_->deadCells().fills()) {
-        if (fill.gapCells > DeadCells::mostGapCells) cells.push_back(static_cast<std::uint32_t>(fill.cell));
-    }
     return cells;
 }
 
-void MeasuredViews::addTo(Survey& survey, std::span<const float> cells) const {
-    const std::size_t first = plan_.rows().firstCell();
-    if (correction_)
-        survey.inWideGaps =
-            correction_->deadCells().largestInWideGaps(cells, first, first + plan_.rows().detector().cells());
-    if (plan_.layout().isOffset()) survey.content.toNearSideMm = distanceToNearSide(cells);
-    survey.atSide = largestAtSides(cells);
+void MeasuredViews::Ceiling::add(float value, std::uint64_t count) {
+    if (value > highest) {
+        *this = {value, highest, count};
+    } else if (value == highest) {
+        cells += count;
+    } else {
+        second = std::max(second, value);
+    }
 }
 
-void MeasuredViews::read(ViewSource& stack, std::size_t view, std::vector<float>& cells) {
-    stack.readInto(static_cast<int>(view), cells);
-    double sum = sumOf(cells);
-    checkCells(stack, view, sum, 0);
-    Survey survey{.content = {.isUniform = std::equal(cells.begin() + 1, cells.end(), cells.begin())}};
-    const std::size_t first = plan_.rows().firstCell();
-    const std::size_t end = first + plan_.rows().detector().cells();
-    if (correction_) {
-        survey.starved = correction_->apply(static_cast<int>(view), cells, first, end);
-        sum = sumOf(cells);
-    }
-    for (std::size_t start = first; start < end; start += cellsAtAGlance) {
-        const std::span part = std::span(cells).subspan(start, std::min(cellsAtAGlance, end - start));
-        const float notable = std::min(survey.ceiling.second, largestValue);
-        int count = 0;
-        for (const float cell : part)
-            count += static_cast<int>(!(cell <= notable)) + static_cast<int>(cell < -largestValue);
-        for (const float cell : count > 0 ? part : part.first(0)) {
-            if (cell > survey.ceiling.second) survey.ceiling.add(cell);
-            if (!(std::abs(cell) <= largestValue)) checkCells(stack, view, 0, cell);
-        }
-    }
-    survey.content.mean = sum / static_cast<double>(cells.size());
-    addTo(survey, cells);
-    surveys_[view] = survey;
-}
-
-double MeasuredViews::largestAtSides(std::span<const float> cells) const {
+double MeasuredViews::largestAtSides(const gpu::View& cells) const {
+    if (plane_.columns() == 0 || plane_.rows() == 0) return 0;
     const int rows = std::min(blockRows, plane_.rows());
-    double largest = 0;
+    float largest = 0;
     for (const int side : sides_) {
-        for (int first = 0; first + rows <= plane_.rows() && plane_.columns() > 0; ++first) {
-            double sum = 0;
-            for (int row = first; row < first + rows; ++row) sum += plane_.at(cells, plane_.columnFrom(side, 0), row);
-            largest = std::max(largest, std::abs(sum) / rows);
-        }
+        const gpu::FindSidePeak step{plane_.of(cells), side, rows};
+        largest = std::max(largest, cells.workspace().run({plane_.rows() - rows + 1}, step).highest());
     }
     return largest;
 }
 
-double MeasuredViews::distanceToNearSide(std::span<const float> cells) const {
-    const BeamLayout& layout = plan_.layout();
-    double weights = 0, moment = 0;
-    for (int row = 0; row < plane_.rows(); ++row) {
-        for (int column = 0; column < plane_.columns(); ++column) {
-            const double value = plane_.at(cells, column, row);
-            weights += value * value;
-            moment += value * value * plane_.placeMm(column);
-        }
-    }
-    return weights > 0 ? layout.bothSidesMm() + layout.farSide() * moment / weights : 0;
+double MeasuredViews::distanceToNearSide(const gpu::View& cells) const {
+    const gpu::PlaneView view = plane_.of(cells);
+    const auto [weights, moment] =
+        cells.workspace().run(view.size, gpu::SumMoments{view, plane_.loadedPlacesMm()}).sums;
+    return weights > 0 ? plan_.layout().bothSidesMm() + plan_.layout().farSide() * moment / weights : 0;
 }
 
 std::optional<Shortfall> MeasuredViews::truncation() const {
@@ -211,11 +140,12 @@ std::optional<Shortfall> MeasuredViews::truncation() const {
 
 std::uint64_t MeasuredViews::starvedCells() const {
     std::uint64_t starved = 0;
-    gpu::Ceiling all;
+    Ceiling all;
     for (const std::optional<Survey>& survey : surveys_) {
         if (!survey || survey->content.isUniform) continue;
         starved += survey->starved;
-        all.add(survey->ceiling);
+        all.add(survey->ceiling.highest, survey->ceiling.cells);
+        all.add(survey->ceiling.second, 0);
     }
     if (correction_) return starved;
     // Among line integrals, a count of 0 that was raised to half a count lies ln 2 above a count of 1.

@@ -72,7 +72,9 @@ public:
     void fill(gpu::Projector& projector, std::size_t first, gpu::Images& images,
               const gpu::StopCheck& stop) const override;
     /// All of them at once, which is quicker.
-    void readInto(float* voxels) const { reconstruction_.read(0, {voxels, volume()->voxels()}, unit()); }
+    void readInto(float* voxels, std::size_t firstSlice, std::size_t slices) const {
+        reconstruction_.read(firstSlice * imageSize().cells(), {voxels, slices * imageSize().cells()}, unit());
+    }
 
 private:
     Reconstruction& reconstruction_;

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "app/reconstruction/order_statistics.h"
+#include "gpu/views/workspace.h"
 
 namespace phantomscope::app {
 namespace {
@@ -19,15 +20,15 @@ constexpr int flankColumns = 16;
 
 /// The noise's standard deviation at the sides, from second differences, which the object's slope does not reach.
 /// They skip cells, since a real detector's neighbours share their noise.
-double noiseAtSides(const PlaneCells& plane, std::span<const float> view, std::span<const int> sides) {
-    constexpr int lag = 3;
+double noiseAtSides(const PlaneCells& plane, const gpu::View& view, std::span<const int> sides) {
+    const int rowStep = plane.rows() / 64 + 1;
+    const gpu::Size samples{std::max(std::min(flankColumns, plane.columns()) - 2 * gpu::SampleSideBends::lag, 0),
+                            (plane.rows() + rowStep - 1) / rowStep};
+    const auto ofSide = view.workspace().allocate<double>(samples);
     std::vector<double> bends;
     for (const int side : sides) {
-        for (int row = 0; row < plane.rows(); row += plane.rows() / 64 + 1) {
-            const auto at = [&](int depth) { return plane.at(view, plane.columnFrom(side, depth), row); };
-            for (int depth = 0; depth + 2 * lag < std::min(flankColumns, plane.columns()); ++depth)
-                bends.push_back(std::abs(at(depth) - 2.0 * at(depth + lag) + at(depth + 2 * lag)));
-        }
+        view.workspace().run(samples, gpu::SampleSideBends{plane.of(view), side, rowStep, ofSide.data()});
+        std::ranges::copy(onHost(ofSide), std::back_inserter(bends));
     }
     // The median size of a normal variable is 0.6745 of its standard deviation.
     return quantileOf(std::move(bends), 0.5) / 0.6745 / std::sqrt(6.0);
@@ -39,7 +40,8 @@ double meanOfProfile(std::span<const double> part) {
 
 }  // namespace
 
-PlaneCells::PlaneCells(const BeamLayout& layout, int detectorColumns) : rows_(layout.setup.plane.rows) {
+PlaneCells::PlaneCells(const BeamLayout& layout, int detectorColumns, gpu::Workspace& workspace)
+    : rows_(layout.setup.plane.rows) {
     const int columns = layout.setup.plane.columns;
     std::vector<int> measured;
     for (int column = 0; column < columns; ++column) {
@@ -47,35 +49,35 @@ PlaneCells::PlaneCells(const BeamLayout& layout, int detectorColumns) : rows_(la
         measured.push_back(column);
         placesMm_.push_back(layout.placeOf(column));
     }
-    cells_.resize(rows_ * measured.size());
+    std::vector<std::uint32_t> cells(rows_ * measured.size());
     tbb::parallel_for(0, rows_, [&](std::size_t row) {
         for (std::size_t place = 0; place < measured.size(); ++place) {
             const gpu::CellSource& source = layout.setup.sources[row * columns + measured[place]];
             const long across = std::min<long>(std::lround(source.column), detectorColumns - 1);
             const long down = std::max(layout.firstRow + std::lround(source.row), 0L);
-            cells_[row * measured.size() + place] = static_cast<std::uint32_t>(down * detectorColumns + across);
+            cells[row * measured.size() + place] = static_cast<std::uint32_t>(down * detectorColumns + across);
         }
     });
+    cells_ = workspace.copyOf(cells);
+    loadedPlacesMm_ = workspace.copyOf(placesMm_);
 }
 
 StackProfile::StackProfile(const PlaneCells& plane, std::vector<int> sides)
     : sides_(std::move(sides)), sums_(plane.columns()), largest_(plane.columns()), rows_(plane.rows()) {}
 
-void StackProfile::add(const PlaneCells& plane, std::span<const float> view) {
-    double sizes = 0, squares = 0;
-    for (int row = 0; row < rows_; ++row) {
-        float largest = 0;
-        for (int column = 0; column < plane.columns(); ++column) {
-            const float value = plane.at(view, column, row);
-            sums_[column] += static_cast<double>(value) / rows_;
-            largest_[column] = std::max(largest_[column], std::abs(value));
-            largest = std::max(largest, std::abs(value));
-            sizes += std::abs(value);
-            squares += static_cast<double>(value) * value;
-        }
-        if (row == 0) largestAtBottom_ = std::max(largestAtBottom_, largest);
-        if (row == rows_ - 1) largestAtTop_ = std::max(largestAtTop_, largest);
-    }
+void StackProfile::add(const PlaneCells& plane, const gpu::View& view) {
+    gpu::Workspace& workspace = view.workspace();
+    const auto sums = workspace.zeros<double>({plane.columns()});
+    const auto largest = workspace.zeros<float>({plane.columns()});
+    const gpu::Strips strips = workspace.stripsOf(plane.columns());
+    const auto tally =
+        workspace.run({strips.count}, gpu::SumColumns{plane.of(view), strips, sums.data(), largest.data()});
+    std::ranges::transform(sums_, onHost(sums), sums_.begin(),
+                           [this](double all, double own) { return all + own / rows_; });
+    std::ranges::transform(largest_, onHost(largest), largest_.begin(), std::ranges::max);
+    largestAtBottom_ = std::max(largestAtBottom_, tally.highest(0));
+    largestAtTop_ = std::max(largestAtTop_, tally.highest(1));
+    const auto [sizes, squares] = tally.sums;
     // Each cell counts by its size, so that the air does not.
     typical_.push_back(sizes > 0 ? squares / sizes : 0);
     noise_.push_back(noiseAtSides(plane, view, sides_));

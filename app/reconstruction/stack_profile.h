@@ -1,11 +1,12 @@
 // What a few views of a stack show of its values and its object.
 #pragma once
 
-#include <optional>
-#include <span>
+#include <vector>
 
 #include "app/reconstruction/beam_layout.h"
 #include "app/reconstruction/findings.h"
+#include "gpu/views/survey_steps.h"
+#include "gpu/views/view.h"
 
 namespace phantomscope::app {
 
@@ -13,22 +14,20 @@ namespace phantomscope::app {
 /// detector is examined like an upright one, in just the rows that the volume needs.
 class PlaneCells {
 public:
-    PlaneCells(const BeamLayout& layout, int detectorColumns);
+    PlaneCells(const BeamLayout& layout, int detectorColumns, gpu::Workspace& workspace);
 
     int columns() const { return static_cast<int>(placesMm_.size()); }
     int rows() const { return rows_; }
     double placeMm(int column) const { return placesMm_[column]; }
-    /// The column that lies `depth` columns inside the left side (-1) or the right side (1).
-    int columnFrom(int side, int depth) const { return side < 0 ? depth : columns() - 1 - depth; }
-    std::uint32_t cellAt(int column, int row) const {
-        return cells_[static_cast<std::size_t>(row) * placesMm_.size() + column];
-    }
-    float at(std::span<const float> view, int column, int row) const { return view[cellAt(column, row)]; }
+    /// The view lies on the hardware of the workspace, and so do the places.
+    gpu::PlaneView of(const gpu::View& view) const { return {view.data(), cells_.data(), {columns(), rows_}}; }
+    const double* loadedPlacesMm() const { return loadedPlacesMm_.data(); }
 
 private:
     int rows_;
     std::vector<double> placesMm_;
-    std::vector<std::uint32_t> cells_;
+    gpu::Array<const std::uint32_t> cells_;
+    gpu::Array<const double> loadedPlacesMm_;
 };
 
 /// Sums up views column by column. Over a turn, line integrals give a profile that rises smoothly from 0 in the air.
@@ -37,7 +36,7 @@ class StackProfile {
 public:
     StackProfile(const PlaneCells& plane, std::vector<int> sides);
 
-    void add(const PlaneCells& plane, std::span<const float> view);
+    void add(const PlaneCells& plane, const gpu::View& view);
     void add(const StackProfile& other);
 
     /// A value that is well above the noise, and more than a trace beside the object's typical line integral.

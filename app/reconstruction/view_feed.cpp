@@ -43,10 +43,10 @@ void ViewFeed::run(std::size_t firstView, std::size_t endView, const gpu::StopCh
         projector.fit(into, rows.detector(), static_cast<int>(countFrom(first)));
         const auto readOne = [&, first](std::size_t index) {
             gpu::throwIfStopped(stop);
-            const std::span<const float> cells = reader->read(first + index, buffers.local());
-            // While it waits for the copy, this thread must not start another view in its buffer.
+            // While it waits for a copy, this thread must not start another view in its buffer.
             tbb::this_task_arena::isolate([&] {
-                into->write(static_cast<int>(index), cells.subspan(rows.firstCell(), rows.detector().cells()));
+                const gpu::View cells = reader->read(first + index, buffers.local());
+                into->write(static_cast<int>(index), {cells.data() + rows.firstCell(), rows.detector().cells()});
             });
         };
         return std::async(projector.onDevice() ? std::launch::async : std::launch::deferred, [&, first, readOne] {

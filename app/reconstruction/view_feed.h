@@ -6,12 +6,13 @@
 
 #include "app/base/job_control.h"
 #include "app/scan/detector_rows.h"
+#include "gpu/views/view.h"
 
 namespace phantomscope::app {
 
 struct ViewReader {
-    /// Gives the line integrals of a whole view, by its place in the selection: in `buffer`, or on the card.
-    std::function<std::span<const float>(std::size_t view, std::vector<float>& buffer)> read;
+    /// Gives the line integrals of a whole view, by its place in the selection: as `ViewSource::lend` does.
+    std::function<gpu::View(std::size_t view, std::vector<float>& buffer)> read;
     bool inParallel = false;  ///< Several threads may call it at once.
 };
 

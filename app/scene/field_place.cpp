@@ -8,6 +8,12 @@
 
 namespace phantomscope::app {
 
+FieldValue FieldPlace::valueWith(const Scene& scene, double number) const {
+    FieldValue value = field->get(scene, shape);
+    std::get<Numbers>(value)[component] = number;
+    return value;
+}
+
 std::string FieldPlace::label() const {
     return field->components > 1 ? fmt::format("{} {}", field->label, field->names[component])
                                  : std::string(field->label);

@@ -13,6 +13,8 @@ struct FieldPlace {
     bool isNumber() const { return field->kind == FieldKind::Real || field->kind == FieldKind::Whole; }
     bool isIn(const Scene& scene) const { return !isOfShape(field->section) || shape < scene.phantom.shapes.size(); }
     double numberIn(const Scene& scene) const { return field->number(scene, shape, component); }
+    /// The field's value in that scene, with another number in this place.
+    FieldValue valueWith(const Scene& scene, double number) const;
     /// Such as "Centre x".
     std::string label() const;
     std::string path() const;

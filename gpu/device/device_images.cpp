@@ -4,12 +4,13 @@
 
 #include "gpu/device/kernels.h"
 #include "gpu/device/parallel_copy.h"
+#include "gpu/views/workspace.h"
 
 namespace phantomscope::gpu::device {
 
 template <class Value>
 DeviceImages<Value>::DeviceImages(const Detector& detector, int views, int device)
-    : Images(detector, views, precisionOf<Value>), stream_(device) {
+    : Images(detector, views, precisionOf<Value>), stream_(device), widener_(makeWorkspace(device)) {
     cells_.reserve(cells());
 }
 
@@ -44,10 +45,9 @@ void DeviceImages<Value>::write(int index, std::span<const float> cells) {
     if constexpr (std::is_same_v<Value, float>) {
         copyAnywhere(view(index), cells.data(), cells.size_bytes(), stream_.device());
     } else {
-        std::vector<float> onHost(cells.size());
-        copyAnywhere(onHost.data(), cells.data(), cells.size_bytes(), stream_.device());
-        const std::vector<Value> values(onHost.begin(), onHost.end());
-        copyAnywhere(view(index), values.data(), values.size() * sizeof(Value), stream_.device());
+        const Size size{static_cast<int>(cells.size())};
+        const View narrow = widener_->copyOf(cells.data(), size);
+        widener_->run(size, Convert<float, double>{narrow.data(), view(index)});
     }
 }
 

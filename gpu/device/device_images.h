@@ -2,6 +2,7 @@
 
 #include "gpu/device/device_law.h"
 #include "gpu/images.h"
+#include "gpu/views/view.h"
 
 namespace phantomscope::gpu::device {
 
@@ -31,6 +32,7 @@ private:
     };
 
     Stream stream_;
+    std::shared_ptr<Workspace> widener_;  ///< Turns the floats that are written into doubles.
     DeviceArray<Value> cells_;
     DeviceLaw law_;
     DeviceArray<Statistics> statistics_;

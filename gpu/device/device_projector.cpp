@@ -25,7 +25,7 @@ public:
     explicit DeviceProjector(int device) : name_(proveUsable(device)), stream_(device) {}
 
     std::string description() const override { return name_; }
-    bool onDevice() const override { return true; }
+    std::optional<int> card() const override { return stream_.device(); }
     Precision precision() const override { return precisionOf<Value>; }
 
     std::unique_ptr<Images> allocate(const Detector& detector, int views) override {

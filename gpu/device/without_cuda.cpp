@@ -1,8 +1,8 @@
 // Stands in for device/ in a build without CUDA.
 #include "gpu/backprojector.h"
-#include "gpu/card_view.h"
 #include "gpu/hardware.h"
 #include "gpu/projector.h"
+#include "gpu/views/workspace.h"
 #include "gpu/voxel_projector.h"
 
 namespace phantomscope::gpu {
@@ -27,7 +27,7 @@ std::unique_ptr<IterativeSolver> makeCudaSolver(const IterativeSetup& /*setup*/,
     throw NoGpu("this build has no CUDA");
 }
 
-std::unique_ptr<CardView> makeCardView(std::size_t /*cells*/, int /*device*/) {
+std::shared_ptr<Workspace> makeCudaWorkspace(int /*card*/) {
     throw NoGpu("this build has no CUDA");
 }
 

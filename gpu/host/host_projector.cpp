@@ -28,7 +28,7 @@ public:
         return fmt::format("{}, {} thread{}", method(), threads, threads == 1 ? "" : "s");
     }
 
-    bool onDevice() const override { return false; }
+    std::optional<int> card() const override { return std::nullopt; }
     Precision precision() const override { return precisionOf<Value>; }
 
     std::unique_ptr<Images> allocate(const Detector& detector, int views) override {

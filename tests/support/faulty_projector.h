@@ -15,7 +15,7 @@ public:
     explicit FaultyProjector(Hook hook) : hook_(std::move(hook)) {}
 
     std::string description() const override { return "test projector"; }
-    bool onDevice() const override { return false; }
+    std::optional<int> card() const override { return std::nullopt; }
     gpu::Precision precision() const override { return real_->precision(); }
     std::unique_ptr<gpu::Images> allocate(const gpu::Detector& detector, int views) override {
         return real_->allocate(detector, views);

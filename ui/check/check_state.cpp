@@ -289,9 +289,9 @@ void CheckState::requestPictures() {
         QStringList notes;
         const QString trouble =
             viewComparer_.use(stack, values, stack.requestFor(scene), stop, [&](app::RequestedComparison& command) {
-                app::ViewPair pair = command.pairOf(index, comparison ? *comparison : app::Comparison(),
-                                                    undone ? app::Showing::Undone : app::Showing::AsFound,
-                                                    viewComparer_.projector, stop);
+                app::ImagePair pair = command.pairOf(index, comparison ? *comparison : app::Comparison(),
+                                                     undone ? app::Showing::Undone : app::Showing::AsFound,
+                                                     viewComparer_.projector, stop);
                 const app::ScanPosition& position = command.views()[index].position;
                 pictures = completed({std::move(pair.ours),
                                       std::move(pair.theirs),

@@ -50,11 +50,14 @@ protected:
             const auto source = app::openStack(stack.path.toStdString(), scene.scanner.detector, stack.layout);
             const app::StackShape& shape = source->shape();
             const int view = shape.views / 2;
-            std::vector<float> cells = source->read(view);
+            std::vector<float> buffer;
+            gpu::View shown = source->lend(view, buffer);
             if (const auto fields =
                     app::openReferenceFields(values, app::withDetectorOf(shape, scene), shape, stack.layout))
-                app::FlatFieldCorrection(*fields, app::exposureOf(scene), *source, std::array{0, view})
-                    .apply(view, cells, 0, 0);
+                shown = app::FlatFieldCorrection(*fields, app::exposureOf(scene), *source, std::array{0, view})
+                            .apply(view, shown)
+                            .lineIntegrals;
+            const std::vector<float> cells = onHost(shown);
             const auto [least, most] = std::ranges::minmax(cells);
             const QImage picture = ColourScale{0, app::automaticWindow(least, most)}.paint(cells, shape.columns);
             const QString remark =

@@ -1,7 +1,7 @@
 #include "ui/learn/course.h"
 
-#include <QBuffer>
 #include <QCryptographicHash>
+#include <QDateTime>
 #include <QDir>
 #include <QFileInfo>
 #include <QRandomGenerator>
@@ -15,6 +15,7 @@
 #include "app/lessons/artefact_case.h"
 #include "app/lessons/lesson_file.h"
 #include "app/lessons/variation.h"
+#include "ui/views/figure.h"
 #include "ui/widgets/background_task.h"
 #include "ui/widgets/widget_factory.h"
 #include "ui/widgets/window_words.h"
@@ -81,6 +82,11 @@ const std::vector<Course::Entry>& Course::entries() {
 void Course::start(std::size_t entry) {
     const QString path = entries().at(entry).path;
     if (!path.isEmpty()) entries_[entry] = entryIn(path);
+    begin(entry);
+}
+
+void Course::begin(std::size_t entry) {
+    const QString path = entries_[entry].path;
     entry_ = entry;
     case_.reset();
     loadWork();
@@ -92,8 +98,10 @@ void Course::start(std::size_t entry) {
 void Course::openFile(const QString& path) {
     const QString whole = QFileInfo(path).absoluteFilePath();
     const std::size_t index = std::ranges::find(entries(), whole, &Entry::path) - entries().begin();
-    if (index == entries_.size()) entries_.push_back(entryIn(whole));
-    start(index);
+    Entry entry = entryIn(whole);
+    entries_.resize(std::max(entries_.size(), index + 1));
+    entries_[index] = std::move(entry);
+    begin(index);
     QStringList paths = QSettings().value(filesKey).toStringList();
     if (!paths.contains(whole)) paths << whole;
     QSettings().setValue(filesKey, paths.last(std::min(paths.size(), mostFiles)));
@@ -160,18 +168,32 @@ void Course::setStudent(const QString& name) {
 
 void Course::loadWork() {
     work_ = {current()->lesson.title};
+    isStoredWorkUnread_ = false;
     if (!app::isNameTaken(workPathOf(*current()))) return;
     try {
         work_ = app::reportFromText(app::readText(workPathOf(*current())));
     } catch (const app::InputError& error) {
+        isStoredWorkUnread_ = true;
         Q_EMIT told(tr("Your earlier attempts could not be read. %1").arg(sentenceOf(error)));
     }
+}
+
+void Course::setStoredWorkAside() {
+    QFile stored(toQt(workPathOf(*current())));
+    const QString aside = stored.fileName() + QDateTime::currentDateTimeUtc().toString(".yyyyMMdd-HHmmss-zzz");
+    if (stored.exists()) {
+        if (!stored.rename(aside))
+            throw app::MachineError("cannot set the earlier ones aside: {}", stored.errorString().toStdString());
+        Q_EMIT told(tr("The attempts that could not be read are kept as %1").arg(aside));
+    }
+    isStoredWorkUnread_ = false;
 }
 
 void Course::saveWork() {
     if (case_) return;
     try {
         dataFolder().mkpath(group);
+        if (isStoredWorkUnread_) setStoredWorkAside();
         app::AtomicFile file(workPathOf(*current()));
         file.write(app::reportToText(work_));
         file.commit();
@@ -191,9 +213,7 @@ void Course::addAttempt(const app::Attempt& attempt, std::optional<app::Situatio
         work.attempts.resize(std::min(work.attempts.size(), app::maxAttempts - 1));
         work.attempts.push_back(attempt);
         work.situation = std::move(situation);
-        QBuffer png;
-        picture.save(&png, "PNG");
-        work.picture = png.data().toBase64().toStdString();
+        work.picture = picture.isNull() ? "" : QByteArray::fromStdString(pngOf(picture)).toBase64().toStdString();
         saveWork();
     }
     if (!attempt.right) return;

@@ -60,14 +60,18 @@ Q_SIGNALS:
     void told(const QString& message);
 
 private:
+    void begin(std::size_t entry);
     void reload();
     void loadWork();
+    /// Throws MachineError.
+    void setStoredWorkAside();
     void saveWork();
 
     std::vector<Entry> entries_;
     std::optional<std::size_t> entry_;
     std::optional<Entry> case_;
     app::StudentReport work_;
+    bool isStoredWorkUnread_ = false;
     std::size_t step_ = 0;
     FileWatch watch_;
 };

@@ -101,9 +101,7 @@ private:
     }
 
     void storeNumber(double wanted, Gesture gesture) {
-        auto numbers = std::get<app::Numbers>(value());
-        numbers[control_.place.component] = wanted;
-        store(numbers, gesture);
+        store(control_.place.valueWith(editor_.scene(), wanted), gesture);
     }
 
     void store(const app::FieldValue& wanted, Gesture gesture) {

@@ -68,9 +68,8 @@ void Sweep::goTo(int frame) {
         choices.iterations = static_cast<int>(std::clamp<double>(std::round(value), 1, app::mostIterations));
     } else if (value_) {
         const app::Field& field = *plan_.field.field;
-        auto numbers = std::get<app::Numbers>(*value_);
-        numbers[plan_.field.component] = field.kind == app::FieldKind::Whole ? std::round(value) : value;
-        editor.document().tryField(field, plan_.field.shape, numbers);
+        const double number = field.kind == app::FieldKind::Whole ? std::round(value) : value;
+        editor.document().tryField(field, plan_.field.shape, plan_.field.valueWith(editor.scene(), number));
     }
     state_.reconstruction.choose(choices);
 }

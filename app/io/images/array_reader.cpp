@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/base/errors.h"
+#include "gpu/views/workspace.h"
 
 namespace phantomscope::app {
 namespace {
@@ -55,19 +56,42 @@ private:
     StridedArray array_;
 };
 
+class CardViews final : public WorkspaceViews {
+public:
+    CardViews(const StridedArray& array, const StackShape& shape, const std::array<int, 3>& axisOf)
+        : WorkspaceViews(shape, array.card), first_(reinterpret_cast<const float*>(array.first)) {
+        for (std::size_t axis = 0; axis < steps_.size(); ++axis)
+            steps_.at(axis) = array.strideBytes.at(axisOf.at(axis)) / std::ptrdiff_t{sizeof(float)};
+    }
+
+    gpu::View lend(int view, std::vector<float>& /*buffer*/) override {
+        const auto [viewStep, rowStep, columnStep] = steps_;
+        const float* origin = first_ + view * viewStep;
+        if (columnStep == 1 && rowStep == shape().columns) return workspace().borrow(origin, shape().viewSize());
+        return workspace().make(shape().viewSize(), gpu::Gather{origin, columnStep, rowStep});
+    }
+    bool readsInParallel() const override { return true; }
+
+private:
+    const float* first_;
+    std::array<std::ptrdiff_t, 3> steps_{};
+};
+
 }  // namespace
 
 std::unique_ptr<ViewSource> openArray(const StridedArray& array, const RawLayout& layout, const Detector& detector,
                                       std::size_t views) {
     const auto name = [] { return "the array"; };
-    return located(name, [&] {
+    return located(name, [&]() -> std::unique_ptr<ViewSource> {
         if (layout != RawLayout{.order = layout.order}) {
             throw InputError("it knows its own layout; leave out {}, {} and {}", Option::Dtype, Option::BigEndian,
                              Option::HeaderBytes);
         }
         if (!stacks::isReadable(array.type)) throw InputError("its type is not a real number; make it float32");
         const stacks::Storage storage = stacks::arranged({array.extents, array.type}, layout.order, detector, views);
-        return stacks::viewsOf(std::make_unique<ArrayPages>(array, storage.axisOf), {.name = "the array"});
+        auto onHost = stacks::viewsOf(std::make_unique<ArrayPages>(array, storage.axisOf), {.name = "the array"});
+        if (array.card) return std::make_unique<CardViews>(array, onHost->shape(), storage.axisOf);
+        return onHost;
     });
 }
 

@@ -1,4 +1,4 @@
-// A stack that is already in memory, as NumPy holds it.
+// A stack that is already in memory, as NumPy holds it, or on a card.
 #pragma once
 
 #include "app/io/images/open_stack.h"
@@ -12,6 +12,7 @@ struct StridedArray {
     stacks::NumberType type;
     stacks::Extents extents{};
     std::array<std::ptrdiff_t, 3> strideBytes{};  ///< Any may be negative or 0.
+    std::optional<int> card;                      ///< The one that it lies on, as float32.
 };
 
 /// Reads the array where it lies, so that must outlive the source. The detector and the number of views, if that is

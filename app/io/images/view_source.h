@@ -11,6 +11,7 @@
 
 #include "app/io/hdf5/stored_angles.h"
 #include "app/scene/scene.h"
+#include "gpu/views/view.h"
 
 namespace phantomscope::app {
 
@@ -19,12 +20,6 @@ struct Image {
     int columns = 0;
     int rows = 0;
     std::vector<float> cells;
-};
-
-/// Our view and theirs, of the same size. Cells of theirs that are left out are NaN.
-struct ViewPair {
-    Image ours;
-    Image theirs;
 };
 
 /// Reverses the order of the rows, of the columns, or of both, in a picture that is `width` cells wide.
@@ -69,6 +64,7 @@ struct StackShape {
     StoredScan scan;
 
     std::size_t cells() const { return static_cast<std::size_t>(columns) * rows; }
+    gpu::Size viewSize() const { return {columns, rows}; }
 };
 
 /// Views may be read in any order, by one thread at a time. Reading throws InputError for a damaged file.
@@ -81,10 +77,13 @@ public:
     virtual std::vector<float> read(int view) = 0;
     /// The same into `cells`, whose memory it may keep.
     virtual void readInto(int view, std::vector<float>& cells) { cells = read(view); }
-    /// Whether several threads may call `readInto` at once.
+    /// Whether several threads may call `readInto` or `lend` at once.
     virtual bool readsInParallel() const { return false; }
-    /// The first cell of a stack that lies whole, as float32, on the card in use. Otherwise null.
-    virtual const float* onCard() const { return nullptr; }
+    /// The same where the stack lies, so that one on a card stays there. It may lie in `buffer`, or in the stack
+    /// itself.
+    virtual gpu::View lend(int view, std::vector<float>& buffer);
+    /// On the hardware where the stack lies.
+    gpu::Workspace& workspace() const { return *workspace_; }
     /// The same as `read` without rounding to float32.
     virtual std::vector<double> readExact(int view) {
         const std::vector<float> cells = read(view);
@@ -94,10 +93,22 @@ public:
     virtual std::string descriptionOf(int /*view*/) { return {}; }
 
 protected:
-    explicit ViewSource(StackShape shape) : shape_(std::move(shape)) {}
+    explicit ViewSource(StackShape shape, std::optional<int> card = std::nullopt)
+        : shape_(std::move(shape)), workspace_(gpu::makeWorkspace(card)) {}
 
 private:
     StackShape shape_;
+    std::shared_ptr<gpu::Workspace> workspace_;
+};
+
+/// A stack whose views are made in its workspace, and copied out only for those who `read` them.
+class WorkspaceViews : public ViewSource {
+public:
+    std::vector<float> read(int view) final;
+    gpu::View lend(int view, std::vector<float>& buffer) override = 0;
+
+protected:
+    using ViewSource::ViewSource;
 };
 
 }  // namespace phantomscope::app

@@ -26,7 +26,7 @@ protected:
     }
 
     double largestDifference(ViewSource& source, const Comparison& comparison, Showing showing) {
-        const ViewPair pair = pairOf(scene, views, source, 1, comparison, showing, *projector);
+        const ImagePair pair = pairOf(scene, views, source, 1, comparison, showing, *projector);
         EXPECT_EQ(pair.theirs.columns, 24);
         EXPECT_EQ(pair.theirs.cells.size(), pair.ours.cells.size());
         double largest = 0;

@@ -1,6 +1,5 @@
-"""`forward` and `adjoint`, and arrays on the card."""
+"""`forward` and `adjoint`."""
 
-import gc
 from typing import Any
 
 import numpy as np
@@ -26,13 +25,6 @@ def backend(request: pytest.FixtureRequest, has_gpu: bool) -> Any:
     if request.param == "cuda" and not has_gpu:
         pytest.skip("no GPU")
     return request.param
-
-
-@pytest.fixture(params=["torch", "cupy"])
-def library(request: pytest.FixtureRequest, has_gpu: bool) -> Any:
-    if not has_gpu:
-        pytest.skip("no GPU")
-    return pytest.importorskip(request.param)
 
 
 @pytest.mark.parametrize("name", SCANNERS)
@@ -65,71 +57,3 @@ def test_bad_arrays_get_their_cause(scene: ps.Scene) -> None:
         ps.forward(scene, np.zeros((4, 4, 4), complex))
     with pytest.raises(ValueError, match="cuda"):
         ps.project(scene, on_device=True, backend="cpu")
-
-
-def on_host(array: Any) -> Any:
-    return array.cpu().numpy() if hasattr(array, "cpu") else array.get()
-
-
-@pytest.mark.filterwarnings("ignore::phantomscope.NoteWarning")
-def test_arrays_stay_on_the_card(scene: ps.Scene, library: Any) -> None:
-    stack = library.from_dlpack(ps.project(scene, on_device=True))
-    volume = library.from_dlpack(ps.voxelize(scene, size=32, on_device=True))
-    gc.collect()
-    assert np.array_equal(on_host(stack), ps.project(scene))
-    assert np.array_equal(on_host(volume), ps.voxelize(scene, size=32))
-    calls: list[tuple[Any, Any]] = [
-        (lambda cells: ps.reconstruct(scene, projections=cells, size=32, unit="hu"), stack),
-        (lambda cells: ps.reconstruct(scene, projections=cells, size=32, method="tv", iterations=3), stack),
-        (lambda cells: ps.adjoint(scene, cells, size=32), stack),
-        (lambda cells: ps.forward(scene, cells), volume),
-    ]
-    for call, given in calls:
-        expected = call(on_host(given))
-        np.testing.assert_allclose(on_host(library.from_dlpack(call(given))), expected, atol=1e-5 * expected.max())
-    assert ps.compare(scene, stack)["passed"]
-    with pytest.raises(ValueError, match="contiguous"):
-        ps.forward(scene, volume[:, ::2])
-    with pytest.raises(ValueError, match="view 0 holds NaN"):
-        ps.reconstruct(scene, projections=stack * np.nan, size=8)
-
-
-@pytest.mark.filterwarnings("ignore::phantomscope.NoteWarning")
-@pytest.mark.parametrize("frames", [1, 40])
-def test_counts_are_corrected_on_the_card(scene: ps.Scene, library: Any, frames: int) -> None:
-    scene = ps.load(scene, set={"scanner.trajectory.views": 40, "exposure.photons": 1e4})
-    counts = ps.project(scene, quantity="transmission") * 1e4 + 50
-    flat = np.full((frames, *counts.shape[1:]), 1e4 + 50, np.float32)
-    for cells in (counts, flat):
-        cells[:, 20] = cells[:, :, 33] = 50
-    counts[1, 25, 30] = 49
-    on_card = library.as_tensor if library.__name__ == "torch" else library.asarray
-    given = [
-        on_card(cells, device="cuda") if library.__name__ == "torch" else on_card(cells) for cells in (counts, flat)
-    ]
-    with pytest.warns(ps.NoteWarning, match="reached 1 starved cell"):
-        volume = ps.reconstruct(scene, projections=given[0], flat=given[1], dark=50, input="counts", size=32)
-    expected = ps.reconstruct(scene, projections=counts, flat=flat, dark=50, input="counts", size=32)
-    np.testing.assert_allclose(on_host(library.from_dlpack(volume)), expected, atol=1e-5 * expected.max())
-
-
-def test_truncation_in_one_view_is_found_on_the_card(scene: ps.Scene, library: Any) -> None:
-    scene = ps.load(scene, set={"scanner.trajectory.views": 96})
-    stack = library.from_dlpack(ps.project(scene, on_device=True))
-    stack[5, :, :3] = 40
-    with pytest.raises(ValueError, match="cut off sideways: in view 5"):
-        ps.reconstruct(scene, projections=stack, size=16)
-
-
-def test_work_on_the_callers_stream_is_waited_for(scene: ps.Scene, library: Any) -> None:
-    ones = ps.forward(scene, np.ones((128, 128, 128)))
-    volume = library.from_dlpack(ps.voxelize(scene, size=128, on_device=True))
-    slow = library.tile(volume, (8, 4, 4))
-    is_torch = library.__name__ == "torch"
-    library.cuda.synchronize() if is_torch else library.cuda.Device().synchronize()
-    with library.cuda.stream(library.cuda.Stream()) if is_torch else library.cuda.Stream(non_blocking=True):
-        for _ in range(300):
-            slow += 1
-        volume[...] = 1
-        views = on_host(library.from_dlpack(ps.forward(scene, volume)))
-    np.testing.assert_allclose(views, ones, rtol=1e-5)

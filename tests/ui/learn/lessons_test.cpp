@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <QComboBox>
+#include <QDir>
+#include <QFileDialog>
 #include <QInputDialog>
 #include <QRadioButton>
 #include <QSlider>
@@ -45,6 +47,25 @@ protected:
     std::string check() {
         click("check answer");
         return verdict();
+    }
+
+    /// Gives these paths to the dialogs of an action, and returns the message that it ends in.
+    std::string throughDialogs(const QString& action, std::vector<std::string> paths) {
+        std::string message;
+        QTimer timer;
+        QObject::connect(&timer, &QTimer::timeout, [&] {
+            QWidget* dialog = QApplication::activeModalWidget();
+            if (auto* box = qobject_cast<QMessageBox*>(dialog)) {
+                message = box->text().toStdString();
+                box->accept();
+            } else if (qobject_cast<QFileDialog*>(dialog) != nullptr) {
+                answerFileDialog(*dialog, paths.at(0));
+                paths.erase(paths.begin());
+            }
+        });
+        timer.start(10);
+        choose(action);
+        return message;
     }
 
     /// A lesson file of one question, whose every text is `words`.
@@ -240,6 +261,35 @@ TEST_F(LessonTest, AStudentsReportIsMarkedFromTheTeachersFile) {
                                        {"steps", {1, 1}},
                                        {"remarks", app::Report::array()}})
                               .dump());
+
+    EXPECT_THAT(throughDialogs("Grade Reports…", {folder / "mine.json", folder / "marks.csv"}), StartsWith("Saved"));
+    EXPECT_THAT(app::readText(folder / "marks.csv"), HasSubstr("Zoë <b>Ng"));
+}
+
+TEST_F(LessonTest, AttemptsThatCannotBeReadAreSetAside) {
+    course().openFile(ui::toQt(writeLesson("Ask")));
+    type("answer", "9");
+    verdict();
+    const QDir stored(qEnvironmentVariable("XDG_DATA_HOME") + "/phantomscope/lessons");
+    ASSERT_EQ(stored.entryList(QDir::Files).size(), 1);
+    const std::string path = stored.filePath(stored.entryList(QDir::Files).front()).toStdString();
+    const std::string damaged = app::readText(path).substr(0, 150);
+    std::ofstream(path) << damaged;
+
+    course().openFile(ui::toQt(folder / "mine.json"));
+    type("answer", "8");
+    verdict();
+    type("answer", "7");
+    verdict();
+    const QStringList files = stored.entryList(QDir::Files);
+    ASSERT_EQ(files.size(), 2);
+    EXPECT_EQ(app::readText(stored.filePath(files.back()).toStdString()), damaged);
+    EXPECT_EQ(app::reportFromText(app::readText(path)).steps.at(0).attempts.size(), 2U);
+}
+
+TEST_F(LessonTest, ATeacherChecksTheOpenLesson) {
+    course().openFile(ui::toQt(writeLesson("Ask")));
+    EXPECT_EQ(throughDialogs("Check the Lesson…", {}), "The lesson passes.");
 }
 
 TEST_F(LessonTest, AnArtefactIsNamedAndCuredAndTheNextCaseFollows) {
