@@ -12,7 +12,7 @@ namespace {
 class CorrectedViews final : public WorkspaceViews {
 public:
     CorrectedViews(std::shared_ptr<ViewSource> stack, const ReferenceFields& fields, const gpu::Exposure& exposure)
-        : WorkspaceViews(stack->shape(), stack->workspace().card()),
+        : WorkspaceViews(stack->shape()),
           stack_(std::move(stack)),
           correction_(fields, exposure, *stack_, evenSampleOf(shape().views)) {}
 

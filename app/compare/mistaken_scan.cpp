@@ -112,7 +112,7 @@ MistakenScan::MistakenScan(const Scene& scene, StackShape stack, gpu::Projector&
       scanner_(scene.scanner),
       stack_(std::move(stack)),
       projector_(projector),
-      workspace_(gpu::makeWorkspace(projector.card())),
+      workspace_(gpu::makeWorkspace(stack_.card || stack_.cells() >= largeViewCells ? projector.card() : std::nullopt)),
       stop_(std::move(stop)),
       model_(modelOf(scene)),
       law_(lawOf(scene)) {}

@@ -11,6 +11,9 @@
 
 namespace phantomscope::app::diagnosis {
 
+/// A smaller view is done with sooner than a thread starts, or a card answers.
+inline constexpr std::size_t largeViewCells = 50'000;
+
 struct ViewMemory {
     std::unique_ptr<gpu::Images> projected;
     std::vector<float> buffer;  ///< For their view.
@@ -31,6 +34,7 @@ public:
     const MistakenScanner& scanner() const { return scanner_; }
     const gpu::Model& model() const { return model_; }
     const gpu::BeamLaw& law() const { return law_; }
+    /// On the projector's card, unless the stack is in host memory and its views are small.
     gpu::Workspace& workspace() const { return *workspace_; }
     void throwIfStopped() const { gpu::throwIfStopped(stop_); }
 
@@ -66,7 +70,7 @@ public:
     std::vector<float> sketch(const Mistakes& mistakes, const gpu::Detector& grid, std::span<const SelectedView> views);
     /// A view of the stack with its flips and transposition undone.
     View arranged(const Mistakes& mistakes, const View& stored) const;
-    /// A view of the stack as it is stored, in a copy of its own on the projector's hardware.
+    /// A view of the stack as it is stored, in a copy of its own in the workspace.
     View read(ViewSource& source, std::size_t place) const;
     /// Any thread may call it.
     LoadedFaults load(const std::shared_ptr<const CellFaults>& faults, gpu::Size size) const;

@@ -15,13 +15,18 @@ struct Probes {
 /// The probes as a stack of their own. They must outlive it.
 class ProbeViews final : public WorkspaceViews {
 public:
-    ProbeViews(const Probes& probes, const MistakenScan& scan)
-        : WorkspaceViews(scan.stack(), scan.workspace().card()), probes_(probes) {}
+    ProbeViews(const Probes& probes, const MistakenScan& scan) : WorkspaceViews(shapeIn(scan)), probes_(probes) {}
 
     View lend(int view, std::vector<float>& /*buffer*/) override { return probes_.cells[view]; }
     bool readsInParallel() const override { return true; }
 
 private:
+    static StackShape shapeIn(const MistakenScan& scan) {
+        StackShape shape = scan.stack();
+        shape.card = scan.workspace().card();
+        return shape;
+    }
+
     const Probes& probes_;
 };
 

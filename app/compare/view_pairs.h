@@ -13,12 +13,12 @@ namespace phantomscope::app::diagnosis {
 /// Is told how many views are done, and may throw to stop the work.
 using ViewProgress = std::function<void(std::size_t done)>;
 
-/// How many views of this size to work on at once. A small one is done sooner than a thread starts, and so is one
-/// that never leaves a card.
-inline std::size_t viewsAtOnce(std::size_t cells) {
+/// How many views to work on at once. Threads gain nothing for those that never leave a card.
+inline std::size_t viewsAtOnce(const MistakenScan& scan, const StackShape& stack) {
     constexpr std::size_t mostCellsAtOnce = std::size_t{10} << 20U;
-    if (cells < 50'000) return 1;
-    return std::clamp<std::size_t>(mostCellsAtOnce / cells, 2, std::max(std::thread::hardware_concurrency(), 2U));
+    if (stack.cells() < largeViewCells || (stack.card && scan.workspace().card())) return 1;
+    return std::clamp<std::size_t>(mostCellsAtOnce / stack.cells(), 2,
+                                   std::max(std::thread::hardware_concurrency(), 2U));
 }
 
 /// Calls `measure(place, pair)` for each view on any thread, and then `use(place, result)` in order on this one. The
@@ -27,9 +27,7 @@ inline std::size_t viewsAtOnce(std::size_t cells) {
 template <class Measure, class Use>
 void forEachPair(MistakenScan& scan, const Mistakes& mistakes, bool noisy, const ViewSelection& views,
                  ViewSource& source, const Measure& measure, Use use) {
-    const std::size_t atOnce =
-        source.workspace().card() && scan.workspace().card() ? 1 : viewsAtOnce(source.shape().cells());
-    const std::span<ViewMemory> slots = scan.memoryFor(std::min(atOnce, views.size()));
+    const std::span<ViewMemory> slots = scan.memoryFor(std::min(viewsAtOnce(scan, source.shape()), views.size()));
     std::vector<std::future<std::invoke_result_t<Measure, std::size_t, const ViewPair&>>> results(slots.size());
     const auto policy = slots.size() > 1 ? std::launch::async : std::launch::deferred;
     // It is ready once the last view has been read, or has failed to be.

@@ -1,4 +1,4 @@
-// Whole views lie where the projector does, so those on a card stay there. Only sums and bins come to the fits.
+// Whole views lie in the scan's workspace, so those on a card stay there. Only sums and bins come to the fits.
 #pragma once
 
 #include "app/compare/mistakes.h"

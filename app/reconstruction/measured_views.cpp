@@ -18,6 +18,20 @@ constexpr int blockRows = 8;
 /// The filter's float32 sums would overflow not far above this.
 constexpr float largestValue = 1e20F;
 
+/// Whether these views leave no wedge of more than 20° between their directions.
+bool areAllRound(const AngularCoverage& coverage, std::span<const int> sample) {
+    constexpr double halfTurn = std::numbers::pi;
+    std::vector<double> directions;
+    for (const int view : sample) {
+        const double angle = coverage.views()[view].angle;
+        directions.push_back(angle - halfTurn * std::floor(angle / halfTurn));
+    }
+    std::ranges::sort(directions);
+    directions.push_back(directions.front() + halfTurn);
+    return std::ranges::adjacent_find(directions, [](double one, double next) { return next - one > halfTurn / 9; }) ==
+           directions.end();
+}
+
 }  // namespace
 
 MeasuredViews::MeasuredViews(const ScanPlan& plan, gpu::Exposure exposure, ViewSource& stack,
@@ -134,7 +148,8 @@ std::optional<Shortfall> MeasuredViews::truncation() const {
                                      plan_.views()[worst - surveys_.begin()].number, atSide(*worst)),
                          remedy};
     }
-    if (!profile_.endsInStep()) return std::nullopt;
+    const bool isSampleAllRound = areAllRound(plan_.coverage(), evenSampleOf(static_cast<int>(surveys_.size())));
+    if (!profile_.endsInStep() && !(isSampleAllRound && profile_.endsInStepInManyViews())) return std::nullopt;
     return Shortfall{"the object is cut off sideways: its shadow ends in a step, at a border of empty columns", remedy};
 }
 

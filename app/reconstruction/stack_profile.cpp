@@ -3,6 +3,7 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <utility>
@@ -72,8 +73,9 @@ void StackProfile::add(const PlaneCells& plane, const gpu::View& view) {
     const gpu::Strips strips = workspace.stripsOf(plane.columns());
     const auto tally =
         workspace.run({strips.count}, gpu::SumColumns{plane.of(view), strips, sums.data(), largest.data()});
-    std::ranges::transform(sums_, onHost(sums), sums_.begin(),
-                           [this](double all, double own) { return all + own / rows_; });
+    std::vector<double>& means = means_.emplace_back(onHost(sums));
+    for (double& mean : means) mean /= rows_;
+    std::ranges::transform(sums_, means, sums_.begin(), std::plus());
     std::ranges::transform(largest_, onHost(largest), largest_.begin(), std::ranges::max);
     largestAtBottom_ = std::max(largestAtBottom_, tally.highest(0));
     largestAtTop_ = std::max(largestAtTop_, tally.highest(1));
@@ -88,6 +90,7 @@ void StackProfile::add(const StackProfile& other) {
     std::ranges::transform(largest_, other.largest_, largest_.begin(), std::ranges::max);
     largestAtBottom_ = std::max(largestAtBottom_, other.largestAtBottom_);
     largestAtTop_ = std::max(largestAtTop_, other.largestAtTop_);
+    std::ranges::copy(other.means_, std::back_inserter(means_));
     std::ranges::copy(other.typical_, std::back_inserter(typical_));
     std::ranges::copy(other.noise_, std::back_inserter(noise_));
 }
@@ -149,6 +152,33 @@ bool StackProfile::endsInStep() const {
         const double air = leastMatter(rows_) * static_cast<double>(noise_.size());
         return std::abs(sums_[side < 0 ? outside : sums_.size() - 1 - outside]) < 0.1 * level[0] && level[0] > air &&
                profile[0] < 1.1 * level[1] && std::ranges::min(level) > 0.75 * std::ranges::max(level);
+    });
+}
+
+bool StackProfile::endsInStepInManyViews() const {
+    constexpr int levelColumns = 10;
+    const auto columns = static_cast<int>(largest_.size());
+    const double leastInCell = leastMatter(1), air = leastMatter(rows_);
+    const auto borderAt = [&](int side) {
+        int depth = 0;
+        while (depth < columns && largest_[side < 0 ? depth : columns - 1 - depth] <= leastInCell) ++depth;
+        return depth;
+    };
+    if (columns - borderAt(-1) - borderAt(1) < 2 * levelColumns) return false;
+    // Where an object reaches furthest, its surface curves away, so its shadow rises from nothing.
+    return std::ranges::any_of(sides_, [&](int side) {
+        const int border = borderAt(side);
+        const auto hasStep = [&](const std::vector<double>& means) {
+            const auto at = [&](int depth) { return means[side < 0 ? border + depth : columns - 1 - border - depth]; };
+            std::array<double, levelColumns> level{};
+            for (int depth = 0; depth < levelColumns; ++depth) level.at(depth) = at(depth);
+            const auto [least, most] = std::ranges::minmax(level);
+            // A dense wall about one cell thick makes a step too, but its shadow bends just inside it.
+            const auto bendAt = [&](int depth) { return std::abs(at(depth - 1) - 2 * at(depth) + at(depth + 1)); };
+            return std::abs(at(-1)) < 0.1 * least && least > std::max(air, 0.6 * most) &&
+                   bendAt(1) + bendAt(2) + bendAt(3) < 0.04 * at(0) + air / 2;
+        };
+        return border > 0 && 3 * std::ranges::count_if(means_, hasStep) >= std::ssize(means_);
     });
 }
 

@@ -48,6 +48,9 @@ public:
     bool isBrightestAtSide() const;
     /// Whether the object runs into a border of empty columns, as in a detector that was padded or collimated.
     bool endsInStep() const;
+    /// The same for a border of any width, from single views. They must come from all round, since a flat face that
+    /// is seen edge-on ends a shadow in a step too.
+    bool endsInStepInManyViews() const;
     /// The result has no shortfalls or notes.
     ScannedObject object(const PlaneCells& plane, const BeamLayout& layout) const;
 
@@ -59,7 +62,8 @@ private:
     std::vector<double> sums_;    ///< The sum of each column's means.
     std::vector<float> largest_;  ///< The largest magnitude in each column.
     float largestAtBottom_ = 0, largestAtTop_ = 0;
-    std::vector<double> typical_, noise_;  ///< One for each view.
+    std::vector<std::vector<double>> means_;  ///< Of each column, for each view.
+    std::vector<double> typical_, noise_;     ///< One for each view.
     int rows_;
 };
 

@@ -40,8 +40,10 @@ View Workspace::borrow(const float* cells, Size size) {
 
 View Workspace::borrow(Images& images) {
     const Size size{images.detector().columns, images.detector().rows};
-    if (images.precision() == Precision::Single) return borrow(static_cast<const float*>(images.data()), size);
-    return make(size, Convert<double, float>{static_cast<const double*>(images.data())});
+    const void* cells =
+        card_ ? images.data() : std::visit([](auto all) -> const void* { return all.data(); }, images.onHost());
+    if (images.precision() == Precision::Single) return borrow(static_cast<const float*>(cells), size);
+    return make(size, Convert<double, float>{static_cast<const double*>(cells)});
 }
 
 LoadedLaw Workspace::load(const BeamLaw& law) {

@@ -97,7 +97,7 @@ public:
     View take(const View& view);
     /// Cells on this hardware, which must outlive the view.
     View borrow(const float* cells, Size size);
-    /// The first view of images on this hardware. It is valid until they change.
+    /// The first view of images, which for a card must lie on it. It is valid until they change.
     View borrow(Images& images);
     LoadedLaw load(const BeamLaw& law);
 

@@ -219,7 +219,10 @@ QLayout* ReconstructionPane::makeFooter() {
             parts << tr("rms error %1")
                          .arg(scale.inHu ? formatNumber(1000 * *slice->rmsError, *slice->rmsError < 1 ? 3 : 6) + " HU"
                                          : formatNumber(*slice->rmsError, 3));
+        // A narrow pane has no room for all three, and the views change least.
+        if (slice->iterations > 0) std::ranges::reverse(parts);
         if (!state_.choices().showsNotes) parts.clear();
+        figures->setToolTip(plainToolTip(parts.join(", ")));
         figures->setText(view_->probe().isEmpty() ? parts.join(", ") : view_->probe());
     };
     connect(&state_, &ReconstructionState::sliceChanged, figures, show);

@@ -59,7 +59,7 @@ private:
 class CardViews final : public WorkspaceViews {
 public:
     CardViews(const StridedArray& array, const StackShape& shape, const std::array<int, 3>& axisOf)
-        : WorkspaceViews(shape, array.card), first_(reinterpret_cast<const float*>(array.first)) {
+        : WorkspaceViews(shape), first_(reinterpret_cast<const float*>(array.first)) {
         for (std::size_t axis = 0; axis < steps_.size(); ++axis)
             steps_.at(axis) = array.strideBytes.at(axisOf.at(axis)) / std::ptrdiff_t{sizeof(float)};
     }
@@ -90,8 +90,10 @@ std::unique_ptr<ViewSource> openArray(const StridedArray& array, const RawLayout
         if (!stacks::isReadable(array.type)) throw InputError("its type is not a real number; make it float32");
         const stacks::Storage storage = stacks::arranged({array.extents, array.type}, layout.order, detector, views);
         auto onHost = stacks::viewsOf(std::make_unique<ArrayPages>(array, storage.axisOf), {.name = "the array"});
-        if (array.card) return std::make_unique<CardViews>(array, onHost->shape(), storage.axisOf);
-        return onHost;
+        if (!array.card) return onHost;
+        StackShape shape = onHost->shape();
+        shape.card = array.card;
+        return std::make_unique<CardViews>(array, shape, storage.axisOf);
     });
 }
 

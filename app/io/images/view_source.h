@@ -62,6 +62,7 @@ struct StackShape {
     /// "difference", "density" or "reconstruction".
     std::optional<std::string> content;
     StoredScan scan;
+    std::optional<int> card;  ///< The one that it lies on.
 
     std::size_t cells() const { return static_cast<std::size_t>(columns) * rows; }
     gpu::Size viewSize() const { return {columns, rows}; }
@@ -93,8 +94,7 @@ public:
     virtual std::string descriptionOf(int /*view*/) { return {}; }
 
 protected:
-    explicit ViewSource(StackShape shape, std::optional<int> card = std::nullopt)
-        : shape_(std::move(shape)), workspace_(gpu::makeWorkspace(card)) {}
+    explicit ViewSource(StackShape shape) : shape_(std::move(shape)), workspace_(gpu::makeWorkspace(shape_.card)) {}
 
 private:
     StackShape shape_;

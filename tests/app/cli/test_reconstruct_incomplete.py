@@ -88,11 +88,37 @@ def test_only_the_rows_that_the_volume_needs_must_be_whole(cli):
 def test_truncation_shows_through_noise_and_padding(cli, noise):
     stack = chords(BALL_IN_BODY, columns=90)
     stack += np.random.default_rng(0).normal(0, noise, stack.shape)
-    for padding in [0, 20]:
+    for padding in [0, 20, 70]:
         padded = saved(cli, np.pad(stack, [(0, 0), (0, 0), (padding, padding)]))
         assert_refused_unless_allowed(
             cli, "cut off sideways", *scene(detector={"columns": 90 + 2 * padding}), "--projections", padded, *SLAB
         )
+
+
+@pytest.mark.parametrize("empty", [np.s_[:70], np.s_[-60:], np.r_[:65, -65:0]], ids=["left", "right", "both"])
+def test_a_wide_empty_border_that_cuts_the_shadow_is_refused(cli, empty):
+    stack = chords(BALL_IN_BODY)
+    stack[:, :, empty] = 0
+    assert_refused_unless_allowed(cli, "ends in a step", *scene(), "--projections", saved(cli, stack), *SLAB)
+
+
+@pytest.mark.parametrize(
+    "shapes",
+    [
+        [("box", 1, [25, 25, 40])],
+        [("box", 1, [25, 0.5, 40])],
+        [("cylinder", 1, [25, 25, 40])],
+        [("cylinder", 1, [25, 25, 40]), ("cylinder", -1, [21, 21, 50])],
+        [("cylinder", 8, [25, 25, 40]), ("cylinder", -7, [24, 24, 50])],
+    ],
+    ids=["box", "plate", "rod", "tube", "can"],
+)
+@pytest.mark.parametrize("trajectory", [{"views": 48}, {"views": 4}, {"views": 288, "arc_deg": 4320}])
+def test_a_small_object_with_sharp_sides_is_not_taken_for_cut_off(cli, shapes, trajectory):
+    listed = [{"type": kind, "density": density, "half_axes_mm": half} for kind, density, half in shapes]
+    scan = [*scene({"rows": 4}, trajectory, beam="parallel"), *setting("phantom.shapes", listed)]
+    cli("project", *scan, "-o", "p.npy")
+    assert not cli.json("reconstruct", *scan, "--projections", "p.npy", *SLAB, "-o", "v.npy")["incomplete"]
 
 
 @pytest.mark.parametrize("offset", [0, 100])
