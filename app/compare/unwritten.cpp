@@ -8,7 +8,7 @@ namespace {
 gpu::WrittenLines writtenLinesOf(const gpu::Array<std::uint8_t>& marks) {
     const std::vector<std::uint8_t> lines = onHost(marks);
     return {marks.data(), static_cast<int>(std::ranges::find(lines, 1) - lines.begin()),
-            static_cast<int>(lines.rend() - std::find(lines.rbegin(), lines.rend(), 1)) - 1};
+            static_cast<int>(lines.rend() - std::ranges::find(lines.rbegin(), lines.rend(), 1)) - 1};
 }
 
 std::uint64_t leaveOutHoles(ViewPair& pair, const gpu::Due& due) {

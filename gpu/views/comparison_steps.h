@@ -26,7 +26,7 @@ struct CellPairs {
                 most = std::max(most, ours[row * cell.columns + column]);
             }
         }
-        return std::max(std::max(least - theirs[cell.index], theirs[cell.index] - most), 0.0F);
+        return std::max({least - theirs[cell.index], theirs[cell.index] - most, 0.0F});
     }
 };
 

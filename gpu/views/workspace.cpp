@@ -47,7 +47,7 @@ View Workspace::borrow(Images& images) {
 }
 
 LoadedLaw Workspace::load(const BeamLaw& law) {
-    if (law.water == nullptr) return {law};
+    if (law.water == nullptr) return {{law.attenuationPerMm}};
     const Array<WaterCurve> curve = copyOf(law.water, {1});
     return {{law.attenuationPerMm, curve.data()}, curve};
 }

@@ -2,6 +2,7 @@
 
 import gc
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -87,13 +88,13 @@ def test_work_on_the_callers_stream_is_waited_for(scene: ps.Scene, library: Any)
     np.testing.assert_allclose(views, ones, rtol=1e-5)
 
 
-def with_zeros(stack, place):
+def with_zeros(stack: Any, place: Any) -> Any:
     stack = stack.copy()
     stack[place] = 0
     return stack
 
 
-SPOILED = {
+SPOILED: dict[str, Callable[[Any], Any]] = {
     "flip-rows": lambda stack: stack[:, ::-1],
     "transposed": lambda stack: stack.transpose(0, 2, 1),
     "axis-order": lambda stack: stack.transpose(1, 0, 2),
@@ -106,7 +107,7 @@ SPOILED = {
 
 
 @pytest.mark.parametrize("cause", SPOILED)
-def test_a_mistake_is_named_on_the_card_as_on_the_cpu(scene, library, cause):
+def test_a_mistake_is_named_on_the_card_as_on_the_cpu(scene: ps.Scene, library: Any, cause: str) -> None:
     stack = SPOILED[cause](ps.project(scene)).astype(np.float32)
     expected = ps.compare(scene, stack, backend="cpu")
     report = ps.compare(scene, on_card(library, stack))
@@ -116,14 +117,15 @@ def test_a_mistake_is_named_on_the_card_as_on_the_cpu(scene, library, cause):
 
 
 @pytest.mark.filterwarnings("ignore::phantomscope.NoteWarning")
-def test_a_stack_on_the_card_may_have_any_order_and_strides(scene, library):
+def test_a_stack_on_the_card_may_have_any_order_and_strides(scene: ps.Scene, library: Any) -> None:
     stack = ps.project(scene)
     as_astra = on_card(library, stack.transpose(1, 0, 2))
     expected = ps.reconstruct(scene, projections=stack, size=16)
-    for given, keywords in [(as_astra, {"order": "row-view-column"}), (as_astra.swapaxes(0, 1), {})]:
+    cases: list[tuple[Any, Any]] = [(as_astra, {"order": "row-view-column"}), (as_astra.swapaxes(0, 1), {})]
+    for given, keywords in cases:
         assert ps.compare(scene, given, **keywords)["passed"]
-        for options in [{}, {"precision": "double"}]:
-            volume = ps.reconstruct(scene, projections=given, size=16, **keywords, **options)
+        for precision in ("single", "double"):
+            volume = ps.reconstruct(scene, projections=given, size=16, **keywords | {"precision": precision})
             np.testing.assert_allclose(on_host(library.from_dlpack(volume)), expected, atol=1e-5 * expected.max())
         assert ps.compare(scene, given, backend="cpu", **keywords)["passed"]
         volume = ps.reconstruct(scene, projections=given, size=16, backend="cpu", **keywords)
@@ -143,7 +145,9 @@ def test_a_stack_on_the_card_may_have_any_order_and_strides(scene, library):
         ({}, lambda stack: 1e22 * stack, "cannot be a line integral"),
     ],
 )
-def test_a_stack_is_refused_on_the_card_as_on_the_host(scene, library, settings, spoil, message):
+def test_a_stack_is_refused_on_the_card_as_on_the_host(
+    scene: ps.Scene, library: Any, settings: dict[str, object], spoil: Callable[[Any], Any], message: str
+) -> None:
     scene = ps.load(scene, set={"scanner.trajectory.views": 96, **settings})
     stack = spoil(ps.project(scene))
     texts = []
@@ -154,7 +158,7 @@ def test_a_stack_is_refused_on_the_card_as_on_the_host(scene, library, settings,
     assert texts[0] == texts[1]
 
 
-def copies_to_host(torch, call):
+def copies_to_host(torch: Any, call: Callable[[], Any]) -> tuple[Any, list[int]]:
     """The size of each, as CUDA's profiler records it."""
     with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
         result = call()
@@ -164,7 +168,7 @@ def copies_to_host(torch, call):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-def test_no_view_is_copied_to_the_host(has_gpu):
+def test_no_view_is_copied_to_the_host(has_gpu: bool) -> None:
     torch = pytest.importorskip("torch")
     if not has_gpu:
         pytest.skip("no GPU")
@@ -176,7 +180,7 @@ def test_no_view_is_copied_to_the_host(has_gpu):
     volume = torch.from_dlpack(ps.voxelize(scene, size=128, on_device=True))
     view_bytes = stack[0].numel() * 4
 
-    def large_copies(call):
+    def large_copies(call: Callable[[], Any]) -> tuple[Any, int]:
         result, sizes = copies_to_host(torch, call)
         return result, sum(size >= view_bytes for size in sizes)
 
@@ -188,7 +192,7 @@ def test_no_view_is_copied_to_the_host(has_gpu):
     assert report["scene"]["scanner"]["detector"]["offset_mm"] == pytest.approx([2, 1], abs=1e-3)
     assert view_bytes not in sizes
     assert view_bytes not in copies_to_host(torch, lambda: ps.measure(scene, projections=stack, inserts=True))[1]
-    for call in [
+    calls: list[Callable[[], Any]] = [
         lambda: ps.compare(scene, stack),
         lambda: ps.reconstruct(scene, projections=stack, size=128),
         lambda: ps.reconstruct(scene, projections=stack, size=128, precision="double"),
@@ -197,7 +201,8 @@ def test_no_view_is_copied_to_the_host(has_gpu):
         lambda: ps.adjoint(scene, stack, size=128),
         lambda: ps.project(scene, on_device=True),
         lambda: ps.voxelize(scene, size=128, on_device=True),
-    ]:
+    ]
+    for call in calls:
         assert large_copies(call)[1] == 0
     # The dead cells are found from two maps of the detector.
     assert large_copies(lambda: ps.reconstruct(scene, projections=counts, flat=flat, input="counts", size=64))[1] == 2
