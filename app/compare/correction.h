@@ -1,8 +1,6 @@
 // Turns one view of theirs into line integrals in our layout, beside ours with their geometry.
 #pragma once
 
-#include <limits>
-
 #include "app/compare/compare.h"
 #include "app/compare/mistaken_scan.h"
 

@@ -1,6 +1,5 @@
 #include "app/reconstruction/measured_views.h"
 
-#include <tbb/enumerable_thread_specific.h>
 #include <algorithm>
 #include <cmath>
 #include <numbers>

@@ -46,7 +46,7 @@ namespace {
 
 HWY_EXPORT(runRows);
 
-/// Views are mostly shared out whole among the threads. A step that must see them one after another says so.
+/// Callers mostly give each thread a whole view. A step that gets them one after another asks for threads itself.
 template <class Step>
 constexpr bool isWorthThreads = requires {
     Step::isWorthThreads;

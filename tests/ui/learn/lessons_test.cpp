@@ -289,7 +289,8 @@ TEST_F(LessonTest, AttemptsThatCannotBeReadAreSetAside) {
 
 TEST_F(LessonTest, ATeacherChecksTheOpenLesson) {
     course().openFile(ui::toQt(writeLesson("Ask")));
-    EXPECT_EQ(throughDialogs("Check the Lesson…", {}), "The lesson passes.");
+    EXPECT_EQ(throughDialogs("Check the Lesson…", {}),
+              "The lesson passes.\n\nok     1. \"Ask\": The answer: the magnification is 1.23.");
 }
 
 TEST_F(LessonTest, AnArtefactIsNamedAndCuredAndTheNextCaseFollows) {
