@@ -1,17 +1,23 @@
 #include "app/compare/thumbnails.h"
 
 namespace phantomscope::app::diagnosis {
+namespace {
+
+View binnedTo(gpu::Size size, const View& view) {
+    if (size.cells() == view.cells()) return view;
+    gpu::Workspace& workspace = view.workspace();
+    const int columns = view.size().columns;
+    const auto bands = workspace.allocate<float>({columns, size.rows});
+    const gpu::Strips strips = workspace.stripsOf(columns);
+    workspace.run({strips.count, size.rows}, gpu::BinRows{view.data(), view.size(), strips, bands.data()});
+    return workspace.make(size, gpu::BinColumns{bands.data(), columns});
+}
+
+}  // namespace
 
 void appendBinned(const View& view, const gpu::Detector& to, std::vector<float>& bins) {
-    gpu::Workspace& workspace = view.workspace();
-    const gpu::Size size = view.size();
-    const auto bands = workspace.allocate<float>({size.columns, to.rows});
-    const auto own = workspace.allocate<float>({to.columns, to.rows});
-    const gpu::Strips strips = workspace.stripsOf(size.columns);
-    workspace.run({strips.count, to.rows}, gpu::BinRows{view.data(), size, strips, bands.data()});
-    workspace.run(own.size(), gpu::BinColumns{bands.data(), size.columns, own.data()});
-    const std::vector<float> made = onHost(own);
-    bins.insert(bins.end(), made.begin(), made.end());
+    const std::vector<float> own = onHost(binnedTo({to.columns, to.rows}, view));
+    bins.insert(bins.end(), own.begin(), own.end());
 }
 
 std::vector<float> bendsOf(std::span<const float> views, const gpu::Detector& grid, Along along) {

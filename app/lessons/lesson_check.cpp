@@ -66,7 +66,7 @@ Report checkLesson(const std::string& lesson, std::vector<std::string> students,
     return check;
 }
 
-std::string textOfLessonCheck(const Report& check) {
+std::string textOfCheckedSteps(const Report& check) {
     std::string text, student;
     for (const Report& row : check["steps"]) {
         if (const auto name = row["student"].get<std::string>(); std::exchange(student, name) != name)
@@ -76,7 +76,12 @@ std::string textOfLessonCheck(const Report& check) {
         text += fmt::format("{:5}  {}. {:?}: {}\n", row["status"].get<std::string>(), row["step"].dump(),
                             row["title"].get<std::string>(), message.substr(1, message.size() - 2));
     }
-    return text + (check["passed"].get<bool>() ? "The lesson passes.\n" : "The lesson has faults.\n");
+    return text;
+}
+
+std::string textOfLessonCheck(const Report& check) {
+    return textOfCheckedSteps(check) +
+           (check["passed"].get<bool>() ? "The lesson passes.\n" : "The lesson has faults.\n");
 }
 
 }  // namespace phantomscope::app

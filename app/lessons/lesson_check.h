@@ -11,4 +11,7 @@ Report checkLesson(const std::string& lesson, std::vector<std::string> students,
 /// A line for each step.
 std::string textOfLessonCheck(const Report& check);
 
+/// The same without the verdict.
+std::string textOfCheckedSteps(const Report& check);
+
 }  // namespace phantomscope::app

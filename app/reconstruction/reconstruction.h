@@ -71,7 +71,7 @@ public:
 
     void fill(gpu::Projector& projector, std::size_t first, gpu::Images& images,
               const gpu::StopCheck& stop) const override;
-    /// All of them at once, which is quicker.
+    /// Quicker than `fill`. For a reconstruction on a card, the voxels may lie there.
     void readInto(float* voxels, std::size_t firstSlice, std::size_t slices) const {
         reconstruction_.read(firstSlice * imageSize().cells(), {voxels, slices * imageSize().cells()}, unit());
     }

@@ -10,7 +10,9 @@ namespace phantomscope::gpu::device {
 
 template <class Value>
 DeviceImages<Value>::DeviceImages(const Detector& detector, int views, int device)
-    : Images(detector, views, precisionOf<Value>), stream_(device), widener_(makeWorkspace(device)) {
+    : Images(detector, views, precisionOf<Value>),
+      stream_(device),
+      widener_(std::is_same_v<Value, float> ? nullptr : makeWorkspace(device)) {
     cells_.reserve(cells());
 }
 

@@ -32,7 +32,7 @@ private:
     };
 
     Stream stream_;
-    std::shared_ptr<Workspace> widener_;  ///< Turns the floats that are written into doubles.
+    std::shared_ptr<Workspace> widener_;  ///< For doubles: it widens the floats that are written.
     DeviceArray<Value> cells_;
     DeviceLaw law_;
     DeviceArray<Statistics> statistics_;

@@ -33,16 +33,16 @@ struct CountHighest {
     }
 };
 
-/// The sum of the squares, and the largest size of a cell that lies between the two limits.
+/// The sum of the squares, and the largest size of a finite cell that lies below the limit.
 struct SumSquares {
     using Result = Tally<1>;
     const float* cells;
-    float above = -HUGE_VALF, below = HUGE_VALF;
+    float below = HUGE_VALF;
 
     PS_HOST_DEVICE void operator()(const Cell& cell, Result& tally) const {
         const float value = cells[cell.index];
         tally.add({static_cast<double>(value) * value});
-        const float size = value > above ? std::fabs(value) : 0;
+        const float size = isFinite(value) ? std::fabs(value) : 0;
         tally.raise(value < below ? size : 0);
     }
 };

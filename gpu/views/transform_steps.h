@@ -130,13 +130,13 @@ struct BinRows {
 struct BinColumns {
     const float* bands;
     int columns;
-    float* bins;
+    float* to;
 
     PS_HOST_DEVICE void operator()(const Cell& bin) const {
         float sum = 0;
         forEachShare(bin.column, bin.columns, columns,
                      [&](int column, float share) { sum += share * bands[bin.row * columns + column]; });
-        bins[bin.index] = sum;
+        to[bin.index] = sum;
     }
 };
 

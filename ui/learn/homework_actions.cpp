@@ -118,11 +118,9 @@ void HomeworkActions::checkLesson() {
     if (!passed)
         std::erase_if(check["steps"].get_ref<app::Report::array_t&>(),
                       [](const app::Report& row) { return row["status"] == "ok"; });
-    const std::string text = app::textOfLessonCheck(check);
-    // Its last line is the verdict, which heads the message.
-    const std::string rows = text.substr(0, text.rfind('\n', text.size() - 2));
     showMessage(window_, passed ? QMessageBox::Information : QMessageBox::Warning,
-                passed ? tr("The lesson passes.") : tr("The lesson has faults."), firstLinesOf(rows));
+                passed ? tr("The lesson passes.") : tr("The lesson has faults."),
+                firstLinesOf(app::textOfCheckedSteps(check)));
 }
 
 void HomeworkActions::gradeReports() {

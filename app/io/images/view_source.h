@@ -80,8 +80,7 @@ public:
     virtual void readInto(int view, std::vector<float>& cells) { cells = read(view); }
     /// Whether several threads may call `readInto` or `lend` at once.
     virtual bool readsInParallel() const { return false; }
-    /// The same where the stack lies, so that one on a card stays there. It may lie in `buffer`, or in the stack
-    /// itself.
+    /// A view where the stack lies, so that one on a card stays there. It may lie in `buffer`, or in the stack itself.
     virtual gpu::View lend(int view, std::vector<float>& buffer);
     /// On the hardware where the stack lies.
     gpu::Workspace& workspace() const { return *workspace_; }
